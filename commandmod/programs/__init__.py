@@ -1,0 +1,1 @@
+"""Knowledge of programs: how each reads its arguments, and what it then does."""

@@ -1,0 +1,169 @@
+"""One run of a declared program: all that its `run` function sees and can do.
+
+Silence is safe. Output that `run` doesn't give is unknown, and so is any that it gives despite an undeclared option.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from contextlib import AbstractContextManager
+from typing import TYPE_CHECKING
+
+from commandmod import content, values
+from commandmod.content import Content
+from commandmod.model import Invocation, Span, UnknownKind
+from commandmod.programs.scanner import Arguments
+from commandmod.shell.access import Access
+from commandmod.shell.context import Context
+from commandmod.shell.scope import Source
+from commandmod.shell.state import State, merge
+from commandmod.shell.streams import Edge, Pipe
+from commandmod.shell.variables import UNSET, Array, Variable
+from commandmod.values import Outcome, Value
+from commandmod.world import Kind
+
+if TYPE_CHECKING:
+    from commandmod.programs.declaration import Program
+
+
+class Call(Access):
+    """See `Access` for what it can do to files."""
+
+    __slots__ = ("complained", "invocation", "name", "operands", "options", "printed", "program", "words")
+
+    program: Program  # the declaration being followed: a subcommand's, once that is reached
+    words: Sequence[Value]  # those after its name
+    options: Arguments
+    operands: list[Value]
+
+    def __init__(self, context: Context, state: State, span: Span, invocation: Invocation) -> None:
+        super().__init__(context, state, span)
+        self.invocation = invocation
+        self.name = invocation.bin or ""
+        self.printed = False  # standard output is accounted for
+        self.complained = False  # it may write to standard error even if it succeeds
+
+    @property
+    def tested(self) -> bool:
+        """Whether the line depends on how this ends. If not, an outcome that takes work may be left as None."""
+        return self.context.tested
+
+    def variable(self, name: str) -> Value | None:
+        """A variable of its environment that the line sets, or that is believed. None if there is none such."""
+        scope = self.state.scope
+        variable = scope.variable(name)
+        held = variable.held if "x" in variable.attributes or name in scope.outer else None
+        return None if isinstance(held, Array) else held
+
+    def recall(self, key: str) -> object:
+        """What an earlier program left with `remember`: None if nothing, `FORGOTTEN` if that is not certain."""
+        return self.state.memory.get(key)
+
+    def remember(self, key: str, value: object) -> None:
+        """Leave a value, which must never change, for later programs on this way of the line."""
+        self.state.memory = {**self.state.memory, key: value}
+
+    def maybe(self) -> AbstractContextManager[None]:
+        """What is done in the block may or may not happen. For one effect, an `optional` manner is cheaper."""
+        return self.state.maybe()
+
+    # Streams
+
+    def stdin(self, *, partly: bool = False) -> Content:
+        """Its standard input. If it reads that only `partly`, what is left for the next program is unknown."""
+        return self.state.take(self.state.stream(0), content.UNKNOWN_CONTENT if partly else content.EMPTY)
+
+    @property
+    def has_stdin(self) -> bool:
+        """Whether the line gives it a pipe, file or heredoc as input."""
+        return not isinstance(self.state.stream(0), Edge)
+
+    def input(self, path: Value) -> tuple[Outcome, Content]:
+        """Read an operand, where `-` is standard input: whether that works, and what it gives."""
+        if path == "-":
+            return True, self.stdin()
+        info = self.stat(path)
+        data = self.read(path)
+        if info.sure and info.kind in (Kind.ABSENT, Kind.DIRECTORY):
+            return False, content.EMPTY
+        return True if info.sure else None, data
+
+    def inputs(self, paths: Sequence[Value]) -> tuple[Outcome, list[Content]]:
+        """Read the operands, or standard input if there are none."""
+        results = [self.input(path) for path in paths or ["-"]]
+        return values.all_succeed(outcome for outcome, _ in results), [data for _, data in results]
+
+    def out(self, data: Content | Value | bytes | None) -> None:
+        """Write to standard output. `out("")` says that it prints nothing, and None that we don't know what."""
+        self.printed = True
+        stream = self.state.stream(1)
+        if not isinstance(stream, Edge):
+            unsure = self.context.doubtful or self.options.undeclared
+            self.state.write(stream, content.UNKNOWN_CONTENT if unsure else content.of(data))
+
+    def complain(self) -> None:
+        """It may write to standard error, even if it succeeds."""
+        self.complained = True
+
+    # Doubt
+
+    def opaque(self, reason: str | None = None) -> Outcome:
+        """It does things that we don't model. Report known effects first: after this, none is certain."""
+        reason = reason or f"what {self.name} does is not modelled"
+        self.context.unknown(UnknownKind.OPAQUE, reason, self.span, self.state, invocation=self.invocation)
+        self.out(None)
+        self.complain()
+        return None
+
+    def unknown_program(self, reason: str) -> Outcome:
+        """It runs code that we can't see."""
+        self.context.unknown(UnknownKind.PROGRAM, reason, self.span, self.state)
+        self.out(None)
+        self.complain()
+        return None
+
+    # Running others
+
+    def run(
+        self,
+        words: Sequence[Value],
+        *,
+        env: Mapping[str, Value | None] | None = None,
+        clear_env: bool = False,
+        stdin: Content | None = None,
+    ) -> Outcome:
+        """Start a program in this call's directory, with its streams. None in `env` removes a variable."""
+        state, outer = self.state, self.state.scope
+        self._enter_child(env or {}, clear_env, stdin)
+        state.become(merge(self.context.execute(words, state, self.span, builtins=False)))
+        state.scope, state.jump = outer, None
+        return state.outcome
+
+    def run_shell(
+        self,
+        code: Value,
+        arguments: Sequence[Value] = ("sh",),
+        *,
+        env: Mapping[str, Value | None] | None = None,
+        options: Mapping[str, bool] | None = None,
+        source: Source | None = None,
+    ) -> Outcome:
+        """Run code as `sh -c CODE ARGUMENTS…` does."""
+        outer = self.state.scope
+        self._enter_child(env or {}, False, None)
+        source = source or self.context.source._replace(span=self.span)
+        self.context.run_shell(code, self.state, source, arguments, options or {})
+        self.state.scope = outer
+        return self.state.outcome
+
+    def _enter_child(self, env: Mapping[str, Value | None], clear_env: bool, stdin: Content | None) -> None:
+        self.printed = True
+        scope = self.state.scope = self.state.scope.copy()
+        scope.directories = (self.cwd,)
+        if clear_env:
+            scope.variables, scope.inherits = {}, False
+        for name, value in env.items():
+            scope.variables[name] = UNSET if value is None else Variable((value,), "x")
+        if stdin is not None:
+            pipe = scope.descriptors[0] = Pipe()
+            self.state.pipes[pipe] = stdin

@@ -1,0 +1,45 @@
+"""Finds a program's declaration, importing only the module that holds it.
+
+Each family is a package whose `HOMES` gives, for each of its modules, the names declared in that module's `PROGRAMS`.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from functools import cache
+from importlib import import_module
+
+from commandmod.programs.declaration import Program
+
+# The most used come first, so that most lines import few.
+FAMILIES = ("text", "search", "git", "editors", "files", "wrappers", "development", "network", "archives", "operations")
+
+
+def find(name: str) -> Program | None:
+    for family in FAMILIES:
+        if module := _homes(family).get(name):
+            return _declared(module)[name]
+    if name in ("sr-file", "sr"):
+        return _declared("grounded")[name]
+    unversioned = name.rstrip("0123456789.")  # python3.12, perl5.36
+    return find(unversioned) if unversioned != name and unversioned in ("python", "perl", "pip") else None
+
+
+def everything() -> Iterator[tuple[str, Program]]:
+    """Each declaration with its family."""
+    for family in FAMILIES:
+        for module in dict.fromkeys(_homes(family).values()):
+            yield from ((family, program) for program in import_module(f"{__package__}.{module}").PROGRAMS)
+    yield from (("editors", program) for program in import_module(f"{__package__}.grounded").PROGRAMS)
+
+
+@cache
+def _homes(family: str) -> Mapping[str, str]:
+    homes: Mapping[str, str] = import_module(f"{__package__}.{family}").HOMES
+    return {name: f"{family}.{module}" for module, names in homes.items() for name in names.split()}
+
+
+@cache
+def _declared(module: str) -> Mapping[str, Program]:
+    programs: tuple[Program, ...] = import_module(f"{__package__}.{module}").PROGRAMS
+    return {name: program for program in programs for name in program.name.split()}

@@ -1,0 +1,65 @@
+"""How a program is declared."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, Literal
+
+from attrs import field, frozen
+
+from commandmod.programs.notation import check_roles, option_table
+
+if TYPE_CHECKING:
+    from commandmod.programs.call import Call
+    from commandmod.programs.scanner import Arguments
+    from commandmod.values import Outcome
+
+
+@frozen
+class Program:
+    """A program's options and operands, and so what it does to files.
+
+    >>> Program("render", options="-q --quiet, -o --output=WRITE, --theme=NAME", operands="READ...")  # doctest: +SKIP
+
+    `options` are separated by commas, each with all its spellings. `=WORD` after the last one means that it takes a
+    value, `[=WORD]` that it may have one attached, and `=WORD=WORD` that it takes two. `-NUM` allows `-5`.
+    `operands` has a word for each; one of them may end in `...` to take as many as there are.
+    These words are roles, and any other is plain text:
+
+    | `READ`, `READ_TREE` | a file that is read; a file, or a directory with all that is in it |
+    | `WRITE`, `APPEND` | a file that is written, with content that we don't know |
+    | `EDIT`, `EDIT_TREE` | a file that may be rewritten; or any file in such a directory |
+    | `REMOVE`, `REMOVE_TREE` | a file that is removed; a file, or a directory with all that is in it |
+    | `COMMAND` | this operand and all after it are a command that it runs |
+
+    A declared program does nothing else to files, unless it is `opaque`.
+    """
+
+    name: str  # several names for one program are separated by spaces
+    options: str = ""
+    operands: str = ""
+    # Where options may stand: anywhere, as with GNU; only before the first operand; or it has none.
+    order: Literal["anywhere", "first", "none"] = field(default="anywhere", kw_only=True)
+    subcommands: tuple[Program, ...] = field(default=(), kw_only=True)  # any other one is opaque
+    opaque: bool = field(default=False, kw_only=True)  # it does more than is declared
+    summary: str = field(default="", kw_only=True)  # what is known of it, for the table of programs
+
+    # The rest serves the built-in declarations, and may change.
+    run: Callable[[Call], Outcome] | None = field(default=None, kw_only=True, repr=False)  # in place of the roles
+    quiet: bool = field(default=False, kw_only=True, repr=False)  # prints nothing on success, unless --verbose
+    # No undeclared option changes which files it writes, so one does not make its targets unknown.
+    lenient: bool = field(default=False, kw_only=True, repr=False)
+    # Options that its arguments amount to, for command rules: `git push origin +main` implies "force".
+    implies: Callable[[Arguments], Iterable[str]] | None = field(default=None, kw_only=True, repr=False)
+
+    def validate(self) -> None:
+        """Raise `ValueError` if the declaration can't be read."""
+        if not self.name.split():
+            raise ValueError("a program needs a name")
+        option_table(self.options)
+        check_roles(self.operands)
+        for subcommand in self.subcommands:
+            subcommand.validate()
+
+    def subcommand(self, name: object) -> Program | None:
+        return next((each for each in self.subcommands if name in each.name.split()), None)

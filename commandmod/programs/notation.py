@@ -1,0 +1,44 @@
+"""Reads the short notation in which options and operands are declared."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from functools import cache
+from typing import NamedTuple
+
+
+class Option(NamedTuple):
+    name: str  # its first long spelling without the dashes, or else its first
+    roles: tuple[str, ...]  # one for each value that it takes
+    optional: bool  # its value counts only if attached
+
+
+@cache
+def option_table(declared: str) -> Mapping[str, Option]:
+    """Each spelling, dashes included, to its option."""
+    table: dict[str, Option] = {}
+    for item in declared.split(","):
+        names, *roles = item.strip().removesuffix("]").split("=")
+        spellings = names.removesuffix("[").split()
+        if not spellings and not roles:
+            continue
+        if not spellings or not all(spelling[0] == "-" and spelling.strip("-") for spelling in spellings):
+            raise ValueError(f"can't read the option {item.strip()!r}: write it like '-o --output=WRITE'")
+        name = next((spelling for spelling in spellings if spelling.startswith("--")), spellings[0]).lstrip("-")
+        table.update(dict.fromkeys(spellings, Option(name, tuple(roles), names.endswith("["))))
+    return table
+
+
+def check_roles(declared: str) -> None:
+    if declared.count("...") > 1:
+        raise ValueError(f"only one operand may end in '...': {declared!r}")
+
+
+def operand_roles(declared: str, count: int) -> list[str]:
+    """The role of each of `count` operands."""
+    roles = declared.split()
+    for index, role in enumerate(roles):
+        if role.endswith("..."):
+            roles[index : index + 1] = [role[:-3]] * max(0, count - len(roles) + 1)
+            break
+    return (roles + ["TEXT"] * count)[:count]

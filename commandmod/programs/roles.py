@@ -1,0 +1,87 @@
+"""Follows a declaration: scans the arguments, then calls `run` or acts on the roles."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from commandmod import values
+from commandmod.manner import Manner
+from commandmod.programs.call import Call
+from commandmod.programs.declaration import Program
+from commandmod.programs.notation import operand_roles
+from commandmod.programs.scanner import Arguments, scan
+from commandmod.shell.access import MODIFY
+from commandmod.values import Outcome, Partial, Value
+from commandmod.world import Kind
+
+
+def follow(call: Call, program: Program, words: Sequence[Value], arguments: Arguments | None = None) -> Outcome:
+    """Run `program` on `words` as part of this call. A `run` function uses it to go on to a subcommand."""
+    options = arguments or scan(program, words)
+    call.program, call.words, call.options, call.operands = program, words, options, options.operands
+    undeclared = options.undeclared
+    if undeclared and not program.opaque and undeclared[0] in ("help", "version") and len(words) == 1:
+        return None
+    if options.incomplete and not program.opaque:
+        return False
+    if undeclared and not (program.lenient or program.opaque):
+        dashes = "-" if len(undeclared[0]) == 1 else "--"
+        call.unsure = f"what {dashes}{undeclared[0]} makes {call.name} do is not known"
+    elif call.context.strict and options.separator is None and any(map(_may_be_option, options.operands)):
+        call.unsure = f"an unknown word may be an option of {call.name}"
+    outcome = (program.run or follow_roles)(call)
+    if program.quiet and not call.printed and not options.has("verbose"):
+        call.out("")
+    if program.opaque and program.run:
+        return call.opaque()
+    return None if undeclared else outcome
+
+
+def follow_roles(call: Call) -> Outcome:
+    """What a program with no `run` does. One with a `run` may call this too."""
+    program = call.program
+    follow_option_roles(call)
+    if program.subcommands:
+        chosen = program.subcommand(call.operands[0]) if call.operands else None
+        return follow(call, chosen, call.operands[1:]) if chosen else call.opaque()
+    for index, role in enumerate(operand_roles(program.operands, len(call.operands))):
+        if role == "COMMAND":
+            return _run_command(call, call.operands[index:])
+        act(call, role, call.operands[index])
+    return call.opaque() if program.opaque else None
+
+
+def follow_option_roles(call: Call) -> None:
+    """Act on the options whose values are declared as files."""
+    for option in call.options.given:
+        if option.value is not None:
+            act(call, option.role, option.value)
+
+
+def act(call: Call, role: str, path: Value) -> None:
+    if path == "-":
+        return
+    match role:
+        case "READ":
+            call.read(path)
+        case "READ_TREE":
+            call.read_tree(path)
+        case "WRITE" | "APPEND":
+            call.write(path, None, append=role == "APPEND")
+        case "EDIT_TREE" if call.stat(path).kind is not Kind.FILE:
+            call.unknown_target(path, MODIFY, recursive=True)
+        case "EDIT" | "EDIT_TREE":
+            call.write(path, None, manner=Manner(optional=True, missing="skip"))
+        case "REMOVE" | "REMOVE_TREE":
+            call.remove(path, recursive=role == "REMOVE_TREE")
+
+
+def _run_command(call: Call, words: Sequence[Value]) -> Outcome:
+    if call.options.undeclared:  # it may have taken the next word as its value
+        call.unknown_program(f"an option of {call.name} is not known, so neither is what it runs")
+    outcome = call.run(words)
+    return call.opaque() if call.program.opaque else outcome
+
+
+def _may_be_option(word: Value) -> bool:
+    return isinstance(word, Partial) and (word.repeats or not values.prefix(word))

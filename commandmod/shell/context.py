@@ -1,0 +1,51 @@
+"""What the steps of one walk share, and what they may ask of the walker."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import Protocol
+
+from commandmod.model import Invocation, Span, UnknownKind, UnknownTarget
+from commandmod.shell.scope import Source
+from commandmod.shell.state import State
+from commandmod.syntax.nodes import Script
+from commandmod.values import Value
+
+
+class Context(Protocol):
+    strict: bool
+    source: Source
+    tested: bool  # something depends on the status of the command being walked
+    doubtful: bool  # some words of the command may be absent, so each of its effects is only possible
+    piped: bool  # in a later stage of a pipeline
+
+    def unknown(
+        self,
+        kind: UnknownKind,
+        reason: str,
+        span: Span,
+        state: State,
+        *,
+        target: UnknownTarget | None = None,
+        invocation: Invocation | None = None,
+    ) -> None: ...
+
+    def spend(self, characters: int) -> None:
+        """Count expanded text against its limit."""
+
+    def substitute(self, script: Script, state: State) -> Value:
+        """Run `$(…)` and give its output."""
+
+    def connect(self, script: Script, direction: str, state: State) -> str:
+        """Start `<(…)` or `>(…)` and give its path."""
+
+    def execute(self, words: Sequence[Value], state: State, span: Span, *, builtins: bool) -> list[State]:
+        """Run a program, never a function."""
+
+    def evaluate(self, code: Value, state: State, source: Source) -> list[State]:
+        """Run text in this shell, as `eval` does."""
+
+    def run_shell(
+        self, code: Value, state: State, source: Source, arguments: Sequence[Value], options: Mapping[str, bool]
+    ) -> None:
+        """Run text in a new shell, whose `$0` is the first of the arguments."""

@@ -1,0 +1,149 @@
+"""One way that a line may have gone so far. States fork where we can't tell, and join where the ways meet."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from commandmod import content
+from commandmod.content import Content
+from commandmod.shell.scope import Scope
+from commandmod.shell.streams import AnyOf, Edge, Output, Pipe, Stream
+from commandmod.values import Outcome
+from commandmod.world import World
+
+# A fork halves a state's share and a join adds shares up, so a step is certain just when every way leads through it.
+_WHOLE = 1 << 512
+FAILED = -1  # a status that is not zero, and otherwise unknown
+FORGOTTEN = object()  # in `memory`: the ways of the line disagree
+
+
+class Jump(NamedTuple):
+    kind: str  # break, continue, return or exit
+    levels: int = 1
+
+
+EXIT = Jump("exit")
+RETURN = Jump("return")
+
+
+class State:
+    __slots__ = ("jump", "memory", "pipes", "scope", "share", "status", "world")
+
+    def __init__(self, scope: Scope, world: World, *, certain: bool = True) -> None:
+        self.scope, self.world = scope, world
+        self.pipes: dict[Pipe, Content] = {}
+        self.memory: Mapping[str, object] = {}  # what programs leave for later ones, such as git's index
+        self.share = _WHOLE if certain else 0
+        self.status: int | None = 0
+        self.jump: Jump | None = None  # set while it skips ahead
+
+    @property
+    def certain(self) -> bool:
+        return self.share == _WHOLE
+
+    @property
+    def outcome(self) -> Outcome:
+        return None if self.status is None else self.status == 0
+
+    def end(self, outcome: Outcome, failure: int = FAILED) -> list[State]:
+        """Finish a step."""
+        self.status = None if outcome is None else 0 if outcome else failure
+        return [self]
+
+    def copy(self) -> State:
+        """A record of this state, which is no further way of the line."""
+        other = State(self.scope.copy(), self.world.fork(), certain=False)
+        other.pipes, other.memory, other.status = self.pipes.copy(), self.memory, self.status
+        return other
+
+    def fork(self) -> State:
+        other = self.copy()
+        other.share = self.share = self.share >> 1
+        return other
+
+    def join(self, other: State) -> None:
+        self.scope.join(other.scope)
+        self.world.join(other.world)
+        if self.pipes != other.pipes:
+            for pipe in self.pipes.keys() | other.pipes.keys():
+                self.pipes[pipe] = content.either(self.unread(pipe), other.unread(pipe))
+        if self.memory is not other.memory:
+            mine, theirs = self.memory, other.memory
+            self.memory = {
+                key: mine[key] if mine.get(key) == theirs.get(key) else FORGOTTEN for key in {**mine, **theirs}
+            }
+        if self.status != other.status:
+            self.status = FAILED if self.status and other.status else None
+        self.share += other.share
+
+    def become(self, other: State) -> None:
+        self.scope, self.world, self.pipes, self.memory = other.scope, other.world, other.pipes, other.memory
+        self.share, self.status, self.jump = other.share, other.status, other.jump
+
+    @contextmanager
+    def maybe(self) -> Iterator[None]:
+        """What is done to this state in the block may or may not happen."""
+        skipped = self.fork()
+        yield
+        self.join(skipped)
+
+    def stream(self, descriptor: int) -> Stream:
+        return self.scope.descriptors.get(descriptor, Edge.OUTSIDE)
+
+    def write(self, stream: Stream, data: Content, *, optional: bool = False) -> None:
+        if isinstance(stream, Output):
+            stream.file.write(self.world, data, self.certain, optional)
+        elif isinstance(stream, Pipe) and stream.file is None:
+            old = self.unread(stream)
+            new = content.concatenate(old, data)
+            self.pipes[stream] = content.either(old, new) if optional and data is not content.UNKNOWN_CONTENT else new
+        elif isinstance(stream, AnyOf):
+            for each in stream.streams:
+                self.write(each, data, optional=True)
+
+    def unread(self, stream: Stream) -> Content:
+        if not isinstance(stream, Pipe):
+            return content.EMPTY if stream is Edge.NULL else content.UNKNOWN_CONTENT
+        if stream in self.pipes:
+            return self.pipes[stream]
+        return stream.file.content(self.world) if stream.file else content.EMPTY
+
+    def take(self, stream: Stream, leaving: Content = content.EMPTY) -> Content:
+        """Read all that a stream has."""
+        data = self.unread(stream)
+        if isinstance(stream, Pipe):
+            self.pipes[stream] = leaving
+        return data
+
+
+def merge(states: list[State]) -> State:
+    first = states[0]
+    for other in states[1:]:
+        first.join(other)
+    return first
+
+
+def split(states: list[State]) -> tuple[State | None, State | None, list[State]]:
+    """The state in which a step succeeded, the one in which it failed, and those that jumped."""
+    succeeded, failed, jumped = [], [], []
+    for state in states:
+        if state.jump:
+            jumped.append(state)
+        elif state.status is None:
+            failed += state.fork().end(False)
+            succeeded += state.end(True)
+        else:
+            (failed if state.status else succeeded).append(state)
+    return merge(succeeded) if succeeded else None, merge(failed) if failed else None, jumped
+
+
+def compact(states: list[State]) -> list[State]:
+    """The same ways in few states: one for each kind of jump and outcome."""
+    if len(states) < 3:
+        return states
+    groups: dict[tuple[Jump | None, Outcome], list[State]] = {}
+    for state in states:
+        groups.setdefault((state.jump, state.outcome), []).append(state)
+    return [merge(group) for group in groups.values()]

@@ -1,0 +1,59 @@
+"""What a file descriptor leads to."""
+
+from __future__ import annotations
+
+from enum import Enum
+from typing import NamedTuple, TypeAlias
+
+from commandmod.world import Handle
+
+
+class Edge(Enum):
+    OUTSIDE = "outside"  # takes any output, and gives input that we don't know
+    NULL = "null"
+    CLOSED = "closed"
+
+
+class Pipe:
+    """A buffer. Its unread bytes are kept in the `State`, because they differ between the ways of a line."""
+
+    __slots__ = ("file", "text")
+
+    def __init__(self, text: str | None = None, file: Handle | None = None) -> None:
+        self.text = text  # of a heredoc or here-string
+        self.file = file  # fills the buffer at the first read, so that a truncation before then is seen
+
+
+class Output(NamedTuple):
+    file: Handle
+
+
+class AnyOf(NamedTuple):
+    streams: tuple[Stream, ...]
+
+
+Stream: TypeAlias = Edge | Pipe | Output | AnyOf
+
+_STANDARD = {"/dev/stdin": 0, "/dev/stdout": 1, "/dev/stderr": 2}
+_HARMLESS = {"/dev/null": Edge.NULL} | dict.fromkeys(
+    ("/dev/tty", "/dev/zero", "/dev/random", "/dev/urandom", "/dev/full", "/dev/console"), Edge.OUTSIDE
+)
+
+
+def named(path: object, descriptors: dict[int, Stream]) -> Stream | None:
+    """The stream behind a path such as /dev/null or /dev/fd/3, which is no file."""
+    if not isinstance(path, str) or not path.startswith(("/dev/", "/proc/self/fd/")):
+        return None
+    folder, _, number = path.rpartition("/")
+    if folder in ("/dev/fd", "/proc/self/fd") and number.isdecimal() and len(number) < 10:
+        return descriptors.get(int(number), Edge.OUTSIDE)
+    if path in _STANDARD:
+        return descriptors.get(_STANDARD[path], Edge.OUTSIDE)
+    return Edge.OUTSIDE if path.startswith(("/dev/tcp/", "/dev/udp/", "/dev/pts/")) else _HARMLESS.get(path)
+
+
+def either(first: Stream, second: Stream) -> Stream:
+    if first == second:
+        return first
+    both = [each for stream in (first, second) for each in (stream.streams if isinstance(stream, AnyOf) else (stream,))]
+    return AnyOf(tuple(dict.fromkeys(both)))

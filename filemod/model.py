@@ -1,0 +1,128 @@
+"""What a line will do to this tree.
+
+Paths are physical: relative to the project root inside it, and absolute outside.
+Fields that are left out of `repr` serve `guardcheck`, and may change.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from enum import StrEnum
+from typing import TYPE_CHECKING, Protocol
+
+from attrs import field, frozen
+
+from commandmod.content import Content
+from commandmod.model import Invocation, Span, Unknown
+
+if TYPE_CHECKING:
+    from grounding import FileCommand
+
+SHOWN_BYTES = 1024 * 1024
+
+
+class ChangeKind(StrEnum):
+    CREATE = "create"
+    MODIFY = "modify"
+    DELETE = "delete"
+    METADATA = "metadata"
+
+
+class FileType(StrEnum):
+    FILE = "file"
+    SYMLINK = "symlink"
+    DIRECTORY = "directory"
+
+
+class Subtree(Protocol):
+    def changes(self, change: Change, wanted: Callable[[str, bool], bool] | None) -> Iterator[Change]: ...
+
+
+@frozen
+class Change:
+    """One step on one path."""
+
+    path: str
+    kind: ChangeKind
+    type: FileType
+    existed: bool  # before the line
+    certain: bool
+    span: Span
+    grounded: FileCommand | None = None
+    location: str = field(default="", repr=False)  # the absolute path
+    data: Content | None = field(default=None, repr=False, eq=False)  # a file's bytes after the step
+    subtree: Subtree | None = field(default=None, repr=False, eq=False)  # for a directory that stands for its contents
+    sweep: bool = field(default=False, repr=False)  # part of a recursive, glob or find removal, or of a discard
+    moved_to: str | None = field(default=None, repr=False)  # for a deletion by a move, the new location
+    link: str | None = field(default=None, repr=False)  # where a new symlink points
+
+    @property
+    def content(self) -> str | None:
+        """The file's text after the step. None if it is unknown, binary, over 1 MiB or withheld, or no file."""
+        if self.data is None or (self.data.size() or 0) > SHOWN_BYTES:
+            return None
+        data = self.data.read()
+        try:
+            return None if data is None or b"\0" in data else data.decode()
+        except UnicodeDecodeError:
+            return None
+
+    def inside(self, wanted: Callable[[str, bool], bool] | None = None) -> Iterator[Change]:
+        """The changes that a directory stands for, listed as they are asked for.
+
+        `wanted` is given each entry's location and whether it is a directory; one that it refuses is skipped whole.
+        Raises `LimitExceeded` past the limit on files or time.
+        """
+        return self.subtree.changes(self, wanted) if self.subtree else iter(())
+
+
+@frozen
+class Read:
+    path: str
+    recursive: bool  # a directory, with what is in it
+    span: Span
+    search: bool = False  # a recursive search such as `grep -r`
+    location: str = field(default="", repr=False)
+    exists: bool = field(default=True, repr=False)  # False if there is surely nothing to read
+    named: str = field(default="", repr=False)  # the absolute path that was asked for, which may be a link
+    # Lists the locations of the files that a recursive read takes; it is given `wanted`, as `Change.inside` is.
+    files: Callable[[Callable[[str, bool], bool] | None], Iterator[str]] | None = field(
+        default=None, repr=False, eq=False
+    )
+
+
+class Aftermath(Protocol):
+    """The tree before and after the line, by absolute physical paths."""
+
+    def original(self, location: str) -> Content | None:
+        """The bytes of a file before the line; None if it was no file. `Change.data.extends` recognises them."""
+
+    def survives(self, location: str) -> bool:
+        """Whether those bytes are surely still somewhere: moved, copied, appended to, archived, stashed or committed."""
+
+    def existing(self, directory: str, wanted: Callable[[str, bool], bool] | None = None) -> Iterator[tuple[str, bool]]:
+        """All that lay below a directory before the line, each with whether it is a directory. No link is followed."""
+
+    def tick(self) -> None:
+        """Raise `LimitExceeded` if the check's time is up."""
+
+
+@frozen
+class Forecast:
+    invocations: tuple[Invocation, ...]
+    steps: tuple[Change, ...]  # in running order; a directory that is removed, moved or copied is one step
+    reads: tuple[Read, ...]
+    unknowns: tuple[Unknown, ...]
+    root: str
+    cwd: str
+    tree: Aftermath = field(repr=False, eq=False)
+
+    @property
+    def changes(self) -> tuple[Change, ...]:
+        """Every change, with all that is in such a directory listed. For a huge tree, prefer `each_change`."""
+        return tuple(self.each_change())
+
+    def each_change(self) -> Iterator[Change]:
+        for step in self.steps:
+            yield step
+            yield from step.inside()
