@@ -1,1 +1,7 @@
-HOMES: dict[str, str] = {}
+"""Programs that read, filter and print text."""
+
+HOMES = {
+    "cat": "cat",
+    "tee": "tee sponge",
+    "ends": "head tail",
+}

@@ -1,0 +1,64 @@
+"""cat."""
+
+from __future__ import annotations
+
+from commandmod import content, values
+from commandmod.content import Content
+from commandmod.programs.call import Call
+from commandmod.programs.declaration import Program
+from commandmod.programs.scanner import Arguments
+from commandmod.shell.streams import Output
+from commandmod.values import Outcome, Value
+
+
+def _cat(call: Call) -> Outcome:
+    options = call.options
+    if options.only("u"):
+        return values.all_succeed(_copy(call, path) for path in call.operands or ["-"])
+    outcome, parts = call.inputs(call.operands)
+    call.out(content.derive(lambda data: _formatted(data, options), content.concatenate(*parts)))
+    return outcome
+
+
+def _copy(call: Call, path: Value) -> Outcome:
+    outcome, data = call.input(path)
+    if _may_be_own_output(call, data):  # GNU cat skips such a file, and others copy it until the disk is full
+        outcome, data = None, content.UNKNOWN_CONTENT
+    call.out(data)
+    return outcome
+
+
+def _may_be_own_output(call: Call, data: Content) -> bool:
+    stream = call.state.stream(1)
+    return isinstance(stream, Output) and data is not content.EMPTY and stream.file.content(call.world) is data
+
+
+def _formatted(data: bytes, options: Arguments) -> bytes | None:
+    if not options.only("number", "number-nonblank", "squeeze-blank", "u"):
+        return None
+    from commandmod.programs.text.filters import whole_lines
+
+    squeeze, numbered, nonblank = (options.has(name) for name in ("squeeze-blank", "number", "number-nonblank"))
+    shown, number, previous = [], 0, b""
+    for line in whole_lines(data):
+        if squeeze and line == previous == b"\n":
+            continue
+        previous = line
+        if line != b"\n" if nonblank else numbered:
+            number += 1
+            line = b"%6d\t%s" % (number, line)
+        shown.append(line)
+    return b"".join(shown)
+
+
+PROGRAMS = (
+    Program(
+        "cat",
+        "-A --show-all, -b --number-nonblank, -e, -E --show-ends, -n --number, -s --squeeze-blank, -t,"
+        "-T --show-tabs, -u, -v --show-nonprinting",
+        "READ...",
+        run=_cat,
+        lenient=True,
+        summary="Reads its files. Exact output, also with `-n`, `-b` and `-s`.",
+    ),
+)
