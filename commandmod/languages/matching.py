@@ -1,0 +1,105 @@
+"""Runs a translated regular expression, under a timeout unless it cannot backtrack."""
+
+from __future__ import annotations
+
+import re
+from enum import IntEnum
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from commandmod.languages.effort import Effort, GaveUp
+
+# What an ordinary match stays well within. One that needs more is retried, at the cost of its run's allowance.
+_FREE_SECONDS = 1e-4
+_FREE_SECONDS_PER_CHARACTER = 2e-7
+
+
+class Alphabet(IntEnum):
+    """The characters on which a translation agrees with the original in every UTF-8 locale, fewest first."""
+
+    ASCII = 0
+    SIGNS = 1  # also punctuation and symbols
+    LETTERS = 2
+    UNICODE = 3
+    BYTES = 4  # also bytes that aren't UTF-8
+
+
+class Translation(NamedTuple):
+    source: str  # in Python's syntax, for DOTALL
+    groups: int = 0
+    alphabet: Alphabet = Alphabet.BYTES
+    literal: bool = False  # plain text, perhaps anchored
+    longest: bool = False  # the first match that backtracking finds may not be the longest, which is wanted
+    exact_groups: bool = True  # False if the original may divide a match among its groups in another way
+
+
+class Pattern:
+    """A regular expression. Each way of matching raises `GaveUp` rather than take long or risk a wrong answer."""
+
+    __slots__ = ("_effort", "_ignore_case", "translation")
+
+    def __init__(self, translation: Translation, *, ignore_case: bool = False, effort: Effort | None = None) -> None:
+        if ignore_case and translation.alphabet > Alphabet.SIGNS:
+            translation = translation._replace(alphabet=Alphabet.SIGNS)
+        self.translation = translation
+        self._ignore_case = ignore_case
+        self._effort = effort or Effort()
+
+    def search(self, text: str, start: int = 0) -> re.Match[str] | None:
+        """The first match from `start` on. Anchors still refer to the whole text."""
+        return self._match("search", text, start, self.translation.longest)
+
+    def fullmatch(self, text: str) -> re.Match[str] | None:
+        return self._match("fullmatch", text, 0, longest=False)
+
+    def occurs_in(self, text: str) -> bool:
+        return self._match("search", text, 0, longest=False) is not None
+
+    def _match(self, method: str, text: str, start: int, longest: bool) -> re.Match[str] | None:
+        translation = self.translation
+        self._effort.spend(1 if start else 1 + len(text) // 256)
+        if not (start or text.isascii() or _within(translation.alphabet, text)):
+            raise GaveUp("the match depends on the locale")
+        linear = translation.literal and not self._ignore_case
+        match = getattr(_compile(translation.source, self._ignore_case, longest, linear), method)
+        seconds = _FREE_SECONDS + _FREE_SECONDS_PER_CHARACTER * min(len(text) - start, 100_000)
+        while True:
+            try:
+                found: re.Match[str] | None = match(text, start) if linear else match(text, start, timeout=seconds)
+            except TimeoutError:
+                seconds *= 8
+                self._effort.spend_seconds(seconds)
+            except MemoryError:
+                raise GaveUp("a pattern takes too much memory to match") from None
+            else:
+                return found
+
+
+@lru_cache(maxsize=256)
+def _compile(source: str, ignore_case: bool, longest: bool, linear: bool) -> Any:
+    if linear:
+        return re.compile(source)
+    import regex  # slow to import, but unlike `re` it can be interrupted
+
+    flags = regex.DOTALL | (regex.IGNORECASE if ignore_case else 0) | (regex.POSIX if longest else 0)
+    try:
+        return regex.compile(source, flags, cache_pattern=False)
+    except (regex.error, RecursionError) as error:
+        raise GaveUp(f"a pattern can't be compiled: {error}") from None
+
+
+def _within(alphabet: Alphabet, text: str) -> bool:
+    return alphabet is Alphabet.BYTES or all(_alphabet_of(each) <= alphabet for each in set(text) if each > "\x7f")
+
+
+@lru_cache(maxsize=4096)
+def _alphabet_of(character: str) -> Alphabet:
+    import unicodedata
+
+    category = unicodedata.category(character)
+    if category == "Cs":
+        return Alphabet.BYTES
+    if category in ("Lu", "Ll", "Lo"):
+        return Alphabet.LETTERS
+    sign = category[0] in "PS" and category != "Pc" and "LETTER" not in unicodedata.name(character, "")
+    return Alphabet.SIGNS if sign else Alphabet.UNICODE
