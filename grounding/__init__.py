@@ -1,0 +1,11 @@
+"""The `sr-file` grammar: a change to one file, with the words that asked for it.
+
+>>> parse(["sr-file", "delete", "TODO.md", "--cite:user", "drop the todo list"]).citations
+(Citation(quote='drop the todo list', sources=('user',)),)
+
+Importing this package reads nothing. Transcripts are read by `grounding.transcripts`.
+"""
+
+from grounding.grammar import Citation, FileCommand, GrammarError, parse
+
+__all__ = ["Citation", "FileCommand", "GrammarError", "parse"]

@@ -1,0 +1,121 @@
+"""The `sr-file` program. It makes the change; the guard, which sees the command first, checks the citations."""
+
+from __future__ import annotations
+
+import errno
+import os
+import stat
+import sys
+from collections.abc import Sequence
+from contextlib import suppress
+
+from grounding import editing
+from grounding.grammar import VERBS, FileCommand, GrammarError, read
+
+USAGE = """\
+usage: sr-file write PATH [--content TEXT] [CITATION...]
+       sr-file edit PATH --old-string OLD --new-string NEW [--replace-all] [CITATION...]
+       sr-file delete PATH [CITATION...]
+
+Change one file, and say whose words ask for it. Without --content, write takes standard input.
+An edit needs exactly one match, unless --replace-all is given. On any error the file is untouched.
+
+citations, which guard-check looks up in the session's transcript:
+  --cite:user QUOTE              words that the user typed
+  --cite:tool_result QUOTE       words that a tool printed
+  --cite:user,tool_result QUOTE  either
+
+exit status: 0 done, 1 the file could not be changed, 2 bad usage
+"""
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    arguments = sys.argv[1:] if arguments is None else arguments
+    if _asks_for_help(arguments):
+        sys.stdout.write(USAGE)
+        return 0
+    try:
+        command = read(arguments).command
+    except GrammarError as error:
+        print(f"sr-file: {error}\nTry 'sr-file --help'.", file=sys.stderr)
+        return 2
+    try:
+        _carry_out(command)
+    except (OSError, editing.EditError) as error:
+        reason = error.strerror if isinstance(error, OSError) else error
+        print(f"sr-file: cannot {command.verb} {command.path!r}: {reason}", file=sys.stderr)
+        return 1
+    return 0
+
+
+def _asks_for_help(arguments: Sequence[str]) -> bool:
+    rest = arguments[1:] if arguments and arguments[0] in VERBS else arguments
+    return list(rest) in (["--help"], ["-h"])
+
+
+def _carry_out(command: FileCommand) -> None:
+    if command.verb == "delete":
+        os.unlink(command.path)
+        return
+    status = _status(command)
+    location = os.path.realpath(command.path)  # a link stays a link
+    if command.verb == "edit":
+        old, new = os.fsencode(command.old_string or ""), os.fsencode(command.new_string or "")
+        data = editing.edited(_read(location), old, new, replace_all=command.replace_all)
+    else:
+        data = _standard_input() if command.content is None else os.fsencode(command.content)
+        if status is None:
+            os.makedirs(os.path.dirname(command.path) or ".", exist_ok=True)
+        elif editing.adapts(data):
+            data = editing.written(_read(location), data)
+    _replace(location, data, status)
+
+
+def _status(command: FileCommand) -> os.stat_result | None:
+    """Of the file that will be replaced; None if a write makes a new one."""
+    try:
+        status = os.stat(command.path)
+    except FileNotFoundError:
+        if command.verb == "write" and os.path.basename(command.path) not in ("", ".", ".."):
+            return None
+        raise
+    if not stat.S_ISREG(status.st_mode):
+        raise OSError(errno.EINVAL, "Is a directory" if stat.S_ISDIR(status.st_mode) else "Not a regular file")
+    if not os.access(command.path, os.W_OK):  # renaming over it would succeed, against its owner's wish
+        raise OSError(errno.EACCES, os.strerror(errno.EACCES))
+    return status
+
+
+def _standard_input() -> bytes:
+    if sys.stdin is None or sys.stdin.isatty():
+        raise OSError(errno.EINVAL, "give --content, or the content on standard input")
+    return sys.stdin.buffer.read()
+
+
+def _read(location: str) -> bytes:
+    with open(location, "rb") as file:
+        return file.read()
+
+
+def _replace(location: str, data: bytes, status: os.stat_result | None) -> None:
+    """Give the name to a complete new file, so that no reader and no crash sees half of one."""
+    draft = os.path.join(os.path.dirname(location), f".sr-file-{os.urandom(8).hex()}")
+    descriptor = os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600 if status else 0o666)
+    try:
+        with open(descriptor, "wb") as file:
+            file.write(data)
+            file.flush()
+            if status:
+                with suppress(PermissionError):  # only root may give a file away
+                    os.fchown(descriptor, status.st_uid, status.st_gid)
+                os.fchmod(descriptor, stat.S_IMODE(status.st_mode))
+            os.fsync(descriptor)
+        os.replace(draft, location)
+    except BaseException:
+        with suppress(OSError):
+            os.unlink(draft)
+        raise
+
+
+if __name__ == "__main__":
+    sys.exit(main())
