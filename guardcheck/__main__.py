@@ -1,0 +1,5 @@
+import sys
+
+from guardcheck.cli import main
+
+sys.exit(main())

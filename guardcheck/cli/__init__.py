@@ -1,0 +1,47 @@
+"""The command line. Each command is a module with `run(arguments) -> int`, imported only when it is asked for."""
+
+import sys
+
+COMMANDS = {
+    "explain": "show all that a line will run, change and read",
+    "init": "write a starting policy",
+    "rules": "list the rules in force",
+    "test": "run the rules' examples, and case files",
+    "replay": "say what the policy would stop in a transcript or history",
+    "hook": "answer one event of an agent's harness",
+    "install": "register the hook with a harness",
+    "uninstall": "remove the hook from a harness",
+    "doctor": "report what is and isn't active",
+    "brief": "print the rules in plain words, for an agent",
+    "log": "show what the hooks refused",
+    "decide": "lift a rule narrowly, on record",
+    "decisions": "list and search the recorded decisions",
+}
+USAGE_ERROR = 2
+
+
+def main(arguments: list[str] | None = None) -> int:
+    """Run `guard-check`, and return its exit status."""
+    words = sys.argv[1:] if arguments is None else arguments
+    name, rest = _choose(words)
+    if name == "hook":  # it answers its own errors, in the form that its harness takes as a refusal
+        return _run(name, rest)
+
+    from guardcheck.cli.failures import reporting_failures
+
+    return reporting_failures(lambda: _run(name, rest))
+
+
+def _choose(words: list[str]) -> tuple[str, list[str]]:
+    """The command and its arguments. The options that choose the policy may stand before it."""
+    index = 0
+    while index < len(words) and words[index].partition("=")[0] in ("--cwd", "--policy", "--policy-ref"):
+        index += 1 if "=" in words[index] else 2
+    if index < len(words) and words[index] in COMMANDS:
+        return words[index], words[:index] + words[index + 1 :]
+    return "check", words
+
+
+def _run(name: str, arguments: list[str]) -> int:
+    status: int = __import__(f"{__name__}.{name}", fromlist=["run"]).run(arguments)
+    return status

@@ -1,0 +1,29 @@
+"""The options that choose a policy, which most commands share."""
+
+from __future__ import annotations
+
+import argparse
+import os
+from typing import TYPE_CHECKING
+
+from guardcheck.cli.failures import UsageError
+
+if TYPE_CHECKING:
+    from guardcheck.guard import Guard
+
+
+def parser_for(command: str, description: str) -> argparse.ArgumentParser:
+    """A parser that has `--cwd`, `--policy` and `--policy-ref`."""
+    parser = argparse.ArgumentParser(f"guard-check {command}".strip(), description=description, allow_abbrev=False)
+    parser.add_argument("--cwd", default=".", metavar="DIR", help="the directory to work from")
+    parser.add_argument("--policy", metavar="FILE", help="use this in place of the project's .guard-check.toml")
+    parser.add_argument("--policy-ref", metavar="REF", help="read the policy from this commit, not the work tree")
+    return parser
+
+
+def load_guard(options: argparse.Namespace) -> Guard:
+    from guardcheck.guard import Guard
+
+    if not os.path.isdir(options.cwd):
+        raise UsageError(f"--cwd {options.cwd}: no such directory")
+    return Guard.load(options.cwd, options.policy, policy_ref=options.policy_ref)

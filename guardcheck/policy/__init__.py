@@ -1,0 +1,1 @@
+"""Policy files: finding, reading and checking them."""
