@@ -69,7 +69,14 @@ class Arithmetic(NamedTuple):
 
 
 Part: TypeAlias = (
-    Literal | Quoted | DoubleQuoted | Parameter | BadSubstitution | CommandSubstitution | ProcessSubstitution | Arithmetic
+    Literal
+    | Quoted
+    | DoubleQuoted
+    | Parameter
+    | BadSubstitution
+    | CommandSubstitution
+    | ProcessSubstitution
+    | Arithmetic
 )
 
 

@@ -1,0 +1,44 @@
+"""The two ways in. Neither raises, whatever the text."""
+
+from __future__ import annotations
+
+import re
+
+from commandmod.syntax import arithmetic, lists
+from commandmod.syntax.nodes import Command, CommandSubstitution, Script, SyntaxProblem, Word
+from commandmod.syntax.source import Job, LimitError, Source
+
+_DEFAULT_DEPTH = 64
+
+
+def parse_script(text: str, *, extglob: bool = False, max_depth: int = _DEFAULT_DEPTH) -> Script:
+    """The lines that bash would run, and the problem that would stop it, if any."""
+    job = Job(text, max_depth)
+    source = Source(text, job, extglob)
+    lines: list[Command] = []
+    try:
+        if "\0" in text:
+            return _parse_with_nuls(source, lines)
+        return lists.read_script(source, lines)
+    except (LimitError, RecursionError) as error:
+        return Script(tuple(lines), _limit_problem(source, error))
+
+
+def parse_expression(text: str) -> Word:
+    """The text as bash expands it for arithmetic. A fault in it becomes a substitution whose body has the error."""
+    source = Source(text, Job(text, _DEFAULT_DEPTH), extglob=False)
+    try:
+        return arithmetic.read_expression(source)
+    except (LimitError, RecursionError) as error:
+        return Word((CommandSubstitution(Script((), _limit_problem(source, error))),), 0, len(text), None)
+
+
+def _parse_with_nuls(source: Source, lines: list[Command]) -> Script:
+    """On its input bash drops them, and as an argument the text ends at the first. So: every command, and a problem."""
+    kept = source.excerpt(stretch.span() for stretch in re.finditer(r"[^\0]+|\Z", source.text))
+    lists.read_script(kept, lines)
+    return Script(tuple(lines), source.error("a NUL character", source.text.index("\0")).problem)
+
+
+def _limit_problem(source: Source, error: LimitError | RecursionError) -> SyntaxProblem:
+    return (error if isinstance(error, LimitError) else source.limit("on nesting")).problem

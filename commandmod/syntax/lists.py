@@ -1,0 +1,140 @@
+"""Scripts, lines, `&&` and `||`, and pipelines."""
+
+from __future__ import annotations
+
+from commandmod.syntax import commands, heredocs
+from commandmod.syntax.extglob import extglob_after
+from commandmod.syntax.nodes import (
+    AndOr,
+    Background,
+    Command,
+    Literal,
+    Pipeline,
+    Redirect,
+    Redirected,
+    Script,
+    Sequence,
+    Simple,
+    Word,
+)
+from commandmod.syntax.source import ParseError, Source
+from commandmod.syntax.tokens import (
+    end_of_last_token,
+    peek_operator,
+    peek_reserved,
+    skip_blanks,
+    take_bare_word,
+    take_operator,
+    unexpected,
+)
+
+_CLOSING_WORDS = frozenset(("then", "elif", "else", "fi", "do", "done", "esac", "}"))
+_CLOSING_OPERATORS = frozenset((")", ";;", ";&", ";;&", "\n"))
+
+
+def read_script(source: Source, lines: list[Command]) -> Script:
+    """All of the source. Each complete line is added to `lines` at once, so the caller has them whatever is raised."""
+    mentions_extglob = "extglob" in source.text
+    try:
+        heredocs.skip_newlines(source)
+        while source.peek():
+            line = as_command(_read_line(source))
+            if skip_blanks(source) not in ("", "\n"):
+                raise unexpected(source)
+            heredocs.end_line(source)
+            lines.append(line)
+            if mentions_extglob:
+                source.extglob = extglob_after(line, source.extglob)
+            heredocs.skip_newlines(source)
+    except ParseError as error:
+        return Script(tuple(lines), error.problem)
+    return Script(tuple(lines), None)
+
+
+def read_lines(source: Source) -> list[list[Command]]:
+    """The inside of a construct, up to whatever closes it."""
+    source.descend()
+    lines = []
+    heredocs.skip_newlines(source)
+    while line := _read_line(source):
+        lines.append(line)
+        if not heredocs.skip_newlines(source):
+            break
+    source.depth -= 1
+    return lines
+
+
+def read_body(source: Source, *, may_be_empty: bool = False) -> Command:
+    body = [command for line in read_lines(source) for command in line]
+    if not body and not may_be_empty:
+        raise unexpected(source, "a command")
+    return as_command(body)
+
+
+def as_command(sequence: list[Command]) -> Command:
+    return sequence[0] if len(sequence) == 1 else Sequence(tuple(sequence))
+
+
+def _read_line(source: Source) -> list[Command]:
+    line: list[Command] = []
+    while skip_blanks(source) and peek_operator(source) not in _CLOSING_OPERATORS:
+        reserved = peek_reserved(source)
+        if reserved in _CLOSING_WORDS:
+            break
+        command, separator = _read_and_or(source, reserved)
+        line.append(Background(command) if separator == "&" else command)
+        if separator not in (";", "&"):
+            break
+        take_operator(source, separator)
+    return line
+
+
+def _read_and_or(source: Source, reserved: str) -> tuple[Command, str]:
+    """Gives the operator that follows, too. `reserved`, here and below, is the reserved word that comes next, or ""."""
+    first = _read_pipeline(source, reserved)
+    rest = []
+    while (operator := peek_operator(source)) in ("&&", "||"):
+        take_operator(source, operator)
+        heredocs.skip_newlines(source)
+        rest.append((operator, _read_pipeline(source, peek_reserved(source))))
+    return AndOr(first, tuple(rest)) if rest else first, operator
+
+
+def _read_pipeline(source: Source, reserved: str) -> Command:
+    start = source.pos
+    prefixed = reserved in ("!", "time")
+    negated = timed = False
+    while reserved in ("!", "time"):
+        source.count()
+        take_bare_word(source, reserved)
+        if reserved == "!":
+            negated = not negated
+        else:
+            timed = True
+            take_bare_word(source, "-p")
+            take_bare_word(source, "--")
+        reserved = peek_reserved(source)
+    bare = prefixed and (not source.peek() or peek_operator(source) in (";", "\n"))
+    stages = [] if bare else _read_stages(source, reserved)
+    if len(stages) == 1 and not prefixed:
+        return stages[0]
+    return Pipeline(tuple(stages), negated, timed, *source.span(start, end_of_last_token(source)))
+
+
+def _read_stages(source: Source, reserved: str) -> list[Command]:
+    stages = [commands.read_command(source, reserved)]
+    while (operator := peek_operator(source)) in ("|", "|&"):
+        start = source.pos
+        take_operator(source, operator)
+        if operator == "|&":
+            stages[-1] = _with_errors_piped(stages[-1], *source.span(start, source.pos))
+        heredocs.skip_newlines(source)
+        stages.append(commands.read_command(source, peek_reserved(source)))
+    return stages
+
+
+def _with_errors_piped(command: Command, start: int, end: int) -> Command:
+    redirect = Redirect(">&", 2, Word((Literal("1"),), start, end, "1"), None, start, end)
+    if isinstance(command, (Simple, Redirected)):
+        return command._replace(redirects=(*command.redirects, redirect))
+    return Redirected(command, (redirect,), start, end)

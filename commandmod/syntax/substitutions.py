@@ -1,0 +1,113 @@
+"""What starts with `$`, a backtick, `<(` or `>(`."""
+
+from __future__ import annotations
+
+import re
+
+from commandmod.syntax import arithmetic, contexts, heredocs, lists, parameters, quoting
+from commandmod.syntax.nodes import (
+    Arithmetic,
+    CommandSubstitution,
+    Literal,
+    Parameter,
+    Part,
+    ProcessSubstitution,
+    Quoted,
+    Script,
+)
+from commandmod.syntax.source import Source
+from commandmod.syntax.tokens import NAME, Pattern, expect, take
+
+_CONTINUATIONS = Pattern("·")
+_PARAMETER_NAME = Pattern(rf"{NAME}|[0-9@*#?$!-]")
+_BACKTICK_BODY = Pattern(r"(?:[^`\\]+|\\.)*+`")
+
+
+def next_character(source: Source) -> str:
+    """Move past one character and any line continuations, and give what follows."""
+    source.pos += 1
+    if source.peek() == "\\":
+        take(source, _CONTINUATIONS)
+    return source.peek()
+
+
+def read_dollar(source: Source, context: contexts.Context) -> Part:
+    character = next_character(source)
+    if character == "(":
+        return read_dollar_parenthesis(source)
+    if character == "{":
+        return parameters.read_braced(source, quoted=bool(context.escapable))
+    if character == "[":
+        source.pos += 1
+        start = source.pos
+        arithmetic.skip_to_closer(source, "[]")
+        return Arithmetic(arithmetic.expression_between(source, start, source.pos - 1))
+    if character == "'" and context.nests:
+        return quoting.read_ansi_c_quotes(source)
+    if character == '"' and context.nests:
+        return quoting.read_double_quotes(source)
+    if name := take(source, _PARAMETER_NAME):
+        return Parameter(name)
+    return Quoted("$") if context.escapable else Literal("$")
+
+
+def read_dollar_parenthesis(source: Source) -> Part:
+    """From the `(` of `$(`. Bash finds the end of `$((` by its brackets, and only then decides what it is."""
+    if next_character(source) != "(":
+        return CommandSubstitution(_read_commands(source))
+    start = source.pos
+    source.pos += 1
+    arithmetic.skip_to_closer(source, "()")
+    end = source.pos - 1
+    if arithmetic.take_second_closer(source):
+        return Arithmetic(arithmetic.expression_between(source, start + 1, end))
+    return CommandSubstitution(_read_rest_late(source, start))
+
+
+def read_process_substitution(source: Source) -> ProcessSubstitution:
+    direction = source.peek()
+    next_character(source)
+    if next_character(source) == "(":
+        return ProcessSubstitution(direction, _read_rest_late(source, source.pos))
+    return ProcessSubstitution(direction, _read_commands(source))
+
+
+def _read_commands(source: Source) -> Script:
+    """Up to and past the `)` of a substitution. Heredocs asked for outside it wait until it has ended."""
+    outer_heredocs, outer_in_substitution = source.heredocs, source.in_substitution
+    source.heredocs, source.in_substitution = [], True
+    lines = lists.read_lines(source)
+    expect(source, ")")
+    source.heredocs = heredocs.carry_out(source, outer_heredocs)
+    source.in_substitution = outer_in_substitution
+    return Script(tuple(map(lists.as_command, lines)), None)
+
+
+def _read_rest_late(source: Source, start: int) -> Script:
+    arithmetic.skip_to_closer(source, "()")
+    return _read_late(source.excerpt([(start, source.pos - 1)]))
+
+
+def _read_late(excerpt: Source) -> Script:
+    excerpt.descend()
+    return lists.read_script(excerpt, [])
+
+
+def skip_backticks(source: Source) -> None:
+    body = _BACKTICK_BODY.match(source.text, source.pos + 1)
+    if body is None:
+        raise source.unclosed("a backtick", source.pos)
+    source.pos = body.end()
+
+
+def read_backticks(source: Source, *, in_double_quotes: bool) -> CommandSubstitution:
+    """One level of backslashes is removed, and what remains is a script of its own."""
+    start = source.pos + 1
+    skip_backticks(source)
+    end = source.pos - 1
+    stretches = []
+    for escape in re.compile(r'\\[$`\\\n"]' if in_double_quotes else r"\\[$`\\\n]").finditer(source.text, start, end):
+        source.count()
+        stretches.append((start, escape.start()))
+        start = escape.end() if escape[0] == "\\\n" else escape.start() + 1
+    return CommandSubstitution(_read_late(source.excerpt([*stretches, (start, end)])))

@@ -1,0 +1,121 @@
+"""What lies between words: blanks, comments, operators and reserved words."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from functools import cached_property
+
+from commandmod.syntax.source import ParseError, Source
+
+
+class Pattern:
+    """A regular expression, compiled on first use.
+
+    Bash drops a backslash-newline before it looks at anything, even in the middle of `&&` or a name.
+    A `·` marks each place where one may stand.
+    """
+
+    def __init__(self, expression: str) -> None:
+        self._expression = expression
+
+    @cached_property
+    def match(self) -> Callable[[str, int], re.Match[str] | None]:
+        return re.compile(self._expression.replace("·", r"(?:\\\n)*+"), re.DOTALL).match
+
+
+NAME = r"[A-Za-z_]·(?:[A-Za-z0-9_]++·)*+"
+METACHARACTERS = frozenset(" \t\n;&|()<>")
+
+_RESERVED_WORDS = frozenset(
+    ("if", "then", "elif", "else", "fi", "for", "select", "while", "until", "do", "done", "case", "in", "esac")
+) | frozenset(("function", "coproc", "time", "{", "}", "!", "[[", "]]"))
+
+_STARTS_BLANKS = frozenset(" \t\\#")
+_BLANKS = Pattern(r"(?:[ \t]+|\\\n)*+(?:#[^\n]*)?")
+_BARE_WORD = Pattern(r"""(?:[^ \t\n;&|()<>\\'"$`]·){1,8}+(?![^ \t\n;&|()<>]|[<>]·\()""")
+_OPERATOR = Pattern(r";·;·&|;·[;&]|&·&|\|·[|&]|&·>|[;&|()\n]")
+_PROCESS_SUBSTITUTION = Pattern(r"[<>]·\(")
+
+
+def joined(text: str) -> str:
+    return text.replace("\\\n", "")
+
+
+def take(source: Source, pattern: Pattern) -> str:
+    """Move past `pattern` and give its text, or "" if it isn't next."""
+    found = pattern.match(source.text, source.pos)
+    if found is None:
+        return ""
+    source.pos = found.end()
+    return joined(found[0])
+
+
+def skip_blanks(source: Source) -> str:
+    """Move past blanks and a comment, and give the next character."""
+    character = source.text[source.pos : source.pos + 1]
+    if character in _STARTS_BLANKS and (blanks := _BLANKS.match(source.text, source.pos)) and blanks[0]:
+        source.last_blanks = blanks.span()
+        source.pos = end = blanks.end()
+        return source.text[end : end + 1]
+    return character
+
+
+def end_of_last_token(source: Source) -> int:
+    start, end = source.last_blanks
+    return start if end == source.pos else source.pos
+
+
+def peek_operator(source: Source) -> str:
+    """The control operator that comes next, or ""."""
+    if skip_blanks(source) not in METACHARACTERS:
+        return ""
+    found = _OPERATOR.match(source.text, source.pos)
+    operator = joined(found[0]) if found else ""
+    return "" if operator == "&>" else operator
+
+
+def take_operator(source: Source, operator: str) -> bool:
+    return peek_operator(source) == operator and bool(take(source, _OPERATOR))
+
+
+def peek_bare_word(source: Source) -> str:
+    """The next word if it is short and wholly unquoted, as a reserved word must be; else ""."""
+    skip_blanks(source)
+    found = _BARE_WORD.match(source.text, source.pos)
+    if found is None:
+        return ""
+    word = joined(found[0])
+    opens_pattern = source.extglob and word[-1] in "?*+@!" and source.text.startswith("(", found.end())
+    return "" if opens_pattern else word
+
+
+def peek_reserved(source: Source) -> str:
+    word = peek_bare_word(source)
+    return word if word in _RESERVED_WORDS else ""
+
+
+def take_bare_word(source: Source, word: str) -> bool:
+    return peek_bare_word(source) == word and bool(take(source, _BARE_WORD))
+
+
+def expect(source: Source, token: str) -> None:
+    if not (take_operator if token in "()" else take_bare_word)(source, token):
+        raise unexpected(source, f"`{token}`")
+
+
+def at_process_substitution(source: Source) -> bool:
+    return _PROCESS_SUBSTITUTION.match(source.text, source.pos) is not None
+
+
+def at_word(source: Source) -> bool:
+    character = skip_blanks(source)
+    if character in METACHARACTERS:
+        return character in "<>" and at_process_substitution(source)
+    return character != ""
+
+
+def unexpected(source: Source, wanted: str = "") -> ParseError:
+    token = peek_operator(source) or peek_bare_word(source) or source.peek()
+    found = {"": "end of input", "\n": "end of line"}.get(token) or f"`{repr(token)[1:-1]}`"
+    return source.error(f"expected {wanted}, found {found}" if wanted else f"unexpected {found}")

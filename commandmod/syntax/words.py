@@ -1,0 +1,83 @@
+"""Whole words, with the brackets that may hold blanks: extglob groups, subscripts and groups of a regex."""
+
+from __future__ import annotations
+
+from commandmod.syntax import contexts, quoting
+from commandmod.syntax.nodes import Literal, Part, Word
+from commandmod.syntax.source import Source
+from commandmod.syntax.tokens import Pattern, at_word, joined, skip_blanks, unexpected
+
+# Most words need no more than this. A `<` or `>` after one is left to the full reader, as it may start `<(`.
+_PLAIN_WORD = Pattern(r"""[^ \t\n;&|()<>\\'"$`*?\[{~]++(?![^ \t\n;&|)])""")
+
+
+def read_word(source: Source) -> Word:
+    start = source.pos
+    if plain := _PLAIN_WORD.match(source.text, start):
+        source.count()
+        source.pos = plain.end()
+        text = plain[0]
+        return Word((Literal(text),), *source.span(start, source.pos), text)
+    return finish_word(source, [], start)
+
+
+def expect_word(source: Source, wanted: str = "a word") -> Word:
+    if not at_word(source):
+        raise unexpected(source, wanted)
+    return read_word(source)
+
+
+def read_name(source: Source) -> str:
+    """A function's or loop variable's name, as written: bash expands nothing in it, and checks it only when it runs."""
+    skip_blanks(source)
+    start = source.pos
+    expect_word(source, "a name")
+    return joined(source.text[start : source.pos])
+
+
+def finish_word(source: Source, parts: list[Part], start: int) -> Word:
+    """The word that began at `start` with `parts`."""
+    while (
+        quoting.read_parts(source, contexts.WORD, parts) == "(" and source.extglob and _ends_in_pattern_operator(parts)
+    ):
+        _read_group(source, parts)
+    return quoting.make_word(source, parts, start)
+
+
+def read_regex(source: Source) -> Word:
+    """The right side of `=~`, where `|` is text and parentheses group."""
+    start = source.pos
+    parts: list[Part] = []
+    while (stop := quoting.read_parts(source, contexts.WORD, parts)) in ("(", "|"):
+        if stop == "(":
+            _read_group(source, parts)
+        else:
+            parts.append(Literal("|"))
+            source.pos += 1
+    return quoting.make_word(source, parts, start)
+
+
+def read_to_closer(source: Source, context: contexts.Context, brackets: str, parts: list[Part]) -> bool:
+    """From inside a pair of brackets up to the one that closes it. False if the context stops first."""
+    depth = 1
+    while (stop := quoting.read_parts(source, context, parts)) and stop in brackets:
+        depth += 1 if stop == brackets[0] else -1
+        if depth == 0:
+            return True
+        parts.append(Literal(stop))
+        source.pos += 1
+    return False
+
+
+def _read_group(source: Source, parts: list[Part]) -> None:
+    start = source.pos
+    source.pos += 1
+    parts.append(Literal("("))
+    if not read_to_closer(source, contexts.GROUP, "()", parts):
+        raise source.unclosed("`(`", start)
+    parts.append(Literal(")"))
+    source.pos += 1
+
+
+def _ends_in_pattern_operator(parts: list[Part]) -> bool:
+    return bool(parts) and isinstance(last := parts[-1], Literal) and last.text[-1] in "?*+@!"
