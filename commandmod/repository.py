@@ -1,7 +1,90 @@
-"""What the git programs may ask about a repository as it was before the line."""
+"""What the git programs may ask about a repository as it was before the line.
 
-from typing import Protocol
+Paths are relative to the top of the work tree. Making a repository is cheap, and each answer is fetched on first use.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple, Protocol
+
+from commandmod.content import Content
+
+REGULAR, EXECUTABLE, SYMLINK, SUBMODULE = 0o100644, 0o100755, 0o120000, 0o160000
+
+
+class GitError(Exception):
+    """Git's state can't be known. The message says why."""
+
+
+class Stored(NamedTuple):
+    """A file in a commit or in the index."""
+
+    mode: int
+    id: str
+
+
+class Index(NamedTuple):
+    files: Mapping[str, Stored]  # for an unmerged path, any one of its stages
+    conflicts: Mapping[str, Mapping[int, Stored]]  # the stages of each unmerged path: 2 is ours, 3 theirs
+    unwatched: frozenset[str]  # marked assume-unchanged, so git does not notice edits
+    skipped: frozenset[str]  # marked skip-worktree, so git leaves them alone
+
+
+class Status(NamedTuple):
+    differing: frozenset[str]  # tracked files that are missing, or not as in the index
+    announced: frozenset[str]  # added with `--intent-to-add`
 
 
 class Repository(Protocol):
+    """Any method may raise `GitError`."""
+
     root: str  # the physical top of the work tree
+
+    # These seldom or never start git.
+
+    def git_directory(self) -> str: ...
+
+    def common_directory(self) -> str:
+        """The git directory that its worktrees share."""
+
+    def hooks_directory(self) -> str: ...
+
+    def branch(self) -> str | None:
+        """The full name of the branch that is checked out; None if HEAD is detached."""
+
+    def has_ref(self, name: str) -> bool:
+        """Whether there is a ref of this full name."""
+
+    # These do.
+
+    def settings(self) -> Mapping[str, str]:
+        """The last value of each configuration key. Sections and names are in lower case."""
+
+    def excludes(self) -> bytes:
+        """The ignore patterns from outside the work tree, the weakest first."""
+
+    def resolve(self, revision: str) -> str | None:
+        """The id of the object that it names, if any."""
+
+    def refs(self) -> Sequence[str]: ...
+
+    def stashes(self) -> Sequence[str]:
+        """Their commits, the newest first."""
+
+    def tree(self, commit: str) -> Mapping[str, Stored]: ...
+
+    def index(self) -> Index: ...
+
+    def status(self) -> Status: ...
+
+    def blob(self, blob: str, path: str | None = None) -> Content:
+        """An object's bytes, read lazily. Given a path, those that a checkout would write there."""
+
+    def blob_id(self, data: bytes) -> str: ...
+
+    def converts(self, path: str) -> bool:
+        """Whether the bytes in the work tree may differ from the stored ones, by a filter or by line endings."""
+
+    def patch(self, base: str | None, staged: bool, pathspecs: Sequence[str]) -> bytes:
+        """What a plain `git diff` prints, against a commit or else the index."""

@@ -1,0 +1,106 @@
+"""Starts git so that it takes no lock, writes nothing, fetches nothing and runs nothing that a repository names."""
+
+from __future__ import annotations
+
+import os
+import time
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
+
+from commandmod import limits, values
+from commandmod.repository import GitError
+
+# The caller's other GIT_ variables could point git at another repository, or make it write a trace.
+_INHERITED = ("GIT_CONFIG_GLOBAL", "GIT_CONFIG_SYSTEM", "GIT_CONFIG_NOSYSTEM", "GIT_EXEC_PATH")
+_ENVIRONMENT = {
+    "GIT_OPTIONAL_LOCKS": "0",  # or `status` would refresh the index
+    "GIT_NO_LAZY_FETCH": "1",
+    "GIT_ALLOW_PROTOCOL": "",  # the same for a git that predates GIT_NO_LAZY_FETCH
+    "GIT_TERMINAL_PROMPT": "0",
+    "GIT_TRACE2": "0",
+    "GIT_TRACE2_EVENT": "0",
+    "GIT_TRACE2_PERF": "0",
+    "LC_ALL": "C",
+}
+_DISARMED = ("core.fsmonitor=", f"core.hooksPath={os.devnull}", "log.showSignature=false")
+_POLL_SECONDS = 0.05
+
+
+class Git:
+    """Runs git at the top of one work tree. Each answer, and each failure, is kept."""
+
+    def __init__(self, root: str, tick: Callable[[], None]) -> None:
+        self._root, self._tick = root, tick
+        self._answers: dict[tuple[tuple[str, ...], bytes], bytes | GitError] = {}
+
+    def ask(self, *arguments: str, stdin: bytes = b"", may_decline: bool = False, patient: bool = False) -> bytes:
+        """Git's output. If it `may_decline`, status 1 is an answer too. A `patient` call outlasts the check's time."""
+        overrides = [word for setting in _DISARMED for word in ("-c", setting)]
+        return self._answer((*overrides, *arguments), stdin, may_decline, patient)
+
+    def compare(self, *arguments: str) -> bytes:
+        """Like `ask`, for a command that reads work-tree files, which git would pass through their filters."""
+        overrides = []
+        for name in {key.rpartition(".")[0] for key in self.settings if key.startswith("filter.")}:
+            if "=" in name:
+                raise GitError(f"can't turn off git's {name}")
+            overrides += [f"{name}.clean=", f"{name}.smudge=", f"{name}.process=", f"{name}.required=false"]
+        return self.ask(*(word for setting in sorted(overrides) for word in ("-c", setting)), *arguments)
+
+    @cached_property
+    def settings(self) -> Mapping[str, str]:
+        listed = records(self._answer(("config", "--list", "-z"), b"", may_decline=False, patient=True))
+        return {key: value if valued else "true" for key, valued, value in (each.partition("\n") for each in listed)}
+
+    def _answer(self, arguments: tuple[str, ...], stdin: bytes, may_decline: bool, patient: bool) -> bytes:
+        key = (arguments, stdin)
+        if key not in self._answers:
+            try:
+                tick = (lambda: None) if patient else self._tick
+                self._answers[key] = _run(arguments, self._root, stdin, may_decline, tick)
+            except GitError as error:
+                self._answers[key] = error
+        answer = self._answers[key]
+        if isinstance(answer, GitError):
+            raise answer
+        return answer
+
+
+def records(output: bytes) -> list[str]:
+    return values.decode(output).split("\0")[:-1]
+
+
+def _run(arguments: Sequence[str], root: str, stdin: bytes, may_decline: bool, tick: Callable[[], None]) -> bytes:
+    from subprocess import PIPE, Popen, TimeoutExpired
+
+    tick()
+    deadline = time.monotonic() + limits.SECONDS
+    command = ["git", "--no-pager", *arguments]
+    try:
+        process = Popen(command, cwd=root, env=_environment(root), stdin=PIPE, stdout=PIPE, stderr=PIPE)
+    except (OSError, ValueError) as error:
+        raise GitError(f"git can't be started: {error}") from error
+    with process:
+        try:
+            # `communicate` can't go on with its input after a timeout, so a call with input waits only once.
+            while True:
+                try:
+                    output, errors = process.communicate(stdin or None, limits.SECONDS if stdin else _POLL_SECONDS)
+                    break
+                except TimeoutExpired:
+                    tick()
+                    if time.monotonic() >= deadline:
+                        raise GitError(f"git gave no answer in {limits.SECONDS:g} seconds") from None
+        finally:
+            process.kill()
+    if process.returncode == 0 or (may_decline and process.returncode == 1):
+        return output
+    reason = errors.decode(errors="replace").strip().partition("\n")[0]
+    raise GitError(f"git failed: {reason or f'status {process.returncode}'}")
+
+
+def _environment(root: str) -> dict[str, str]:
+    kept = {name: value for name, value in os.environ.items() if not name.startswith("GIT_") or name in _INHERITED}
+    # A relative folder on the PATH would find a `git` in the work tree.
+    path = os.pathsep.join(filter(os.path.isabs, os.get_exec_path())) or os.defpath
+    return {**kept, **_ENVIRONMENT, "PATH": path, "GIT_CEILING_DIRECTORIES": os.path.dirname(root)}
