@@ -1,7 +1,8 @@
 """A parser for bash 5.2: text in, the tree of `nodes` out.
 
 It is recursive descent without a separate lexer, because what a character means in bash depends on where it stands.
-The grammar is recursive, so its modules import each other; each function takes the `Source` and moves its position.
+Each function takes the `Source` and moves its position. Modules build on each other in this order: `tokens`,
+`quoting`, `words`, `lists`, `compounds`, `commands`, `substitutions`; the two ways back are a `source.Grammar`.
 """
 
 from commandmod.syntax.entry import parse_expression, parse_script

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from commandmod.syntax import contexts, quoting, substitutions
+from commandmod.syntax import contexts, quoting
 from commandmod.syntax.nodes import ArithmeticCommand, Word
+from commandmod.syntax.patterns import Pattern
 from commandmod.syntax.source import Source
-from commandmod.syntax.tokens import Pattern, take
+from commandmod.syntax.tokens import take
 
 _UNREMARKABLE = Pattern(r"""(?:[^()\[\];'"`$\\]+|\\.?|\$·\$|\$(?!·(?:'|\((?!·\())))*+""")
 _OPENER = Pattern(r"\(·\(")
@@ -38,17 +39,15 @@ def _skip_nested(source: Source, opener: str) -> None:
     if opener == "'":
         quoting.skip_single_quotes(source)
     elif opener == "`":
-        substitutions.skip_backticks(source)
+        quoting.skip_backticks(source)
     else:
         # Whatever is parsed here is parsed again with the expression, so its heredocs must not wait twice.
         waiting, source.heredocs = source.heredocs, []
         source.descend()
         if opener == '"':
             quoting.read_double_quotes(source)
-        elif substitutions.next_character(source) == "'":
-            quoting.read_ansi_c_quotes(source)
         else:
-            substitutions.read_dollar_parenthesis(source)
+            source.job.grammar.read_expansion(source, contexts.WORD)
         source.depth -= 1
         source.heredocs = waiting
 

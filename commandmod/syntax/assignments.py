@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from commandmod.syntax import contexts, heredocs, quoting, redirections, words
 from commandmod.syntax.nodes import Assignment, Element, Literal, Parameter, Part, Quoted, Word
+from commandmod.syntax.patterns import NAME, Pattern
 from commandmod.syntax.source import Source
-from commandmod.syntax.tokens import METACHARACTERS, NAME, Pattern, at_word, expect, take, unexpected
+from commandmod.syntax.tokens import METACHARACTERS, at_word, expect, take, unexpected
 
 _TARGET = Pattern(rf"{NAME}(?=\[|\+·=|=)")
 _SIGN = Pattern(r"·(?:\+·)?=·")

@@ -4,13 +4,12 @@ from __future__ import annotations
 
 from commandmod.syntax import assignments, compounds, heredocs, redirections, simple, words
 from commandmod.syntax.nodes import Command, Coproc, Function, Redirected, Word
+from commandmod.syntax.patterns import Pattern, joined
 from commandmod.syntax.source import Source
 from commandmod.syntax.tokens import (
-    Pattern,
     at_word,
     end_of_last_token,
     expect,
-    joined,
     peek_reserved,
     skip_blanks,
     take,

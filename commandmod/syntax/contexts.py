@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from commandmod.syntax.tokens import Pattern
+from commandmod.syntax.patterns import Pattern
 
 
 class Context:

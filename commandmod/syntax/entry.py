@@ -4,16 +4,17 @@ from __future__ import annotations
 
 import re
 
-from commandmod.syntax import arithmetic, lists
+from commandmod.limits import NESTING
+from commandmod.syntax import arithmetic, commands, lists, substitutions
 from commandmod.syntax.nodes import Command, CommandSubstitution, Script, SyntaxProblem, Word
-from commandmod.syntax.source import Job, LimitError, Source
+from commandmod.syntax.source import Grammar, Job, LimitError, Source
 
-_DEFAULT_DEPTH = 64
+_GRAMMAR = Grammar(commands.read_command, substitutions.read_expansion)
 
 
-def parse_script(text: str, *, extglob: bool = False, max_depth: int = _DEFAULT_DEPTH) -> Script:
+def parse_script(text: str, *, extglob: bool = False, max_depth: int = NESTING) -> Script:
     """The lines that bash would run, and the problem that would stop it, if any."""
-    job = Job(text, max_depth)
+    job = Job(text, max_depth, _GRAMMAR)
     source = Source(text, job, extglob)
     lines: list[Command] = []
     try:
@@ -26,7 +27,7 @@ def parse_script(text: str, *, extglob: bool = False, max_depth: int = _DEFAULT_
 
 def parse_expression(text: str) -> Word:
     """The text as bash expands it for arithmetic. A fault in it becomes a substitution whose body has the error."""
-    source = Source(text, Job(text, _DEFAULT_DEPTH), extglob=False)
+    source = Source(text, Job(text, NESTING, _GRAMMAR), extglob=False)
     try:
         return arithmetic.read_expression(source)
     except (LimitError, RecursionError) as error:

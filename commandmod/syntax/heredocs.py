@@ -3,26 +3,18 @@
 from __future__ import annotations
 
 import re
-from typing import NamedTuple
 
 from commandmod.syntax import contexts, quoting
 from commandmod.syntax.escapes import decode_ansi_c
 from commandmod.syntax.nodes import DoubleQuoted, Heredoc, Quoted, Word
-from commandmod.syntax.source import Source
-from commandmod.syntax.tokens import Pattern, joined, skip_blanks, take
+from commandmod.syntax.patterns import Pattern, joined
+from commandmod.syntax.source import Pending, Source
+from commandmod.syntax.tokens import skip_blanks, take
 
 _EMPTY_LINES = Pattern(r"[ \t\n]*")
 _RAW_LINE = Pattern(r"(\t*+)[^\n]*")
 _CONTINUED_LINE = Pattern(r"((?:\t|\\\n)*+)(?:[^\n\\]+|\\.?)*+")
 _QUOTING = r"""(?s)\\(.)|\$'((?:[^'\\]|\\.)*+)'|'([^']*)'|\$?"((?:[^"\\]|\\.)*+)\""""
-
-
-class Pending(NamedTuple):
-    heredoc: Heredoc
-    delimiter: str
-    quoted: bool
-    strips_tabs: bool
-    due: int | None = None  # where the body must start, if it was asked for in a substitution that has ended
 
 
 def ask_for(source: Source, word: Word, written: str, *, strips_tabs: bool) -> tuple[Word, Heredoc]:

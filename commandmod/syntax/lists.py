@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from commandmod.syntax import commands, heredocs
+from commandmod.syntax import heredocs
 from commandmod.syntax.extglob import extglob_after
 from commandmod.syntax.nodes import (
     AndOr,
@@ -122,14 +122,15 @@ def _read_pipeline(source: Source, reserved: str) -> Command:
 
 
 def _read_stages(source: Source, reserved: str) -> list[Command]:
-    stages = [commands.read_command(source, reserved)]
+    read_command = source.job.grammar.read_command
+    stages = [read_command(source, reserved)]
     while (operator := peek_operator(source)) in ("|", "|&"):
         start = source.pos
         take_operator(source, operator)
         if operator == "|&":
             stages[-1] = _with_errors_piped(stages[-1], *source.span(start, source.pos))
         heredocs.skip_newlines(source)
-        stages.append(commands.read_command(source, peek_reserved(source)))
+        stages.append(read_command(source, peek_reserved(source)))
     return stages
 
 

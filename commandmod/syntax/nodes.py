@@ -38,7 +38,7 @@ class Parameter(NamedTuple):
 
     name: str
     prefix: str = ""  # "#" for a length, "!" for indirection, keys or names
-    index: Word | None = None  # `@` and `*` are a Literal
+    index: Word | None = None  # type: ignore[assignment]  # hides tuple.index; `@` and `*` are a Literal
     operator: str = ""  # :- - := = :? ? :+ + # ## % %% / // /# /% ^ ^^ , ,, ~ ~~ : @, and * as in ${!name*}
     operand: Word | None = None  # the default, pattern, offset or `@` letter; None if nothing is written
     second: Word | None = None  # the replacement of `/`, or the length of `:`
@@ -96,7 +96,7 @@ class Element(NamedTuple):
 
 class Assignment(NamedTuple):
     name: str
-    index: Word | None
+    index: Word | None  # type: ignore[assignment]
     append: bool
     value: Word | None  # None for an array
     elements: tuple[Element, ...]

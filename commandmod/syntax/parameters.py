@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from commandmod.syntax import contexts, quoting
 from commandmod.syntax.nodes import BadSubstitution, Literal, Parameter, Part, Quoted, Word
+from commandmod.syntax.patterns import NAME, Pattern, joined
 from commandmod.syntax.source import Source
-from commandmod.syntax.tokens import NAME, Pattern, joined, take
+from commandmod.syntax.tokens import take
 
 # `#` and `!` are names themselves in `${#}`, `${#-x}` and `${!:-x}`. `$` is not one where it opens an expansion.
 _HEAD = Pattern(

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 from itertools import groupby
 
-from commandmod.syntax import substitutions
 from commandmod.syntax.contexts import DOUBLE_QUOTES, EXPRESSION, Context
 from commandmod.syntax.escapes import decode_ansi_c
 from commandmod.syntax.nodes import CommandSubstitution, DoubleQuoted, Literal, Part, Quoted, Script, Word
+from commandmod.syntax.patterns import Pattern
 from commandmod.syntax.source import ParseError, Source
-from commandmod.syntax.tokens import Pattern, at_process_substitution
+from commandmod.syntax.tokens import at_process_substitution
 
 _ANSI_C_BODY = Pattern(r"(?:[^'\\]+|\\.)*+'")
+_BACKTICK_BODY = Pattern(r"(?:[^`\\]+|\\.)*+`")
 _EXPANDING = frozenset("*?[{~(")
 
 
@@ -26,19 +27,17 @@ def read_parts(source: Source, context: Context, parts: list[Part]) -> str:
             source.pos = plain.end()
         character = text[source.pos : source.pos + 1]
         if character in "<>" and character and kind is Literal and at_process_substitution(source):
-            parts.append(substitutions.read_process_substitution(source))
+            parts.append(source.job.grammar.read_expansion(source, context))
         elif character in context.stops:
             return character
-        elif character == "$":
-            parts.append(substitutions.read_dollar(source, context))
+        elif character in "$`":
+            parts.append(source.job.grammar.read_expansion(source, context))
         elif character == '"':
             parts.append(read_double_quotes(source))
         elif character == "'":
             _read_single_quotes(source, context, parts)
         elif character == "\\":
             _read_backslash(source, parts)
-        elif character == "`":
-            parts.append(substitutions.read_backticks(source, in_double_quotes=context is DOUBLE_QUOTES))
         else:
             parts.append(kind(character))
             source.pos += 1
@@ -56,6 +55,13 @@ def skip_single_quotes(source: Source) -> None:
     if end < 0:
         raise source.unclosed("a single quote", source.pos)
     source.pos = end + 1
+
+
+def skip_backticks(source: Source) -> None:
+    body = _BACKTICK_BODY.match(source.text, source.pos + 1)
+    if body is None:
+        raise source.unclosed("a backtick", source.pos)
+    source.pos = body.end()
 
 
 def _read_single_quotes(source: Source, context: Context, parts: list[Part]) -> None:

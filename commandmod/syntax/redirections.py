@@ -6,8 +6,9 @@ import re
 
 from commandmod.syntax import heredocs, quoting, words
 from commandmod.syntax.nodes import Literal, Redirect
+from commandmod.syntax.patterns import NAME, Pattern, joined
 from commandmod.syntax.source import Source
-from commandmod.syntax.tokens import NAME, Pattern, joined, skip_blanks, unexpected
+from commandmod.syntax.tokens import skip_blanks, unexpected
 
 _START = Pattern(
     rf"(?:(?:(?P<number>(?:[0-9]·)++)|\{{·(?P<name>{NAME}(?:\[[^\]\[\s;&|()<>'\"`\\]+\])?)\}}·)(?!&))?"

@@ -4,13 +4,11 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
 
-from commandmod.syntax.nodes import SyntaxProblem
-
-if TYPE_CHECKING:
-    from commandmod.syntax.heredocs import Pending
+from commandmod.syntax.contexts import Context
+from commandmod.syntax.nodes import Command, Heredoc, Part, SyntaxProblem
 
 MAX_PIECES = 400_000  # commands, words, quotes and expansions in one text
 
@@ -33,13 +31,31 @@ class LimitError(Exception):
         self.problem = problem
 
 
+class Pending(NamedTuple):
+    """A heredoc whose body has not been read yet."""
+
+    heredoc: Heredoc
+    delimiter: str
+    quoted: bool
+    strips_tabs: bool
+    due: int | None = None  # where the body must start, if it was asked for in a substitution that has ended
+
+
+class Grammar(NamedTuple):
+    """The two places where the grammar turns back on itself: a list holds commands, and a word holds expansions."""
+
+    read_command: Callable[[Source, str], Command]
+    read_expansion: Callable[[Source, Context], Part]
+
+
 class Job:
     """What all the sources of one parse share."""
 
-    __slots__ = ("_line_starts", "max_depth", "pieces_left", "rereading_left", "text")
+    __slots__ = ("_line_starts", "grammar", "max_depth", "pieces_left", "rereading_left", "text")
 
-    def __init__(self, text: str, max_depth: int) -> None:
+    def __init__(self, text: str, max_depth: int, grammar: Grammar) -> None:
         self.text = text
+        self.grammar = grammar
         self.max_depth = max_depth
         self.pieces_left = MAX_PIECES
         self.rereading_left = _REREADS * len(text) + _FREE_REREADING

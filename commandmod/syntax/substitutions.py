@@ -15,26 +15,27 @@ from commandmod.syntax.nodes import (
     Quoted,
     Script,
 )
+from commandmod.syntax.patterns import NAME, Pattern
 from commandmod.syntax.source import Source
-from commandmod.syntax.tokens import NAME, Pattern, expect, take
+from commandmod.syntax.tokens import expect, next_character, take
 
-_CONTINUATIONS = Pattern("·")
 _PARAMETER_NAME = Pattern(rf"{NAME}|[0-9@*#?$!-]")
-_BACKTICK_BODY = Pattern(r"(?:[^`\\]+|\\.)*+`")
 
 
-def next_character(source: Source) -> str:
-    """Move past one character and any line continuations, and give what follows."""
-    source.pos += 1
-    if source.peek() == "\\":
-        take(source, _CONTINUATIONS)
-    return source.peek()
+def read_expansion(source: Source, context: contexts.Context) -> Part:
+    """From its first character."""
+    opener = source.peek()
+    if opener == "$":
+        return _read_dollar(source, context)
+    if opener == "`":
+        return _read_backticks(source, in_double_quotes=context is contexts.DOUBLE_QUOTES)
+    return _read_process_substitution(source)
 
 
-def read_dollar(source: Source, context: contexts.Context) -> Part:
+def _read_dollar(source: Source, context: contexts.Context) -> Part:
     character = next_character(source)
     if character == "(":
-        return read_dollar_parenthesis(source)
+        return _read_dollar_parenthesis(source)
     if character == "{":
         return parameters.read_braced(source, quoted=bool(context.escapable))
     if character == "[":
@@ -51,7 +52,7 @@ def read_dollar(source: Source, context: contexts.Context) -> Part:
     return Quoted("$") if context.escapable else Literal("$")
 
 
-def read_dollar_parenthesis(source: Source) -> Part:
+def _read_dollar_parenthesis(source: Source) -> Part:
     """From the `(` of `$(`. Bash finds the end of `$((` by its brackets, and only then decides what it is."""
     if next_character(source) != "(":
         return CommandSubstitution(_read_commands(source))
@@ -64,7 +65,7 @@ def read_dollar_parenthesis(source: Source) -> Part:
     return CommandSubstitution(_read_rest_late(source, start))
 
 
-def read_process_substitution(source: Source) -> ProcessSubstitution:
+def _read_process_substitution(source: Source) -> ProcessSubstitution:
     direction = source.peek()
     next_character(source)
     if next_character(source) == "(":
@@ -93,17 +94,10 @@ def _read_late(excerpt: Source) -> Script:
     return lists.read_script(excerpt, [])
 
 
-def skip_backticks(source: Source) -> None:
-    body = _BACKTICK_BODY.match(source.text, source.pos + 1)
-    if body is None:
-        raise source.unclosed("a backtick", source.pos)
-    source.pos = body.end()
-
-
-def read_backticks(source: Source, *, in_double_quotes: bool) -> CommandSubstitution:
+def _read_backticks(source: Source, *, in_double_quotes: bool) -> CommandSubstitution:
     """One level of backslashes is removed, and what remains is a script of its own."""
     start = source.pos + 1
-    skip_backticks(source)
+    quoting.skip_backticks(source)
     end = source.pos - 1
     stretches = []
     for escape in re.compile(r'\\[$`\\\n"]' if in_double_quotes else r"\\[$`\\\n]").finditer(source.text, start, end):

@@ -2,29 +2,9 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Callable
-from functools import cached_property
-
+from commandmod.syntax.patterns import Pattern, joined
 from commandmod.syntax.source import ParseError, Source
 
-
-class Pattern:
-    """A regular expression, compiled on first use.
-
-    Bash drops a backslash-newline before it looks at anything, even in the middle of `&&` or a name.
-    A `·` marks each place where one may stand.
-    """
-
-    def __init__(self, expression: str) -> None:
-        self._expression = expression
-
-    @cached_property
-    def match(self) -> Callable[[str, int], re.Match[str] | None]:
-        return re.compile(self._expression.replace("·", r"(?:\\\n)*+"), re.DOTALL).match
-
-
-NAME = r"[A-Za-z_]·(?:[A-Za-z0-9_]++·)*+"
 METACHARACTERS = frozenset(" \t\n;&|()<>")
 
 _RESERVED_WORDS = frozenset(
@@ -36,10 +16,7 @@ _BLANKS = Pattern(r"(?:[ \t]+|\\\n)*+(?:#[^\n]*)?")
 _BARE_WORD = Pattern(r"""(?:[^ \t\n;&|()<>\\'"$`]·){1,8}+(?![^ \t\n;&|()<>]|[<>]·\()""")
 _OPERATOR = Pattern(r";·;·&|;·[;&]|&·&|\|·[|&]|&·>|[;&|()\n]")
 _PROCESS_SUBSTITUTION = Pattern(r"[<>]·\(")
-
-
-def joined(text: str) -> str:
-    return text.replace("\\\n", "")
+_CONTINUATIONS = Pattern("·")
 
 
 def take(source: Source, pattern: Pattern) -> str:
@@ -49,6 +26,14 @@ def take(source: Source, pattern: Pattern) -> str:
         return ""
     source.pos = found.end()
     return joined(found[0])
+
+
+def next_character(source: Source) -> str:
+    """Move past one character and any line continuations, and give what follows."""
+    source.pos += 1
+    if source.peek() == "\\":
+        take(source, _CONTINUATIONS)
+    return source.peek()
 
 
 def skip_blanks(source: Source) -> str:

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from commandmod.syntax import contexts, quoting
 from commandmod.syntax.nodes import Literal, Part, Word
+from commandmod.syntax.patterns import Pattern, joined
 from commandmod.syntax.source import Source
-from commandmod.syntax.tokens import Pattern, at_word, joined, skip_blanks, unexpected
+from commandmod.syntax.tokens import at_word, skip_blanks, unexpected
 
 # Most words need no more than this. A `<` or `>` after one is left to the full reader, as it may start `<(`.
 _PLAIN_WORD = Pattern(r"""[^ \t\n;&|()<>\\'"$`*?\[{~]++(?![^ \t\n;&|)])""")
