@@ -67,6 +67,11 @@ def parse(argv: Sequence[str]) -> FileCommand:
     return read(argv[skipped:]).command
 
 
+def asks_for_help(words: Sequence[Word]) -> bool:
+    rest = words[1:] if words and words[0] in VERBS else words
+    return list(rest) in (["--help"], ["-h"])
+
+
 def read(words: Sequence[Word]) -> Reading:
     """Read the words after the program's name. Raises `GrammarError` if they are invalid however they resolve."""
     verb = _verb(words)

@@ -7,10 +7,9 @@ import os
 import stat
 import sys
 from collections.abc import Sequence
-from contextlib import suppress
 
-from grounding import editing
-from grounding.grammar import VERBS, FileCommand, GrammarError, read
+from grounding import atomic, editing
+from grounding.grammar import FileCommand, GrammarError, asks_for_help, read
 
 USAGE = """\
 usage: sr-file write PATH [--content TEXT] [CITATION...]
@@ -31,7 +30,7 @@ exit status: 0 done, 1 the file could not be changed, 2 bad usage
 
 def main(arguments: Sequence[str] | None = None) -> int:
     arguments = sys.argv[1:] if arguments is None else arguments
-    if _asks_for_help(arguments):
+    if asks_for_help(arguments):
         sys.stdout.write(USAGE)
         return 0
     try:
@@ -48,11 +47,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
     return 0
 
 
-def _asks_for_help(arguments: Sequence[str]) -> bool:
-    rest = arguments[1:] if arguments and arguments[0] in VERBS else arguments
-    return list(rest) in (["--help"], ["-h"])
-
-
 def _carry_out(command: FileCommand) -> None:
     if command.verb == "delete":
         os.unlink(command.path)
@@ -66,9 +60,10 @@ def _carry_out(command: FileCommand) -> None:
         data = _standard_input() if command.content is None else os.fsencode(command.content)
         if status is None:
             os.makedirs(os.path.dirname(command.path) or ".", exist_ok=True)
-        elif editing.adapts(data):
+            status = _status(command)  # `new/../old` leads to a file only now
+        if status and editing.adapts(data):
             data = editing.written(_read(location), data)
-    _replace(location, data, status)
+    atomic.replace(location, data, like=status)
 
 
 def _status(command: FileCommand) -> os.stat_result | None:
@@ -95,26 +90,6 @@ def _standard_input() -> bytes:
 def _read(location: str) -> bytes:
     with open(location, "rb") as file:
         return file.read()
-
-
-def _replace(location: str, data: bytes, status: os.stat_result | None) -> None:
-    """Give the name to a complete new file, so that no reader and no crash sees half of one."""
-    draft = os.path.join(os.path.dirname(location), f".sr-file-{os.urandom(8).hex()}")
-    descriptor = os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600 if status else 0o666)
-    try:
-        with open(descriptor, "wb") as file:
-            file.write(data)
-            file.flush()
-            if status:
-                with suppress(PermissionError):  # only root may give a file away
-                    os.fchown(descriptor, status.st_uid, status.st_gid)
-                os.fchmod(descriptor, stat.S_IMODE(status.st_mode))
-            os.fsync(descriptor)
-        os.replace(draft, location)
-    except BaseException:
-        with suppress(OSError):
-            os.unlink(draft)
-        raise
 
 
 if __name__ == "__main__":

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 from functools import cache
 from typing import NamedTuple
@@ -17,7 +18,7 @@ class Option(NamedTuple):
 def option_table(declared: str) -> Mapping[str, Option]:
     """Each spelling, dashes included, to its option."""
     table: dict[str, Option] = {}
-    for item in declared.split(","):
+    for item in re.split(r",(?!\w)", declared):  # a comma within a name belongs to it: --cite:user,tool_result
         names, *roles = item.strip().removesuffix("]").split("=")
         spellings = names.removesuffix("[").split()
         if not spellings and not roles:

@@ -1,0 +1,1 @@
+"""Checks the quotes that a change cites against what was said."""
