@@ -1,0 +1,39 @@
+"""`name=value` and `name=(…)`."""
+
+from __future__ import annotations
+
+from commandmod import values
+from commandmod.expansion.words import Expander, check_count
+from commandmod.syntax.nodes import Assignment
+from commandmod.values import Value
+
+
+def assign(expander: Expander, node: Assignment) -> None:
+    if node.value is None:
+        expander.store.assign_array(node.name, elements(expander, node), append=node.append)
+        return
+    value = expander.text(node.value, assignment=True)
+    expander.store.assign(node.name, value, node.index and expander.text(node.index), append=node.append)
+
+
+def elements(expander: Expander, node: Assignment) -> list[tuple[Value | None, Value]]:
+    found: list[tuple[Value | None, Value]] = []
+    for key, word in node.elements:
+        if key is None:
+            found += ((None, value) for value in expander.words(word))
+        else:
+            found.append((expander.text(key), expander.text(word, assignment=True)))
+        check_count(found)
+    return found
+
+
+def as_word(expander: Expander, node: Assignment) -> Value:
+    """An assignment as `declare` and its like receive it. An array gives just its name."""
+    if node.value is None:
+        return node.name
+    subscript = values.concat("[", expander.text(node.index), "]") if node.index else ""
+    value = expander.text(node.value, assignment=True)
+    word = values.concat(node.name, subscript, "+=" if node.append else "=", value)
+    if isinstance(word, str) or isinstance(value, str):
+        return word
+    return word._replace(written=value.written and word.prefix + value.written, words=value.words)

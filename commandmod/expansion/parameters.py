@@ -1,0 +1,205 @@
+"""Parameter expansion: `$name` and `${…}`."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Sequence
+
+from commandmod import patterns, values
+from commandmod.expansion.pieces import BREAK, EXPANDED, QUOTED, WRITTEN, Expands, ExpansionError, Piece, as_text
+from commandmod.expansion.store import Store, count, is_exact, split_reference
+from commandmod.shell.variables import Array
+from commandmod.syntax.nodes import Literal, Parameter, Word
+from commandmod.values import Outcome, Partial, Value
+
+_DEFAULTS = frozenset({"-", ":-", "=", ":=", "?", ":?", "+", ":+"})
+
+
+class _Subject:
+    """What a parameter names: one value, or with `spread` (@ or *) a list of them."""
+
+    def __init__(self, store: Store, name: str, subscript: Value | None) -> None:
+        self.name, self.subscript = name, subscript
+        self.spread = name if name in ("@", "*") else subscript if subscript in ("@", "*") else None
+        self.keys: list[int | str] = []
+        self.items: list[Value] = []
+        if not self.spread:
+            value = store.item(name, subscript)
+            self.items = [] if value is None else [value]
+        elif isinstance(held := store.held(name), Array):
+            self.keys, self.items = list(held.items), list(held.items.values())
+            if held.associative and len(self.items) > 1:  # they come in the order of a hash table
+                self.items = [*map(values.repeated, self.items)]
+        elif held is not None:
+            self.keys, self.items = [0], [values.UNKNOWN_WORDS if held == values.UNKNOWN else held]
+
+
+def expand(expander: Expands, node: Parameter, quoted: bool) -> list[Piece]:
+    store = Store(expander.context, expander.state)
+    subject = _Subject(store, node.name, _subscript(expander, node.index))
+    if node.prefix == "#":
+        return [(_length(subject), QUOTED if quoted else EXPANDED)]
+    if node.prefix == "!":
+        subject = _indirect(store, subject, node)
+    if node.operator in _DEFAULTS:
+        return _with_default(expander, store, subject, node, quoted)
+    if not subject.items and not subject.spread:
+        if expander.state.scope.option("nounset"):
+            raise ExpansionError(fatal=True)
+    elif node.operator == ":":
+        subject.items = _slice(expander, store, subject, node)
+    elif node.operator and node.operator != "*":
+        change = _operation(expander, node)
+        subject.items = [change(each) if is_exact([each]) else _each(change, each) for each in subject.items]
+    return _pieces(store, subject, quoted)
+
+
+def _each(change: Callable[[Value], Value], words: Value) -> Value:
+    return values.repeated(change(values.single(words)))
+
+
+def _subscript(expander: Expands, index: Word | None) -> Value | None:
+    return None if index is None else expander.text(index)
+
+
+def _pieces(store: Store, subject: _Subject, quoted: bool) -> list[Piece]:
+    kind = QUOTED if quoted else EXPANDED
+    if not subject.spread:
+        return [(subject.items[0] if subject.items else "", kind)]
+    if subject.spread == "*" and quoted:
+        separators = store.item("IFS")
+        separator = " " if separators is None else values.known(separators)
+        return [(values.UNKNOWN if separator is None else values.join(separator[:1], subject.items), kind)]
+    return [piece for item in subject.items for piece in ((" ", BREAK), (item, kind))][1:]
+
+
+def _length(subject: _Subject) -> Value:
+    if subject.spread:
+        return count(subject.items)
+    value = subject.items[0] if subject.items else ""
+    return str(len(value)) if isinstance(value, str) else values.UNKNOWN_NUMBER
+
+
+def _indirect(store: Store, subject: _Subject, node: Parameter) -> _Subject:
+    if node.operator == "*" or (node.operator == "@" and node.operand is None):  # the names with a prefix
+        subject.items, subject.spread = [values.UNKNOWN_WORDS], "@"
+    elif subject.spread and node.index:
+        held = store.held(subject.name)
+        keys: list[Value] = [*map(str, subject.keys)]
+        if not is_exact(subject.items):
+            named = isinstance(held, Array) and held.exact
+            keys = [*map(values.repeated, keys)] if named else [values.UNKNOWN_WORDS]
+        subject.items = keys
+    elif not subject.items or subject.items[0] == "":
+        raise ExpansionError
+    elif isinstance(reference := subject.items[0], str):
+        return _Subject(store, *split_reference(reference))
+    else:
+        subject.items = [values.UNKNOWN]
+    return subject
+
+
+def _is_missing(subject: _Subject, colon: bool) -> Outcome:
+    if not subject.items:
+        return True
+    if not is_exact(subject.items):
+        return None if not any(is_exact([item]) and values.prefix(item) for item in subject.items) else False
+    value = values.join(" ", subject.items)
+    if isinstance(value, str):
+        return colon and not value
+    return None if value.parts in (values.UNKNOWN.parts, values.UNKNOWN_NAME.parts) else False
+
+
+def _with_default(expander: Expands, store: Store, subject: _Subject, node: Parameter, quoted: bool) -> list[Piece]:
+    kind = QUOTED if quoted else EXPANDED
+    action = node.operator[-1]
+    missing = _is_missing(subject, node.operator[0] == ":")
+    used = values.negate(missing) if action == "+" else missing
+
+    def operand() -> list[Piece]:
+        found = expander.pieces(node.operand.parts, quoted) if node.operand else []
+        if action == "=":
+            store.assign(subject.name, as_text(found), subject.subscript)
+            return [(as_text(found), kind)]
+        return [(value, EXPANDED if how == WRITTEN else how) for value, how in found] or [("", kind)]
+
+    if used is False or (used is None and action == "?"):
+        return _pieces(store, subject, quoted) if action != "+" else [] if subject.spread == "@" else [("", kind)]
+    if used and action == "?":
+        raise ExpansionError(fatal=True)
+    if used:
+        return operand()
+    with expander.state.maybe():
+        other = operand()
+    if action == "+" and all(how != BREAK for _, how in other):
+        words = (as_text(other),) if all(how == EXPANDED for _, how in other) else None
+        return [(Partial(values.UNKNOWN.parts, words=words), kind)]
+    return [(values.UNKNOWN_WORDS if subject.spread else values.UNKNOWN, kind)]
+
+
+def _slice(expander: Expands, store: Store, subject: _Subject, node: Parameter) -> list[Value]:
+    offset = store.number(expander.text(node.operand)) if node.operand else 0
+    length = store.number(expander.text(node.second)) if node.second else None
+    known = offset is not None and (length is not None or node.second is None)
+    if not subject.spread:
+        text = subject.items[0]
+        if offset is None or not known or not isinstance(text, str):
+            return [values.UNKNOWN]
+        start = offset if offset >= 0 else len(text) + offset
+        end = len(text) if length is None else start + length if length >= 0 else len(text) + length
+        if 0 <= start <= len(text) and end < start:
+            raise ExpansionError
+        return [text[start:end] if start >= 0 else ""]
+    keys: Sequence[int | str] = subject.keys
+    items = subject.items
+    if subject.name in ("@", "*"):
+        keys, items = [0, *keys], [expander.state.scope.name, *items]
+    if offset is None or not known or not is_exact(items):
+        return [*map(values.repeated, subject.items)]
+    if length is not None and length < 0:
+        raise ExpansionError
+    numbers = [key if isinstance(key, int) else 0 for key in keys]
+    start = offset if offset >= 0 else max(numbers, default=0) + 1 + offset
+    return [item for number, item in zip(numbers, items, strict=True) if number >= start >= 0][:length]
+
+
+def _operation(expander: Expands, node: Parameter) -> Callable[[Value], Value]:
+    from commandmod.expansion import operators
+
+    operator, context = node.operator, expander.context
+    if operator == "@":
+        letter = expander.text(node.operand) if node.operand else ""
+        return lambda value: operators.transform(value, letter)
+    pattern = expander.pattern(node.operand) if node.operand else ""
+    new = _replacement(expander, node.second)
+    extglob = expander.state.scope.option("extglob")
+    if pattern is None or new is None or (extglob is None and "(" in pattern):
+        return lambda _: values.UNKNOWN
+    if operator[0] in "^,~":
+        return lambda value: operators.change_case(value, operator, patterns.matcher(pattern or "?"))
+    if operator[0] == "/" and expander.state.scope.option("nocasematch") is not False:
+        return lambda _: values.UNKNOWN
+    tokens = patterns.read(pattern, bool(extglob))
+
+    def change(value: Value) -> Value:
+        size = len(values.prefix(value)) + len(values.suffix(value))
+        context.spend(size * len(tokens) * (size if extglob and "(" in pattern else 8))
+        if operator[0] == "/":
+            return operators.replace(value, operator, tokens, new, context.spend)
+        return operators.trim(value, operator, tokens)
+
+    return change
+
+
+def _replacement(expander: Expands, word: Word | None) -> list[str] | None:
+    """The texts around each unquoted `&`, which stands for what was matched."""
+    texts = [""]
+    parts = word.parts if word else (Literal(""),)
+    for value, kind in expander.pieces(parts, False):
+        if not isinstance(value, str):
+            return None
+        first, *others = (value,) if kind == QUOTED else re.split(r"(?<!\\)&", value)
+        unescaped = [each if kind == QUOTED else each.replace("\\&", "&") for each in (first, *others)]
+        texts[-1] += unescaped[0]
+        texts += unescaped[1:]
+    return texts

@@ -1,0 +1,187 @@
+"""Reading and assigning variables, with their subscripts, attributes and special names."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from commandmod import limits, values
+from commandmod.expansion.pieces import ExpansionError
+from commandmod.shell import variables
+from commandmod.shell.context import Context
+from commandmod.shell.state import State
+from commandmod.shell.variables import Array, Held, Variable
+from commandmod.values import Partial, Value
+
+_NUMBERS = frozenset({"$", "!", "RANDOM", "SRANDOM", "SECONDS", "EPOCHSECONDS", "LINENO", "BASHPID", "PPID", "UID"})
+
+
+class Store:
+    __slots__ = ("context", "state")
+
+    def __init__(self, context: Context, state: State) -> None:
+        self.context, self.state = context, state
+
+    def spend(self, characters: int) -> None:
+        self.context.spend(characters)
+
+    def number(self, expression: Value) -> int | None:
+        from commandmod.expansion.arithmetic import evaluate
+
+        return evaluate(expression, self)
+
+    def held(self, name: str) -> Held:
+        scope = self.state.scope
+        if variable := scope.variables.get(name):
+            if "n" not in variable.attributes:
+                return variable.held
+            target = self._dereference(name)
+            return values.UNKNOWN if target is None else None if target == name else self.held(target)
+        if name in ("@", "*"):
+            return Array(dict(enumerate(scope.arguments, 1)))
+        if name.isdecimal():
+            return _item_at(scope.arguments, int(name[:9]) - 1) if name.strip("0") else scope.name
+        if name == "#":
+            return count(scope.arguments)
+        if name == "?":
+            return str(status) if (status := self.state.status) is not None and status >= 0 else values.UNKNOWN_NUMBER
+        if name == "PWD":
+            logical = scope.directory.logical
+            return logical if values.prefix(logical).startswith("/") else values.UNKNOWN
+        if name == "BASH_SOURCE":
+            return self.context.source.file or values.UNKNOWN
+        if name in _NUMBERS:
+            return values.UNKNOWN_NUMBER
+        return values.UNKNOWN if name in ("-", "_", "PATH") else scope.variable(name).held
+
+    def get(self, reference: str) -> Value | None:
+        """The value of `name` or `name[subscript]`; None if it is unset."""
+        return self.item(*split_reference(reference))
+
+    def item(self, name: str, subscript: Value | None = None) -> Value | None:
+        held = self.held(name)
+        if not isinstance(held, Array):
+            if subscript is None or (isinstance(held, Partial) and name not in self.state.scope.variables):
+                return held
+            held = Array({} if held is None else {0: held})
+        key = self._key(held, subscript or "0")
+        if key is None or not held.exact:
+            return _any_of(list(held.items.values()))
+        return held.items.get(key)
+
+    def put(self, reference: str, value: Value) -> None:
+        name, subscript = split_reference(reference)
+        self.assign(name, value, subscript)
+
+    def assign(self, name: str, value: Value, subscript: Value | None = None, *, append: bool = False) -> None:
+        scope = self.state.scope
+        name = self._writable(name)
+        variable = scope.variables.get(name, variables.UNSET)
+        old = (self.item(name, subscript) or "") if append else ""
+        if "i" in variable.attributes:
+            number = self.number(values.concat("(", old or "0", ")+(", value or "0", ")"))
+            value = values.UNKNOWN_NUMBER if number is None else str(number)
+        elif old:
+            value = values.concat(old, value)
+        if "l" in variable.attributes or "u" in variable.attributes:
+            fold = str.lower if "l" in variable.attributes else str.upper
+            value = fold(value) if isinstance(value, str) else values.UNKNOWN
+        if len(values.prefix(value)) > limits.VALUE_CHARACTERS:
+            raise limits.LimitExceeded("characters in a variable", limits.VALUE_CHARACTERS)
+        if subscript is None and not isinstance(variable.held, Array):
+            scope.set(name, value)
+        else:
+            self.assign_array(name, [(subscript or "0", value)], append=True)
+
+    def assign_array(self, name: str, items: Sequence[tuple[Value | None, Value]], *, append: bool = False) -> None:
+        """Each item has its subscript, or None to go after the one before it."""
+        name = self._writable(name)
+        held = self.state.scope.variables.get(name, variables.UNSET).held
+        array = held if isinstance(held, Array) else Array({} if held is None else {0: held})
+        found = dict(array.items) if append else {}
+        self.spend(16 * (len(found) + len(items)))
+        exact = array.exact or not append
+        following = 0 if array.associative else int(max(found, default=-1)) + 1
+        for subscript, value in items:
+            key = following if subscript is None else self._key(array._replace(items=found), subscript)
+            if key is None or (subscript is not None and not exact) or (array.associative and subscript is None):
+                found = dict(enumerate(map(values.repeated, [*found.values(), value])))
+                following, exact = len(found), False
+                continue
+            found[key] = value
+            following = key + 1 if isinstance(key, int) else 0
+        ordered = found if array.associative else dict(sorted(found.items()))
+        self.state.scope.set(name, Array(ordered, array.associative))
+
+    def unset(self, reference: str) -> None:
+        name, subscript = split_reference(reference)
+        name = self._writable(name)
+        held = self.held(name)
+        if subscript in (None, "@", "*") or not isinstance(held, Array):
+            self.state.scope.variables[name] = variables.UNSET
+        elif (key := self._key(held, subscript or "0")) is not None and held.exact:
+            self.state.scope.set(name, held._replace(items={k: v for k, v in held.items.items() if k != key}))
+        else:
+            self.state.scope.set(name, variables.cover([held, None]))
+
+    def setting(self, name: str) -> Value | None:
+        """A variable that steers the shell, such as CDPATH, which counts only if the line sets it."""
+        return self.item(name) if name in self.state.scope.variables else None
+
+    def forget_all(self) -> None:
+        """Any variable may have been assigned."""
+        scope = self.state.scope
+        for name in [*scope.variables, *scope.outer]:
+            if "r" not in scope.variable(name).attributes:
+                scope.set(name, values.UNKNOWN)
+
+    def _key(self, array: Array, subscript: Value) -> int | str | None:
+        if array.associative:
+            return values.known(subscript)
+        index = self.number(subscript)
+        return index + int(max(array.items, default=-1)) + 1 if index is not None and index < 0 else index
+
+    def _dereference(self, name: str) -> str | None:
+        for _ in range(8):
+            variable = self.state.scope.variables.get(name, variables.UNSET)
+            if "n" not in variable.attributes or variable.held is None:
+                return name
+            if not isinstance(variable.held, str):
+                break
+            name = variable.held
+        return None
+
+    def _writable(self, name: str) -> str:
+        target = self._dereference(name)
+        if target is None:
+            self.forget_all()
+            self.state.scope.variables[name] = Variable((values.UNKNOWN,), "n")
+            return "_"
+        if "r" in self.state.scope.variables.get(target, variables.UNSET).attributes:
+            raise ExpansionError
+        return target
+
+
+def split_reference(reference: str) -> tuple[str, str | None]:
+    name, bracket, rest = reference.partition("[")
+    return name, rest.removesuffix("]") if bracket else None
+
+
+def is_exact(words: Sequence[Value]) -> bool:
+    """Whether it is known how many words these are."""
+    return not any(isinstance(word, Partial) and word.repeats for word in words)
+
+
+def count(words: Sequence[Value]) -> Value:
+    return str(len(words)) if is_exact(words) else values.UNKNOWN_NUMBER
+
+
+def _item_at(words: Sequence[Value], index: int) -> Value | None:
+    if is_exact(words[: index + 1]):
+        return words[index] if index < len(words) else None
+    first = next(position for position, word in enumerate(words) if not is_exact([word]))
+    return _any_of(words[first:])
+
+
+def _any_of(words: Sequence[Value]) -> Value:
+    general = values.generalize(words)
+    return values.UNKNOWN if isinstance(general, str) else general

@@ -1,0 +1,153 @@
+"""Turns a word of the syntax tree into the values that it stands for."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Sequence
+
+from commandmod import limits, values
+from commandmod.expansion import fields, parameters
+from commandmod.expansion.pieces import EXPANDED, QUOTED, WRITTEN, ExpansionError, Piece, as_pattern, as_text
+from commandmod.expansion.store import Store, is_exact
+from commandmod.shell.context import Context
+from commandmod.shell.state import State
+from commandmod.syntax import nodes
+from commandmod.syntax.nodes import Literal, Part, Word
+from commandmod.values import Partial, Value
+
+
+class Expander:
+    __slots__ = ("context", "state")
+
+    def __init__(self, context: Context, state: State) -> None:
+        self.context, self.state = context, state
+
+    @property
+    def store(self) -> Store:
+        return Store(self.context, self.state)
+
+    def all_words(self, words: Iterable[Word]) -> list[Value]:
+        found: list[Value] = []
+        for word in words:
+            found += self.words(word)
+            check_count(found)
+        return found
+
+    def words(self, word: Word) -> list[Value]:
+        """The full expansion of a command's word."""
+        if word.constant is not None:
+            return [word.constant]
+        variants: Sequence[Sequence[Part]] = (word.parts,)
+        braced = any(isinstance(part, Literal) and "{" in part.text for part in word.parts)
+        if braced and not self.state.scope.option("nobraceexpand"):
+            from commandmod.expansion import braces
+
+            variants = braces.expand(word.parts, self.context.spend)
+        found: list[Value] = []
+        for parts in variants:
+            pieces = self.pieces(parts, False, assignment=not braced and _looks_assigned(parts))
+            for field in fields.split(pieces, self.store.item("IFS"), strict=self.context.strict):
+                found += self._globbed(field)
+                check_count(found)
+        return found
+
+    def text(self, word: Word, *, assignment: bool = False) -> Value:
+        """Its one value, where bash neither splits nor globs."""
+        if word.constant is not None:
+            return word.constant
+        pieces = self.pieces(word.parts, False, assignment=assignment)
+        return _spelled(as_text(pieces), pieces)
+
+    def pattern(self, word: Word) -> str | None:
+        return as_pattern(self.pieces(word.parts, False))
+
+    def number(self, expression: Word) -> int | None:
+        return self.store.number(as_text(self.pieces(expression.parts, True)))
+
+    def pieces(self, parts: Sequence[Part], quoted: bool, *, assignment: bool = False) -> list[Piece]:
+        found: list[Piece] = []
+        for index, part in enumerate(parts):
+            if isinstance(part, nodes.Quoted):
+                found.append((part.text, QUOTED))
+            elif not isinstance(part, Literal):
+                found += self._expansion(part, quoted)
+            elif "~" in part.text and not quoted:
+                found += self._tildes(part.text, index == 0, index == len(parts) - 1, assignment)
+            elif part.text:
+                found.append((part.text, QUOTED if quoted else WRITTEN))
+        return found
+
+    def _expansion(self, part: Part, quoted: bool) -> list[Piece]:
+        kind = QUOTED if quoted else EXPANDED
+        found: list[Piece]
+        match part:
+            case nodes.DoubleQuoted():
+                return self.pieces(part.parts, True) if part.parts else [("", QUOTED)]
+            case nodes.Parameter():
+                found = parameters.expand(self, part, quoted)
+            case nodes.CommandSubstitution():
+                found = [(self.context.substitute(part.body, self.state), kind)]
+            case nodes.ProcessSubstitution():
+                found = [(self.context.connect(part.body, part.direction, self.state), QUOTED)]
+            case nodes.Arithmetic():
+                number = self.number(part.expression)
+                found = [(values.UNKNOWN_NUMBER if number is None else str(number), kind)]
+            case _:
+                raise ExpansionError
+        self.context.spend(sum(16 + len(values.prefix(value)) for value, _ in found))
+        return found
+
+    def _tildes(self, text: str, first: bool, last: bool, assignment: bool) -> list[Piece]:
+        chunks = re.split("(?<=[:=])(?=~)", text) if assignment else [text]
+        found: list[Piece] = []
+        for index, chunk in enumerate(chunks):
+            match = re.match(r"~([\w.+-]*)(?=[/:]|\Z)", chunk) if index or first else None
+            if match and (last or match.end() < len(chunk)):
+                found.append((self._home(match[1]), QUOTED))
+                chunk = chunk[match.end() :]
+            found += [(chunk, WRITTEN)] if chunk else []
+        return found
+
+    def _home(self, user: str) -> Value:
+        name = {"": "HOME", "+": "PWD", "-": "OLDPWD"}.get(user)
+        if name:
+            home: Value | None = self.store.item(name)
+        else:
+            environment = self.state.world.environment
+            home = environment.get("HOME") if user == environment.get("USER") else None
+        if isinstance(home, str):
+            return home
+        return Partial(values.UNKNOWN.parts, written="~" + user if self.state.world.blind else None)
+
+    def _globbed(self, field: list[Piece]) -> list[Value]:
+        text = field[0][0] if len(field) == 1 else _spelled(values.concat(*(value for value, _ in field)), field)
+        if len(field) > 1 and not is_exact([value for value, _ in field]):
+            text = values.repeated(text)
+        if not any(kind != QUOTED and _has_wildcard(values.prefix(value)) for value, kind in field):
+            return [text]
+        from commandmod.expansion import globbing
+
+        return globbing.expand(field, text, self.state)
+
+
+def check_count(words: Sequence[object]) -> None:
+    if len(words) > limits.WORDS:
+        raise limits.LimitExceeded("words in one command", limits.WORDS)
+
+
+def _has_wildcard(text: str) -> bool:
+    return "*" in text or "?" in text or "[" in text or "(" in text
+
+
+def _looks_assigned(parts: Sequence[Part]) -> bool:
+    """Bash expands the tilde of `of=~/file` in any word."""
+    first = parts[0] if parts else None
+    return isinstance(first, Literal) and "=" in first.text and first.text.partition("=")[0].isidentifier()
+
+
+def _spelled(value: Value, pieces: Sequence[Piece]) -> Value:
+    """Keep the spelling of a word whose only unknown is a `~` that there is no home for."""
+    texts = [piece if isinstance(piece, str) else piece.written for piece, _ in pieces]
+    if isinstance(value, str) or None in texts:
+        return value
+    return value._replace(written="".join(filter(None, texts)))
