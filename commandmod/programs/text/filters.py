@@ -4,11 +4,69 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+from commandmod import values
 from commandmod.content import Content, Lazy, SomeOf
 from commandmod.programs.call import Call
-from commandmod.values import Value
+from commandmod.shell.streams import Edge
+from commandmod.values import Outcome, Value
 
 _POWERS = "KMGTPE"
+
+Transform = Callable[[bytes], bytes | None]
+
+
+class Shuffled(Content):
+    """Known lines in an order that depends on the locale. As words they are taken in byte order, like a glob's."""
+
+    __slots__ = ("_data",)
+
+    def __init__(self, data: bytes) -> None:
+        self._data = data
+
+    def size(self) -> int:
+        return len(self._data)
+
+    def text(self) -> str:
+        return values.decode(self._data)
+
+
+def in_any_order(source: Content, end: bytes = b"\n") -> bytes | None:
+    """The bytes, for a use in which the order of the lines doesn't matter."""
+    if (data := source.read()) is not None:
+        return data
+    lines = source.records(end.decode())
+    known = [values.encode(line) for line in lines if isinstance(line, str)]
+    return join_lines(known, end) if len(known) == len(lines) else None
+
+
+def line_by_line(transform: Transform, source: Content) -> Content:
+    """Like `content.derive`, for a transform that treats each line by itself."""
+
+    def compute() -> Content | bytes | None:
+        data = in_any_order(source)
+        result = None if data is None else transform(data)
+        return Shuffled(result) if result and source.read() is None else result
+
+    return Lazy(compute, source)
+
+
+def is_heard(call: Call) -> bool:
+    """Whether its output goes anywhere that we follow."""
+    return not isinstance(call.state.stream(1), Edge)
+
+
+def write_after_reading(call: Call, path: Value, data: Content, *, append: bool = False) -> Outcome:
+    """Write once all input is in, when no earlier stage of the pipeline can still be reading the file."""
+    piped, call.context.piped = call.context.piped, False
+    outcome = call.write(path, data, append=append)
+    call.context.piped = piped
+    return outcome
+
+
+def read_listed(call: Call, option: str = "files0-from") -> list[Value]:
+    """The operands, or else the names in the file that this option gives."""
+    listing = call.options.value(option)
+    return call.operands if listing is None else call.input(listing)[1].records("\0")
 
 
 def terminator(call: Call) -> bytes:
@@ -30,7 +88,7 @@ def join_lines(lines: list[bytes], end: bytes = b"\n") -> bytes:
     return end.join(lines) + end if lines else b""
 
 
-def selection(source: Content, choose: Callable[[bytes], bytes | None] | None, end: bytes = b"\n") -> Content:
+def selection(source: Content, choose: Transform | None, end: bytes = b"\n") -> Content:
     """The output of a filter that only picks or reorders lines: what `choose` makes of them, or else some of them."""
 
     def compute() -> Content | bytes:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from commandmod import content, values
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
+from commandmod.programs.text.filters import write_after_reading
 from commandmod.values import Outcome
 
 
@@ -25,11 +26,7 @@ def _sponge(call: Call) -> Outcome:
         call.out(data)
         return True
     call.out("")
-    # It has soaked up all its input by now, so no earlier stage is still reading the file.
-    piped, call.context.piped = call.context.piped, False
-    outcome = call.write(call.operands[0], data, append=call.options.has("a"))
-    call.context.piped = piped
-    return outcome
+    return write_after_reading(call, call.operands[0], data, append=call.options.has("a"))
 
 
 PROGRAMS = (

@@ -1,0 +1,88 @@
+"""ls."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from commandmod import content, values
+from commandmod.content import Content, Lazy, SomeOf
+from commandmod.programs.call import Call
+from commandmod.programs.declaration import Program
+from commandmod.programs.scanner import Arguments
+from commandmod.programs.text.filters import Shuffled, is_heard, join_lines
+from commandmod.values import Outcome, Value
+from commandmod.world import Kind, View
+
+_PLAIN = ("1", "all", "almost-all", "directory", "reverse", "literal", "human-readable", "p")
+_OTHER_ORDERS = ("t", "S", "U", "v", "X", "c", "u", "group-directories-first")
+
+
+def _ls(call: Call) -> Outcome:
+    paths = call.operands or ["."]
+    heard = is_heard(call)
+    if heard and call.options.only(*_PLAIN, *_OTHER_ORDERS):
+        from commandmod.programs.text.collation import is_bytewise
+
+        places = [(path, call.locate(path)) for path in paths]
+        view, options, bytewise = call.snapshot(), call.options, is_bytewise(call)
+        call.out(Lazy(lambda: _output(view, places, options, bytewise)))
+    if not (heard or call.tested) or call.options.has("dereference", "dereference-command-line"):
+        return None
+    return values.all_succeed(call.stat(path, follow=False).exists for path in paths)
+
+
+def _output(view: View, places: Sequence[tuple[Value, str | None]], options: Arguments, bytewise: bool) -> Content:
+    named: list[tuple[Value, bool]] = []  # each with whether it is a directory
+    folders: list[str] = []
+    sure = True
+    for path, located in places:
+        if located is None:
+            return SomeOf(path for path, _ in places) if options.has("directory") else content.UNKNOWN_CONTENT
+        info = view.stat(located, follow=False)
+        sure = sure and info.sure
+        if not options.has("directory") and view.stat(located).kind is Kind.DIRECTORY:
+            folders.append(located)
+        elif info.kind is Kind.UNKNOWN:
+            return content.UNKNOWN_CONTENT
+        elif info.exists is not False:
+            named.append((path, info.kind is Kind.DIRECTORY))
+    if folders:
+        listing = view.listing(folders[0])
+        if listing is None or len(places) > 1:  # several get titles
+            return content.UNKNOWN_CONTENT
+        hidden = options.last("all", "almost-all")
+        entries = [entry for entry in listing.entries if hidden or not entry.name.startswith(".")]
+        named = [(entry.name, entry.kind is Kind.DIRECTORY) for entry in entries]
+        named += [(".", True), ("..", True)] if hidden == "all" else []
+        named += [] if listing.complete else [(values.UNKNOWN_NAME, False)]
+        sure = sure and listing.complete and all(entry.sure for entry in entries)
+    if not sure:
+        return SomeOf(values.concat(name, "/" * (folder and options.has("p"))) for name, folder in named)
+    return _sorted([(values.encode(str(name)), folder) for name, folder in named], options, bytewise)
+
+
+def _sorted(named: list[tuple[bytes, bool]], options: Arguments, bytewise: bool) -> Content:
+    from commandmod.programs.text.collation import is_universal
+
+    named.sort(reverse=options.has("reverse"))
+    data = join_lines([name + b"/" * (folder and options.has("p")) for name, folder in named])
+    by_name = not options.has(*_OTHER_ORDERS) and (bytewise or is_universal([name for name, _ in named]))
+    if by_name or len(named) < 2:
+        return content.of(data)
+    # An order by time or size is nothing like byte order, so here even the words can't be taken as they come.
+    return SomeOf(content.of(data).records()) if options.has(*_OTHER_ORDERS) else Shuffled(data)
+
+
+PROGRAMS = (
+    Program(
+        "ls",
+        "-1, -a --all, -A --almost-all, -d --directory, -r --reverse, -N --literal, -h --human-readable, -p, -l, -t,"
+        "-S, -U, -v, -X, -c, -u, --group-directories-first, -R --recursive, -F, -i --inode, -s --size, -n, -g, -o, -G,"
+        "-L --dereference, -H --dereference-command-line, --color[=WHEN], -I --ignore=PATTERN, --hide=PATTERN,"
+        "-w --width=N, -T --tabsize=N, --sort=WORD, --time=WORD, --time-style=STYLE, --format=WORD, --block-size=N,"
+        "--quoting-style=WORD, --indicator-style=WORD",
+        run=_ls,
+        lenient=True,
+        summary="Reads no file's content. A plain listing's names are known, and their order if no locale alters it.",
+    ),
+)

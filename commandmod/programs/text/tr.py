@@ -1,0 +1,113 @@
+"""tr."""
+
+from __future__ import annotations
+
+import re
+from functools import partial
+
+from commandmod import content
+from commandmod.content import Content, Lazy, SomeOf
+from commandmod.programs.call import Call
+from commandmod.programs.declaration import Program
+from commandmod.programs.scanner import Arguments
+from commandmod.programs.text.filters import Shuffled, Transform, in_any_order, is_heard, line_by_line
+from commandmod.values import Outcome
+
+_ESCAPES = dict(zip("abfnrtv", b"\a\b\f\n\r\t\v", strict=True))
+_CLASSES = {
+    "alnum": "0-9A-Za-z",
+    "alpha": "A-Za-z",
+    "blank": "\t ",
+    "cntrl": "\0-\x1f\x7f",
+    "digit": "0-9",
+    "graph": "!-~",
+    "lower": "a-z",
+    "print": " -~",
+    "punct": "!-/:-@[-`{-~",
+    "space": "\t-\r ",
+    "upper": "A-Z",
+    "xdigit": "0-9A-Fa-f",
+}
+_CHARACTER = r"\\[0-3][0-7]{2}|\\[0-7]{1,2}|\\.|."
+_ITEM = rf"(?s)\[:(\w+):\]|({_CHARACTER})(?:-({_CHARACTER}))?"
+_SEPARATORS = (b"\n", b"\0")
+
+
+def _tr(call: Call) -> Outcome:
+    source, options = call.stdin(), call.options
+    if not (is_heard(call) or call.tested):
+        return None
+    texts = [text for text in call.operands if isinstance(text, str) and text.isascii()]
+    sets = [members for text in texts if (members := _members(text))]
+    deletes, squeezes = options.has("delete"), options.has("squeeze-repeats")
+    expected = (1 + squeezes,) if deletes else (1, 2) if squeezes else (2,)
+    if len(sets) != len(call.operands) or len(sets) not in expected or not (deletes or _classes_line_up(texts)):
+        return None
+    if options.has("complement"):
+        if not deletes and len(sets) == 2 and "[:" in texts[0] and len(sets[1]) > 1:
+            return None
+        sets[0] = bytes(byte for byte in range(256) if byte not in sets[0])
+    transform = partial(_translate, sets, options, "[:" in "".join(texts) or options.has("complement"))
+    if len(sets) == 2 and not options.given and sets[0] in _SEPARATORS and sets[1] in _SEPARATORS:
+        call.out(Lazy(lambda: _separated_anew(source, transform, sets[0], sets[1]), source))
+    else:
+        call.out(content.derive(transform, source) if b"\n" in sets[0] else line_by_line(transform, source))
+    return True
+
+
+def _members(text: str) -> bytes | None:
+    if "[=" in text or "*" in text.partition("[")[2] or len(text) > 1000:  # equivalence classes and repeats
+        return None
+    members = b""
+    for name, low, high in re.findall(_ITEM, text):
+        if name not in ("", *_CLASSES) or (high and _code(high) < _code(low)):
+            return None
+        members += (_members(_CLASSES[name]) or b"") if name else bytes(range(_code(low), _code(high or low) + 1))
+    return members
+
+
+def _code(character: str) -> int:
+    if len(character) == 1:
+        return ord(character)
+    return int(character[1:], 8) if character[1] in "01234567" else _ESCAPES.get(character[1], ord(character[1]))
+
+
+def _classes_line_up(texts: list[str]) -> bool:
+    """To translate to a class is valid only as a change of case."""
+    return len(texts) < 2 or "[:" not in texts[1] or sorted(texts) == ["[:lower:]", "[:upper:]"]
+
+
+def _translate(sets: list[bytes], options: Arguments, by_locale: bool, data: bytes) -> bytes | None:
+    if by_locale and not data.isascii():
+        return None
+    if options.has("delete"):
+        data = data.translate(None, sets[0])
+    elif len(sets) == 2:
+        old, new = sets
+        old = old[: len(new)] if options.has("truncate-set1") else old
+        data = data.translate(bytes.maketrans(old, new.ljust(len(old), new[-1:])[: len(old)]))
+    if options.has("squeeze-repeats") and sets[-1]:
+        data = re.sub(b"([" + b"".join(b"\\x%02x" % byte for byte in set(sets[-1])) + rb"])\1++", rb"\1", data)
+    return data
+
+
+def _separated_anew(source: Content, transform: Transform, old: bytes, new: bytes) -> Content:
+    """As in `tr '\\n' '\\0' | xargs -0`, where the records stay what they were."""
+    if source.read() is not None:
+        return content.derive(transform, source)
+    lines = in_any_order(source, old)
+    if lines is None:
+        return SomeOf(source.records(old.decode()), new.decode())
+    return Shuffled(lines.replace(old, new))
+
+
+PROGRAMS = (
+    Program(
+        "tr",
+        "-c -C --complement, -d --delete, -s --squeeze-repeats, -t --truncate-set1",
+        order="first",
+        run=_tr,
+        lenient=True,
+        summary="Exact output for ASCII sets, with ranges and classes.",
+    ),
+)
