@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from commandmod.syntax import assignments, compounds, heredocs, redirections, simple, words
-from commandmod.syntax.nodes import Command, Coproc, Function, Redirected, Word
+from commandmod.syntax import assignments, compounds, heredocs, lists, redirections, simple, words
+from commandmod.syntax.nodes import Command, Coproc, Function, Redirected, Simple, Word
 from commandmod.syntax.patterns import Pattern, joined
 from commandmod.syntax.source import Source
 from commandmod.syntax.tokens import (
@@ -78,6 +78,8 @@ def _read_coproc(source: Source) -> Coproc:
         return Coproc("COPROC", simple.read_simple(source))
     start = source.pos
     first = assignments.read_assignment_or_word(source, arrays=True, spaced=True)
+    if isinstance(first, Word) and peek_reserved(source) in lists.CLOSING_WORDS:
+        return Coproc("COPROC", Simple((), (first,), (), first.start, first.end))
     if isinstance(first, Word) and _starts_compound(source, peek_reserved(source)):
         if first.constant is None:
             raise source.error("a coprocess whose name is an expansion is not supported", start)

@@ -11,6 +11,7 @@ from commandmod.syntax.patterns import Pattern, joined
 from commandmod.syntax.source import Pending, Source
 from commandmod.syntax.tokens import skip_blanks, take
 
+_MOST_WAITING = 16  # bash's own limit
 _EMPTY_LINES = Pattern(r"[ \t\n]*")
 _RAW_LINE = Pattern(r"(\t*+)[^\n]*")
 _CONTINUED_LINE = Pattern(r"((?:\t|\\\n)*+)(?:[^\n\\]+|\\.?)*+")
@@ -19,6 +20,8 @@ _QUOTING = r"""(?s)\\(.)|\$'((?:[^'\\]|\\.)*+)'|'([^']*)'|\$?"((?:[^"\\]|\\.)*+)
 
 def ask_for(source: Source, word: Word, written: str, *, strips_tabs: bool) -> tuple[Word, Heredoc]:
     """Gives the delimiter, in which nothing is expanded, and the heredoc that the next newline will fill."""
+    if len(source.heredocs) >= _MOST_WAITING:
+        raise source.error(f"more than {_MOST_WAITING} heredocs on one line")
     quoted = any(isinstance(part, (Quoted, DoubleQuoted)) for part in word.parts)
     delimiter = quoting.plain_text(word.parts)
     if delimiter is None:

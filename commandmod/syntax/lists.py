@@ -28,7 +28,7 @@ from commandmod.syntax.tokens import (
     unexpected,
 )
 
-_CLOSING_WORDS = frozenset(("then", "elif", "else", "fi", "do", "done", "esac", "}"))
+CLOSING_WORDS = frozenset(("then", "elif", "else", "fi", "do", "done", "esac", "}"))
 _CLOSING_OPERATORS = frozenset((")", ";;", ";&", ";;&", "\n"))
 
 
@@ -79,7 +79,7 @@ def _read_line(source: Source) -> list[Command]:
     line: list[Command] = []
     while skip_blanks(source) and peek_operator(source) not in _CLOSING_OPERATORS:
         reserved = peek_reserved(source)
-        if reserved in _CLOSING_WORDS:
+        if reserved in CLOSING_WORDS:
             break
         command, separator = _read_and_or(source, reserved)
         line.append(Background(command) if separator == "&" else command)
