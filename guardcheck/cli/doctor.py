@@ -1,0 +1,52 @@
+"""`guard-check doctor`: report what is and isn't active."""
+
+from __future__ import annotations
+
+import argparse
+
+from guardcheck.cli.options import load_guard, parser_for
+from guardcheck.cli.settings import add_harness, chosen_project
+from guardcheck.companion import facts
+from guardcheck.installation.diagnosis import Remark, diagnose
+from guardcheck.installation.layouts import LAYOUTS
+from guardcheck.messages.text import count, printable
+from guardcheck.policy.errors import PolicyError
+from guardcheck.state import health
+
+
+def run(arguments: list[str]) -> int:
+    parser = parser_for("doctor", "Try each registered hook on a sample call. Exits 1 on a problem, or with no hook.")
+    add_harness(parser, required=False)
+    options = parser.parse_args(arguments)
+
+    project = chosen_project(options)
+    layouts = [LAYOUTS[options.harness]] if options.harness else list(LAYOUTS.values())
+    harnesses = {layout.title: diagnose(layout, project) for layout in layouts}
+    policy = _policy_remarks(options)
+    _show("Policy", policy, "usable")
+    for title, remarks in harnesses.items():
+        _show(title, remarks, "active")
+    if not any(harnesses.values()):
+        print(f"No agent is guarded here. Run: guard-check install {options.harness or '|'.join(LAYOUTS)}")
+        return 1
+    return int(any(map(_has_problem, [policy, *harnesses.values()])))
+
+
+def _policy_remarks(options: argparse.Namespace) -> list[Remark]:
+    try:
+        guard = load_guard(options)
+        found = guard.policies()
+    except PolicyError as error:
+        return [Remark("problem", f"hooks block every call: {error}")]
+    remarks = [Remark("ok", f"{policy.source}: {count(len(policy.rules), 'rule')}") for policy in found.policies]
+    return remarks + [Remark("problem", text) for text in (*facts.problems(guard), *health.problems(found.root))]
+
+
+def _has_problem(remarks: list[Remark]) -> bool:
+    return any(remark.level == "problem" for remark in remarks)
+
+
+def _show(title: str, remarks: list[Remark], sound: str) -> None:
+    print(f"{title}: {'not installed' if not remarks else 'needs attention' if _has_problem(remarks) else sound}")
+    for remark in remarks:
+        print(f"  {remark.level:8} {printable(remark.text)}")

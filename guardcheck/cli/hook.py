@@ -1,0 +1,20 @@
+"""`guard-check hook`: answer one event of an agent's harness."""
+
+from guardcheck.hooks.runner import print_and_exit, read_input, run_hook
+
+_HELP = """\
+usage: guard-check hook [--harness NAME] [--root DIR] [--policy FILE] [--policy-ref REF]
+
+Answer one event of an agent's harness, given as JSON on standard input. `guard-check install` registers it.
+
+  --harness NAME    claude, codex, gemini, cursor or copilot; by default it is told from the payload
+  --root DIR        the project whose policy applies even when a call starts outside it
+  --policy FILE     use this in place of the project's .guard-check.toml
+  --policy-ref REF  read the policy from this commit, not the work tree"""
+
+
+def run(arguments: list[str]) -> int:
+    if arguments in (["-h"], ["--help"]):
+        print(_HELP)
+        return 0
+    run_hook(arguments, read_input, print_and_exit)

@@ -1,0 +1,30 @@
+"""What a harness tells us, in the same words for all of them."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Literal, NamedTuple, TypeAlias
+
+Kind: TypeAlias = Literal["before_tool", "after_tool", "start", "prompt", "subagent_start", "subagent_stop", "stop"]
+
+
+TRIAL_SESSION = "guard-check-doctor"  # its calls are samples, which leave no record
+
+
+class Event(NamedTuple):
+    """Text that the harness didn't send is empty."""
+
+    kind: Kind
+    harness: str
+    cwd: str
+    project: str = ""  # the folder that the harness was started in
+    session: str = ""
+    agent: str = ""  # the sub-agent's id
+    agent_type: str = ""
+    transcript: str = ""
+    agent_transcript: str = ""
+    call_id: str = ""  # the same before and after a call
+    tool: str = ""
+    arguments: Mapping[str, object] | str | None = None
+    prompt: str = ""
+    last_words: str = ""

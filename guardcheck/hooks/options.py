@@ -1,0 +1,36 @@
+"""The hook's options. They are read by hand, since importing argparse would slow every tool call."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+
+class HookError(ValueError):
+    """The hook was given options or a payload that it can't use."""
+
+
+class Options(NamedTuple):
+    harness: str | None = None
+    root: str | None = None  # the project that the hook was installed for
+    policy: str | None = None
+    policy_ref: str | None = None
+    cwd: str | None = None  # for a payload that names no directory
+
+    def words(self) -> list[str]:
+        """As they are written on a command line."""
+        given = ((name.replace("_", "-"), value) for name, value in self._asdict().items() if value is not None)
+        return [word for name, value in given for word in (f"--{name}", value)]
+
+
+def read_options(words: list[str]) -> Options:
+    found: dict[str, str] = {}
+    remaining = iter(words)
+    for word in remaining:
+        flag, attached, rest = word.partition("=")
+        name = flag.removeprefix("--").replace("-", "_")
+        if not flag.startswith("--") or name not in Options._fields:
+            raise HookError(f"the hook has no option {word}")
+        found[name] = rest if attached else next(remaining, "")
+        if not found[name]:
+            raise HookError(f"the hook's option {flag} needs a value")
+    return Options(**found)

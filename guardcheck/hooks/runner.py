@@ -1,0 +1,111 @@
+"""Takes one payload to one reply. Whatever goes wrong before a tool call, the reply blocks it and says why."""
+
+from __future__ import annotations
+
+import json
+import os
+import signal
+from collections.abc import Callable
+from typing import NamedTuple, NoReturn
+
+from guardcheck.hooks.harnesses import adapter
+from guardcheck.hooks.harnesses.base import Harness, Json
+from guardcheck.hooks.options import HookError, read_options
+
+DEADLINE_SECONDS = 8.0  # a harness that times the hook out runs the command
+PAYLOAD_BYTES = 64 * 1024 * 1024
+_BLOCK = 2  # with a reason on stderr, every harness takes this status for a refusal
+
+
+class Reply(NamedTuple):
+    status: int = 0
+    stdout: str = ""
+    stderr: str = ""
+
+    def encoded(self) -> tuple[int, bytes, bytes]:
+        return self.status, self.stdout.encode(), self.stderr.encode(errors="backslashreplace")
+
+
+def run_hook(words: list[str], read: Callable[[], bytes], finish: Callable[[Reply], NoReturn]) -> NoReturn:
+    """Answer the payload that `read` gives. `finish` sends the reply and ends the process, on time in any case."""
+    harness: Harness | None = None
+
+    def give_up(number: int, frame: object) -> None:
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        late = f"it passed its deadline of {DEADLINE_SECONDS:g} seconds"
+        finish(_failure(harness, late if number == signal.SIGALRM else "it was told to stop"))
+
+    signal.signal(signal.SIGALRM, give_up)
+    signal.signal(signal.SIGTERM, give_up)
+    signal.setitimer(signal.ITIMER_REAL, DEADLINE_SECONDS)
+    try:
+        payload = _parse(read())
+        harness = adapter(payload, None)  # so that a mistake in the options is answered in the caller's form
+        options = read_options(words)
+        harness = adapter(payload, options.harness)
+        from guardcheck.hooks.handlers import answer
+
+        reply = _printed(answer(harness, options))
+    except BaseException as error:  # even an interrupt or a lack of memory must not let the call through
+        reply = _failure(harness, _describe(error))
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)
+    signal.setitimer(signal.ITIMER_REAL, 0)
+    finish(reply)
+
+
+def read_input() -> bytes:
+    if os.isatty(0):
+        raise HookError("it expects one hook event as JSON on standard input")
+    with open(0, "rb", closefd=False) as stream:
+        return stream.read(PAYLOAD_BYTES + 1)
+
+
+def print_and_exit(reply: Reply) -> NoReturn:
+    """Skips the interpreter's clean-up, which takes longer than most checks."""
+    status, output, errors = reply.encoded()
+    try:
+        for descriptor, data in ((1, output), (2, errors)):
+            while data:
+                data = data[os.write(descriptor, data) :]
+    except OSError:
+        os._exit(_BLOCK)
+    os._exit(status)
+
+
+def _parse(data: bytes) -> Json:
+    if len(data) > PAYLOAD_BYTES:
+        raise HookError(f"the payload passed the limit of {PAYLOAD_BYTES:,} bytes")
+    try:
+        payload = json.loads(data.decode(errors="surrogateescape").removeprefix("\ufeff"))
+    except (ValueError, RecursionError) as error:
+        raise HookError(f"the payload is not JSON: {error}") from error
+    if not isinstance(payload, dict):
+        raise HookError("the payload is not a JSON object")
+    return payload
+
+
+def _printed(answer: Json | None) -> Reply:
+    if answer is None:
+        return Reply()
+    # Some harnesses reject JSON that holds half of a surrogate pair, and then run the command.
+    text = json.dumps(answer, ensure_ascii=False).encode(errors="replace").decode()
+    return Reply(stdout=json.dumps(json.loads(text)) + "\n")
+
+
+def _describe(error: BaseException) -> str:
+    """Our own errors are worded for the user; any other is a bug, and its type helps to find it."""
+    ours = type(error).__module__.startswith("guardcheck.")
+    return str(error) if ours else f"internal error, {type(error).__name__}: {error}"
+
+
+def _failure(harness: Harness | None, cause: str) -> Reply:
+    from guardcheck.hooks.wording import blocked_by_failure, failure_notice
+
+    if harness is None:
+        return Reply(_BLOCK, stderr=blocked_by_failure(cause) + "\n")
+    if harness.kind == "before_tool":
+        return _printed(harness.refusal("deny", blocked_by_failure(cause)))
+    # To block any other event would swallow the user's prompt or keep the agent from stopping.
+    if harness.takes_context and harness.kind != "stop":
+        return _printed(harness.context(failure_notice(cause)))
+    return _printed(harness.no_objection())._replace(stderr=failure_notice(cause) + "\n")
