@@ -14,7 +14,7 @@ Answer one event of an agent's harness, given as JSON on standard input. `guard-
 
 
 def run(arguments: list[str]) -> int:
-    if arguments in (["-h"], ["--help"]):
-        print(_HELP)
-        return 0
-    run_hook(arguments, read_input, print_and_exit)
+    if arguments not in (["-h"], ["--help"]):
+        run_hook(arguments, read_input, print_and_exit)
+    print(_HELP)
+    return 0

@@ -9,7 +9,7 @@ import shutil
 import subprocess
 import time
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import IO, Any
 
 from guardcheck.installation.command import runs_our_hook
@@ -25,7 +25,7 @@ _SECONDS = 15.0
 
 def codex_trust(path: str, project: str) -> tuple[bool | None, str]:
     """Whether Codex will run our hooks in this file, None if that can't be confirmed, and how we know."""
-    listed = _listed_hooks(project)
+    listed = listed_hooks(project, os.environ)
     if listed is None:
         if _has_trust_record(path):
             return None, "Codex has a record of trust, but `codex` could not be asked whether it still holds"
@@ -58,9 +58,9 @@ def _has_trust_record(path: str) -> bool:
         return False
 
 
-def _listed_hooks(project: str) -> list[dict[str, Any]] | None:
+def listed_hooks(project: str, environment: Mapping[str, str]) -> list[dict[str, Any]] | None:
     """The answer of Codex's own server to `hooks/list`."""
-    program = shutil.which("codex")
+    program = shutil.which("codex", path=environment.get("PATH"))
     if program is None:
         return None
     requests = [
@@ -71,7 +71,7 @@ def _listed_hooks(project: str) -> list[dict[str, Any]] | None:
     pipe = subprocess.PIPE
     try:
         with subprocess.Popen(
-            [program, "app-server"], bufsize=0, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL
+            [program, "app-server"], env=environment, bufsize=0, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL
         ) as server:
             assert server.stdin and server.stdout
             try:

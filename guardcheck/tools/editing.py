@@ -14,11 +14,12 @@ class Replacement(NamedTuple):
     old: bytes
     new: bytes
     everywhere: bool
+    joins: bool = False  # Claude Code: deleting text also deletes a line feed that follows it
 
 
 def replaced(data: bytes, replacements: Sequence[Replacement]) -> bytes | None:
     """An edit that doesn't match may still be made: the tools retry with looser quotes and white space."""
-    for old, new, everywhere in replacements:
+    for old, new, everywhere, joins in replacements:
         if not old:  # fills an empty or new file
             if data.strip():
                 return None
@@ -26,6 +27,8 @@ def replaced(data: bytes, replacements: Sequence[Replacement]) -> bytes | None:
         elif everywhere and data.count(old) * len(new) > limits.CONTENT_BYTES:
             return None
         else:
+            if joins and not new and not old.endswith(b"\n") and old + b"\n" in data.replace(b"\r\n", b"\n"):
+                old += b"\n"
             try:
                 data = edited(data, old, new, replace_all=everywhere)
             except EditError:
@@ -56,7 +59,7 @@ def notebook_edited(data: bytes, cell_id: str, mode: str, source: str, cell_type
                 cells[index].update(execution_count=None, outputs=[])
         else:
             return None
-        return json.dumps(notebook, indent=1, ensure_ascii=False).encode()
+        return json.dumps(notebook, indent=1, ensure_ascii=False).encode() + b"\n" * data.endswith(b"\n")
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         return None
 

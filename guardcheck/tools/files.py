@@ -47,8 +47,11 @@ def edit(arguments: Arguments) -> FileCall:
 def _replacement(arguments: Arguments) -> editing.Replacement:
     old = arguments.text("old_string", "old_str")
     new = arguments.text("new_string", "new_str", default="")
-    several = arguments.get("expected_replacements") not in (None, 1)
-    return editing.Replacement(encode(old), encode(new), several or arguments.switch("replace_all", "allow_multiple"))
+    everywhere = arguments.switch("replace_all", "allow_multiple") or arguments.get("expected_replacements") not in (
+        None,
+        1,
+    )
+    return editing.Replacement(encode(old), encode(new), everywhere, joins=arguments.tool in ("Edit", "MultiEdit"))
 
 
 def edit_notebook(arguments: Arguments) -> FileCall:
