@@ -5,10 +5,14 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from enum import Enum
+from typing import Literal
 
 from commandmod import limits
 from commandmod.languages.effort import GaveUp
 from commandmod.languages.matching import Pattern
+
+# Where an empty match counts: only apart from the match before it, as in POSIX; anywhere, as in Perl; or we give up.
+Empty = Literal["apart", "anywhere", "refuse"]
 
 
 class Case(Enum):
@@ -59,12 +63,15 @@ def bounded(size: int) -> int:
 
 
 def substitute(
-    pattern: Pattern, replacement: Replacement, text: str, *, first: int = 1, every: bool = False, perl: bool = False
+    pattern: Pattern,
+    replacement: Replacement,
+    text: str,
+    *,
+    first: int = 1,
+    every: bool = False,
+    empty: Empty = "apart",
 ) -> str | None:
-    """Replace the `first`-th match, or `every` one from it on. None if there is none.
-
-    Only `perl` takes an empty match straight after another match.
-    """
+    """Replace the `first`-th match, or `every` one from it on. None if there is none."""
     groups = replacement.highest_group
     if groups > pattern.translation.groups or (groups and not pattern.translation.exact_groups):
         raise GaveUp("a group is missing, or may hold something else")
@@ -73,9 +80,9 @@ def substitute(
     previous_end = -1
     while start <= len(text) and (match := pattern.search(text, start)):
         begin, end = match.span()
-        if begin == end and (every or first > 1) and not text.isascii():
-            raise GaveUp("programs differ on empty matches among characters of several bytes")
-        if begin < end or perl or begin != previous_end:
+        if begin == end and (every or first > 1) and (empty == "refuse" or not text.isascii()):
+            raise GaveUp("programs differ on how to go on after this empty match")
+        if begin < end or empty == "anywhere" or begin != previous_end:
             count += 1
             if count >= first:
                 pieces += (text[copied:begin], replacement.expand(match))

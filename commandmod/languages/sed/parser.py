@@ -169,8 +169,8 @@ class _Parser:
 
     def _delimited(self, delimiter: str, *, regex: bool = False, replacement: bool = False) -> str:
         """Up to the delimiter, which loses the backslash that escapes it."""
-        if not delimiter.isascii():
-            raise Invalid("a delimiter of several bytes")
+        if delimiter == "\n" or not delimiter.isascii():
+            raise Invalid("a newline or several bytes as a delimiter")
         pieces = []
         while (character := self._take()) != delimiter or not character:
             if character in "\n":

@@ -1,0 +1,68 @@
+"""What an awk program may do besides reading its input and printing."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from commandmod import values
+from commandmod.languages.awk.tokens import END, Token
+from commandmod.values import Hole, Value
+
+_ENDS = ("", "\n", ";", "}")
+_STANDARD = ("/dev/stdout", "/dev/stderr", "/dev/null", "/dev/tty", "-")
+_LONGEST_EXPRESSION = 100  # tokens
+
+
+class Reach(NamedTuple):
+    kind: Literal["read", "write", "append", "run", "other"]
+    what: Value = values.UNKNOWN  # a path or a command
+
+
+def reaches(tokens: list[Token]) -> Iterator[Reach]:
+    depth = 0
+    printing: int | None = None  # the depth of parentheses at which `>` redirects
+    getting: int | None = None  # the same for `<`
+    for index, token in enumerate(tokens):
+        text, before = token.text, tokens[index - 1] if index else END
+        depth += (text in ("(", "[")) - (text in (")", "]"))
+        if text in ("print", "printf"):
+            printing = depth
+        elif text == "getline":
+            getting = depth
+        elif text in _ENDS and not (text == "\n" and before.text in (",", "&&", "||", "\n", "?", ":")):
+            printing = getting = None
+        elif text in (">", ">>") and depth == printing:
+            if (path := _expression(tokens, index + 1)) not in _STANDARD:
+                yield Reach("write" if text == ">" else "append", path)
+        elif text == "<" and depth == getting:
+            if (path := _expression(tokens, index + 1)) not in _STANDARD:
+                yield Reach("read", path)
+        elif text in ("|", "|&"):
+            alone = index < 2 or tokens[index - 2].text in (*_ENDS, "{", "(")
+            feeding = before.string if alone and before.string else values.UNKNOWN
+            yield Reach("run", _expression(tokens, index + 1) if depth == printing else feeding)
+        elif text == "system":
+            yield Reach("run", _expression(tokens, index + 2))
+        elif text in ("@", "ARGV"):  # loads code, calls by name, or may choose other files to read
+            yield Reach("other")
+        getting = None if getting is not None and depth < getting else getting
+
+
+def _expression(tokens: list[Token], start: int) -> Value:
+    """What is known of the expression that starts here: the strings in a plain concatenation."""
+    rest = [*tokens[start : start + _LONGEST_EXPRESSION + 1], END][:_LONGEST_EXPRESSION]
+    pieces: list[Value | Hole] = []
+    calls: list[bool] = []  # for each open parenthesis, whether it holds arguments
+    for before, token in zip([END, *rest], rest, strict=False):
+        if token.text in _ENDS or (token.text == ")" and not calls):
+            return values.concat(*pieces)
+        if token.text in ("(", "["):
+            calls.append(before.kind == "name" or before.text == "$")
+        elif token.text in (")", "]") and calls:
+            calls.pop()
+        elif token.kind == "sign" and token.text != "$" and not any(calls):
+            break
+        elif not any(calls):
+            pieces.append(Hole.ANY if token.string is None else token.string)
+    return values.UNKNOWN

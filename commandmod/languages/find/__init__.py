@@ -1,0 +1,1 @@
+"""The command line of find: its starting points and its expression."""

@@ -1,0 +1,77 @@
+"""What is known of the paths that reach an action, without a look at any file."""
+
+from __future__ import annotations
+
+import re
+from typing import NamedTuple
+
+from commandmod import values
+from commandmod.languages.find.model import Expression, Primary, Query
+from commandmod.values import Hole, Value
+
+_MOST_NAMES = 16
+_ALWAYS_TRUE = ("-true", "-prune", "-print", "-print0", "-printf")
+
+
+class Bound(NamedTuple):
+    names: tuple[Value, ...] | None = None  # the last component is like one of these; None for any
+    directories: bool = False  # only directories
+
+    def shapes(self, query: Query, directory: Value, depth: int = 0) -> list[Value]:
+        """The paths below a directory that lies `depth` levels under a starting point."""
+        shallow = query.max_depth is not None and query.max_depth <= depth + 1
+        above = values.concat(directory, "" if values.suffix(directory).endswith("/") else "/")
+        return [values.concat(above, Hole.NAME if shallow else Hole.ANY, name) for name in self.names or ("",)]
+
+
+def bounds(query: Query) -> dict[Primary, Bound]:
+    """For each primary that can be reached."""
+    found: dict[Primary, Bound] = {}
+    _split(query.expression, Bound(), found)
+    return found
+
+
+def _split(
+    expression: Expression, bound: Bound | None, found: dict[Primary, Bound]
+) -> tuple[Bound | None, Bound | None]:
+    """The files for which it may be true, and those for which it may be false. None is no file."""
+    if bound is None:
+        return None, None
+    if isinstance(expression, Primary):
+        found[expression] = bound
+        return _narrowed(expression, bound), None if expression.name in _ALWAYS_TRUE else bound
+    true, false = _split(expression.operands[0], bound, found)
+    for operand in expression.operands[1:]:
+        if expression.operator == "and":
+            true, failed = _split(operand, true, found)
+            false = _union(false, failed)
+        elif expression.operator == "or":
+            passed, false = _split(operand, false, found)
+            true = _union(true, passed)
+        else:
+            true, false = _split(operand, bound, found)
+    return (false, true) if expression.operator == "not" else (true, false)
+
+
+def _narrowed(primary: Primary, bound: Bound) -> Bound | None:
+    if primary.name == "-false":
+        return None
+    if primary.name == "-type" and primary.arguments == ("d",):
+        return bound._replace(directories=True)
+    if primary.name == "-name" and bound.names is None:
+        return bound._replace(names=(_name_shape(primary.arguments[0]),))
+    return bound
+
+
+def _union(first: Bound | None, second: Bound | None) -> Bound | None:
+    if first is None or second is None:
+        return first or second
+    names = tuple(dict.fromkeys(first.names + second.names)) if first.names and second.names else None
+    return Bound(names if names and len(names) <= _MOST_NAMES else None, first.directories and second.directories)
+
+
+def _name_shape(pattern: Value) -> Value:
+    """The text that a pattern starts and ends with. An unknown part of it is not taken to open a bracket."""
+    start, end = values.prefix(pattern), values.suffix(pattern)
+    head, tail = re.split(r"[*?\[\\]", start, maxsplit=1)[0], re.split(r"[*?\]\\]", end)[-1]
+    return pattern if head == pattern else values.concat(head, Hole.NAME, tail)
