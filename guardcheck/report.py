@@ -49,6 +49,7 @@ class Finding:
     span: Span = (0, 0)
     decision: str | None = None  # the recorded decision that lifted it, which makes its verdict `allow`
     action: str = field(default="", repr=False, kw_only=True)  # what is done to the paths, such as "deletes"
+    lifted_from: Verdict | None = field(default=None, repr=False, kw_only=True)  # its verdict without the decision
 
 
 @frozen

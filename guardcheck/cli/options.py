@@ -7,6 +7,7 @@ import os
 from typing import TYPE_CHECKING
 
 from guardcheck.cli.failures import UsageError
+from guardcheck.policy.errors import PolicyError
 
 if TYPE_CHECKING:
     from guardcheck.guard import Guard
@@ -27,3 +28,15 @@ def load_guard(options: argparse.Namespace) -> Guard:
     if not os.path.isdir(options.cwd):
         raise UsageError(f"--cwd {options.cwd}: no such directory")
     return Guard.load(options.cwd, options.policy, policy_ref=options.policy_ref)
+
+
+def project_root(options: argparse.Namespace) -> str:
+    """For commands that need only the project's state, and must still work while its policy is broken."""
+    try:
+        return load_guard(options).root
+    except PolicyError:
+        from guardcheck.policy.discovery import lineage
+        from guardcheck.policy.model import POLICY_NAME
+
+        start = os.path.realpath(options.cwd)
+        return [start, *(each for each in lineage(start) if os.path.lexists(os.path.join(each, POLICY_NAME)))][-1]

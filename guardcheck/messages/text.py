@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 
 _ESCAPES = {"\n": "\\n", "\r": "\\r", "\t": "\\t"}
@@ -21,6 +22,12 @@ def _escaped(character: str) -> str:
     return _ESCAPES.get(character) or (
         f"\\x{code:02x}" if code <= 0xFF else f"\\u{code:04x}" if code <= 0xFFFF else f"\\U{code:08x}"
     )
+
+
+def printable_lines(text: str) -> str:
+    """The text with its lines and tabs kept, and whatever could steer a terminal shown as escapes."""
+    lines = text.replace("\r\n", "\n").replace("\r", "\n")
+    return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]", lambda found: _escaped(found[0]), lines)
 
 
 def shorten(text: str, width: int) -> str:

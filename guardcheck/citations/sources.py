@@ -1,0 +1,65 @@
+"""Runs a search over whatever a check was given as its transcript."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Iterator
+from typing import TypeAlias
+
+from grounding import quotes, transcripts
+from grounding.transcripts import plain
+from grounding.transcripts.entries import Entry, Injected, Prompt
+from grounding.transcripts.search import Search
+from guardcheck.citations import prompts
+from guardcheck.state import Session
+
+# A transcript's path, the messages themselves, or a hook's session.
+Source: TypeAlias = str | os.PathLike[str] | Session | Iterable[object] | None
+
+
+def look_through(source: Source, search: Search) -> str | None:
+    """Returns why the source could not be read, if it could not."""
+    if isinstance(source, Session):
+        return _look_through_session(source, search)
+    if source is None:
+        return "no transcript was given"
+    if isinstance(source, str | os.PathLike):
+        return _Reading().look_in(os.fspath(source), search)
+    search.look_in(plain.entries(source))
+    return None
+
+
+def _look_through_session(session: Session, search: Search) -> str | None:
+    reading = _Reading(prompts.latest(session))
+    problem = reading.look_in(session.transcript, search) if session.transcript else "the harness gave no transcript"
+    if session.transcript and session.agent:
+        for path in transcripts.relatives(session.transcript, session.id, session.agent):
+            reading.look_in(path, search)
+    if not reading.awaited:
+        return problem
+    search.look_in([Prompt(0, reading.awaited)])
+    return None
+
+
+class _Reading:
+    """Reads transcripts, and watches for a prompt that only its hook has vouched for so far."""
+
+    def __init__(self, awaited: str = "") -> None:
+        self.awaited = awaited
+        self._folded = quotes.fold(awaited)
+        self._understood = False
+
+    def look_in(self, path: str, search: Search) -> str | None:
+        try:
+            search.look_in(self._watched(transcripts.read(transcripts.lines_of(path))), path)
+        except (OSError, ValueError) as error:
+            return f"the transcript {path} can't be read: {getattr(error, 'strerror', None) or error}"
+        return None if self._understood else f"{path} holds no messages in the format of Claude Code or Codex"
+
+    def _watched(self, entries: Iterable[Entry]) -> Iterator[Entry]:
+        for entry in entries:
+            self._understood = True
+            # A timer's or an agent's text also passes through the prompt hook. The transcript has the last word.
+            if self.awaited and isinstance(entry, Injected) and quotes.fold(entry.text) == self._folded:
+                self.awaited = ""
+            yield entry

@@ -1,0 +1,134 @@
+"""The log of what hooks refused or excepted: numbered lines of JSON, masked, and bounded by rotation."""
+
+from __future__ import annotations
+
+import json
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from typing import Any, NamedTuple
+
+from grounding.transcripts.rows import Row, parsed, string, strings_in, tables
+from guardcheck.report import Finding, Verdict
+from guardcheck.state import moments, store
+from guardcheck.state.masking import masked
+
+FILE_BYTES = 512 * 1024
+_CURRENT, _PREVIOUS = "log.jsonl", "log.1.jsonl"
+_COMMAND_WIDTH = 2000
+_WIDTH = 300
+_MOST_FINDINGS = 10
+_MOST_PATHS = 20
+
+
+class Objection(NamedTuple):
+    """What the log keeps of a finding."""
+
+    rule: str
+    verdict: str
+    action: str = ""
+    paths: tuple[str, ...] = ()
+    omitted: int = 0  # paths beyond those
+    message: str = ""
+    decision: str | None = None
+
+
+class Entry(NamedTuple):
+    number: int
+    time: datetime
+    verdict: str  # "allow" if decisions lifted every finding
+    command: str
+    findings: tuple[Objection, ...]
+    cwd: str = ""
+    tool: str = ""
+    harness: str = ""
+    session: str = ""
+    agent: str = ""
+    repeats: int | None = None  # the number of the refusal that it is the same as
+
+    @property
+    def objections(self) -> tuple[Objection, ...]:
+        return tuple(finding for finding in self.findings if finding.verdict != Verdict.ALLOW)
+
+    def effects(self, *, lifted: bool = False) -> set[tuple[str, ...]]:
+        """What was objected to, or else what was lifted, in terms that don't depend on how the call spelled it."""
+        found: set[tuple[str, ...]] = set()
+        for finding in self.findings:
+            if (finding.verdict == Verdict.ALLOW) == lifted:
+                # Of a finding about an unknown, only the text can be compared.
+                places = finding.paths or (("",) if finding.action else (self.command,))
+                found.update((finding.rule, finding.action, place) for place in places)
+        return found
+
+    def to_dict(self) -> dict[str, Any]:
+        findings = [finding._asdict() for finding in self.findings]
+        return {**self._asdict(), "time": moments.stamp(self.time), "findings": findings}
+
+
+def draft(verdict: Verdict, command: str, findings: tuple[Finding, ...], **caller: str) -> Entry:
+    """An entry with no number yet, with all its text masked and bounded."""
+    # Ids look random, and are no secrets.
+    names = {key: masked(text, _WIDTH) if key == "cwd" else text[:_WIDTH] for key, text in caller.items()}
+    objecting_first = sorted(findings, key=lambda finding: finding.verdict is Verdict.ALLOW)
+    kept = tuple(map(_objection, objecting_first[:_MOST_FINDINGS]))
+    return Entry(0, moments.now(), verdict.value, masked(command, _COMMAND_WIDTH), kept, **names, repeats=None)
+
+
+def _objection(finding: Finding) -> Objection:
+    paths = tuple(masked(path, _WIDTH) for path in finding.paths[:_MOST_PATHS])
+    action, message = masked(finding.action, _WIDTH), masked(finding.message, _WIDTH)
+    omitted = len(finding.paths) - len(paths)
+    return Objection(finding.rule[:_WIDTH], finding.verdict.value, action, paths, omitted, message, finding.decision)
+
+
+@contextmanager
+def appending(folder: str) -> Iterator[None]:
+    """Hold this around `append`, and around any reading that decides what to append. Raises `OSError`."""
+    store.prepare(folder)
+    with store.locked(folder):
+        yield
+
+
+def append(folder: str, entry: Entry) -> Entry:
+    """Add the entry under the next number."""
+    entry = entry._replace(number=next((last.number for last in newest_first(folder)), 0) + 1)
+    current = os.path.join(folder, _CURRENT)
+    if store.size_of(current) >= FILE_BYTES:
+        os.replace(current, os.path.join(folder, _PREVIOUS))
+    store.append(current, entry.to_dict())
+    return entry
+
+
+def newest_first(folder: str, *, session: str | None = None) -> Iterator[Entry]:
+    """A line that was cut short is skipped. Raises `OSError`."""
+    store.check_format(folder)
+    hint = b"" if session is None else json.dumps(session).encode()  # spares parsing other sessions' lines
+    for name in (_CURRENT, _PREVIOUS):
+        for line in reversed((store.read(os.path.join(folder, name)) or b"").splitlines()):
+            entry = from_row(parsed(line.decode("utf-8", "replace"))) if hint in line else None
+            if entry and session in (None, entry.session):
+                yield entry
+
+
+def from_row(row: Row) -> Entry | None:
+    try:
+        time = moments.parse(string(row.get("time")))
+    except ValueError:
+        return None
+    findings = tuple(map(_read_objection, tables(row.get("findings"))))
+    caller = (string(row.get(key)) for key in ("cwd", "tool", "harness", "session", "agent"))
+    number, verdict, command = _integer(row.get("number")), string(row.get("verdict")), string(row.get("command"))
+    return Entry._make((number, time, verdict, command, findings, *caller, _integer(row.get("repeats")) or None))
+
+
+def _read_objection(row: Row) -> Objection:
+    rule, verdict, action, message, decision = (
+        string(row.get(key)) for key in ("rule", "verdict", "action", "message", "decision")
+    )
+    paths = tuple(strings_in(row.get("paths")))
+    return Objection(rule, verdict, action, paths, _integer(row.get("omitted")), message, decision or None)
+
+
+def _integer(value: object) -> int:
+    return value if isinstance(value, int) else 0
