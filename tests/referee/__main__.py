@@ -1,0 +1,67 @@
+"""The long mode: `python -m tests.referee --lines 20000`. Prints each fault, cut down, and then exits with 1."""
+
+import argparse
+import itertools
+import sys
+import tempfile
+from collections import Counter
+
+from hypothesis import HealthCheck, Phase, given, seed, settings
+
+from tests.referee.judge import FAULTS
+from tests.referee.lines import lines
+from tests.referee.scratch import Scratch
+from tests.referee.trial import Referee
+
+_BATCH = 200
+
+
+def distinct_lines(rule, first_seed):
+    seen = set()
+    for batch in itertools.count():
+        fresh = {line.text: line for line in _draw(rule, (first_seed, batch)) if line.text not in seen}
+        if not fresh:
+            return
+        seen.update(fresh)
+        yield from fresh.values()
+
+
+def _draw(rule, batch_seed):
+    drawn = []
+
+    @seed(repr(batch_seed))
+    @settings(max_examples=_BATCH, phases=[Phase.generate], database=None, suppress_health_check=list(HealthCheck))
+    @given(lines(rule))
+    def collect(line):
+        drawn.append(line)
+
+    collect()
+    return drawn
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--lines", type=int, default=20_000)
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--rule", default="line", choices=["line", "step", "simple", "write", "show", "git"])
+    parser.add_argument("--hedged", action="store_true", help="also print the lines that the forecast was unsure of")
+    options = parser.parse_args()
+    tally, printed = Counter(), set()
+    with tempfile.TemporaryDirectory(prefix="referee-") as folder:
+        referee = Referee(Scratch(folder))
+        for line in itertools.islice(distinct_lines(options.rule, options.seed), options.lines):
+            ruling = referee.try_out(line.text)
+            tally.update({ruling.grade: 1, "texts": ruling.texts, "texts known": ruling.texts_known})
+            if ruling.grade in FAULTS or (options.hedged and ruling.grade == "hedged"):
+                text = referee.cut_down(line, FAULTS if ruling.grade in FAULTS else ["hedged"]).text
+                if text not in printed:
+                    printed.add(text)
+                    ruling = referee.try_out(text)
+                    print(f"{ruling.grade:7}{text!r}\n       {ruling.reason}", flush=True)
+    print(", ".join(f"{grade} {tally[grade]:,}" for grade in ("exact", "hedged", *FAULTS, "skipped")))
+    print(f"content known for {tally['texts known']:,} of {tally['texts']:,} files written")
+    return int(any(tally[grade] for grade in FAULTS))
+
+
+if __name__ == "__main__":
+    sys.exit(main())

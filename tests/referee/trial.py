@@ -1,0 +1,69 @@
+"""One generated line: forecast it, run it, and judge. A faulty line can be cut down to what matters."""
+
+import re
+
+import commandmod
+import filemod
+from tests.referee.judge import Ruling, claims_of, judge, snapshot
+from tests.referee.lines import Derivation
+
+_OPTIONAL_PROGRAMS = (
+    "git",
+    "patch",
+    "perl",
+    "rsync",
+    "sponge",
+    "zip",
+    "unzip",
+    "bzip2",
+    "xz",
+    "flock",
+    "gawk",
+    "sr-file",
+)
+# Rules whose every derivation is a command that stands alone.
+_COMMANDS = ("line", "step", "simple", "near", "go", "option", "git", "show", "write", "condition", "unforeseeable")
+_NOTHING = Derivation("simple", "true", ())
+
+
+class Referee:
+    def __init__(self, scratch):
+        self.scratch = scratch
+        self._missing = {program.replace("gawk", "awk") for program in _OPTIONAL_PROGRAMS if not scratch.has(program)}
+
+    def try_out(self, line):
+        """The grade is `skipped` if a program is missing, or the line ran away."""
+        scratch, words = self.scratch, set(re.findall(r"[\w-]+", line))
+        if words & self._missing:
+            return Ruling("skipped")
+        scratch.lay_out(repository="git" in words)
+        ignored = [scratch.env["TMPDIR"]]  # mktemp's names are random
+        before = snapshot(scratch.top, ignored)
+        forecast = filemod.resolve(commandmod.parse(line), scratch.project, root=scratch.project, env=scratch.env)
+        claims = claims_of(forecast, ignored)
+        scratch.hand_over()
+        if scratch.run(line, scratch.project) is None or "File size limit" in scratch.output:
+            return Ruling("skipped")
+        ruling = judge(claims, forecast.unknowns, before, snapshot(scratch.top, ignored))
+        return ruling._replace(reason=ruling.reason.replace(f"{scratch.base}/", ""))
+
+    def cut_down(self, line, grades):
+        """The shortest line made from this one that still gets one of the grades."""
+        for shorter in sorted(_reductions(line), key=lambda each: len(each.text)):
+            if len(shorter.text) < len(line.text) and self.try_out(shorter.text).grade in grades:
+                return self.cut_down(shorter, grades)
+        return line
+
+
+def _reductions(node):
+    if node.rule in _COMMANDS:
+        yield _NOTHING
+        yield from _commands_below(node)
+    for place, filling in enumerate(node.fillings):
+        for shorter in _reductions(filling):
+            yield node._replace(fillings=(*node.fillings[:place], shorter, *node.fillings[place + 1 :]))
+
+
+def _commands_below(node):
+    for filling in node.fillings:
+        yield from [filling] if filling.rule in _COMMANDS else _commands_below(filling)
