@@ -14,7 +14,7 @@ from grounding.transcripts.rows import Row, parsed, string, table, texts
 _KINDS = ("session_meta", "turn_context", "event_msg", "response_item", "compacted")
 _SHELL_TOOLS = ("exec_command", "shell", "shell_command", "local_shell_call")
 # What Codex puts before a program's own output. A patch that is run through the shell has two of them.
-_PREAMBLE = r"\A(?:(?:(?:Chunk ID|Exit code|Wall time|Process|Original token|Total output|Script) ?.*\n)+Output:\n)+"
+_PREAMBLE = r"\A(?:(?:(?:Chunk ID|Exit code|Wall time|Process|Original token|Total output|Script).*\n)+Output:\n)+"
 
 
 def recognises(row: Row) -> bool:

@@ -18,13 +18,15 @@ _TAGS = (
     r"|user_(?:instructions|shell_command)"
 )
 _ADDITION = re.compile(rf"<({_TAGS})[\s>].*?(?:</\1>|\Z)", re.DOTALL)
+# None of a message that starts like this was typed, even if what it wraps holds a closing tag.
 _NOTICE = re.compile(
     r"\s*(?:\[Request interrupted by user|\w+ hook feedback:|Caveat: The messages below"
-    r"|This session is being continued from|# AGENTS\.md instructions)"
+    r"|This session is being continued from|# AGENTS\.md instructions"
+    r"|<(?:bash-|local-command-|command-|task-notification|teammate-message|hook_prompt|user_shell_command))"
 )
 # A refusal repeats the quote that it refused, so it must never be a source for the next try.
 _GUARD_PARAGRAPH = re.compile(r"\[guard-check: .*?(?:\n[ \t\r]*\n|\Z)", re.DOTALL)
-_GUARD_OUTPUT = ("[guard-check: ", "blocked by PreToolUse hook")
+_GUARD_OUTPUT = ("[guard-check: ", "Command blocked by PreToolUse hook", "Tool call blocked by PreToolUse hook")
 _HOOK_ERROR = re.compile(r"(?:<tool_use_error>|Error: )?PreToolUse:\S+ hook ")
 _RUNS_GUARD = re.compile(r"(?:^|[\s;&|(/])guard-?check\s")
 _EXIT_STATUS = re.compile(r"\AExit code \d+\n")
