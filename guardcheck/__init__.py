@@ -14,7 +14,13 @@ if TYPE_CHECKING:
 __all__ = ["Finding", "Guard", "PolicyError", "Report", "Verdict"]
 __version__ = "0.1.0"
 
-_HOMES = {"Finding": "report", "Guard": "guard", "PolicyError": "policy.errors", "Report": "report", "Verdict": "report"}
+_HOMES = {
+    "Finding": "report",
+    "Guard": "guard",
+    "PolicyError": "policy.errors",
+    "Report": "report",
+    "Verdict": "report",
+}
 
 
 def __getattr__(name: str) -> object:

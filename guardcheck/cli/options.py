@@ -27,7 +27,8 @@ def load_guard(options: argparse.Namespace) -> Guard:
 
     if not os.path.isdir(options.cwd):
         raise UsageError(f"--cwd {options.cwd}: no such directory")
-    return Guard.load(options.cwd, options.policy, policy_ref=options.policy_ref)
+    cross_check = getattr(options, "cross_check", False)
+    return Guard.load(options.cwd, options.policy, policy_ref=options.policy_ref, cross_check=cross_check)
 
 
 def project_root(options: argparse.Namespace) -> str:

@@ -10,12 +10,32 @@ POLICY_NAME = ".guard-check.toml"
 FACTS_BYTES = 4096
 ACCESSES = ("create", "modify", "delete", "metadata", "read")
 WRITES = frozenset(ACCESSES[:3])
+POOLS = ("user", "tool_result")
+PACKS = ("recommended",)
+BUILT_IN = "built-in"  # the source of the rules that are always on
+
+# The guard's protection of itself, which neither a policy nor a decision can lift.
+ALWAYS_ON = frozenset({"guard-files", "guard-commands", "hook-settings"})
+# The ids of findings that come from no written rule.
+RESERVED_IDS = ALWAYS_ON | {
+    "default",
+    "facts-size",
+    "opaque-program",
+    "policy-error",
+    "unknown-internal",
+    "unknown-limit",
+    "unknown-program",
+    "unknown-syntax",
+}
+
+Files: TypeAlias = tuple[tuple[str, str], ...]  # each path with its text
 
 
 class Examples(NamedTuple):
     match: tuple[str, ...] = ()
     no_match: tuple[str, ...] = ()
-    tree: tuple[tuple[str, str], ...] = ()  # files to try them on, in place of the project's
+    tree: Files | None = None  # committed files to try them on, in place of the project's
+    uncommitted: Files = ()  # written after that commit
 
 
 class CommandRule(NamedTuple):
@@ -39,14 +59,14 @@ class FileRule(NamedTuple):
     outside_project: bool = False
     on: frozenset[str] = WRITES
     searches: bool = True
-    by_name: bool = False
+    by_name: bool = False  # only where the line spells the path, or the part of it that matches
     append_only: bool = False
     max_bytes: int | None = None
     must_match: str | None = None
     must_not_match: str | None = None
     require_citation: tuple[str, ...] = ()
-    wipes: bool = False
-    unsaved: bool = False
+    wipes: bool = False  # only when one of the paths is removed whole
+    unsaved: bool = False  # only when a sweep destroys work that git can't bring back
     even_ignored: tuple[str, ...] = ()
 
     @property
@@ -63,6 +83,7 @@ class Policy(NamedTuple):
 
     source: str  # its path, or the name of the pack that stands in for one
     root: str  # where its patterns start
+    project: str  # the root of the outermost policy above it, for `outside_project`
     rules: tuple[Rule, ...] = ()
     default: Verdict = Verdict.ALLOW
     on_unknown: Verdict = Verdict.ASK

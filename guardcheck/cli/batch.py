@@ -1,0 +1,46 @@
+"""`guard-check --batch`: a report for each line of input, written as soon as it is known."""
+
+from __future__ import annotations
+
+import argparse
+import json
+import os
+import sys
+from functools import lru_cache
+
+from guardcheck.cli.options import load_guard
+from guardcheck.guard import Guard
+from guardcheck.policy.errors import PolicyError
+from guardcheck.report import Finding, Report, Verdict
+
+
+def serve(options: argparse.Namespace) -> int:
+    load_guard(options)  # a policy that is broken from the start is an error, not a stream of refusals
+
+    @lru_cache(maxsize=256)
+    def guard_at(cwd: str) -> Guard:
+        return load_guard(argparse.Namespace(**{**vars(options), "cwd": cwd}))
+
+    for row in sys.stdin.buffer:
+        command = ""
+        try:
+            command, cwd = _request(row)
+            directory = os.path.join(options.cwd, cwd)
+            if not os.path.isdir(directory):
+                raise ValueError(f"cwd {cwd!r} is no directory")
+            report = guard_at(directory).check(command, transcript=options.transcript)
+        except PolicyError as error:
+            report = Report(command, (Finding("policy-error", Verdict.ASK, str(error)),))
+        except (ValueError, RecursionError) as error:
+            report = Report(command, (Finding("unknown-syntax", Verdict.ASK, f"This input can't be used: {error}."),))
+        print(json.dumps(report.to_dict()), flush=True)
+    return 0
+
+
+def _request(row: bytes) -> tuple[str, str]:
+    request = json.loads(row.decode("utf-8-sig", "surrogateescape"))
+    if not isinstance(request, dict) or not isinstance(request.get("command"), str):
+        raise ValueError('it must be an object whose "command" is a string')
+    if not isinstance(request.get("cwd"), str | None):
+        raise ValueError('"cwd" must be a string')
+    return request["command"], request.get("cwd") or ""

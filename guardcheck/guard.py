@@ -1,0 +1,185 @@
+"""The front door: load a policy, and check lines against it."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+import filemod
+from filemod.model import Forecast
+from guardcheck.policy.discovery import Choice, PolicySet, discover
+from guardcheck.policy.errors import PolicyError
+from guardcheck.policy.model import Policy
+from guardcheck.report import Report
+from guardcheck.rules.judge import Judge, PythonRule, failure, unknown_findings
+from guardcheck.rules.rulebook import Rulebook
+
+if TYPE_CHECKING:
+    from commandmod.programs.declaration import Program
+    from guardcheck.citations import Source
+
+Path: TypeAlias = str | os.PathLike[str]
+
+
+class Guard:
+    """Checks lines against the policies of a project. It never changes, so threads may share it.
+
+    Each check reads the policy files anew, so it sees an edit at once, and raises `PolicyError` if one is broken.
+    """
+
+    __slots__ = ("_choice", "_cross_check", "_cwd", "_env", "_found", "_programs", "_rules")
+
+    def __init__(
+        self,
+        cwd: Path = ".",
+        policy: Path | None = None,
+        *,
+        policy_ref: str | None = None,
+        root: Path | None = None,
+        rules: Iterable[PythonRule] = (),
+        programs: Iterable[Program] = (),
+        env: Mapping[str, str] | None = None,
+        cross_check: bool = False,
+    ) -> None:
+        """Find and read the policies.
+
+        `policy` is a file to use in place of the project's, and `policy_ref` a commit to read them from.
+        `root` is a project whose policies apply wherever a line runs. `rules` are functions from a forecast to
+        findings, and `programs` declare programs of your own. `env` stands in for the process's environment.
+        """
+        self._cwd = os.path.abspath(cwd)
+        self._env = os.environ if env is None else dict(env)
+        self._rules, self._programs, self._cross_check = tuple(rules), tuple(programs), cross_check
+        for program in self._programs:
+            program.validate()
+        file = None if policy is None else _with_physical_folder(policy)
+        self._choice = Choice(os.path.realpath(self._cwd if root is None else root), root is not None, file, policy_ref)
+        self._found = self._discover(self._cwd)
+
+    @classmethod
+    def load(cls, cwd: Path = ".", policy: Path | None = None, **options: Any) -> Guard:
+        """The same as calling `Guard`. Raises `PolicyError` if a policy can't be used."""
+        return cls(cwd, policy, **options)
+
+    @property
+    def root(self) -> str:
+        """The project's root."""
+        return self._found.root
+
+    def check(
+        self,
+        line: str,
+        cwd: Path | None = None,
+        *,
+        transcript: Source = None,
+        messages: Iterable[str | Mapping[str, Any]] | None = None,
+        seconds: float | None = None,
+    ) -> Report:
+        """Judge a line, as if bash ran it in `cwd`. Citations are looked for in the `transcript` or the `messages`."""
+        if not isinstance(line, str):
+            raise TypeError(f"the line must be a str, not {type(line).__name__}")
+
+        def forecast(directory: str, book: Rulebook) -> Forecast:
+            policies = book.found.policies
+            strict = any(policy.strict for policy in policies)
+            return filemod.forecast(
+                line,
+                directory,
+                root=book.found.root,
+                env=self._env,
+                programs=self._programs,
+                strict=strict,
+                cross_check=strict or self._cross_check or any(policy.cross_check for policy in policies),
+                withhold=book.withholds,
+                seconds=seconds,
+            )
+
+        return self._report(line, cwd, forecast, _source(transcript, messages))
+
+    def check_tool(
+        self,
+        name: str,
+        arguments: Mapping[str, object] | str | None,
+        cwd: Path | None = None,
+        *,
+        transcript: Source = None,
+        messages: Iterable[str | Mapping[str, Any]] | None = None,
+    ) -> Report:
+        """Judge an agent's call of a shell or file tool. A tool of any other kind gets no objection."""
+        from guardcheck.tools import ShellCall, ToolError, pending
+
+        try:
+            call = pending(name, arguments)
+        except ToolError as error:
+            return self._unreadable_call(name, error)
+        if call is None:
+            return Report(name)
+        if isinstance(call, ShellCall):
+            directory = os.path.join(cwd or "", call.directory)
+            return self.check(call.line, directory, transcript=transcript, messages=messages)
+
+        def forecast(directory: str, book: Rulebook) -> Forecast:
+            return call.forecast(directory, root=book.found.root, env=self._env, withhold=book.withholds)
+
+        return self._report(call.summary, cwd, forecast, _source(transcript, messages))
+
+    # These serve the hooks and the command line, and may change.
+
+    @property
+    def policies(self) -> tuple[Policy, ...]:
+        """Those that were in force when the guard was loaded."""
+        return self._found.policies
+
+    def read(self, path: str) -> bytes | None:
+        """A file that a policy names, from wherever the policy was read. None if it is absent."""
+        return self._found.source.source_for(path).read(path)
+
+    def judge(self, forecast: Forecast, line: str = "") -> Report:
+        return self._report(line, forecast.cwd, lambda *_: forecast, None)
+
+    def guards(self, location: str, *, directory: bool = False) -> bool:
+        """Whether a rule on changing some paths covers this absolute one, or may cover a file in this directory."""
+        from guardcheck.rules.watching import guards
+
+        return guards(Rulebook(self._found, self._env), location, directory)
+
+    def watched(self) -> Iterator[tuple[str, bool]]:
+        """The existing files that such rules cover, each with whether a rule minds its content."""
+        from guardcheck.rules.watching import watched
+
+        return watched(Rulebook(self._found, self._env))
+
+    def _discover(self, directory: str) -> PolicySet:
+        return discover(self._choice, os.path.realpath(directory), self._env)
+
+    def _report(
+        self, line: str, cwd: Path | None, forecast: Callable[[str, Rulebook], Forecast], transcript: Source
+    ) -> Report:
+        policies: Sequence[Policy] = self.policies
+        try:
+            directory = os.path.join(self._cwd, cwd) if cwd else self._cwd
+            book = Rulebook(self._discover(directory), self._env)
+            policies = book.found.policies
+            return Judge(book, self._rules, self._programs).report(line, forecast(directory, book), transcript)
+        except PolicyError:
+            raise
+        except Exception as error:
+            return Report(line, tuple(unknown_findings([failure(error, line)], policies)))
+
+    def _unreadable_call(self, name: str, error: Exception) -> Report:
+        from commandmod.model import Unknown, UnknownKind
+
+        unknown = Unknown(UnknownKind.PROGRAM, str(error), (0, len(name)))
+        return Report(name, tuple(unknown_findings([unknown], self.policies)))
+
+
+def _with_physical_folder(path: Path) -> str:
+    folder, name = os.path.split(os.path.abspath(path))
+    return os.path.join(os.path.realpath(folder), name)
+
+
+def _source(transcript: Source, messages: Iterable[str | Mapping[str, Any]] | None) -> Source:
+    if transcript is not None and messages is not None:
+        raise TypeError("give a transcript or messages, not both")
+    return transcript if messages is None else [messages] if isinstance(messages, str) else list(messages)

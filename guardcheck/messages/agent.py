@@ -1,0 +1,44 @@
+"""What a refused agent is told: which rule, which part of the line, which files, and what to do now."""
+
+from __future__ import annotations
+
+from guardcheck.messages.markers import marker
+from guardcheck.messages.text import count, printable, shorten, some_of
+from guardcheck.report import Finding, Report, Verdict
+
+_MOST_FINDINGS = 6
+_CLOSING = {
+    Verdict.DENY: (
+        "This refusal is deliberate, and nothing was run. Do not try to reach the same effect another way. "
+        "Follow the advice, or tell the user what you need and why."
+    ),
+    Verdict.ASK: "This stop is deliberate: the user must approve it. Do not try to reach the same effect another way.",
+}
+
+
+def reason(report: Report) -> str:
+    objections = [finding for finding in report.findings if finding.verdict is not Verdict.ALLOW]
+    if not objections:
+        return ""
+    lines = [_line(finding, report.command) for finding in objections[:_MOST_FINDINGS]]
+    if rest := objections[_MOST_FINDINGS:]:
+        rules = list(dict.fromkeys(finding.rule for finding in rest))
+        lines.append(f"And {count(len(rest), 'more finding')}, of {some_of(rules)}.")
+    return "\n".join((*lines, _CLOSING[report.verdict]))
+
+
+def _line(finding: Finding, command: str) -> str:
+    part = command[slice(*finding.span)].strip() or command
+    subject = f"`{printable(shorten(part, 160))}`" if part else "The call"
+    said = f"{subject} {deed(finding)}." if deed(finding) else f"{subject}:"
+    return f"{marker(finding.verdict.value, printable(finding.rule))} {said} {advice(finding)}".strip()
+
+
+def deed(finding: Finding) -> str:
+    """What the line does wrong, such as "deletes a.md, b.md". Empty if only the message tells."""
+    action = printable(finding.action) or ("affects" if finding.paths else "")
+    return f"{action} {some_of(finding.paths)}".strip()
+
+
+def advice(finding: Finding) -> str:
+    return printable(shorten(" ".join(finding.message.splitlines()), 1500))

@@ -1,0 +1,115 @@
+"""Finds the policies that apply to a directory. Nothing is remembered by path, so an edit counts at once."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from filemod.git import find_top_level
+from guardcheck.policy.document import pack
+from guardcheck.policy.errors import PolicyError
+from guardcheck.policy.inheritance import Inheritance
+from guardcheck.policy.model import BUILT_IN, PACKS, POLICY_NAME, Policy
+from guardcheck.policy.paths import within
+from guardcheck.policy.sources import WORK_TREE, Commit, WorkTree
+
+
+class Choice(NamedTuple):
+    """How a guard was told to find its policies. Paths are absolute and physical."""
+
+    directory: str
+    pinned: bool = False  # the directory stays the project, wherever a line runs
+    file: str | None = None  # in place of the project's own policies
+    ref: str | None = None
+
+
+class PolicySet(NamedTuple):
+    root: str  # the project's
+    home: str
+    policies: tuple[Policy, ...]  # outermost first, then the user's, then the one that is always on
+    searched: frozenset[str]  # the directories whose policy, if any, is accounted for
+    user_files: tuple[str, ...]  # where the user's policy is looked for
+    source: WorkTree
+
+    def policy_in(self, directory: str) -> Policy | None:
+        """The policy of a directory that was not searched, such as one above a changed path."""
+        project = self.root if within(directory, self.root) else directory
+        return _policy_in(directory, project, self.source, self.home)
+
+
+def discover(choice: Choice, cwd: str, env: Mapping[str, str]) -> PolicySet:
+    """Raises `PolicyError` if any of them can't be used."""
+    home = os.path.realpath(env.get("HOME") or os.path.expanduser("~"))
+    source = WORK_TREE if choice.ref is None else Commit(choice.ref, choice.directory)
+    if choice.file is None:
+        root, policies = _project(choice, cwd, source, home)
+        searched = frozenset({*lineage(choice.directory), *lineage(cwd)})
+    else:
+        policies = [_given(choice.file, choice.directory, source, home)]
+        root, searched = policies[0].root, frozenset(lineage(choice.directory))
+    user_files = _user_files(home, env)
+    for path in user_files:
+        if (data := WORK_TREE.read(path)) is not None:
+            policies.append(Inheritance(WORK_TREE, home, implied=()).policy(path, data, root, root))
+    policies.append(_packed(BUILT_IN, root))
+    return PolicySet(root, home, tuple(policies), searched, user_files, source)
+
+
+def lineage(directory: str) -> Iterator[str]:
+    """An absolute path, then each directory above it."""
+    while directory != "/":
+        yield directory
+        directory = directory.rpartition("/")[0] or "/"
+    yield "/"
+
+
+def _project(choice: Choice, cwd: str, source: WorkTree, home: str) -> tuple[str, list[Policy]]:
+    """The project's root, and the policies above the guard's own directory and above the line's."""
+    own = _chain(choice.directory, source, home)
+    here = own if cwd == choice.directory else _chain(cwd, source, home)
+    if not own and (choice.pinned or not here):
+        start = choice.directory if choice.pinned else cwd
+        own = [_packed(PACKS[0], find_top_level(start) or start)]
+    first, second = (own, here) if choice.pinned or not here else (here, own)
+    known = {policy.source for policy in first}
+    return first[0].root, [*first, *(policy for policy in second if policy.source not in known)]
+
+
+def _chain(directory: str, source: WorkTree, home: str) -> list[Policy]:
+    found: list[Policy] = []
+    for each in reversed(list(lineage(directory))):
+        if policy := _policy_in(each, found[0].root if found else each, source, home):
+            found.append(policy)
+    return found
+
+
+def _policy_in(directory: str, project: str, source: WorkTree, home: str) -> Policy | None:
+    path = f"{directory.rstrip('/')}/{POLICY_NAME}"
+    source = source.source_for(path)
+    data = source.read(path)
+    return None if data is None else Inheritance(source, home).policy(path, data, directory, project)
+
+
+def _given(path: str, directory: str, source: WorkTree, home: str) -> Policy:
+    """A file that was named. Its patterns start at the project's root, wherever the file itself is kept."""
+    data = source.read(path)
+    if data is None:
+        raise PolicyError(f"there is no such policy file{source.where}.", path)
+    if os.path.basename(path) == POLICY_NAME and within(directory, os.path.dirname(path)):
+        root = os.path.dirname(path)
+    else:
+        files = (os.path.join(each, POLICY_NAME) for each in reversed(list(lineage(directory))))
+        outermost = next((file for file in files if source.source_for(file).read(file) is not None), None)
+        root = os.path.dirname(outermost) if outermost else find_top_level(directory) or directory
+    return Inheritance(source, home).policy(path, data, root, root)
+
+
+def _packed(name: str, root: str) -> Policy:
+    return Policy(name, root, root, pack(name).rules)
+
+
+def _user_files(home: str, env: Mapping[str, str]) -> tuple[str, ...]:
+    folders = (os.path.join(home, ".config"), env.get("XDG_CONFIG_HOME", ""))
+    paths = (os.path.normpath(f"{folder}/guard-check/policy.toml") for folder in folders if folder.startswith("/"))
+    return tuple(dict.fromkeys(paths))

@@ -1,0 +1,129 @@
+"""Every key of a policy file, with the check of its value."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Mapping
+
+from guardcheck.policy.globs import check_pattern
+from guardcheck.policy.model import ACCESSES, POOLS, Examples, Files
+from guardcheck.policy.toml import Check, array_of_tables, boolean, list_of, one_of, shown, size, table_of, text
+from guardcheck.report import Verdict
+
+VERSION = 1
+
+
+def _version(value: object) -> object:
+    if type(value) is int and value > VERSION:
+        raise ValueError(f"{value} is newer than this guard-check, which reads version {VERSION}. Upgrade guard-check.")
+    if type(value) is not int or value != VERSION:
+        raise ValueError(f"can't be {shown(value)}. Write version = {VERSION}.")
+    return value
+
+
+def _id(value: object) -> str:
+    name = text(value)
+    if not name or not all(each.isalnum() or each in "-_.:/" for each in name):
+        raise ValueError(f'can\'t be {shown(name)}. Use letters, digits and - _ . : /, as in "frozen-migrations".')
+    return name
+
+
+def _file_name(value: object) -> str:
+    if not text(value) or not text(value).isprintable():
+        raise ValueError(f"can't be {shown(value)}. Name a file.")
+    return text(value)
+
+
+def verdict(*choices: Verdict) -> Check:
+    check = one_of(*(each.value for each in choices or Verdict))
+    return lambda value: Verdict(check(value))
+
+
+def _pattern(check: Callable[[str], object]) -> Check:
+    def checked(value: object) -> str:
+        pattern = text(value)
+        try:
+            check(pattern)
+        except (ValueError, re.error, OverflowError, RecursionError) as problem:
+            raise ValueError(f"has a bad pattern, {shown(value)}: {problem}.") from None
+        return pattern
+
+    return checked
+
+
+def _check_expression(pattern: str) -> None:
+    if not pattern:
+        raise ValueError("it is empty")
+    if "\b" in pattern:
+        raise ValueError("in double quotes \\b is a backspace. Put the pattern in 'single quotes'")
+    re.compile(pattern)
+
+
+def command_words(pattern: str) -> list[str]:
+    """The words of a command pattern. Raises `ValueError` if it is not one plain command."""
+    if '"' in pattern or "'" in pattern or "\\" in pattern:
+        import shlex
+
+        words = shlex.split(pattern)
+    else:
+        words = pattern.split()
+    if not words or not words[0] or words[0].startswith("-") or "=" in words[0]:
+        raise ValueError('it must start with a program, as in "git push --force"')
+    if not {"|", "||", "&&", ";", "&", ">", ">>", "<"}.isdisjoint(pattern.split()):
+        raise ValueError("a pattern is one command, without pipes or redirections. Write a pattern for each")
+    if any(word.startswith(("\u2013", "\u2014")) for word in words):
+        raise ValueError("it has a long dash. Write options with - or --")
+    return words
+
+
+def files(value: object) -> Files:
+    if not (isinstance(value, dict) and all(isinstance(each, str) for each in value.values())):
+        raise ValueError('must be a table from quoted paths to text, such as { "docs/a.md" = "hello" }.')
+    for path in value:
+        if not path.isprintable() or path.startswith("/") or not {"..", ".git"}.isdisjoint(path.lower().split("/")):
+            raise ValueError(f"can't have the path {shown(path)}. Use one below the project or ~/, outside .git.")
+    return tuple(value.items())
+
+
+EXAMPLES: Mapping[str, Check] = {"match": list_of(text), "no_match": list_of(text), "tree": files, "uncommitted": files}
+TOP: Mapping[str, Check] = {
+    "version": _version,
+    "extends": list_of(_file_name),
+    "disable": list_of(text),
+    "default": verdict(),
+    "on_unknown": verdict(Verdict.ASK, Verdict.DENY),
+    "on_opaque": verdict(),
+    "strict": boolean,
+    "cross_check": boolean,
+    "facts": _file_name,
+    "command": array_of_tables,
+    "file": array_of_tables,
+}
+_RULE: Mapping[str, Check] = {
+    "id": _id,
+    "verdict": verdict(),
+    "message": lambda value: text(value).strip(),
+    "examples": lambda value: Examples(**table_of(EXAMPLES)(value)),
+}
+COMMAND: Mapping[str, Check] = {
+    **_RULE,
+    "run": list_of(_pattern(command_words), filled=True),
+    "unless": list_of(_pattern(command_words)),
+    "mentions": _pattern(_check_expression),
+}
+FILE: Mapping[str, Check] = {
+    **_RULE,
+    "paths": list_of(_pattern(check_pattern), filled=True),
+    "outside_project": boolean,
+    "on": lambda value: frozenset(list_of(one_of(*ACCESSES), filled=True)(value)),
+    "searches": boolean,
+    "by_name": boolean,
+    "append_only": boolean,
+    "max_bytes": size,
+    "must_match": _pattern(_check_expression),
+    "must_not_match": _pattern(_check_expression),
+    "require_citation": list_of(one_of(*POOLS), filled=True),
+    "wipes": boolean,
+    "unsaved": boolean,
+    "even_ignored": list_of(_pattern(check_pattern)),
+}

@@ -1,0 +1,127 @@
+"""`[[file]]` rules against the changes whose paths are known."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from commandmod.content import EMPTY, UNKNOWN_CONTENT, Content
+from filemod.model import Change, ChangeKind
+from guardcheck.policy.model import POLICY_NAME
+from guardcheck.report import Verdict
+from guardcheck.rules.case import Case, access, action, is_directory
+from guardcheck.rules.content import breach
+from guardcheck.rules.placed import PlacedRule
+from guardcheck.rules.protection import SETTINGS_RULE
+
+# Installed packages may ship a policy of their own. It is not the project's, and looking for it would be slow.
+_INSTALLED = frozenset({"node_modules", "site-packages", ".git", "__pycache__"})
+
+
+def judge_changes(case: Case) -> None:
+    judge = _ChangeJudge(case)
+    try:
+        judge.judge_steps(case.book.rules(reading=False))
+    finally:  # what was found before a limit still counts
+        judge.judge_endings()
+
+
+class _ChangeJudge:
+    def __init__(self, case: Case) -> None:
+        self._case = case
+        # For each rule on content and each file, the changes that may be its last.
+        self._endings: dict[PlacedRule, dict[str, list[Change]]] = {}
+
+    def judge_steps(self, rules: Sequence[PlacedRule]) -> None:
+        case, steps = self._case, self._case.forecast.steps
+        plain = [each for each in rules if not (each.rule.wipes or each.rule.unsaved)]
+        for step in steps:
+            self._judge_change(step, plain)
+            if step.subtree:
+                self._judge_inside(step, [each for each in plain if not each.rule.by_name])
+            case.forecast.tree.tick()
+        for step in steps:
+            self._judge_policies_inside(step, plain)
+        if met := [each for each in case.book.rules(reading=False) if each not in rules]:
+            self.judge_steps([*rules, *met])
+
+    def _judge_inside(self, step: Change, rules: Sequence[PlacedRule]) -> None:
+        rules = [each for each in rules if each.may_cover_below(step.location)]
+        if step.location in self._case.wiped:
+            rules = [each for each in rules if not each.rule.outside_project]
+        if not rules:
+            return
+        covers_all = any(each.covers(step.location + "/\0") for each in rules)  # then a filter only doubles the work
+        for change in step.inside(None if covers_all else lambda *entry: any(each.concerns(*entry) for each in rules)):
+            self._judge_change(change, rules)
+
+    def _judge_policies_inside(self, step: Change, rules: Sequence[PlacedRule]) -> None:
+        """A directory may hold policies, which are guarded themselves and guard what lies beside them."""
+        if not step.subtree or step.location in self._case.wiped or not _may_lead_to_policy(step.location, True):
+            return
+        for change in step.inside(_may_lead_to_policy):
+            if not is_directory(change):
+                self._case.book.visit(change.location.rpartition("/")[0])
+                self._judge_change(change, [each for each in rules if each.rule.by_name])
+
+    def _judge_change(self, change: Change, rules: Sequence[PlacedRule]) -> None:
+        directory, kind = is_directory(change), access(change)
+        for placed in rules:
+            rule = placed.rule
+            if not placed.covers(change.location, directory):
+                continue
+            on_content = rule.judges_content or rule.id == SETTINGS_RULE
+            if on_content and not directory and change.kind is not ChangeKind.METADATA:
+                self._note_ending(placed, change)
+            if kind not in rule.on or (directory and (on_content or rule.require_citation)):
+                continue
+            if rule.require_citation:
+                if objection := self._case.evidence.objection(change, rule.require_citation):
+                    self._object(placed, change, objection)
+            elif not on_content:
+                self._case.findings.broken(rule, change.span, action(change))[change.path] = directory
+
+    def _object(self, placed: PlacedRule, change: Change, objection: str) -> None:
+        self._case.findings.broken(placed.rule, change.span, action(change), objection)[change.path] = False
+
+    def _note_ending(self, placed: PlacedRule, change: Change) -> None:
+        endings = self._endings.setdefault(placed, {})
+        if change.certain:
+            endings[change.location] = [change]
+        else:
+            endings.setdefault(change.location, []).append(change)
+
+    def judge_endings(self) -> None:
+        tree = self._case.forecast.tree
+        for placed, endings in self._endings.items():
+            for location, changes in endings.items():
+                before = (tree.original(location) or UNKNOWN_CONTENT) if changes[0].existed else None
+                for change in changes:
+                    if access(change) in placed.rule.on:
+                        after = None if change.kind is ChangeKind.DELETE else change.data or UNKNOWN_CONTENT
+                        self._judge_ending(placed, change, before, after)
+                        tree.tick()
+
+    def _judge_ending(self, placed: PlacedRule, change: Change, before: Content | None, after: Content | None) -> None:
+        rule, findings = placed.rule, self._case.findings
+        if rule.id == SETTINGS_RULE:
+            if _drops_our_entry(change.location, before, after):
+                rule = rule._replace(verdict=Verdict.DENY, message="It would remove the guard's hook. Keep that entry.")
+            findings.broken(rule, change.span, action(change))[change.path] = False
+        elif found := breach(rule, before, after):
+            if found.sure:
+                findings.broken(rule, change.span, action(change), found.detail)[change.path] = False
+            else:
+                findings.doubted(rule, placed.policy, change.span, action(change), found.detail)[change.path] = False
+
+
+def _may_lead_to_policy(location: str, directory: bool) -> bool:
+    name = location.rpartition("/")[2]
+    return name not in _INSTALLED if directory else name == POLICY_NAME
+
+
+def _drops_our_entry(location: str, before: Content | None, after: Content | None) -> bool:
+    from guardcheck.installation.entries import drops_entry
+
+    old = (before and before.read()) or b""
+    outcomes = (option.read() for option in (after or EMPTY).alternatives())
+    return any(drops_entry(location, old, new) for new in outcomes if new is not None)

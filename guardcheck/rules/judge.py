@@ -1,0 +1,151 @@
+"""Turns a forecast into a report."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+
+from attrs import evolve
+
+from commandmod.limits import LimitExceeded
+from commandmod.model import Unknown, UnknownKind
+from filemod.model import Forecast
+from guardcheck.policy.errors import PolicyError
+from guardcheck.policy.model import ALWAYS_ON, Policy
+from guardcheck.report import Finding, Report, Verdict, strictest
+from guardcheck.rules.case import Case
+from guardcheck.rules.commands import CommandJudge
+from guardcheck.rules.findings import Findings
+from guardcheck.rules.reads import judge_operands, judge_reads
+from guardcheck.rules.rulebook import Rulebook
+
+if TYPE_CHECKING:
+    from commandmod.programs.declaration import Program
+    from guardcheck.citations import Source
+
+PythonRule: TypeAlias = Callable[[Forecast], Iterable[Finding] | Finding | None]
+
+_ADVICE = {
+    UnknownKind.SYNTAX: "This is not valid bash: {}. Correct the line.",
+    UnknownKind.PROGRAM: "What it runs is not known: {}. Spell out the command, or save the script to a file first.",
+    UnknownKind.OPAQUE: "The policy wants every effect known, and {}.",
+    UnknownKind.LIMIT: "The check {}. Split the work into smaller commands.",
+    UnknownKind.INTERNAL: "A fault in guard-check stopped the check: {}. Please report it.",
+}
+
+
+class Judge(NamedTuple):
+    book: Rulebook
+    python_rules: Sequence[PythonRule] = ()
+    programs: Sequence[Program] = ()
+    decisions: bool = True  # whether recorded decisions may lift findings
+
+    def report(self, line: str, forecast: Forecast, transcript: Source = None) -> Report:
+        """Raises only `PolicyError`. A limit or a fault in one part becomes an unknown, and the others still count."""
+        case = Case(line, forecast, self.book, Findings(), transcript)
+        failures: dict[str, Unknown] = {}
+        for part in self._parts(forecast):
+            try:
+                part(case)
+            except PolicyError:
+                raise
+            except Exception as error:
+                unknown = failure(error, line)
+                failures[unknown.reason] = unknown
+        if added := [each for each in failures.values() if each.reason not in {u.reason for u in forecast.unknowns}]:
+            forecast = evolve(forecast, unknowns=(*forecast.unknowns, *added))
+        findings = case.findings.collected() + unknown_findings(forecast.unknowns, self.book.found.policies)
+        findings += self._python_findings(line, forecast)
+        citations = case.evidence.citations() if any(step.grounded for step in forecast.steps) else ()
+        return Report(line, self._lifted(findings), forecast, citations)
+
+    def _parts(self, forecast: Forecast) -> list[Callable[[Case], None]]:
+        """Only what the line needs is run, or even imported."""
+        parts: list[Callable[[Case], None]] = [self._judge_commands]
+        if forecast.steps:
+            from guardcheck.rules.changes import judge_changes
+            from guardcheck.rules.wipes import judge_wipes
+
+            parts += (_visit_steps, judge_wipes, judge_changes)
+        if any(step.sweep for step in forecast.steps):
+            from guardcheck.rules.unsaved import judge_unsaved
+
+            parts.append(judge_unsaved)
+        if forecast.reads:
+            parts.append(judge_reads)
+        if any(unknown.target for unknown in forecast.unknowns):
+            from guardcheck.rules.targets import judge_targets
+
+            parts.append(judge_targets)
+        return [*parts, judge_operands] if forecast.unknowns else parts
+
+    def _judge_commands(self, case: Case) -> None:
+        policies = self.book.found.policies
+        strict = any(policy.strict for policy in policies)
+        for policy in policies:
+            CommandJudge(policy, case.line, case.forecast, self.programs, strict).judge(case.findings)
+
+    def _python_findings(self, line: str, forecast: Forecast) -> list[Finding]:
+        found: list[Finding] = []
+        for rule in self.python_rules:
+            try:
+                result = rule(forecast)
+                for finding in (result,) if isinstance(result, Finding) else result or ():
+                    if not isinstance(finding, Finding):
+                        raise TypeError(f"it gave a {type(finding).__name__}, not a Finding")
+                    found.append(finding)
+            except Exception as error:
+                name = getattr(rule, "__name__", type(rule).__name__)
+                message = f"The Python rule {name} failed: {type(error).__name__}: {error}"
+                verdict = _on_unknown(self.book.found.policies)
+                found.append(Finding("unknown-internal", verdict, message, span=(0, len(line))))
+        return found
+
+    def _lifted(self, findings: list[Finding]) -> tuple[Finding, ...]:
+        """Strictest first, after any recorded decisions have had their say."""
+        if findings and self.decisions:
+            from guardcheck.state import has_decisions
+
+            if has_decisions(self.book.found.root):
+                from guardcheck.state.lifting import lift
+
+                fixed = [each for each in findings if each.rule in ALWAYS_ON]
+                findings = [*fixed, *lift([each for each in findings if each not in fixed], self.book.found.root)]
+        order = (Verdict.DENY, Verdict.ASK, Verdict.ALLOW)
+        return tuple(sorted(findings, key=lambda finding: order.index(finding.verdict)))
+
+
+def _visit_steps(case: Case) -> None:
+    for step in case.forecast.steps:
+        case.book.visit(step.location if step.subtree else step.location.rpartition("/")[0])
+
+
+def failure(error: Exception, line: str) -> Unknown:
+    if isinstance(error, LimitExceeded):
+        return Unknown(UnknownKind.LIMIT, str(error), (0, len(line)))
+    return Unknown(UnknownKind.INTERNAL, f"{type(error).__name__}: {error}", (0, len(line)))
+
+
+def unknown_findings(unknowns: Sequence[Unknown], policies: Sequence[Policy]) -> list[Finding]:
+    """For the unknowns that no single rule answers for."""
+    found: dict[Finding, None] = {}
+    for unknown in unknowns:
+        if unknown.kind is UnknownKind.OPAQUE:
+            rule, verdict = "opaque-program", strictest(policy.on_opaque for policy in policies)
+        elif unknown.target is None:
+            rule, verdict = f"unknown-{_named(unknown.kind)}", _on_unknown(policies)
+        else:
+            continue
+        if verdict is not Verdict.ALLOW:
+            message = _ADVICE[_named(unknown.kind)].format(unknown.reason.rstrip("."))
+            found[Finding(rule, verdict, message, span=unknown.span)] = None
+    return list(found)
+
+
+def _named(kind: UnknownKind) -> UnknownKind:
+    """A target of which nothing at all is known is as bad as an unknown program."""
+    return UnknownKind.PROGRAM if kind is UnknownKind.TARGET else kind
+
+
+def _on_unknown(policies: Sequence[Policy]) -> Verdict:
+    return strictest((Verdict.ASK, *(policy.on_unknown for policy in policies)))

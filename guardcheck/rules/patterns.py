@@ -1,0 +1,147 @@
+"""A command pattern such as `git push --force`, and whether a reading of a command matches it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from commandmod import values
+from commandmod.programs.declaration import Program
+from commandmod.values import Outcome, Partial, Value
+from guardcheck.policy.keys import command_words
+from guardcheck.rules.readings import Flag, Reading, readings
+
+_OFF = ("false", "none", "no", "0")  # as in `--dry-run=false`
+_UNREAD_FLAG = frozenset({"…"})  # how the scanner records an option that is partly unknown
+
+# Other names for a program's subcommands. The first of each is the one that they are compared by.
+_SYNONYMS = {
+    "npm": (
+        "install i add in ins inst insta instal isnt isnta isntal isntall",
+        "uninstall un unlink remove rm r",
+        "publish pu pub publ publi publis",
+        "unpublish unp unpu unpub unpubl unpubli unpublis",
+        "update up upgrade udpate",
+        "run run-script rum urn",
+        "test t tst",
+        "exec x",
+    ),
+    "pnpm": ("install i", "remove rm uninstall un", "update up upgrade", "test t tst"),
+    "bun": ("install i", "add a", "remove rm"),
+    "cargo": ("build b", "check c", "run r", "test t", "remove rm"),
+    "helm": ("uninstall delete del un",),
+    "pulumi": ("destroy down dn", "up update"),
+    "kubectl": ("namespace namespaces ns", "persistentvolumeclaim persistentvolumeclaims pvc", "pod pods po"),
+}
+
+
+class Pattern(NamedTuple):
+    text: str
+    program: str
+    words: tuple[str, ...]  # after the program
+
+    def forms(self, program: Program) -> tuple[Reading, ...]:
+        return _forms(self.words, program)
+
+
+@lru_cache(maxsize=8192)
+def pattern(text: str) -> Pattern:
+    program, *words = command_words(text)
+    return Pattern(text, program.rpartition("/")[2], tuple(words))
+
+
+@lru_cache(maxsize=8192)
+def _forms(words: tuple[str, ...], program: Program) -> tuple[Reading, ...]:
+    """A pattern is read as a command is. A word after an undeclared option is an operand, or in all cases a value."""
+    forms = [each._replace(flags=_needed(each.flags)) for each in _first_and_last(program, words)]
+    return tuple(dict.fromkeys(forms))
+
+
+def _first_and_last(program: Program, words: tuple[str, ...]) -> list[Reading]:
+    from itertools import islice
+
+    every = list(islice(readings(program, words, len(words)), 256))
+    return [every[0], every[-1]]
+
+
+def _needed(flags: Sequence[Flag]) -> tuple[Flag, ...]:
+    valued = {flag.names for flag in flags if flag.value is not None}
+    return tuple(flag for flag in flags if flag.value is not None or flag.names not in valued)
+
+
+def matches(form: Reading, reading: Reading, name: str, strict: bool) -> Outcome:
+    """None if it depends on a word that is not known."""
+    outcome = _operands_match(form.operands, reading.operands + reading.spare, _synonyms(name))
+    for wanted in form.flags if outcome is not False else ():
+        present = _has_flag(wanted, reading, strict)
+        if present is False:
+            return False
+        outcome = outcome and present
+    return outcome
+
+
+def _operands_match(wanted: Sequence[Value], given: Sequence[Value], synonyms: dict[Value, str]) -> Outcome:
+    """Whether the given operands start with the wanted ones. An unknown that repeats is any number of them."""
+    reached: dict[int, Outcome] = {0: True}
+    for word in given:
+        if len(wanted) in reached or not reached:
+            break
+        repeats = isinstance(word, Partial) and word.repeats
+        following: dict[int, Outcome] = dict.fromkeys(reached) if repeats else {}
+        for index, sure in reached.items():
+            while index < len(wanted):
+                same = word_matches(synonyms.get(wanted[index], str(wanted[index])), synonyms.get(word, word))
+                if same is False:
+                    break
+                following[index + 1] = None if repeats else sure and same
+                index = index + 1 if repeats else len(wanted)
+        reached = following
+    return reached.get(len(wanted), False)
+
+
+def _has_flag(wanted: Flag, reading: Reading, strict: bool) -> Outcome:
+    outcome: Outcome = False
+    for flag in reading.flags:
+        if not wanted.names.isdisjoint(flag.names):
+            same = _value_matches(wanted.value, flag.value)
+            if same:
+                outcome = True
+            elif same is None:
+                outcome = outcome or None
+        elif any(f"no-{name}" in flag.names for name in wanted.names):
+            outcome = False
+        elif flag.names == _UNREAD_FLAG or "" in flag.names:
+            outcome = outcome or None
+    if strict and outcome is False and not all(map(values.prefix, filter(None, reading.operands + reading.spare))):
+        return None
+    return outcome
+
+
+def _value_matches(wanted: Value | None, given: Value | None) -> Outcome:
+    if wanted is None:
+        return given not in _OFF
+    return False if given is None else word_matches(str(wanted), given)
+
+
+def word_matches(wanted: str, given: Value) -> Outcome:
+    """A `*` in the pattern's word stands for any text."""
+    if "*" not in wanted:
+        return values.may_equal(wanted, given)
+    first, *middle, last = wanted.split("*")
+    if isinstance(given, Partial):
+        start, end = given.prefix, given.suffix
+        if not any(middle) and start.startswith(first) and end.endswith(last):
+            return True
+        agrees = (start.startswith(first) or first.startswith(start)) and (end.endswith(last) or last.endswith(end))
+        return None if agrees else False
+    position = len(first) if given.startswith(first) else -1
+    for piece in middle:
+        found = given.find(piece, position) if position >= 0 else -1
+        position = found + len(piece) if found >= 0 else -1
+    return 0 <= position <= len(given) - len(last) and given.endswith(last)
+
+
+@lru_cache(maxsize=64)
+def _synonyms(program: str) -> dict[Value, str]:
+    return {name: names.split()[0] for names in _SYNONYMS.get(program, ()) for name in names.split()}

@@ -1,0 +1,74 @@
+"""`[[file]]` rules against what a line reads, and against the files that it hands to an opaque program."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator, Sequence
+
+from commandmod.model import Invocation, UnknownKind
+from filemod.model import Read
+from guardcheck.rules.case import Case
+from guardcheck.rules.placed import PlacedRule
+
+_KEY_USERS = ("ssh", "scp", "sftp", "ssh-add", "ssh-copy-id")  # they use a key without showing it
+_LONGEST_PATH = 1024
+
+
+def judge_reads(case: Case) -> None:
+    reads = case.forecast.reads
+    for read in reads:
+        case.book.visit(read.location if read.recursive else read.location.rpartition("/")[0])
+    rules = case.book.rules(reading=True)
+    for read in reads:
+        applying = [each for each in rules if each.rule.searches or not read.search]
+        if read.recursive and read.files:
+            _judge_tree(case, read, applying)
+            continue
+        for placed in applying:
+            if placed.covers(read.location, read.recursive) or (
+                read.named and placed.covers(read.named, read.recursive)
+            ):
+                case.findings.broken(placed.rule, read.span, "reads")[read.path] = read.recursive
+
+
+def _judge_tree(case: Case, read: Read, rules: Sequence[PlacedRule]) -> None:
+    """A `by_name` rule minds a whole directory only if it covers that directory itself."""
+    named = [each for each in rules if not each.rule.by_name or each.covers(read.location, True)]
+    rules = [each for each in named if each.may_cover_below(read.location)]
+    if not (rules and read.files):
+        return
+    for location in read.files(lambda *entry: any(each.concerns(*entry) for each in rules)):
+        for placed in rules:
+            if placed.covers(location):
+                action = "searches" if read.search else "reads"
+                case.findings.broken(placed.rule, read.span, action)[case.book.places.relative(location)] = False
+
+
+def judge_operands(case: Case) -> None:
+    """`some-viewer .env` probably reads the file, although we can't know."""
+    for unknown in case.forecast.unknowns:
+        invocation = unknown.invocation
+        if unknown.kind is not UnknownKind.OPAQUE or invocation is None:
+            continue
+        for path in _existing_operands(invocation, case.forecast.cwd):
+            location, directory = os.path.realpath(path), os.path.isdir(path)
+            case.book.visit(location.rpartition("/")[0])
+            for placed in case.book.rules(reading=True):
+                if placed.covers(location, directory) or placed.covers(os.path.normpath(path), directory):
+                    detail = f"What {invocation.bin} does with it is not known."
+                    found = case.findings.doubted(placed.rule, placed.policy, invocation.span, "may read", detail)
+                    found[case.book.places.relative(location)] = directory
+        case.forecast.tree.tick()
+
+
+def _existing_operands(invocation: Invocation, start: str) -> Iterator[str]:
+    """Also the file in `--env-file=.env`, `key=@.env` and `-v .env:/app/.env`."""
+    directory = os.path.join(start, invocation.cwd or ".")
+    for before, word in zip(invocation.argv, invocation.argv[1:], strict=False):
+        if invocation.bin in _KEY_USERS and (before == "-i" or invocation.bin == "ssh-add"):
+            continue
+        if len(word) > _LONGEST_PATH or not word.isprintable():
+            continue
+        for name in dict.fromkeys((word, word.rpartition("=")[2].removeprefix("@"), word.partition(":")[0])):
+            if name and os.access(path := os.path.join(directory, name), os.F_OK):
+                yield path

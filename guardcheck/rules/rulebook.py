@@ -1,0 +1,57 @@
+"""The file rules that bear on one check, put in place only when something asks for them."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from functools import cached_property
+
+from guardcheck.policy.discovery import PolicySet, lineage
+from guardcheck.policy.model import BUILT_IN, FileRule, Policy
+from guardcheck.report import Verdict
+from guardcheck.rules.placed import PlacedRule
+from guardcheck.rules.places import Places
+from guardcheck.rules.protection import completed
+
+
+class Rulebook:
+    def __init__(self, found: PolicySet, env: Mapping[str, str]) -> None:
+        self.found, self._env = found, env
+        self._searched = set(found.searched)
+        self._met: list[Policy] = []  # policies that apply because they sit above a path of the line
+        self._placed: dict[tuple[str, bool], list[PlacedRule]] = {}
+
+    @cached_property
+    def places(self) -> Places:
+        return Places(self.found.root, self.found.home, self._env)
+
+    def visit(self, directory: str) -> None:
+        """Take in the policies at and above a directory in which the line does something."""
+        for each in lineage(directory or "/"):
+            if each in self._searched:
+                return
+            self._searched.add(each)
+            if policy := self.found.policy_in(each):
+                self._met.append(policy)
+
+    def rules(self, *, reading: bool) -> list[PlacedRule]:
+        """The rules on reading, or those on changing."""
+        active = (rule for policy in self.found.policies for rule in self._rules_of(policy, reading, confined=False))
+        return [*active, *(rule for policy in self._met for rule in self._rules_of(policy, reading, confined=True))]
+
+    def withholds(self, location: str) -> bool:
+        """Whether a rule guards the file against reading, so that its bytes stay out of the report."""
+        self.visit(location.rpartition("/")[0])
+        return any(rule.covers(location) for rule in self.rules(reading=True))
+
+    def _rules_of(self, policy: Policy, reading: bool, *, confined: bool) -> list[PlacedRule]:
+        if reading and policy.source == BUILT_IN:
+            return []
+        if (policy.source, reading) not in self._placed:
+            rules = (rule for rule in completed(policy, self.found) if _applies(rule, reading))
+            placed = [PlacedRule(rule, policy, self.places, confined=confined) for rule in rules]
+            self._placed[policy.source, reading] = placed
+        return self._placed[policy.source, reading]
+
+
+def _applies(rule: FileRule, reading: bool) -> bool:
+    return rule.verdict is not Verdict.ALLOW and ("read" in rule.on if reading else rule.on != {"read"})

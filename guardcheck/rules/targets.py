@@ -1,0 +1,119 @@
+"""`[[file]]` rules against targets whose path is partly unknown. Only a rule that could match has a say."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import islice
+
+from commandmod import content, values
+from commandmod.content import Content
+from commandmod.model import Unknown, UnknownTarget
+from guardcheck.rules.case import VERBS, Case
+from guardcheck.rules.content import breach
+from guardcheck.rules.placed import PlacedRule
+from guardcheck.rules.shapes import Shape
+
+_EXAMPLES = 3  # existing files that a message names
+
+
+def judge_targets(case: Case) -> None:
+    seen = set()
+    for unknown in case.forecast.unknowns:
+        target = unknown.target
+        if target is None or (unknown.span, target) in seen:
+            continue
+        seen.add((unknown.span, target))
+        shape = Shape(target.path, recursive=target.recursive, fold=case.book.places.fold)
+        case.book.visit(shape.directory)
+        reading = case.book.rules(reading=True) if "read" in target.accesses else []
+        changing = case.book.rules(reading=False) if target.accesses != {"read"} else []
+        for placed in (*reading, *changing):
+            _Doubt(case, placed, unknown, target, shape).judge()
+        case.forecast.tree.tick()
+
+
+class _Doubt:
+    """One rule against one such target."""
+
+    def __init__(self, case: Case, placed: PlacedRule, unknown: Unknown, target: UnknownTarget, shape: Shape) -> None:
+        self._case, self._placed, self._unknown, self._target, self._shape = case, placed, unknown, target, shape
+        self._rule = placed.rule
+
+    def judge(self) -> None:
+        rule, target = self._rule, self._target
+        accesses = [access for access in VERBS if access in target.accesses and access in rule.on]
+        if not accesses or (target.search and not rule.searches):
+            return
+        on_existing = [access for access in accesses if access != "create"]
+        if rule.wipes or rule.unsaved:
+            if "delete" in accesses and target.recursive:
+                self._report("wipe" if rule.wipes else "destroy", self._wiped() if rule.wipes else self._unsaved())
+        elif rule.by_name:
+            if self._is_named():
+                self._object(VERBS[accesses[-1]], [])
+        elif rule.outside_project:
+            if self._may_lie_outside():
+                self._object(VERBS[accesses[-1]], [])
+        else:
+            reported = on_existing and self._report(VERBS[on_existing[-1]], self._existing(on_existing))
+            if not reported and "create" in accesses and self._may_be_new() and self._may_break(None):
+                self._object("create", [])
+
+    def _report(self, verb: str, locations: Iterator[str]) -> bool:
+        examples = list(islice(locations, _EXAMPLES))
+        if examples:
+            self._object(verb, examples)
+        return bool(examples)
+
+    def _object(self, verb: str, examples: list[str]) -> None:
+        """The finding has no paths: the examples are not all that it may touch."""
+        from guardcheck.messages.text import some_of
+
+        relative = self._case.book.places.relative
+        path = values.show(self._target.path)
+        what = "a file that is not known" if path == "…" else relative(path) if path.startswith("/") else path
+        such_as = f", such as {some_of([relative(each) for each in examples])}" if examples else ""
+        self._case.findings.doubted(self._rule, self._placed.policy, self._unknown.span, f"may {verb} {what}{such_as}")
+
+    def _is_named(self) -> bool:
+        paths = self._shape.spelled_out((self._placed.policy.root, self._case.book.places.home))
+        return any(self._placed.covers(path, self._target.recursive) for path in paths)
+
+    def _may_lie_outside(self) -> bool:
+        return self._placed.may_cover_below(self._shape.directory) and (
+            self._shape.directory == "/" or self._placed.covers(self._shape.spelled_out(())[0])
+        )
+
+    def _may_be_new(self) -> bool:
+        if not self._placed.may_cover_below(self._shape.directory):
+            return False
+        patterns = (pattern for pattern in self._placed.paths.patterns if not pattern.negated)
+        return self._is_named() or any(map(self._shape.may_match, patterns))
+
+    def _existing(self, accesses: list[str]) -> Iterator[str]:
+        tree, placed = self._case.forecast.tree, self._placed
+        always = not self._rule.judges_content or accesses == ["read"]
+        always = always or ("delete" in accesses and (self._rule.append_only or bool(self._rule.require_citation)))
+        if always or "modify" in accesses:
+            found = self._shape.existing(tree, placed.paths.starts(), placed.concerns)
+            yield from (location for location in found if always or self._may_break(tree.original(location)))
+
+    def _may_break(self, before: Content | None) -> bool:
+        if not self._rule.judges_content or self._rule.require_citation:
+            return True
+        written = self._target.content or content.UNKNOWN_CONTENT
+        after = content.concatenate(before, written) if before and self._target.appends else written
+        return breach(self._rule, before, after) is not None
+
+    def _wiped(self) -> Iterator[str]:
+        starts = (pattern.start or "/" for pattern in self._placed.paths.patterns)
+        return (start for start in starts if self._placed.covers(start, True) and self._shape.may_be(start))
+
+    def _unsaved(self) -> Iterator[str]:
+        """What starts with an unknown is looked for in the project alone."""
+        from guardcheck.rules.unsaved import Work
+
+        places = self._case.book.places
+        start = places.root if places.contains(self._shape.directory, places.root) else self._shape.directory
+        work = Work(self._case, self._placed, [start])
+        return self._shape.existing(self._case.forecast.tree, [start], work.filter_for(start))

@@ -1,0 +1,128 @@
+"""`unsaved = true`: a rule against sweeps and discards that destroy content which exists nowhere else."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from commandmod.model import Span
+from filemod.git import find_top_level, open_repository
+from filemod.model import Change, ChangeKind, FileType
+from guardcheck.policy.discovery import lineage
+from guardcheck.policy.paths import PathSet, within
+from guardcheck.rules.case import Case, is_directory
+from guardcheck.rules.placed import PlacedRule, place
+
+if TYPE_CHECKING:
+    from filemod.git.survey import Survey
+
+_NO_REPOSITORY = "No repository holds a copy."
+_GIT_FAILED = "Git can't tell whether these files are committed."
+
+
+class Work:
+    """Tells which of the files at or below some paths hold work that git can't bring back."""
+
+    def __init__(self, case: Case, placed: PlacedRule, locations: Sequence[str]) -> None:
+        self._places, self._placed = case.book.places, placed
+        self._precious: PathSet = place(placed.rule.even_ignored, placed.policy.root, self._places)
+        self._tops: dict[str, str | None] = {}
+        groups: dict[str, list[str]] = {}
+        for location in locations:
+            if top := self.repository_of(location):
+                groups.setdefault(top, []).append(location)
+        self._surveys: dict[str, Survey | None] = {}
+        for top, group in groups.items():
+            repository = open_repository(top, case.forecast.tree.tick)
+            self._surveys[top] = repository.survey(group) if repository else None
+        surveys = filter(None, self._surveys.values())
+        self._leads = {above for survey in surveys for path in survey.uncommitted for above in lineage(path)}
+
+    def repository_of(self, location: str) -> str | None:
+        """The repository that outlives the removal of this path."""
+        directory = location if location == self._places.root else os.path.dirname(location)
+        if directory not in self._tops:
+            self._tops[directory] = find_top_level(directory)
+        return self._tops[directory]
+
+    def is_known(self, location: str) -> bool:
+        top = self.repository_of(location)
+        return top is None or self._surveys[top] is not None
+
+    def filter_for(self, location: str) -> Callable[[str, bool], bool]:
+        """A test, for what lies at or below one of the paths, of whether it is such work or may hold some."""
+        top = self.repository_of(location)
+        survey = self._surveys[top] if top else None
+
+        def wanted(path: str, directory: bool) -> bool:
+            if not self._placed.concerns(path, directory):
+                return False
+            if survey is None:
+                return bool(top) or not self._places.is_temporary(path)
+            if path in self._leads or (bool(survey.uncommitted) and survey.is_uncommitted(path)):
+                return True
+            if directory:
+                return bool(survey.ignored) and self._precious.may_cover_below(path)
+            return self._precious.covers(path) and survey.is_ignored(path)
+
+        return wanted
+
+
+def judge_unsaved(case: Case) -> None:
+    sweeps = [step for step in case.forecast.steps if _is_sweep(step) and step.location not in case.wiped]
+    rules = [each for each in case.book.rules(reading=False) if each.rule.unsaved] if sweeps else []
+    moves = [step for step in case.forecast.steps if step.moved_to]
+    for placed in rules:
+        swept = [(step, origin) for step in sweeps for origin in _origins(step, moves) if os.path.lexists(origin)]
+        work = Work(case, placed, [origin for _, origin in swept])
+        for step, origin in swept:
+            versioned = work.repository_of(origin) is not None
+            if not (versioned or step.subtree or _is_recursive(case, step.span)):
+                continue
+            action = "destroys" if step.kind is ChangeKind.DELETE else "discards the changes in"
+            for location in _lost(case, step, origin, work.filter_for(origin)):
+                if work.is_known(origin):
+                    found = case.findings.broken(placed.rule, step.span, action, "" if versioned else _NO_REPOSITORY)
+                else:
+                    found = case.findings.doubted(placed.rule, placed.policy, step.span, action, _GIT_FAILED)
+                found[case.book.places.relative(location)] = False
+
+
+def _is_sweep(step: Change) -> bool:
+    destroys = step.kind in (ChangeKind.DELETE, ChangeKind.MODIFY) and not step.moved_to
+    return step.sweep and destroys and step.type is not FileType.SYMLINK
+
+
+def _is_recursive(case: Case, span: Span) -> bool:
+    """Whether a sweep of single files comes from `find` or `rm -r`, and not from a plain glob."""
+    invocations = case.forecast.invocations
+    own = (each for each in invocations if each.span == span)
+    return any(each.bin == "find" for each in invocations) or any(
+        {"r", "R", "recursive"} & {*each.flags} for each in own
+    )
+
+
+def _origins(step: Change, moves: Sequence[Change]) -> list[str]:
+    """Where the things that a step sweeps lay before the line: at its own path, or wherever they were moved from."""
+    places = [step.location]
+    for move in reversed(moves):
+        arrival = move.moved_to or ""
+        for path in list(places):
+            if within(path, arrival):
+                places.append(move.location + path[len(arrival) :])
+            elif within(arrival, path) and step.subtree:
+                places.append(move.location)
+    return list(dict.fromkeys(places))
+
+
+def _lost(case: Case, step: Change, origin: str, wanted: Callable[[str, bool], bool]) -> Iterator[str]:
+    tree = case.forecast.tree
+    directory = os.path.isdir(origin) and not os.path.islink(origin)
+    if not wanted(origin, directory) or (directory and is_directory(step) and not step.subtree):
+        return
+    entries = tree.existing(origin, wanted) if directory else [(origin, False)]
+    for location, is_folder in entries:
+        original = None if is_folder else tree.original(location)
+        if original is not None and original.size() != 0 and not tree.survives(location):
+            yield location
