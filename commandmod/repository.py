@@ -6,7 +6,7 @@ Paths are relative to the top of the work tree. Making a repository is cheap, an
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, Protocol, TypeAlias
 
 from commandmod.content import Content
 
@@ -18,14 +18,20 @@ class GitError(Exception):
 
 
 class Stored(NamedTuple):
-    """A file in a commit or in the index."""
+    """One version of a file, as a commit or the index holds it."""
 
     mode: int
-    id: str
+    id: str  # empty if git has no object for it yet; the other fields then say what is known
+    data: Content | None = None
+    sure: bool = True  # False if there may be no such file
+    unlike: Stored | None = None  # a version that git says it differs from
+
+
+Tree: TypeAlias = Mapping[str, Stored]
 
 
 class Index(NamedTuple):
-    files: Mapping[str, Stored]  # for an unmerged path, any one of its stages
+    files: Tree  # for an unmerged path, any one of its stages
     conflicts: Mapping[str, Mapping[int, Stored]]  # the stages of each unmerged path: 2 is ours, 3 theirs
     unwatched: frozenset[str]  # marked assume-unchanged, so git does not notice edits
     skipped: frozenset[str]  # marked skip-worktree, so git leaves them alone
@@ -48,21 +54,22 @@ class Repository(Protocol):
     def common_directory(self) -> str:
         """The git directory that its worktrees share."""
 
-    def hooks_directory(self) -> str: ...
-
     def branch(self) -> str | None:
         """The full name of the branch that is checked out; None if HEAD is detached."""
 
-    def has_ref(self, name: str) -> bool:
-        """Whether there is a ref of this full name."""
+    def ref(self, name: str) -> str | None:
+        """The id that a ref of this full name holds, or the name that it stands for. None if there is none such."""
+
+    def may_set(self, name: str) -> bool:
+        """Whether the configuration could have a key that ends in this name, which is in lower case."""
+
+    def excludes(self) -> bytes:
+        """The ignore patterns from outside the work tree, the weakest first."""
 
     # These do.
 
     def settings(self) -> Mapping[str, str]:
         """The last value of each configuration key. Sections and names are in lower case."""
-
-    def excludes(self) -> bytes:
-        """The ignore patterns from outside the work tree, the weakest first."""
 
     def resolve(self, revision: str) -> str | None:
         """The id of the object that it names, if any."""
@@ -72,7 +79,7 @@ class Repository(Protocol):
     def stashes(self) -> Sequence[str]:
         """Their commits, the newest first."""
 
-    def tree(self, commit: str) -> Mapping[str, Stored]: ...
+    def tree(self, commit: str) -> Tree: ...
 
     def index(self) -> Index: ...
 

@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 import os
+import re
 
 from commandmod import limits
 from commandmod.repository import GitError
+
+_MOST_CONFIGURATIONS = 50  # files may include each other in a circle
 
 
 def find_top_level(directory: str) -> str | None:
@@ -42,9 +45,12 @@ def branch(own: str) -> str | None:
     return head.removeprefix("ref: ") if head.startswith("ref: ") else None
 
 
-def has_ref(common: str, name: str) -> bool:
-    loose, packed = os.path.join(common, name), os.path.join(common, "packed-refs")
-    return os.path.isfile(loose) or b" %s\n" % os.fsencode(name) in read(packed)
+def ref(directory: str, name: str) -> str | None:
+    """What a loose or packed ref holds."""
+    if loose := _first_line(os.path.join(directory, name)):
+        return loose.removeprefix("ref: ")
+    before, found, _ = read(os.path.join(directory, "packed-refs")).partition(b" %s\n" % os.fsencode(name))
+    return os.fsdecode(before.rpartition(b"\n")[2]) if found else None
 
 
 def user_file(name: str) -> str:
@@ -52,17 +58,24 @@ def user_file(name: str) -> str:
     return os.path.join(os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config"), "git", name)
 
 
-def may_configure(own: str, name: str) -> bool:
-    """Whether any configuration file could set a variable of this name, which is in lower case."""
-    files = (
+def configuration(own: str) -> bytes | None:
+    """The text of every configuration file that may apply, in lower case. None if they can't all be found."""
+    files = [
         os.environ.get("GIT_CONFIG_SYSTEM", "/etc/gitconfig"),
         os.environ.get("GIT_CONFIG_GLOBAL", os.path.expanduser("~/.gitconfig")),
         user_file("config"),
         os.path.join(common_directory(own), "config"),
         os.path.join(own, "config.worktree"),
-    )
-    text = b"".join(map(read, files)).lower()
-    return name.encode() in text or b"[include" in text
+    ]
+    texts = []
+    for file in files:
+        texts.append(text := read(file))
+        for included in re.findall(rb"(?i)\bpath\s*=(.*)", text) if b"[include" in text.lower() else ():
+            path = os.fsdecode(included.strip())
+            if len(files) > _MOST_CONFIGURATIONS or any(character in path for character in '"\\#;%\0'):
+                return None
+            files.append(os.path.join(os.path.dirname(file), os.path.expanduser(path)))
+    return b"\n".join(texts).lower()
 
 
 def read(path: str) -> bytes:

@@ -9,7 +9,7 @@ from functools import cached_property
 
 from commandmod import limits, values
 from commandmod.content import Content
-from commandmod.repository import SUBMODULE, GitError, Index, Status, Stored
+from commandmod.repository import SUBMODULE, GitError, Index, Status, Stored, Tree
 from filemod.git import layout
 from filemod.git.objects import Objects
 from filemod.git.process import Git, records
@@ -28,7 +28,7 @@ class GitRepository:
         self.root, self._tick = root, tick
         self._git = Git(root, tick)
         self._objects = Objects(self._git)
-        self._trees: dict[str, Mapping[str, Stored]] = {}
+        self._trees: dict[str, Tree] = {}
 
     # For rules and hooks
 
@@ -56,6 +56,10 @@ class GitRepository:
             return self._survey([self._relative(location) for location in locations])
         except GitError:
             return None
+
+    def hooks_directory(self) -> str:
+        configured = self.may_set("hookspath") and self.settings().get("core.hookspath")
+        return os.path.join(self.root, os.path.expanduser(configured or self.common_directory() + "/hooks"))
 
     def commit(self, ref: str) -> str:
         """The commit that a ref names. Raises `GitError` if it names none."""
@@ -151,23 +155,25 @@ class GitRepository:
     def common_directory(self) -> str:
         return layout.common_directory(self.git_directory())
 
-    def hooks_directory(self) -> str:
-        configured = layout.may_configure(self.git_directory(), "hookspath") and self.settings().get("core.hookspath")
-        return os.path.join(self.root, os.path.expanduser(configured or self.common_directory() + "/hooks"))
-
     def branch(self) -> str | None:
         if self._has_reftable():
             return values.decode(self._git.ask("symbolic-ref", "-q", "HEAD", may_decline=True)).strip() or None
         return layout.branch(self.git_directory())
 
-    def has_ref(self, name: str) -> bool:
-        return name in self.refs() if self._has_reftable() else layout.has_ref(self.common_directory(), name)
+    def ref(self, name: str) -> str | None:
+        if self._has_reftable():
+            return self.resolve(name)
+        return layout.ref(self.git_directory() if name == "HEAD" else self.common_directory(), name)
+
+    def may_set(self, name: str) -> bool:
+        return self._configuration is None or name.encode() in self._configuration
 
     def settings(self) -> Mapping[str, str]:
         return self._git.settings
 
     def excludes(self) -> bytes:
-        users = os.path.expanduser(self.settings().get("core.excludesfile", layout.user_file("ignore")))
+        settings = self.settings() if self.may_set("excludesfile") else {}
+        users = os.path.expanduser(settings.get("core.excludesfile", layout.user_file("ignore")))
         files = (os.path.join(self.root, users), self.common_directory() + "/info/exclude")
         return b"\n".join(map(layout.read, files))
 
@@ -181,11 +187,11 @@ class GitRepository:
         return values.decode(self._git.ask("for-each-ref", "--format=%(refname)")).split("\n")[:-1]
 
     def stashes(self) -> Sequence[str]:
-        if not self.has_ref("refs/stash"):
+        if not self.ref("refs/stash"):
             return ()
         return self._git.ask("rev-list", "--walk-reflogs", "refs/stash", "--").decode().split()
 
-    def tree(self, commit: str) -> Mapping[str, Stored]:
+    def tree(self, commit: str) -> Tree:
         if commit not in self._trees:
             self._trees[commit] = _parse_tree(self._git.ask("ls-tree", "-r", "-z", commit))
         return self._trees[commit]
@@ -214,6 +220,10 @@ class GitRepository:
             raise GitError("the index holds more than plain files")
         command = ("diff-index", *(["--cached"] if staged else []), base) if base else ("diff-files",)
         return self._git.compare(*command, "-p", "-M", "--no-ext-diff", "--no-textconv", "--", *pathspecs)
+
+    @cached_property
+    def _configuration(self) -> bytes | None:
+        return layout.configuration(self.git_directory())
 
     @cached_property
     def _index(self) -> Index:

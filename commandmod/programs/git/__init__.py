@@ -1,1 +1,3 @@
-HOMES: dict[str, str] = {}
+"""git: `program` and `subcommands` declare it, `commands` says what each does, and `state` follows the repository."""
+
+HOMES = {"program": "git"}

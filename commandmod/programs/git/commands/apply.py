@@ -1,0 +1,212 @@
+"""apply, which changes all the files of a patch or none."""
+
+from __future__ import annotations
+
+import posixpath
+from typing import NamedTuple
+
+from commandmod import content, values
+from commandmod.content import Content
+from commandmod.languages.diffs import FileDiff, apply_like_git, parse_diff
+from commandmod.languages.effort import Effort, GaveUp
+from commandmod.programs.call import Call
+from commandmod.programs.git.state.ledger import Refused, settled, with_files
+from commandmod.programs.git.state.pathspec import above
+from commandmod.programs.git.state.place import Place, locate
+from commandmod.programs.git.state.session import REWRITE, Session, forget, may_change, open_sessions, record
+from commandmod.programs.git.state.writer import Writer
+from commandmod.programs.git.wildmatch import matcher
+from commandmod.programs.roles import follow_option_roles
+from commandmod.repository import EXECUTABLE, REGULAR, SYMLINK, GitError, Stored
+from commandmod.values import Outcome
+from commandmod.world import FileInfo, Kind
+
+# With these, git may accept a patch that doesn't fit exactly.
+_LENIENT = ("3way", "reject", "ignore-whitespace", "recount", "C", "inaccurate-eof", "allow-overlap")
+
+
+class _File(NamedTuple):
+    mode: int
+    data: Content
+
+
+def apply(call: Call) -> Outcome:
+    options = call.options
+    follow_option_roles(call)
+    outcome, patches = call.inputs(call.operands)
+    only_reports = options.has("check", "stat", "numstat", "summary") and not options.has("apply", "reject")
+    if only_reports and not (options.has("check") and call.tested) and not call.unsure:
+        return None
+    if options.has("cached") and not call.unsure:
+        forget(call)
+        return None
+    place = locate(call)
+    try:
+        if outcome is False and len(patches) == 1:
+            return False
+        plan = _Plan(call, place)
+        for patch in patches:
+            plan.add(patch)
+    except (GaveUp, GitError) as error:
+        if isinstance(error, Refused) and len(patches) == 1:
+            return False
+        if not only_reports:
+            may_change(call, place, ["."], REWRITE, str(error))
+        return None
+    if not only_reports:
+        plan.carry_out()
+    return True if plan.exact and outcome else None
+
+
+class _Plan:
+    """The files as the patches so far would leave them."""
+
+    def __init__(self, call: Call, place: Place) -> None:
+        self.call, self.options = call, call.options
+        top = place.top or call.cwd.physical
+        if not isinstance(top, str):
+            raise GitError("the directory is not known")
+        cwd = values.prefix(call.cwd.physical) + "/"
+        self.top, self.prefix = top, cwd[len(top) + 1 :] if cwd.startswith(top + "/") else ""
+        self.session = next(iter(open_sessions(call, place)), None)
+        self.files: dict[str, _File | None] = {}
+        self.rejects: list[str] = []
+        self.exact = not call.unsure
+        self.mends = self._setting("whitespace") in ("fix", "strip")
+
+    def _setting(self, name: str) -> object:
+        return self.options.value(name) or (self.session and self.session.setting(f"apply.{name}"))
+
+    def add(self, patch: Content) -> None:
+        data = patch.read()
+        if data is None:
+            raise GitError("the patch is not known")
+        diffs = parse_diff(data)
+        if not diffs and not self.options.has("allow-empty"):
+            raise Refused("there is no patch in the input")
+        if self._setting("whitespace") in ("error", "error-all"):
+            self.exact = False
+        for diff in [each.reversed() for each in reversed(diffs)] if self.options.has("reverse") else diffs:
+            old, new = self._names(diff)
+            if self._is_chosen(new or old or ""):
+                self._patch(diff, old, new)
+
+    def _names(self, diff: FileDiff) -> tuple[str | None, str | None]:
+        strip, directory = self.options.value("p"), self.options.value("directory") or ""
+        if not isinstance(directory, str) or not (strip is None or (isinstance(strip, str) and strip.isdecimal())):
+            raise GitError("an option's value is not known")
+        old, new = diff.paths(self._guess_strip(diff) if strip is None else int(strip))
+        if not (diff.renamed or diff.copied):  # git prefers the old name only if the new one is that with a suffix
+            old = new = old if old and (not new or new.startswith(old)) else new
+        if not (old or new):
+            raise GitError("a patch names no file")
+        start = ("" if diff.git else self.prefix) + (directory and directory.removesuffix("/") + "/")
+        return None if diff.created or not old else start + old, None if diff.deleted or not new else start + new
+
+    def _guess_strip(self, diff: FileDiff) -> int:
+        names = [name for name in (diff.old_name, diff.new_name) if name]
+        if diff.git or not self.prefix:
+            return 1 if diff.git or any("/" in name for name in names) else 0
+        if any(self.prefix in name for name in names):
+            raise GitError("git guesses which part of a patch's names to strip")
+        return 1 if any("/" in name for name in names) else 0
+
+    def _is_chosen(self, path: str) -> bool:
+        if not path.startswith(self.prefix):
+            return False
+        for option in self.options.given:
+            if option.name in ("include", "exclude"):
+                if not isinstance(option.value, str):
+                    raise GitError("a pattern is not known")
+                if matcher(option.value, slashes=True)(path):
+                    return option.name == "include"
+        return not self.options.has("include")
+
+    def _patch(self, diff: FileDiff, old: str | None, new: str | None) -> None:
+        for path in filter(None, (old, new)):
+            self._check_path(path)
+        if old and not diff.git and self._file(old) is None and not any(hunk.old for hunk in diff.hunks):
+            old = None  # a plain diff that only adds lines may make its file
+        source = self._file(old) if old else _File(REGULAR, content.EMPTY)
+        if source is None or (new and new != old and self._file(new)):
+            self._refuse("a file is missing, or is in the way")
+        data = self._patched(diff, source.data if source else content.UNKNOWN_CONTENT, new or old or "")
+        if new is None and data.read():
+            self._refuse("a file that is to go is left with content")
+        if old and not diff.copied:
+            self.files[old] = None
+        if new:
+            changed_mode = diff.new_mode if diff.new_mode != diff.old_mode else None
+            self.files[new] = _File(changed_mode or (source.mode if source else REGULAR), data)
+
+    def _check_path(self, path: str) -> None:
+        if self.options.has("unsafe-paths"):
+            return
+        if {"", ".", "..", ".git"} & set(path.lower().split("/")):
+            raise Refused("a patch names a path that is not allowed")
+        if any(self._stat(each).kind is Kind.SYMLINK and each not in self.files for each in above(path)):
+            raise Refused("a patch names a path beyond a link")
+
+    def _patched(self, diff: FileDiff, source: Content, path: str) -> Content:
+        if not (diff.hunks or diff.unreadable):
+            return source
+        before = source.read()
+        converts = self.session and before and b"\r" in before and self.session.repository.converts(path)
+        if before is None or diff.unreadable or converts or self.options.has("no-add"):
+            self.exact = False
+            return content.UNKNOWN_CONTENT
+        effort = Effort(self.call.world.tick)
+        after = apply_like_git(before, diff.hunks, unidiff_zero=self.options.has("unidiff-zero"), effort=effort)
+        if after is None:
+            self._refuse("a hunk doesn't fit")
+            self.rejects += [path + ".rej"] if self.options.has("reject") else []
+        return content.Lazy(lambda: None if self.mends else after, source)
+
+    def _refuse(self, reason: str) -> None:
+        lenient = self.options.has(*_LENIENT) or self.mends or self._setting("ignorewhitespace") == "change"
+        if self.exact and not lenient:
+            raise Refused(reason)
+        self.exact = False
+
+    def _stat(self, path: str) -> FileInfo:
+        return self.call.stat(posixpath.join(self.top, path), follow=False)
+
+    def _file(self, path: str) -> _File | None:
+        if path in self.files:
+            return self.files[path]
+        info = self._stat(path)
+        self.exact &= info.sure
+        if self.options.has("index", "3way"):
+            self.exact &= self._is_as_staged(path)
+        if info.kind is Kind.SYMLINK:
+            return _File(SYMLINK, content.of(info.link))
+        if info.kind is Kind.ABSENT:
+            return None
+        mode = EXECUTABLE if (info.mode or 0) & 0o100 else REGULAR
+        return _File(mode, self.call.peek(posixpath.join(self.top, path)))
+
+    def _is_as_staged(self, path: str) -> bool:
+        session = self.session
+        return bool(session and session.certain and session.work.holds(path, session.ledger.staged().files.get(path)))
+
+    def carry_out(self) -> None:
+        files = Writer(self.call, self.top, certain=self.exact, discards=False)
+        removed = [path for path, file in self.files.items() if file is None]
+        for path in removed:
+            files.remove(path)
+        files.prune(removed)
+        for path, file in self.files.items():
+            if file:
+                files.write(path, file.mode, file.data)
+        for path in self.rejects:
+            files.write(path, REGULAR, None)
+        if self.options.has("index", "3way", "intent-to-add"):
+            record(self.call, self._stage)
+
+    def _stage(self, session: Session) -> Outcome:
+        if self.options.has("intent-to-add") or (not self.exact and self.options.has("3way")):
+            raise GitError("what the index holds is not known")
+        session.hedged |= not self.exact
+        changes = {path: file and Stored(file.mode, "", file.data) for path, file in self.files.items()}
+        session.ledger = session.ledger._replace(staged=settled(with_files(session.ledger.staged(), changes)))
+        return None

@@ -1,0 +1,69 @@
+"""config, which rewrites one of git's configuration files unless it only looks."""
+
+from __future__ import annotations
+
+from commandmod import values
+from commandmod.manner import Manner
+from commandmod.programs.call import Call
+from commandmod.programs.git.state.place import changes_state, locate
+from commandmod.programs.git.state.session import Session, forget, record
+from commandmod.repository import GitError
+from commandmod.values import Outcome, Value
+from commandmod.world import Kind
+
+_LOOKS = ("get", "get-all", "get-regexp", "get-urlmatch", "get-color", "get-colorbool", "list")
+_EDITS = ("unset", "unset-all", "rename-section", "remove-section", "edit")
+
+
+def config(call: Call) -> Outcome:
+    options, operands = call.options, call.operands
+    action = options.last(*_LOOKS, *_EDITS)
+    if action is None and operands and operands[0] in (*_LOOKS, *_EDITS, "set"):
+        action, operands = str(operands[0]), operands[1:]
+    sets = action in (None, "set") and (len(operands) > 1 or not all(isinstance(word, str) for word in operands))
+    if not (sets or action in _EDITS):
+        if file := options.value("file"):
+            call.read(file)
+        return None
+    if (file := _file(call)) is None:
+        return False
+    outcome = call.write(file, None, manner=Manner(optional=not sets, missing="default" if sets else "skip"))
+    if not options.has("file"):
+        _note(call, operands[0] if operands else values.UNKNOWN, operands[1] if sets and operands[1:] else None)
+    return outcome if sets else None
+
+
+def _file(call: Call) -> Value | None:
+    options = call.options
+    if file := options.value("file") or call.variable("GIT_CONFIG"):
+        return file
+    if options.has("system"):
+        return call.variable("GIT_CONFIG_SYSTEM") or "/etc/gitconfig"
+    if options.has("global"):
+        return call.variable("GIT_CONFIG_GLOBAL") or _users_file(call)
+    place = locate(call)
+    if place.repository is None:
+        return place.top and values.concat(place.top, "/.git/config")
+    try:
+        return place.repository.common_directory() + "/config"
+    except GitError:
+        return values.UNKNOWN
+
+
+def _users_file(call: Call) -> Value:
+    home = call.variable("HOME") or values.UNKNOWN
+    usual = values.concat(home, "/.gitconfig")
+    other = values.concat(call.variable("XDG_CONFIG_HOME") or values.concat(home, "/.config"), "/git/config")
+    return other if call.stat(usual).kind is Kind.ABSENT and call.stat(other).kind is Kind.FILE else usual
+
+
+def _note(call: Call, key: Value, value: Value | None) -> None:
+    def act(session: Session) -> Outcome:
+        setting = (str(key).lower(), values.UNKNOWN if value is None else value)
+        session.ledger = session.ledger._replace(settings=(*session.ledger.settings, setting))
+        return None
+
+    if changes_state(key):
+        forget(call)
+    else:
+        record(call, act)

@@ -1,0 +1,132 @@
+"""grep, which searches tracked files alone unless it is told otherwise."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from collections.abc import Callable, Sequence
+from functools import cached_property
+
+from commandmod import values
+from commandmod.content import Content
+from commandmod.languages.effort import GaveUp
+from commandmod.programs.call import Call
+from commandmod.programs.git.commands.output import listed, on_demand, relative, some_below
+from commandmod.programs.git.common import looks_like_path
+from commandmod.programs.git.state.pathspec import lineage
+from commandmod.programs.git.state.place import locate
+from commandmod.programs.git.state.session import Session, bound, open_sessions
+from commandmod.programs.git.state.untracked import Choice, find_untracked
+from commandmod.programs.roles import follow_option_roles
+from commandmod.repository import GitError
+from commandmod.values import Outcome, Value
+from commandmod.world import Kind
+
+_NAMES_ONLY = ("files-with-matches", "null", "e", "ignore-case", "fixed-strings", "extended-regexp", "I", "line-number")
+
+
+def grep(call: Call) -> Outcome:
+    options = call.options
+    follow_option_roles(call)
+    start = 0 if options.has("e", "f") else 1
+    patterns, rest = options.values("e") or call.operands[:start], call.operands[start:]
+    count = max((options.separator or 0) - start, 0)
+    while options.separator is None and rest[count:] and _is_revision(call, rest[count]):
+        count += 1
+    words = rest[count:]
+    place = locate(call)
+    if place.top is None and not options.has("no-index"):
+        return False
+    sessions = open_sessions(call, place)
+    try:
+        searches = [_Search(session, words) for session in sessions]
+    except GitError:
+        searches = []
+    for path in dict.fromkeys(bound(place, word) for word in words or ["."]):
+        _report_read(call, path if isinstance(path, str) else posixpath.dirname(path.prefix) or ".", searches, words)
+    if options.has("files-with-matches") and not count and not options.has("full-name", "quiet"):
+        separator = "\0" if options.has("null") else "\n"
+        known = searches[0] if searches and not (sessions[0].unsure or sessions[0].stale) else None
+        otherwise = some_below(words, separator)
+        call.out(on_demand(lambda: known.names(patterns, separator), otherwise) if known else otherwise)
+    return call.opaque("git grep starts a pager") if options.has("open-files-in-pager") else None
+
+
+def _is_revision(call: Call, word: Value) -> bool:
+    return isinstance(word, str) and not looks_like_path(call, word) and not call.world.blind
+
+
+def _report_read(call: Call, path: str, searches: Sequence[_Search], words: Sequence[Value]) -> None:
+    info = call.stat(path)
+    if info.kind is Kind.FILE:
+        call.read_tree(path, search=path not in words)
+        return
+
+    def takes(below: str, is_directory: bool) -> bool:
+        return any(search.takes(f"{info.physical}/{below}") for search in searches)
+
+    call.read_tree(path, search=True, takes=takes if searches and info.physical else None)
+
+
+class _Search:
+    def __init__(self, session: Session, words: Sequence[Value]) -> None:
+        self._session, self._options = session, session.call.options
+        self._pathspec = session.pathspec(words, default=session.prefix)
+
+    @cached_property
+    def _files(self) -> list[str]:
+        options, work = self._options, self._session.work
+        if not options.has("no-index", "untracked"):
+            return self._pathspec.select(self._session.ledger.staged().files)
+        given = options.last("exclude-standard", "no-exclude-standard")
+        skips_ignored = given == "exclude-standard" if given else options.has("untracked")
+        others = find_untracked(work, {}, self._pathspec, Choice("no" if skips_ignored else "too"))
+        return [each.path for each in others]
+
+    @cached_property
+    def _reached(self) -> set[str]:
+        return {self._session.work.absolute(each) for path in self._files for each in lineage(path)}
+
+    def takes(self, location: str) -> bool:
+        try:
+            return self._options.has("recurse-submodules") or location in self._reached
+        except GitError:
+            return True
+
+    def names(self, patterns: Sequence[Value], separator: str) -> Content:
+        """What `-l` prints."""
+        session = self._session
+        test = self._test(patterns)
+        found = {path: self._matches(path, test) for path in sorted(self._files, key=values.encode)}
+        paths = [relative(path, session.prefix) for path, matches in found.items() if matches is not False]
+        sure = self._pathspec.exact and None not in found.values()
+        return listed(paths, separator, session.setting("core.quotepath"), sure=sure)
+
+    def _test(self, patterns: Sequence[Value]) -> Callable[[str], bool] | None:
+        from commandmod.languages.posix_regex import compile_posix
+
+        options, session = self._options, self._session
+        configured = any(session.setting(f"grep.{name}") for name in ("patterntype", "extendedregexp", "fullname"))
+        if configured or not options.only(*_NAMES_ONLY) or not all(isinstance(each, str) for each in patterns):
+            return None
+        syntax = options.last("fixed-strings", "extended-regexp")
+        texts = [line for each in patterns for line in str(each).split("\n")]
+        if syntax == "fixed-strings":
+            texts = [re.sub(r"[$*.[\\^]", r"\\\g<0>", text) for text in texts]
+        extended, fold = syntax == "extended-regexp", options.has("ignore-case")
+        compiled = [compile_posix(text, extended=extended, ignore_case=fold, captures=False) for text in texts]
+        if None in compiled:
+            return None
+        return lambda line: any(pattern and pattern.occurs_in(line) for pattern in compiled)
+
+    def _matches(self, path: str, test: Callable[[str], bool] | None) -> Outcome:
+        work = self._session.work
+        if work.stat(path).is_a(Kind.FILE) is False:
+            return False
+        data = work.view.content(work.absolute(path)).read() if test else None
+        if test is None or data is None or b"\0" in data:
+            return None
+        try:
+            return bool(data) and any(map(test, values.decode(data).removesuffix("\n").split("\n")))
+        except GaveUp:
+            return None

@@ -1,0 +1,59 @@
+"""What the commands that print share: output that starts git only if it is used, and git's way of listing paths."""
+
+from __future__ import annotations
+
+import posixpath
+from collections.abc import Callable, Iterable, Sequence
+
+from commandmod import content, values
+from commandmod.content import Content
+from commandmod.programs.git.common import is_off
+from commandmod.programs.git.state.place import Place
+from commandmod.programs.git.state.session import bound
+from commandmod.repository import GitError
+from commandmod.values import Value
+
+_ESCAPES = dict(zip(b'\a\b\t\n\v\f\r"\\', 'abtnvfr"\\', strict=True))
+
+
+def on_demand(compute: Callable[[], Content | bytes | None], otherwise: Content | None, *inputs: Content) -> Content:
+    """What `compute` gives, or `otherwise` if git's state can't be known."""
+
+    def attempt() -> Content | bytes | None:
+        try:
+            return compute()
+        except GitError:
+            return otherwise
+
+    return content.Lazy(attempt, *inputs)
+
+
+def relative(path: str, prefix: str) -> str:
+    return path[len(prefix) :] if path.startswith(prefix) else posixpath.relpath(f"/{path}", f"/{prefix}")
+
+
+def listed(paths: Iterable[str], separator: str, quote_path: Value | None, *, sure: bool = True) -> Content:
+    """One path to a record. Unless they are all `sure`, any of them may be left out."""
+    names = list(paths) if separator == "\0" else [_quoted(path, not is_off(quote_path)) for path in paths]
+    return content.of("".join(name + separator for name in names)) if sure else content.SomeOf(names, separator)
+
+
+def _quoted(path: str, escape_all: bool) -> str:
+    data = values.encode(path)
+    escaped = b"".join(_escaped(byte, escape_all) for byte in data)
+    return path if escaped == data else f'"{values.decode(escaped)}"'
+
+
+def _escaped(byte: int, escape_all: bool) -> bytes:
+    if byte in _ESCAPES:
+        return b"\\" + _ESCAPES[byte].encode()
+    return b"\\%03o" % byte if byte < 32 or byte == 127 or (byte > 127 and escape_all) else bytes([byte])
+
+
+def some_below(words: Sequence[Value], separator: str) -> Content | None:
+    """A bound on the paths that these pathspecs take, as listed from the working directory."""
+    if not words or any(values.prefix(word).startswith((":", ".", "/")) for word in words):
+        return None
+    stems = [bound(Place(None), word) for word in words]
+    below = [values.concat(stem.rstrip("/") if isinstance(stem, str) else stem, "/", values.UNKNOWN) for stem in stems]
+    return content.SomeOf([*stems, *below], separator)

@@ -1,0 +1,139 @@
+"""status, rev-parse and ls-files, and the commands that only write what they print to a file."""
+
+from __future__ import annotations
+
+from commandmod import values
+from commandmod.content import Content
+from commandmod.manner import Manner
+from commandmod.programs.call import Call
+from commandmod.programs.git.commands.output import listed, on_demand, relative, some_below
+from commandmod.programs.git.common import global_options
+from commandmod.programs.git.state.pathspec import Pathspec
+from commandmod.programs.git.state.place import locate
+from commandmod.programs.git.state.session import Session, sole_session
+from commandmod.programs.git.state.untracked import Choice, Ignored, find_untracked
+from commandmod.programs.roles import follow_option_roles
+from commandmod.programs.scanner import Arguments
+from commandmod.repository import GitError
+from commandmod.shell.access import WRITE
+from commandmod.values import Outcome, Value
+
+_PLAIN_LISTING = ("z", "cached", "others", "modified", "deleted", "ignored", "exclude-standard", "full-name")
+
+
+def status(call: Call) -> Outcome:
+    return True if call.tested and not call.operands and sole_session(call) else None
+
+
+def rev_parse(call: Call) -> Outcome:
+    place = locate(call)
+    words = [word for word in call.words if word not in ("--verify", "-q", "--quiet")]
+    if words == ["--show-toplevel"] and not call.world.blind:
+        call.out(
+            values.concat(place.top if isinstance(call.cwd.physical, str) else values.UNKNOWN, "\n")
+            if place.top
+            else ""
+        )
+        return False if place.top is None else place.settled or None
+    session = sole_session(call)
+    try:
+        answer = _answer(session, words) if session else None
+    except GitError:
+        answer = None
+    if answer is not None:
+        call.out(answer + "\n")
+    return None if answer is None else True
+
+
+def _answer(session: Session, words: list[Value]) -> str | None:
+    """What can be told without starting git."""
+    repository, ledger, prefix = session.repository, session.ledger, session.prefix
+    within = session.call.cwd.physical == session.work.absolute(prefix.removesuffix("/"))
+    branch = ledger.branch
+    match words:
+        case ["--is-inside-work-tree"] if within:
+            return "true"
+        case ["--show-prefix"] if within:
+            return prefix
+        case ["--show-cdup"] if within:
+            return "../" * prefix.count("/")
+        case ["--absolute-git-dir"]:
+            return repository.git_directory()
+        case ["--git-dir"] if within and global_options(session.call).only("C"):
+            store = repository.git_directory()
+            return ".git" if not prefix and store == session.work.absolute(".git") else store
+        case ["--abbrev-ref", "HEAD"] if branch and session.has_ref(branch):
+            name = branch.removeprefix("refs/heads/")
+            return None if session.has_ref(f"refs/tags/{name}") else name
+        case ["HEAD"] if not ledger.refs:
+            return repository.ref(branch or "HEAD")
+    return None
+
+
+def ls_files(call: Call) -> Outcome:
+    options = call.options
+    follow_option_roles(call)
+    if not options.only(*_PLAIN_LISTING):
+        return None
+    separator = "\0" if options.has("z") else "\n"
+    bound = None if options.has("full-name") else some_below(call.operands, separator)
+    if (session := sole_session(call)) is None:
+        call.out(bound)
+        return None
+    try:
+        pathspec = session.pathspec(call.operands, default=session.prefix)
+    except GitError:
+        return None
+
+    def output() -> Content:
+        found = _list(session, options, pathspec)
+        paths = (path if options.has("full-name") else relative(path, session.prefix) for path, _ in found)
+        return listed(
+            paths, separator, session.setting("core.quotepath"), sure=pathspec.exact and all(sure for _, sure in found)
+        )
+
+    call.out(on_demand(output, bound))
+    return None if options.has("ignored") else True
+
+
+def _list(session: Session, options: Arguments, pathspec: Pathspec) -> list[tuple[str, bool]]:
+    """Each path that is printed, and whether that is sure."""
+    work, index = session.work, session.ledger.staged()
+    if index.conflicts or (options.has("ignored") and not options.only("ignored", "others", "exclude-standard", "z")):
+        raise GitError("this listing is not modelled")
+    found = []
+    if options.has("others"):
+        ignored: Ignored = "only" if options.has("ignored") else "no" if options.has("exclude-standard") else "too"
+        others = find_untracked(work, index.files, pathspec, Choice(ignored, repositories=True))
+        found += sorted(
+            ((path + "/" * nested, sure) for path, nested, sure in others), key=lambda each: values.encode(each[0])
+        )
+    elif options.has("ignored"):
+        raise GitError("this listing is not modelled")
+    for path in sorted(pathspec.select(index.files), key=values.encode):
+        entry = index.files[path]
+        if options.has("cached") or not options.has("others", "modified", "deleted"):
+            found.append((path, entry.sure))
+        if options.has("deleted") and (exists := work.stat(path).exists) is not True:
+            found.append((path, exists is False))
+        if options.has("modified") and path not in index.unwatched and not (same := work.holds(path, entry)):
+            found.append((path, same is False))
+    return found
+
+
+def format_patch(call: Call) -> Outcome:
+    follow_option_roles(call)
+    if not call.options.has("stdout", "output"):
+        directory = call.options.value("output-directory") or "."
+        suffix = "" if call.options.has("numbered-files") else call.options.value("suffix") or ".patch"
+        start = values.UNKNOWN_NAME if call.options.has("reroll-count") else values.concat("0", values.UNKNOWN_NAME)
+        call.unknown_target(values.concat(directory, "/", start if suffix else values.UNKNOWN_NAME, suffix), WRITE)
+    return None
+
+
+def merge_file(call: Call) -> Outcome:
+    for path in call.operands:
+        call.read(path)
+    if call.operands and not call.options.has("stdout", "object-id"):
+        call.write(call.operands[0], None, manner=Manner(optional=True, missing="skip"))
+    return None

@@ -1,0 +1,159 @@
+"""add and commit. They change no file of the work tree, and what they do to git is worked out only on demand."""
+
+from __future__ import annotations
+
+import posixpath
+from collections.abc import Callable, Sequence
+from functools import cache
+
+from commandmod.programs.call import Call
+from commandmod.programs.git.common import pathspec_words
+from commandmod.programs.git.ignore import IgnoreRules
+from commandmod.programs.git.state.ledger import UNBORN, Commit, find_stored, with_files
+from commandmod.programs.git.state.pathspec import EVERYTHING, Item, Pathspec, above
+from commandmod.programs.git.state.session import Session, forget, record
+from commandmod.programs.git.state.untracked import Choice, find_untracked, rules_in
+from commandmod.programs.git.state.worktree import WorkTree
+from commandmod.programs.roles import follow_option_roles
+from commandmod.repository import SUBMODULE, GitError, Index, Stored, Tree
+from commandmod.values import Outcome, Value
+from commandmod.world import Kind
+
+_MESSAGE_OPTIONS = ("message", "file", "reuse-message", "no-edit", "fixup")
+
+
+def add(call: Call) -> Outcome:
+    options, words = call.options, pathspec_words(call, call.operands)
+    if options.has("dry-run", "refresh") or not (words or options.has("all", "update", "patch", "interactive")):
+        return None
+    if options.has("patch", "interactive", "edit", "intent-to-add", "chmod", "renormalize"):
+        forget(call)
+        return None
+    return record(call, lambda session: _add(session, words))
+
+
+def _add(session: Session, words: Sequence[Value]) -> Outcome:
+    options, work, before = session.call.options, session.work, session.ledger.staged
+    pathspec = session.pathspec(words)
+
+    def after() -> Index:
+        index = before()
+        changes = updates(work, index, pathspec)
+        if options.has("no-all"):
+            changes = {path: version for path, version in changes.items() if version}
+        if not options.has("update"):
+            choice = Choice("too" if options.has("force") else "no", repositories=True)
+            for path, is_directory, _ in find_untracked(work, index.files, pathspec, choice):
+                changes[path] = Stored(SUBMODULE, "") if is_directory else work.version(path)
+        unmatched = pathspec.unmatched([*index.files, *changes])
+        return index if any(_kind(work, item) is Kind.ABSENT for item in unmatched) else with_files(index, changes)
+
+    session.ledger = session.ledger._replace(staged=cache(after))
+    if not session.call.tested or options.has("update"):
+        return None
+    return all(_is_welcome(work, item, options.has("force")) for item in pathspec.items) or None
+
+
+def updates(work: WorkTree, index: Index, pathspec: Pathspec) -> dict[str, Stored | None]:
+    """What `git add --update` would put in the index."""
+    paths = (path for path in pathspec.select(index.files) if path not in index.unwatched and path not in index.skipped)
+    return {path: work.version(path) for path in paths}
+
+
+def _kind(work: WorkTree, item: Item) -> Kind:
+    return work.stat(item.text.removesuffix("/")).kind if item.text else Kind.DIRECTORY
+
+
+def _is_welcome(work: WorkTree, item: Item, forced: bool) -> bool:
+    """Whether git surely accepts a pathspec, as far as that can be told without starting it."""
+    path, kind = item.text.removesuffix("/"), _kind(work, item)
+    if item.pattern or kind is Kind.ABSENT or (item.text != path and kind is not Kind.DIRECTORY):
+        return False
+    if forced or not path:
+        return True
+    if work.repository.may_set("excludesfile"):
+        return False
+    try:
+        rules = IgnoreRules(ignore_case=work.repository.may_set("ignorecase")).extended(work.repository.excludes())
+        for directory in ["", *reversed(list(above(path)))]:
+            rules = rules_in(work, rules, directory)
+    except GitError:
+        return False
+    return not rules.ignores(path, kind is Kind.DIRECTORY)
+
+
+def commit(call: Call) -> Outcome:
+    follow_option_roles(call)
+    if call.options.has("dry-run", "short", "porcelain", "long"):
+        return None
+    if call.options.has("patch", "interactive"):
+        forget(call)
+        return None
+    words = pathspec_words(call, call.operands)
+    unverified = call.options.last("verify", "no-verify") == "no-verify"
+    hooks = ["prepare-commit-msg", "post-commit"] + ([] if unverified else ["pre-commit", "commit-msg"])
+    committed: list[Callable[[str], bool]] = []
+    hooked: list[Session] = []
+
+    def act(session: Session) -> Outcome:
+        holds = _commit(session, words)
+        session.hedged |= call.options.has("edit") or not call.options.has(*_MESSAGE_OPTIONS)
+        if session.has_hooks(*hooks):
+            hooked.append(session)
+        # If a hook refuses the commit and nothing looks at that, the line goes on with the work uncommitted.
+        safe = not session.hedged and (call.tested or not hooked)
+        committed.append(holds if safe else lambda location: False)
+        if len(committed) == 1:
+            call.keep(session.repository.root, lambda location: all(each(location) for each in committed))
+        session.hedged |= not safe
+        return None
+
+    outcome = record(call, act)
+    return call.opaque("git commit runs the repository's hooks") if hooked else outcome
+
+
+def _commit(session: Session, words: Sequence[Value]) -> Callable[[str], bool]:
+    """Note the commit, and give a test of whether it holds a file as that is now."""
+    options, work, ledger = session.call.options, session.work, session.ledger
+    pathspec = session.pathspec(words) if words else EVERYTHING
+
+    @cache
+    def changes() -> dict[str, Stored | None]:
+        index = ledger.staged()
+        if words and pathspec.unmatched([*index.files, *ledger.head().files()]):
+            raise GitError("a commit names a file that git doesn't have")
+        return updates(work, index, pathspec) if words or options.has("all") else {}
+
+    @cache
+    def head() -> Commit:
+        parent, index = ledger.head(), with_files(ledger.staged(), changes())
+        if index.conflicts:
+            raise GitError("a commit finds unmerged files")
+        if options.has("only") or (words and not options.has("include")):
+            files = with_files(index._replace(files=parent.files()), changes()).files
+        else:
+            files = _without_announced(work, index)
+        if options.has("amend"):
+            return Commit(lambda: files, parent=_parent(work, parent))
+        empty = not (options.has("allow-empty") or work.differences(parent.files(), files))
+        return parent if empty else Commit(lambda: files, parent=parent)
+
+    def holds(location: str) -> bool:
+        path = posixpath.relpath(location, work.repository.root)
+        try:
+            version = head().files().get(path)
+            return bool(version and work.holds(path, version))
+        except GitError:
+            return False
+
+    session.ledger = ledger.moved_to(head)._replace(staged=cache(lambda: with_files(ledger.staged(), changes())))
+    return holds
+
+
+def _without_announced(work: WorkTree, index: Index) -> Tree:
+    original, announced = work.repository.index().files, work.repository.status().announced
+    return {path: each for path, each in index.files.items() if path not in announced or each is not original[path]}
+
+
+def _parent(work: WorkTree, commit: Commit) -> Commit:
+    return (find_stored(work.repository, commit.id + "^") if commit.id else commit.parent) or UNBORN

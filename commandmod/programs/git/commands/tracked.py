@@ -1,0 +1,189 @@
+"""rm and mv, which act on tracked files alone."""
+
+from __future__ import annotations
+
+import posixpath
+from collections.abc import Sequence
+from functools import cache
+from typing import Literal
+
+from commandmod import values
+from commandmod.manner import Manner
+from commandmod.programs.call import Call
+from commandmod.programs.git.common import pathspec_words
+from commandmod.programs.git.state.ledger import Ledger, Refused, settled, with_files
+from commandmod.programs.git.state.pathspec import Item, Pathspec, parse
+from commandmod.programs.git.state.place import Place
+from commandmod.programs.git.state.session import Session, attempt, bound, may_change, record
+from commandmod.programs.git.state.worktree import WorkTree
+from commandmod.programs.git.state.writer import writer
+from commandmod.programs.scanner import Arguments
+from commandmod.repository import SUBMODULE, GitError, Index, Stored
+from commandmod.shell.access import DELETE
+from commandmod.values import Outcome, Value
+from commandmod.world import Kind
+
+
+def remove(call: Call) -> Outcome:
+    words = pathspec_words(call, call.operands)
+    if not words or (call.options.has("dry-run") and not call.unsure):
+        return None if words else False
+    if call.options.has("cached") and not call.unsure:
+        return record(call, lambda session: _untrack(session, words))
+
+    def otherwise(place: Place, reason: str) -> None:
+        for word in words:
+            if isinstance(word, str) and bound(place, word) == word and call.world.blind:
+                call.remove(word, recursive=call.options.has("r"))
+            else:
+                may_change(call, place, [word], DELETE, reason)
+
+    return attempt(call, lambda session: _remove(session, words), otherwise)
+
+
+def _untrack(session: Session, words: Sequence[Value]) -> Outcome:
+    pathspec = session.pathspec(words, default=session.prefix)
+    options, work, ledger = session.call.options, session.work, session.ledger
+
+    @cache
+    def after() -> Index:
+        try:
+            return with_files(ledger.staged(), dict.fromkeys(_doomed(options, work, ledger, pathspec)[0]))
+        except Refused:
+            return ledger.staged()
+
+    session.ledger = ledger._replace(staged=after)
+    return _doomed(options, work, ledger, pathspec)[1] if session.call.tested else None
+
+
+def _remove(session: Session, words: Sequence[Value]) -> Outcome:
+    call, work, index = session.call, session.work, session.ledger.staged()
+    pathspec = session.pathspec(words, default=session.prefix)
+    if not pathspec.exact:
+        raise GitError("a path is not known")
+    paths, outcome = _doomed(call.options, work, session.ledger, pathspec)
+    session.hedged |= outcome is None
+    named = {item.text for item in pathspec.items}
+    for path in paths:
+        # Without force git removes only what is committed, and a file that is named is no sweep.
+        files = writer(session, discards=call.options.has("force") and path not in named)
+        if index.files[path].mode == SUBMODULE:
+            files.remove(path, sure=call.options.has("force"), recursive=True)
+            call.write(work.absolute(".gitmodules"), None, manner=Manner(optional=True, missing="skip"))
+        elif call.stat(work.absolute(path), follow=False).kind is not Kind.DIRECTORY:
+            files.remove(path)
+        else:
+            raise GitError(f"{path} has become a directory, at which git stops")
+    writer(session, discards=False).prune(paths)
+    session.ledger = session.ledger._replace(staged=settled(with_files(index, dict.fromkeys(paths))))
+    return outcome
+
+
+def _doomed(options: Arguments, work: WorkTree, ledger: Ledger, pathspec: Pathspec) -> tuple[list[str], Outcome]:
+    """The files that `git rm` takes, and None if it may refuse."""
+    index = ledger.staged()
+    paths = [path for path in pathspec.select(index.files) if path not in index.skipped or options.has("sparse")]
+    unmatched = pathspec.unmatched(paths)
+    if unmatched and not options.has("ignore-unmatch"):
+        raise Refused("a pathspec matches no tracked file")
+    if not options.has("r") and pathspec.exact:
+        for item in pathspec.items:
+            if item not in unmatched and item.text not in index.files and not _takes_as_file(item, paths):
+                raise Refused("a directory needs -r")
+    if options.has("force"):
+        return paths, True
+    safe = values.all_succeed(_is_safe(work, ledger, path, options.has("cached")) for path in paths)
+    if safe is False and pathspec.exact:
+        raise Refused("a file has changes that would be lost")
+    return paths, safe or None
+
+
+def _takes_as_file(item: Item, paths: Sequence[str]) -> bool:
+    return item.pattern is not None and any(item.pattern(path) and not item.is_above(path) for path in paths)
+
+
+def _is_safe(work: WorkTree, ledger: Ledger, path: str, cached: bool) -> Outcome:
+    index = ledger.staged()
+    entry = index.files[path]
+    if path in index.conflicts or work.version(path) is None:
+        return True
+    as_staged = True if path in index.unwatched else work.holds(path, entry)
+    as_committed = work.same(path, entry, ledger.head().files().get(path))
+    if not cached:
+        return values.all_succeed((as_staged, as_committed))
+    if path in work.repository.status().announced:
+        return None
+    return values.negate(values.all_succeed(map(values.negate, (as_staged, as_committed))))
+
+
+def move(call: Call) -> Outcome:
+    if len(call.operands) < 2 and all(isinstance(word, str) for word in call.operands):
+        return False
+    if call.options.has("dry-run") and not call.unsure:
+        return None
+
+    def otherwise(place: Place, reason: str) -> None:
+        manner = _manner(call)._replace(optional=not call.world.blind)
+        call.transfer(call.operands[:-1] or call.operands, call.operands[-1], manner)
+
+    return attempt(call, _move, otherwise)
+
+
+def _manner(call: Call) -> Manner:
+    existing: Literal["overwrite", "fail"] = "overwrite" if call.options.has("force") else "fail"
+    return Manner(transfer="move", directories=True, dereference="never", existing=existing)
+
+
+def _move(session: Session) -> Outcome:
+    call, work, index = session.call, session.work, session.ledger.staged()
+    changes: dict[str, Stored | None] = {}
+    moves: dict[str, str] = {}
+    for source, target in _pairs(session):
+        inside = [path for path in index.files if (path + "/").startswith(source + "/")]
+        if _is_movable(session, source, target, inside) and target not in moves.values():
+            moves[source] = target
+            changes |= dict.fromkeys(inside) | {target + path[len(source) :]: index.files[path] for path in inside}
+        elif not call.options.has("k"):
+            raise Refused(f"{source} can't be moved")
+    if any(version and version.mode == SUBMODULE for version in changes.values()):
+        call.write(work.absolute(".gitmodules"), None, manner=Manner(optional=True, missing="skip"))
+    manner = _manner(call)._replace(destination="name", optional=not session.certain)
+    for source, target in moves.items():
+        outcome = call.transfer([work.absolute(source)], work.absolute(target), manner)
+        if outcome is False and not call.options.has("k"):
+            return False
+        if not outcome:
+            session.hedged = True
+    session.ledger = session.ledger._replace(staged=settled(with_files(index, changes)))
+    return True
+
+
+def _pairs(session: Session) -> list[tuple[str, str]]:
+    """Each source, and where it lands."""
+    words = session.call.operands
+    literal = parse(words, session.prefix, frozenset({"verbatim"}), session.inside, "")
+    if not literal.exact:
+        raise GitError("a path is not known")
+    *sources, destination = (item.text for item in literal.items)
+    sources, target = [source.removesuffix("/") for source in sources], destination.removesuffix("/")
+    if _kind(session, destination) is Kind.DIRECTORY:
+        return [(source, posixpath.join(target, posixpath.basename(source))) for source in sources]
+    if len(sources) > 1 or (destination != target and _kind(session, sources[0]) is not Kind.DIRECTORY):
+        raise Refused("the destination is no directory")
+    return [(sources[0], target)]
+
+
+def _kind(session: Session, path: str) -> Kind:
+    info = session.call.stat(session.work.absolute(path), follow=False)
+    session.hedged |= not info.sure and not session.unsure
+    return info.kind
+
+
+def _is_movable(session: Session, source: str, target: str, tracked: Sequence[str]) -> bool:
+    kind, there = _kind(session, source), _kind(session, target)
+    conflicted = any(path in session.ledger.staged().conflicts for path in tracked)
+    if kind is Kind.ABSENT or not tracked or conflicted or (target + "/").startswith(source + "/"):
+        return False
+    if (kind is Kind.DIRECTORY) == (source in tracked) and session.ledger.staged().files[tracked[0]].mode != SUBMODULE:
+        return False
+    return there is Kind.ABSENT or (Kind.DIRECTORY not in (kind, there) and session.call.options.has("force"))

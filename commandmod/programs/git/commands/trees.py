@@ -1,0 +1,125 @@
+"""init, clone and worktree, which make, move and remove whole work trees."""
+
+from __future__ import annotations
+
+import posixpath
+
+from commandmod import values
+from commandmod.manner import Manner
+from commandmod.programs.call import Call
+from commandmod.programs.git.common import global_options
+from commandmod.programs.git.state.pathspec import EVERYTHING
+from commandmod.programs.git.state.place import locate
+from commandmod.programs.git.state.session import open_sessions
+from commandmod.programs.git.state.untracked import Choice, find_untracked
+from commandmod.repository import GitError
+from commandmod.values import Outcome, Value
+from commandmod.world import Kind
+
+
+def init(call: Call) -> Outcome:
+    directory = call.operands[0] if call.operands else "."
+    store = global_options(call).value("git-dir") or call.variable("GIT_DIR") or call.options.value("separate-git-dir")
+    if store is None:
+        store = directory if call.options.has("bare") else values.concat(directory, "/.git")
+    if call.stat(store).kind is Kind.FILE:
+        return None
+    return _make_store(call, store, optional=False)
+
+
+def _make_store(call: Call, store: Value, optional: bool) -> Outcome:
+    """Its HEAD stands for all that git puts in it, and tells later steps that there is a repository."""
+    manner = Manner(optional=optional, parents=True, existing="skip")
+    return call.write(values.concat(store, "/HEAD"), None, manner=manner)
+
+
+def clone(call: Call) -> Outcome:
+    if not call.operands:
+        return False
+    bare = call.options.has("bare", "mirror")
+    directory = call.operands[1] if call.operands[1:] else _directory_for(call.operands[0], bare)
+    if _is_taken(call, directory):
+        return False
+    if isinstance(directory, str):
+        _make_store(call, directory if bare else directory + "/.git", optional=True)
+    return call.opaque("the files of a clone are not known")
+
+
+def _directory_for(address: Value, bare: bool) -> Value:
+    if not isinstance(address, str):
+        return values.UNKNOWN_NAME
+    name = address.rstrip("/").removesuffix("/.git").replace(":", "/").rpartition("/")[2]
+    return name.removesuffix(".git").removesuffix(".bundle") + (".git" if bare else "")
+
+
+def _is_taken(call: Call, directory: Value) -> bool:
+    info, listing = call.stat(directory), call.listing(directory)
+    return info.sure and not call.options.undeclared and bool(info.kind is Kind.FILE or (listing and listing.entries))
+
+
+def add_worktree(call: Call) -> Outcome:
+    """Its files are a copy of a commit, as a clone's are, and so are left to be opaque."""
+    if not call.operands or _is_taken(call, call.operands[0]) or locate(call).top is None:
+        return False
+    if isinstance(call.operands[0], str):
+        call.write(call.operands[0] + "/.git", None, manner=Manner(optional=True, parents=True))
+    return call.opaque("a new worktree gets the files of its commit")
+
+
+def remove_worktree(call: Call) -> Outcome:
+    directory = _find_worktree(call)
+    if not isinstance(directory, str):
+        return False if directory is None else call.remove(directory, recursive=True)
+    outcome = True if call.options.has("force") else _is_clean(call, directory)
+    if outcome is not False:
+        certain = outcome and not _is_locked(call, directory)
+        return call.remove(directory, recursive=True, manner=Manner(optional=not certain))
+    return False
+
+
+def move_worktree(call: Call) -> Outcome:
+    directory = _find_worktree(call)
+    if directory is None or len(call.operands) != 2:
+        return False
+    optional = not isinstance(directory, str) or _is_locked(call, directory)
+    manner = Manner(transfer="move", directories=True, dereference="never", existing="fail", optional=optional)
+    return call.transfer([directory], call.operands[1], manner)
+
+
+def _find_worktree(call: Call) -> Value | None:
+    """The linked worktree that the first operand names: by the end of its path if that is unique, or by its path."""
+    if not call.operands or not isinstance(word := call.operands[0], str) or call.world.blind:
+        return call.operands[0] if call.operands else None
+    ending = [each for each in _linked_worktrees(call) if each.endswith("/" + word)]
+    directory = ending[0] if len(ending) == 1 else call.stat(word).physical or word
+    marker = call.stat(directory + "/.git")
+    return None if marker.kind is Kind.DIRECTORY or marker.exists is False else directory
+
+
+def _linked_worktrees(call: Call) -> list[str]:
+    repository = locate(call).repository
+    records = repository and repository.common_directory() + "/worktrees"
+    listing = call.listing(records) if records else None
+    markers = (call.peek(f"{records}/{entry.name}/gitdir").text() for entry in (listing.entries if listing else ()))
+    return [posixpath.dirname(marker.rstrip("\n")) for marker in markers if isinstance(marker, str)]
+
+
+def _is_locked(call: Call, directory: str) -> bool:
+    store = values.prefix(call.peek(directory + "/.git").text()).removeprefix("gitdir: ").rstrip("\n")
+    return not store or call.stat(posixpath.join(directory, store, "locked")).exists is not False
+
+
+def _is_clean(call: Call, directory: str) -> Outcome:
+    """Whether it has no changes and no untracked files. Ignored files don't count, and go with it."""
+    sessions = open_sessions(call, locate(call, directory))
+    if not sessions or not sessions[0].certain:
+        return None
+    work, ledger = sessions[0].work, sessions[0].ledger
+    try:
+        files = ledger.staged().files
+        changes = [*work.differences(ledger.head().files(), files).values()]
+        changes += (values.negate(work.holds(path, version)) for path, version in files.items())
+        changes += (each.sure or None for each in find_untracked(work, files, EVERYTHING, Choice(repositories=True)))
+    except GitError:
+        return None
+    return values.all_succeed(map(values.negate, changes))

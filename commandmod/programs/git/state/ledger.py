@@ -1,0 +1,163 @@
+"""What the line has done to a repository's index, commits, branches and stashes.
+
+A ledger never changes, and its index and commits are worked out only when a later step asks for them.
+That is how `git add` and `git commit` are followed without starting git.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Mapping
+from functools import cache
+from typing import NamedTuple, TypeAlias, TypeVar
+
+from commandmod.repository import GitError, Index, Repository, Stored, Tree
+from commandmod.values import Value
+
+T = TypeVar("T")
+
+
+class Refused(GitError):
+    """Git would stop with an error, before it changes anything."""
+
+
+class Commit(NamedTuple):
+    files: Callable[[], Tree]
+    id: str | None = None  # None if the line made it, or for the nothing before the first commit
+    parent: Commit | None = None  # of one that the line made
+
+
+UNBORN = Commit(dict)
+Tip: TypeAlias = Callable[[], Commit]
+
+
+class Stash(NamedTuple):
+    base: Commit
+    staged: Commit
+    work: Commit
+    untracked: Commit
+
+
+class Ledger(NamedTuple):
+    head: Tip
+    staged: Callable[[], Index]
+    branch: str | None  # its full name; None if HEAD is detached
+    refs: tuple[tuple[str, Tip | None], ...] = ()  # those that the line has set or deleted, the latest last
+    stashes: tuple[Stash | str, ...] | None = None  # the newest first, older ones by id; None if they are untouched
+    settings: tuple[tuple[str, Value], ...] = ()
+    steps: int = 0
+    fetched: bool = False  # refs may have moved, but not HEAD
+    stale: bool = False  # an opaque git command has run, so all this is only the likeliest state
+
+    def moved_to(self, tip: Tip) -> Ledger:
+        """With HEAD at another commit, and its branch with it."""
+        return self._replace(head=tip, refs=(*self.refs, (self.branch or "HEAD", tip)))
+
+    def with_ref(self, name: str, tip: Tip | None) -> Ledger:
+        return self._replace(refs=(*self.refs, (name, tip)))
+
+
+def settled(value: T) -> Callable[[], T]:
+    """For a part of a ledger that is known already."""
+    return lambda: value
+
+
+def opening(repository: Repository) -> Ledger:
+    """The ledger before the line."""
+    return Ledger(lambda: find_stored(repository, "HEAD") or UNBORN, repository.index, repository.branch())
+
+
+def stored(repository: Repository, commit: str) -> Commit:
+    return Commit(lambda: repository.tree(commit), commit)
+
+
+def find_stored(repository: Repository, revision: str) -> Commit | None:
+    found = repository.resolve(revision)
+    found = found and (repository.resolve(found + "^{commit}") or repository.resolve(found + "^{tree}"))
+    return stored(repository, found) if found else None
+
+
+def has_ref(repository: Repository, ledger: Ledger, name: str) -> bool:
+    refs = dict(ledger.refs)
+    return bool(refs[name] if name in refs else repository.ref(name))
+
+
+def stashes(repository: Repository, ledger: Ledger) -> tuple[Stash | str, ...]:
+    return tuple(repository.stashes()) if ledger.stashes is None else ledger.stashes
+
+
+def open_stash(repository: Repository, entry: Stash | str) -> Stash:
+    if isinstance(entry, Stash):
+        return entry
+    base, index, untracked = (find_stored(repository, f"{entry}^{parent}") or UNBORN for parent in (1, 2, 3))
+    return Stash(base, index, stored(repository, entry), untracked)
+
+
+def stash_number(name: str) -> int | None:
+    found = re.fullmatch(r"(?:refs/)?stash(?:@\{([0-9]{1,9})\})?", name)
+    return int(found[1] or 0) if found else None
+
+
+def split_revision(revision: str) -> tuple[str, str]:
+    """A revision's name, and the steps from there to an ancestor."""
+    name = re.split("[~^]", revision, maxsplit=1)[0]
+    return "HEAD" if name == "@" else name, revision[len(name) :]
+
+
+def find_commit(repository: Repository, ledger: Ledger, revision: str) -> Commit | None:
+    """The commit that a revision names at this step of the line, if any."""
+    name, steps = split_revision(revision)
+    number = stash_number(name)
+    if number is not None and ledger.stashes is not None:
+        if number >= len(ledger.stashes):
+            return None
+        stash = open_stash(repository, ledger.stashes[number])
+        parents = {"": stash.work, "^": stash.base, "^1": stash.base, "^2": stash.staged, "^3": stash.untracked}
+        return parents[steps] if steps in parents else _ancestor(repository, stash.work, steps)
+    if not ledger.refs:
+        return find_stored(repository, revision)
+    if name == "HEAD":
+        return None if ledger.head() is UNBORN else _ancestor(repository, ledger.head(), steps)
+    refs = dict(ledger.refs)
+    for full in (name, f"refs/{name}", f"refs/tags/{name}", f"refs/heads/{name}"):
+        if full in refs:
+            tip = refs[full]
+            return _ancestor(repository, tip(), steps) if tip else None
+    if number is None and ("@{" in name or name.endswith("_HEAD") or name.startswith(":")):
+        raise GitError(f"the line may have changed what {name} means")
+    return find_stored(repository, revision)
+
+
+def _ancestor(repository: Repository, commit: Commit, steps: str) -> Commit | None:
+    while steps:
+        if commit.id:
+            return find_stored(repository, commit.id + steps)
+        if not (step := re.match(r"~([0-9]{0,9})|\^(1?)(?![0-9{])", steps)):
+            raise GitError(f"can't follow {steps} from a commit that the line makes")
+        count, steps = int(step[1] or 1), steps[step.end() :]
+        if count:
+            if commit.parent is None or commit.parent is UNBORN:
+                return None
+            commit, steps = commit.parent, f"~{count - 1}{steps}" if count > 1 else steps
+    return commit
+
+
+def find_later(repository: Repository, ledger: Ledger, revision: Value) -> Tip:
+    """Like `find_commit`, for a step that need not know yet. If there is none such, the step that asks can't tell."""
+
+    def find() -> Commit:
+        if not isinstance(revision, str):
+            raise GitError("an earlier command names a revision that is not known")
+        commit = ledger.head() if revision == "HEAD" else find_commit(repository, ledger, revision)
+        if commit is None:
+            raise GitError(f"{revision} names no commit")
+        return commit
+
+    return cache(find)
+
+
+def with_files(index: Index, changes: Mapping[str, Stored | None]) -> Index:
+    """The index with these entries set, or taken out."""
+    files = {path: version for path, version in {**index.files, **changes}.items() if version}
+    conflicts = {path: stages for path, stages in index.conflicts.items() if path not in changes}
+    return index._replace(files=files, conflicts=conflicts)

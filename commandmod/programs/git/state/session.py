@@ -1,0 +1,198 @@
+"""One git command at work on a repository, and what becomes of it when the repository's state is not known."""
+
+from __future__ import annotations
+
+import posixpath
+from collections.abc import Callable, Sequence
+
+from commandmod import limits, values
+from commandmod.programs.call import Call
+from commandmod.programs.git.common import global_options, is_off, overrides, title
+from commandmod.programs.git.state import pathspec
+from commandmod.programs.git.state.ledger import Commit, Ledger, Refused, find_commit, has_ref, opening, split_revision
+from commandmod.programs.git.state.pathspec import Pathspec
+from commandmod.programs.git.state.place import Place, locate
+from commandmod.programs.git.state.worktree import WorkTree
+from commandmod.programs.git.wildmatch import has_wildcard
+from commandmod.repository import GitError, Repository
+from commandmod.shell.state import FORGOTTEN
+from commandmod.values import Hole, Outcome, Value
+from commandmod.world import Kind
+
+REWRITE = frozenset({"create", "modify", "delete"})
+_MOST_STEPS = 40  # each is a level of recursion once its ledger is asked
+_PATHSPEC_MODES = {"literal": "verbatim", "noglob": "literal", "glob": "glob", "icase": "icase"}
+
+
+class Session:
+    def __init__(self, call: Call, place: Place, repository: Repository, ledger: Ledger) -> None:
+        self.call, self.repository, self.prefix = call, repository, place.prefix
+        self.work = WorkTree(repository, call.snapshot())  # as it was before the command
+        self.ledger = ledger  # a command replaces it
+        self.stale = ledger.stale  # what it goes by may be out of date, so it claims no content
+        self.unsure = not place.settled  # each change is only possible
+        self.hedged = bool(call.unsure or call.context.doubtful)  # the ledger too may stay as it was
+
+    @property
+    def certain(self) -> bool:
+        return not (self.unsure or self.hedged or self.stale)
+
+    def setting(self, key: str) -> Value | None:
+        given = self._given_settings()
+        return given[key] if key in given else self.work.setting(key)
+
+    def has_ref(self, name: str) -> bool:
+        return has_ref(self.repository, self.ledger, name)
+
+    def has_hooks(self, *names: str) -> bool:
+        """Whether git may run one of these hooks."""
+        given = self._given_settings().get("core.hookspath")
+        if given is not None or self.repository.may_set("hookspath"):
+            return given != "/dev/null"
+        hooks = (self.call.stat(f"{self.repository.common_directory()}/hooks/{name}") for name in names)
+        return any(hook.kind is Kind.FILE and (hook.mode is None or hook.mode & 0o100) for hook in hooks)
+
+    def pathspec(self, words: Sequence[Value], *, default: str = "") -> Pathspec:
+        call = self.call
+        options = global_options(call)
+        magic = frozenset(
+            word
+            for mode, word in _PATHSPEC_MODES.items()
+            if options.has(f"{mode}-pathspecs") or not is_off(call.variable(f"GIT_{mode.upper()}_PATHSPECS") or "")
+        )
+        parsed = pathspec.parse(words, self.prefix, magic, self.inside, default)
+        self.hedged |= not parsed.exact
+        return parsed
+
+    def inside(self, absolute: str) -> str:
+        """A path from the top. Links count only on the way to the top."""
+        names = posixpath.normpath(absolute).split("/")
+        for count in range(1, len(names) + 1):
+            if self.call.stat("/".join(names[:count]) or "/").physical == self.repository.root:
+                return "/".join(names[count:]) or "."
+        raise Refused("a path lies outside the repository")
+
+    def find_commit(self, revision: Value) -> Commit | None:
+        if not isinstance(revision, str):
+            raise GitError("the revision is not known")
+        self.stale |= self.ledger.fetched and split_revision(revision)[0] != "HEAD"
+        return self.ledger.head() if revision == "HEAD" else find_commit(self.repository, self.ledger, revision)
+
+    def commit(self, revision: Value) -> Commit:
+        if (commit := self.find_commit(revision)) is None:
+            raise Refused(f"{values.show(revision)} names no commit")
+        return commit
+
+    def _given_settings(self) -> dict[Value, Value]:
+        settings: dict[Value, Value] = dict(self.ledger.settings)
+        return settings | overrides(self.call)
+
+
+def open_sessions(call: Call, place: Place) -> list[Session]:
+    """One for each state that the repository may be in, and none if that is not known."""
+    if (repository := place.repository) is None:
+        return []
+    remembered = call.recall(_key(repository)) or frozenset({None})
+    if not isinstance(remembered, frozenset):
+        return []
+    try:
+        sessions = [Session(call, place, repository, ledger or opening(repository)) for ledger in remembered]
+    except GitError:
+        return []
+    for session in sessions:
+        session.unsure |= len(sessions) > 1
+    return sessions
+
+
+def sole_session(call: Call) -> Session | None:
+    """For a command that only prints: the session, if the state is known."""
+    sessions = open_sessions(call, locate(call))
+    return sessions[0] if sessions and sessions[0].certain else None
+
+
+def record(call: Call, act: Callable[[Session], Outcome]) -> Outcome:
+    """Carry out a command that changes no file of the work tree."""
+    return attempt(call, act, lambda place, reason: None)
+
+
+def rewrite(
+    call: Call, act: Callable[[Session], Outcome], paths: Sequence[Value], accesses: frozenset[str] = REWRITE
+) -> Outcome:
+    """Carry out a command that changes files. If that can't be followed, it may do so at any of these pathspecs."""
+    return attempt(call, act, lambda place, reason: may_change(call, place, paths, accesses, reason))
+
+
+def may_change(call: Call, place: Place, paths: Sequence[Value], accesses: frozenset[str], reason: str) -> None:
+    """Report that any file that these pathspecs take may change. With none, that is any in the work tree."""
+    for path in dict.fromkeys(bound(place, word) for word in paths or [":/"]):
+        where = "its work tree" if path in (place.top, ".") else values.show(path)
+        call.unknown_target(path, accesses, recursive=True, reason=f"{title(call)} may change {where}: {reason}")
+
+
+def attempt(call: Call, act: Callable[[Session], Outcome], otherwise: Callable[[Place, str], object]) -> Outcome:
+    """Carry out a command in each state that the repository may be in. `otherwise` is told why that can't be done."""
+    place = locate(call)
+    if place.top is None:
+        return False
+    sessions = open_sessions(call, place)
+    reason = None if sessions else "the state of the repository is not known"
+    outcomes: list[Outcome] = []
+    ledgers: set[Ledger] = set()
+    openings = [(session, session.ledger) for session in sessions]
+    for session, before in openings:
+        try:
+            outcome = act(session)
+        except GitError as error:
+            outcome = False
+            if not isinstance(error, Refused) or session.stale or not place.settled:
+                reason = str(error)
+        outcomes.append(outcome if session.certain else None)
+        if session.ledger is not before:
+            ledgers.add(session.ledger._replace(steps=before.steps + 1, stale=session.stale))
+        if session.ledger is before or session.hedged:
+            ledgers.add(before)
+    if reason is not None:
+        forget(call, place)
+        otherwise(place, reason)
+        return None
+    if ledgers != {before for _, before in openings}:
+        _remember(call, sessions[0].repository, ledgers)
+    if any(session.stale and not before.stale for session, before in openings):
+        return call.opaque("a fetch may have moved the commit that git goes by")
+    return values.agreed(outcomes)
+
+
+def forget(call: Call, place: Place | None = None) -> None:
+    """The command changes the index or the refs in a way that we don't follow."""
+    if repository := (place or locate(call)).repository:
+        call.remember(_key(repository), FORGOTTEN)
+
+
+def opaque(call: Call, reason: str | None = None) -> Outcome:
+    """The command may move HEAD and change files, as a merge does."""
+    sessions = open_sessions(call, locate(call))
+    if sessions:
+        _remember(call, sessions[0].repository, {session.ledger._replace(stale=True) for session in sessions})
+    return call.opaque(reason or f"what {title(call)} does is not modelled")
+
+
+def _remember(call: Call, repository: Repository, ledgers: set[Ledger]) -> None:
+    too_long = any(ledger.steps > _MOST_STEPS for ledger in ledgers) or len(ledgers) > limits.ALTERNATIVES
+    call.remember(_key(repository), FORGOTTEN if too_long else frozenset(ledgers))
+
+
+def _key(repository: Repository) -> str:
+    return f"git {repository.root}"
+
+
+def bound(place: Place, word: Value) -> Value:
+    """A path at or below which lies all that a pathspec takes."""
+    if values.prefix(word).startswith(":"):
+        return place.top or "."
+    if not isinstance(word, str):
+        return values.single(word)
+    wild = next((index for index, character in enumerate(word) if has_wildcard(character)), None)
+    if wild is None:
+        return word
+    end = word[max(word.rfind(sign) for sign in "*?]\\") + 1 :]
+    return values.concat(word[:wild] or "./", Hole.ANY, end)

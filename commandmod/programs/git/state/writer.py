@@ -1,0 +1,107 @@
+"""Changes the work tree as git does: a file is replaced, never written through, and empty directories go."""
+
+from __future__ import annotations
+
+import posixpath
+from collections.abc import Iterable, Mapping
+
+from commandmod import values
+from commandmod.content import Content
+from commandmod.manner import Manner
+from commandmod.programs.call import Call
+from commandmod.programs.git.common import is_off
+from commandmod.programs.git.state.pathspec import above, lineage
+from commandmod.programs.git.state.session import REWRITE, Session
+from commandmod.programs.git.state.untracked import Found
+from commandmod.repository import EXECUTABLE, SUBMODULE, SYMLINK, Stored
+from commandmod.world import Kind
+
+
+class Writer:
+    """Paths are relative to `top`. Unless it `discards`, what it replaces is safe in git, so it sweeps nothing away."""
+
+    def __init__(self, call: Call, top: str, *, certain: bool, discards: bool) -> None:
+        self._call, self._top, self._certain, self._discards = call, top, certain, discards
+
+    def remove(self, path: str, *, sure: bool = True, recursive: bool = False) -> None:
+        location = posixpath.join(self._top, path)
+        if not self._discards:
+            self._call.spelled = (location,)
+        self._call.remove(location, recursive=recursive, manner=self._manner(sure)._replace(missing="skip"))
+
+    def sweep(self, found: Iterable[Found]) -> None:
+        for path, is_directory, sure in found:
+            if (posixpath.join(self._top, path) + "/") != self._cwd()[: len(self._top) + len(path) + 2]:
+                self.remove(path, sure=sure, recursive=is_directory)
+            elif listing := self._call.listing(posixpath.join(self._top, path)):  # git spares its working directory
+                inside = listing.entries
+                self.sweep(
+                    Found(f"{path}/{name}", kind is Kind.DIRECTORY, sure and real) for name, kind, real in inside
+                )
+
+    def prune(self, removed: Iterable[str]) -> None:
+        """Remove the directories that are left empty above these paths."""
+        for directory in sorted({each for path in removed for each in above(path)}, reverse=True):
+            location = posixpath.join(self._top, directory)
+            listing = None if self._cwd().startswith(location + "/") else self._call.listing(location)
+            if listing and not any(entry.sure for entry in listing.entries) and self._is_directory(location):
+                self._call.remove(location, manner=Manner(optional=not self._certain, empty_directory="only"))
+
+    def write(self, path: str, mode: int, data: Content | None, *, sure: bool = True) -> None:
+        location = posixpath.join(self._top, path)
+        self._clear_the_way(path, sure)
+        manner = self._manner(sure)._replace(replace=True, parents=True)
+        if mode == SYMLINK:
+            self._call.symlink(location, values.UNKNOWN if data is None else data.text(), manner=manner)
+        else:
+            bits = 0o755 if mode == EXECUTABLE else 0o644
+            self._call.write(location, data, manner=manner._replace(mode=lambda old, is_directory: bits))
+
+    def _clear_the_way(self, path: str, sure: bool) -> None:
+        for step in reversed(list(lineage(path))):
+            kind = self._call.stat(posixpath.join(self._top, step), follow=False).kind
+            if kind is Kind.DIRECTORY if step == path else kind in (Kind.FILE, Kind.SYMLINK):
+                self.remove(step, sure=sure, recursive=step == path)
+                return
+
+    def _is_directory(self, location: str) -> bool:
+        info = self._call.stat(location, follow=False)
+        return info.kind is Kind.DIRECTORY and info.physical == location
+
+    def _cwd(self) -> str:
+        return values.prefix(self._call.cwd.physical) + "/"
+
+    def _manner(self, sure: bool) -> Manner:
+        return Manner(optional=not (sure and self._certain), discard=self._discards)
+
+
+def writer(session: Session, *, discards: bool) -> Writer:
+    return Writer(session.call, session.repository.root, certain=session.certain, discards=discards)
+
+
+def check_out(session: Session, wanted: Mapping[str, Stored | None], *, discards: bool, in_part: bool = False) -> None:
+    """Bring these paths to these versions, or `in_part` so, where they differ. None removes a file."""
+    work, skipped = session.work, session.ledger.staged().skipped
+    removals, writes = [], []
+    for path, version in sorted(wanted.items()):
+        present = work.version(path)
+        if any(each and each.mode == SUBMODULE for each in (version, present)):
+            _enter_submodule(session, path)
+        elif path not in skipped and not (same := work.same(path, present, version)):
+            if version is None or (present and not version.sure):
+                removals.append((path, version is None))
+            if version is not None:
+                writes.append((path, version, work.bytes_of(version, path), same is False))
+    files = writer(session, discards=discards)
+    for path, sure in removals:
+        files.remove(path, sure=sure)
+    files.prune(path for path, _ in removals)
+    for path, version, data, sure in writes:
+        files.write(path, version.mode, None if session.stale or in_part else data, sure=sure)
+
+
+def _enter_submodule(session: Session, path: str) -> None:
+    given = session.call.options.last("recurse-submodules", "no-recurse-submodules")
+    if given == "recurse-submodules" or not (given or is_off(session.setting("submodule.recurse") or "")):
+        reason = f"git may change files in the submodule {path}"
+        session.call.unknown_target(session.work.absolute(path), REWRITE, recursive=True, reason=reason)
