@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import Any
 
 from filemod.model import Change, ChangeKind, FileType, Forecast
-from grounding.grammar import TOOL_RESULT, USER, Citation, FileCommand
+from grounding.grammar import TOOL_RESULT, USER, Citation
 from grounding.transcripts.search import Match, Miss, Search
 from guardcheck.citations.sources import Source, look_through
 from guardcheck.messages.text import printable, shorten
@@ -27,7 +27,7 @@ class Evidence:
 
     def objection(self, change: Change, pools: Sequence[str]) -> str | None:
         """None if the change's own command quotes words from one of the pools."""
-        command = change.grounded or self._maker_of(change)
+        command = change.grounded
         results = [self._result(citation, pools) for citation in command.citations] if command else []
         if any(not isinstance(result, str) for result in results):
             return None
@@ -45,13 +45,6 @@ class Evidence:
         cited = ((step, citation) for step, command in self._grounded for citation in command.citations)
         distinct = dict.fromkeys((step.path, each) for step, each in cited if step.type is not FileType.DIRECTORY)
         return tuple(_listed(path, each, self._result(each, each.sources)) for path, each in distinct)
-
-    def _maker_of(self, change: Change) -> FileCommand | None:
-        """A write makes the directories above its file."""
-        if change.type is not FileType.DIRECTORY or change.kind is not ChangeKind.CREATE or change.subtree:
-            return None
-        below = (command for step, command in self._grounded if step.location.startswith(change.location + "/"))
-        return next((command for command in below if command.verb == "write"), None)
 
     def _result(self, citation: Citation, pools: Sequence[str]) -> Match | str:
         """Where it was found, or the end of a sentence that says why not."""
@@ -83,7 +76,7 @@ def _speakers(pools: Sequence[str]) -> str:
 
 def _form(change: Change, cwd: str, pools: Sequence[str]) -> str:
     """The `sr-file` command that would make such a change, from the directory where the line starts."""
-    path = shlex.quote(_spelled(change.location, cwd)) + ("/FILE" if change.type is FileType.DIRECTORY else "")
+    path = shlex.quote(_spelled(change.location, cwd))
     cite = f"--cite:{','.join(pools)} 'QUOTE'"
     write, edit = f"write {path} --content 'TEXT'", f"edit {path} --old-string 'OLD' --new-string 'NEW'"
     forms = {ChangeKind.DELETE: [f"delete {path}"], ChangeKind.CREATE: [write]}.get(change.kind, [edit, write])

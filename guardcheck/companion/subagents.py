@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from itertools import chain
 from typing import TYPE_CHECKING
 from zlib import crc32
 
@@ -17,7 +16,6 @@ from guardcheck.companion.result import result
 from guardcheck.state import Session, inbox, log, sessions, store
 
 if TYPE_CHECKING:
-    from filemod.model import Change
     from guardcheck.guard import Guard
     from guardcheck.report import Report
     from guardcheck.state.log import Entry
@@ -30,20 +28,10 @@ def note_call(session: Session, guard: Guard, report: Report) -> None:
     """Note the guarded files that a call is about to change. Whether it did is seen when the sub-agent ends."""
     files: dict[str, object] = {}
     with suppress(LimitExceeded):
-        for change in _guarded(guard, report):
+        for change in guard.guarded(report.forecast) if report.forecast else ():
             files.setdefault(change.location, _version(change.location))
     if files:
         _note(session, {"before": files})
-
-
-def _guarded(guard: Guard, report: Report) -> Iterator[Change]:
-    def wanted(location: str, directory: bool) -> bool:
-        return guard.guards(location, directory=directory)
-
-    for step in report.forecast.steps if report.forecast else ():
-        for change in chain([step], step.inside(wanted)):
-            if change.type != "directory" and guard.guards(change.location):
-                yield change
 
 
 def note_changed(session: Session, paths: Iterable[str]) -> None:

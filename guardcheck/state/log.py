@@ -10,6 +10,7 @@ from datetime import datetime
 from typing import Any, NamedTuple
 
 from grounding.transcripts.rows import Row, parsed, string, strings_in, tables
+from guardcheck.policy.model import RESERVED_IDS
 from guardcheck.report import Finding, Verdict
 from guardcheck.state import moments, store
 from guardcheck.state.masking import masked
@@ -57,7 +58,8 @@ class Entry(NamedTuple):
         for finding in self.findings:
             if (finding.verdict == Verdict.ALLOW) == lifted:
                 # Of a finding about an unknown, only the text can be compared.
-                places = finding.paths or (("",) if finding.action else (self.command,))
+                named = finding.action and finding.rule not in RESERVED_IDS
+                places = finding.paths or ("" if named else self.command,)
                 found.update((finding.rule, finding.action, place) for place in places)
         return found
 

@@ -13,7 +13,7 @@ _NAME = (
     r"(?:token|secret|passw(?:or)?d|passphrase|credentials?|(?:api|access|private|secret|signing|master)[_-]?key"
     r"|(?<![a-z])(?:pass|auth|sig|signature|pat)(?![a-z])|_(?:key|pwd)(?![a-z]))[\w-]{0,40}"
 )
-_VALUE = r"""(?:\\"[^"]*"|"(?:[^"\\]|\\.)*"?|'[^']*'?|(?:[^\s"'&;|\\]|\\.)+)+"""
+_VALUE = r"""(?:\\"[^"]*"|(?:"(?:[^"\\]|\\.)*"?|'[^']*'?|\\')+|(?:[^\s"'&;|\\]|\\.)+)"""
 _REST_OF_COMMAND = r"[^\n;|&]{0,200}?\s"
 
 # In each, the group is kept and the rest is hidden.

@@ -1,0 +1,8 @@
+import pytest
+
+from tests.support.records import bare_project
+
+
+@pytest.fixture
+def root(tmp_path):
+    return bare_project(tmp_path / "project")
