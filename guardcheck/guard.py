@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 import filemod
-from filemod.model import Forecast
+from filemod.model import Change, Forecast
 from guardcheck.policy.discovery import Choice, PolicySet, discover
 from guardcheck.policy.errors import PolicyError
 from guardcheck.policy.model import Policy
@@ -138,17 +138,17 @@ class Guard:
     def judge(self, forecast: Forecast, line: str = "") -> Report:
         return self._report(line, forecast.cwd, lambda *_: forecast, None)
 
-    def guards(self, location: str, *, directory: bool = False) -> bool:
-        """Whether a rule on changing some paths covers this absolute one, or may cover a file in this directory."""
-        from guardcheck.rules.watching import guards
+    def guarded(self, forecast: Forecast) -> Iterator[Change]:
+        """The forecast's changes to files that a rule on changing some paths covers."""
+        from guardcheck.rules.watching import guarded
 
-        return guards(Rulebook(self._found, self._env), location, directory)
+        return guarded(Rulebook(self._found, self._env), forecast)
 
-    def watched(self) -> Iterator[tuple[str, bool]]:
-        """The existing files that such rules cover, each with whether a rule minds its content."""
+    def watched(self, tick: Callable[[], None] = lambda: None) -> Iterator[str]:
+        """The existing files that such rules cover, once for each rule. `tick` may raise to end the listing."""
         from guardcheck.rules.watching import watched
 
-        return watched(Rulebook(self._found, self._env))
+        return watched(Rulebook(self._found, self._env), tick)
 
     def _discover(self, directory: str) -> PolicySet:
         return discover(self._choice, os.path.realpath(directory), self._env)

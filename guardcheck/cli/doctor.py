@@ -35,11 +35,10 @@ def run(arguments: list[str]) -> int:
 def _policy_remarks(options: argparse.Namespace) -> list[Remark]:
     try:
         guard = load_guard(options)
-        found = guard.policies()
     except PolicyError as error:
         return [Remark("problem", f"hooks block every call: {error}")]
-    remarks = [Remark("ok", f"{policy.source}: {count(len(policy.rules), 'rule')}") for policy in found.policies]
-    return remarks + [Remark("problem", text) for text in (*facts.problems(guard), *health.problems(found.root))]
+    remarks = [Remark("ok", f"{policy.source}: {count(len(policy.rules), 'rule')}") for policy in guard.policies]
+    return remarks + [Remark("problem", text) for text in (*facts.problems(guard), *health.problems(guard.root))]
 
 
 def _has_problem(remarks: list[Remark]) -> bool:

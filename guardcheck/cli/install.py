@@ -40,7 +40,7 @@ def run(arguments: list[str]) -> int:
     if not options.dry_run:
         print(f"{TRUST_STEPS.get(layout.name, 'Start a new session.')} To test it: guard-check doctor")
     try:
-        load_guard(options).policies()
+        load_guard(options)
     except PolicyError as error:
         print(printable(f"guard-check: the hook blocks every call until this is fixed: {error}"), file=sys.stderr)
     return 0

@@ -24,6 +24,7 @@ class Event(NamedTuple):
     transcript: str = ""
     agent_transcript: str = ""
     call_id: str = ""  # the same before and after a call
+    parent_call_id: str = ""  # Codex reports a patch inside a shell command as a call of its own
     tool: str = ""
     arguments: Mapping[str, object] | str | None = None
     prompt: str = ""

@@ -13,6 +13,7 @@ from guardcheck.hooks.harnesses.base import Harness, Json
 from guardcheck.hooks.options import HookError, read_options
 
 DEADLINE_SECONDS = 8.0  # a harness that times the hook out runs the command
+_UNWINDING_SECONDS = 1.0  # after the deadline, for ending git and logging the refusal
 PAYLOAD_BYTES = 64 * 1024 * 1024
 _BLOCK = 2  # with a reason on stderr, every harness takes this status for a refusal
 
@@ -26,30 +27,40 @@ class Reply(NamedTuple):
         return self.status, self.stdout.encode(), self.stderr.encode(errors="backslashreplace")
 
 
+class Interrupted(BaseException):
+    """Not an `Exception`, so that nothing on the way takes it for a fault of one step and goes on."""
+
+
 def run_hook(words: list[str], read: Callable[[], bytes], finish: Callable[[Reply], NoReturn]) -> NoReturn:
     """Answer the payload that `read` gives. `finish` sends the reply and ends the process, on time in any case."""
     harness: Harness | None = None
+    working = True
 
-    def give_up(number: int, frame: object) -> None:
-        signal.setitimer(signal.ITIMER_REAL, 0)
+    def interrupt(number: int, frame: object) -> None:
         late = f"it passed its deadline of {DEADLINE_SECONDS:g} seconds"
-        finish(_failure(harness, late if number == signal.SIGALRM else "it was told to stop"))
+        cause = late if number == signal.SIGALRM else "it was told to stop"
+        if working:
+            signal.signal(signal.SIGALRM, lambda *_: finish(_failure(harness, Interrupted(cause))))
+            signal.setitimer(signal.ITIMER_REAL, _UNWINDING_SECONDS)
+            raise Interrupted(cause)
 
-    signal.signal(signal.SIGALRM, give_up)
-    signal.signal(signal.SIGTERM, give_up)
-    signal.setitimer(signal.ITIMER_REAL, DEADLINE_SECONDS)
     try:
-        payload = _parse(read())
-        harness = adapter(payload, None)  # so that a mistake in the options is answered in the caller's form
-        options = read_options(words)
-        harness = adapter(payload, options.harness)
-        from guardcheck.hooks.handlers import answer
+        try:
+            signal.signal(signal.SIGTERM, interrupt)
+            signal.signal(signal.SIGALRM, interrupt)
+            signal.setitimer(signal.ITIMER_REAL, DEADLINE_SECONDS)
+            payload = _parse(read())
+            harness = adapter(payload, None)  # so that a mistake in the options is answered in the caller's form
+            options = read_options(words)
+            harness = adapter(payload, options.harness)
+            from guardcheck.hooks.handlers import answer
 
-        reply = _printed(answer(harness, options))
+            reply = _printed(answer(harness, options))
+        finally:
+            working = False
+            signal.setitimer(signal.ITIMER_REAL, 0)
     except BaseException as error:  # even an interrupt or a lack of memory must not let the call through
-        reply = _failure(harness, _describe(error))
-    signal.signal(signal.SIGTERM, signal.SIG_IGN)
-    signal.setitimer(signal.ITIMER_REAL, 0)
+        reply = _failure(harness, error)
     finish(reply)
 
 
@@ -92,20 +103,10 @@ def _printed(answer: Json | None) -> Reply:
     return Reply(stdout=json.dumps(json.loads(text)) + "\n")
 
 
-def _describe(error: BaseException) -> str:
-    """Our own errors are worded for the user; any other is a bug, and its type helps to find it."""
-    ours = type(error).__module__.startswith("guardcheck.")
-    return str(error) if ours else f"internal error, {type(error).__name__}: {error}"
-
-
-def _failure(harness: Harness | None, cause: str) -> Reply:
-    from guardcheck.hooks.wording import blocked_by_failure, failure_notice
+def _failure(harness: Harness | None, error: BaseException) -> Reply:
+    from guardcheck.hooks.failures import answer_failure, blocked_by_failure, failure_notice
 
     if harness is None:
-        return Reply(_BLOCK, stderr=blocked_by_failure(cause) + "\n")
-    if harness.kind == "before_tool":
-        return _printed(harness.refusal("deny", blocked_by_failure(cause)))
-    # To block any other event would swallow the user's prompt or keep the agent from stopping.
-    if harness.takes_context and harness.kind != "stop":
-        return _printed(harness.context(failure_notice(cause)))
-    return _printed(harness.no_objection())._replace(stderr=failure_notice(cause) + "\n")
+        return Reply(_BLOCK, stderr=blocked_by_failure(error) + "\n")
+    reply = _printed(answer_failure(harness, error))
+    return reply if reply.stdout else reply._replace(stderr=failure_notice(error) + "\n")

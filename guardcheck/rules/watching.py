@@ -3,32 +3,37 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from itertools import chain
 
+from filemod.model import Change, FileType, Forecast
 from guardcheck.rules.placed import PlacedRule
-from guardcheck.rules.protection import SETTINGS_RULE
 from guardcheck.rules.rulebook import Rulebook
 
-
-def guards(book: Rulebook, location: str, directory: bool) -> bool:
-    book.visit(os.path.dirname(location))
-    return any(
-        placed.concerns(location, directory) for placed in _on_paths(book) if not (directory and placed.rule.by_name)
-    )
+# Programs rewrite these all the time, so they are watched only where a pattern starts in them.
+_MACHINE_MADE = frozenset({".git", "__pycache__", "node_modules", "site-packages"})
 
 
-def watched(book: Rulebook) -> Iterator[tuple[str, bool]]:
+def guarded(book: Rulebook, forecast: Forecast) -> Iterator[Change]:
+    for step in forecast.steps:
+        book.visit(step.location if step.subtree else os.path.dirname(step.location))
+    rules = _on_paths(book)
+    walked = [placed for placed in rules if not placed.rule.by_name]
+    for step in forecast.steps:
+        for change in chain([step], step.inside(lambda *entry: any(placed.concerns(*entry) for placed in walked))):
+            if change.type is not FileType.DIRECTORY and any(placed.covers(change.location) for placed in rules):
+                yield change
+
+
+def watched(book: Rulebook, tick: Callable[[], None]) -> Iterator[str]:
     """Only the directories that a rule's patterns can reach are listed."""
     from guardcheck.state import state_folder, user_folder
 
     records = {os.path.realpath(state_folder(book.found.root)), os.path.realpath(user_folder())}  # hooks write there
-    found: dict[str, bool] = {}
     for placed in _on_paths(book):
         rule = placed.rule
         if not rule.by_name and not rule.on.isdisjoint(("modify", "delete")):
-            for location in _files(placed, records):
-                found[location] = found.get(location, False) or rule.judges_content or rule.id == SETTINGS_RULE
-    return iter(found.items())
+            yield from _files(placed, records, tick)
 
 
 def _on_paths(book: Rulebook) -> list[PlacedRule]:
@@ -36,7 +41,7 @@ def _on_paths(book: Rulebook) -> list[PlacedRule]:
     return [each for each in rules if not (each.rule.wipes or each.rule.unsaved or each.rule.outside_project)]
 
 
-def _files(placed: PlacedRule, skipped: set[str]) -> Iterator[str]:
+def _files(placed: PlacedRule, skipped: set[str], tick: Callable[[], None]) -> Iterator[str]:
     starts = [start for start in placed.paths.starts() if os.path.lexists(start) and not start.startswith("/dev")]
     pending = [(start, os.path.isdir(start) and not os.path.islink(start)) for start in starts]
     while pending:
@@ -45,10 +50,13 @@ def _files(placed: PlacedRule, skipped: set[str]) -> Iterator[str]:
             if placed.covers(location):
                 yield location
         elif location not in skipped and placed.may_cover_below(location):
+            tick()
             try:
                 with os.scandir(location) as entries:
                     pending += [
-                        (entry.path, entry.is_dir(follow_symlinks=False)) for entry in entries if entry.name != ".git"
+                        (entry.path, entry.is_dir(follow_symlinks=False))
+                        for entry in entries
+                        if entry.name not in _MACHINE_MADE
                     ]
             except OSError:  # unreadable, or gone meanwhile
                 continue

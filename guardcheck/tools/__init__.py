@@ -8,7 +8,7 @@ from guardcheck.tools.arguments import Arguments, ToolError
 from guardcheck.tools.calls import FileCall, ShellCall
 from guardcheck.tools.shell import SHELL_TOOLS, shell_call
 
-__all__ = ["FileCall", "ShellCall", "ToolError", "pending"]
+__all__ = ["FileCall", "ShellCall", "ToolError", "is_known", "pending"]
 
 # Each name in lower case, with the function in `files` that reads its arguments.
 _FILE_TOOLS = {
@@ -23,6 +23,10 @@ _FILE_TOOLS = {
     "apply_patch": "apply_patch",
     "powershell": "other_shell",
 }
+
+
+def is_known(name: str) -> bool:
+    return name.lower() in SHELL_TOOLS or name.lower() in _FILE_TOOLS
 
 
 def pending(name: str, arguments: Mapping[str, object] | str | None) -> ShellCall | FileCall | None:

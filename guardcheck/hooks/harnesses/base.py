@@ -34,6 +34,7 @@ class Harness:
         "transcript": ("transcript_path",),
         "agent_transcript": ("agent_transcript_path",),
         "call_id": ("tool_use_id",),
+        "parent_call_id": ("parent_tool_use_id",),
         "prompt": ("prompt",),
         "last_words": ("last_assistant_message",),
     }

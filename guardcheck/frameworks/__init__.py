@@ -1,0 +1,1 @@
+"""Adapters for agent frameworks. Each module needs its own optional extra; docs/frameworks.md shows them."""

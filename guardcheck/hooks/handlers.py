@@ -1,0 +1,149 @@
+"""What each event does. Whatever an ordinary allowed call doesn't need is imported only when it has work."""
+
+from __future__ import annotations
+
+import os
+from contextlib import suppress
+from zlib import crc32
+
+from guardcheck import tools
+from guardcheck.guard import Guard
+from guardcheck.hooks.event import TRIAL_SESSION, Event
+from guardcheck.hooks.harnesses.base import Harness, Json
+from guardcheck.hooks.options import HookError, Options
+from guardcheck.hooks.ruling import Ruling, rule_on, rule_on_record
+from guardcheck.policy.discovery import lineage
+from guardcheck.policy.model import POLICY_NAME
+from guardcheck.report import Report, Verdict
+from guardcheck.state import Session
+
+
+def answer(harness: Harness, options: Options, guard: Guard | None = None) -> Json | None:
+    """Raises whatever goes wrong, for the caller to turn into a refusal."""
+    if harness.kind is None:
+        return harness.no_objection()
+    event = harness.event(harness.kind, options.cwd or ".")
+    try:
+        if event.kind == "before_tool" and tools.pending(event.tool, event.arguments) is None:
+            return harness.no_objection()
+        return _answer(harness, event, guard or _load(event, options))
+    except BaseException as error:
+        if event.kind == "before_tool" and event.session != TRIAL_SESSION:
+            _log_failure(event, options.root or event.project or event.cwd, error)
+        raise
+
+
+def _answer(harness: Harness, event: Event, guard: Guard) -> Json | None:
+    session = _session(event, guard.root)
+    if event.kind == "before_tool":
+        verdict, text, _ = _before_tool(event, guard, session, harness.can_ask)
+        if verdict is not Verdict.ALLOW:
+            return harness.refusal(verdict.value, text)
+    else:
+        text = _observe(event, guard, session)
+    if not harness.takes_context:
+        return harness.no_objection()
+    if session.has_mail():
+        from guardcheck.companion.subagents import deliver
+
+        text = f"{text}\n\n{deliver(session)}".strip()
+    return harness.context(text) if text else harness.no_objection()
+
+
+def _load(event: Event, options: Options) -> Guard:
+    if options.root and not os.path.isdir(options.root):
+        raise HookError(f"the hook was installed for {options.root}, which is gone; run `guard-check install` again")
+    root = options.root or event.project or _own_project()
+    return Guard.load(event.cwd, options.policy, policy_ref=options.policy_ref, root=root)
+
+
+def _own_project() -> str | None:
+    """Codex names no project, but it starts its hooks in one."""
+    with suppress(FileNotFoundError):
+        here = os.getcwd()
+        if any(os.path.lexists(os.path.join(folder, POLICY_NAME)) for folder in lineage(here)):
+            return here
+    return None
+
+
+def _session(event: Event, root: str) -> Session:
+    return Session(root, event.session, event.agent, event.harness, event.transcript or None)
+
+
+def _before_tool(event: Event, guard: Guard, session: Session, can_ask: bool) -> Ruling:
+    report = guard.check_tool(event.tool, event.arguments, event.cwd, transcript=session)
+    if event.session == TRIAL_SESSION:
+        return rule_on(report, can_ask=can_ask)
+    ruling = rule_on_record(
+        report,
+        session,
+        tool=event.tool,
+        cwd=event.cwd,
+        can_ask=can_ask,
+        call=event.call_id,
+        parent=event.parent_call_id,
+    )
+    if ruling.verdict is not Verdict.DENY:
+        _prepare_for(event, guard, session, ruling.report or report)
+    return ruling
+
+
+def _prepare_for(event: Event, guard: Guard, session: Session, report: Report) -> None:
+    """Note what we will want to know once the call has run."""
+    steps = report.forecast.steps if report.forecast else ()
+    if session.agent and steps:
+        from guardcheck.companion.subagents import note_call
+
+        note_call(session, guard, report)
+    if report.unknowns and (name := _call_name(event)):
+        from guardcheck.hooks.watch.snapshot import take_snapshot
+
+        take_snapshot(guard, session, name, report)
+    if report.findings or any(step.grounded for step in steps):
+        from guardcheck.hooks.watch.approvals import note_approvals
+
+        note_approvals(session, report)
+
+
+def _call_name(event: Event) -> str:
+    """The same before and after a shell call, also in a harness that gives calls no id. Empty for any other call."""
+    call = tools.pending(event.tool, event.arguments)
+    if not isinstance(call, tools.ShellCall):
+        return ""
+    return f"before-{event.call_id or crc32(call.line.encode(errors='replace'))}"
+
+
+def _observe(event: Event, guard: Guard, session: Session) -> str:
+    """An event that needs no verdict. Returns what to tell the agent."""
+    if event.kind == "after_tool" and (name := _call_name(event)):
+        from guardcheck.state.sessions import take
+
+        if snapshot := take(session, name):
+            from guardcheck.hooks.watch.comparison import compare
+
+            return compare(guard, session, snapshot)
+    elif event.kind in ("start", "subagent_start"):
+        from guardcheck.companion.brief import opening
+
+        return opening(guard)
+    elif event.kind == "prompt":
+        from guardcheck.citations.prompts import remember
+
+        remember(session, event.prompt)
+    elif event.kind == "subagent_stop":
+        from guardcheck.companion.subagents import deposit
+
+        deposit(session, cwd=event.cwd, last_words=event.last_words, transcript=event.agent_transcript or None)
+    return ""
+
+
+def _log_failure(event: Event, root: str, error: BaseException) -> None:
+    with suppress(Exception):  # the first error is the one to report
+        from guardcheck.companion.refusals import log_failure
+        from guardcheck.hooks.failures import describe
+
+        command = event.tool
+        with suppress(tools.ToolError):
+            call = tools.pending(event.tool, event.arguments)
+            command = call.line if isinstance(call, tools.ShellCall) else call.summary if call else command
+        log_failure(_session(event, root), command, describe(error), tool=event.tool, cwd=event.cwd)

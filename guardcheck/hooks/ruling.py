@@ -1,0 +1,40 @@
+"""From a report to what the agent is told."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from guardcheck.report import Report, Verdict
+from guardcheck.state import Session
+
+ASK_THE_USER = (
+    "This needs the user's approval, and there is no way to prompt for it here, so the call was not run. "
+    "Stop and ask the user, who can do it or allow it with `guard-check decide`."
+)
+
+
+class Ruling(NamedTuple):
+    verdict: Verdict
+    text: str = ""  # the reason, or a note that goes with no objection
+    report: Report | None = None
+
+
+def rule_on(report: Report, *, can_ask: bool, note: str = "") -> Ruling:
+    """Where nobody can be asked, `ask` becomes a refusal that says so."""
+    if report.verdict is Verdict.ALLOW:
+        return Ruling(Verdict.ALLOW, note, report)
+    unaskable = report.verdict is Verdict.ASK and not can_ask
+    text = "\n".join(filter(None, (report.reason, ASK_THE_USER if unaskable else "", note)))
+    return Ruling(Verdict.DENY if unaskable else report.verdict, text, report)
+
+
+def rule_on_record(
+    report: Report, session: Session, *, tool: str, cwd: str, can_ask: bool, call: str = "", parent: str = ""
+) -> Ruling:
+    """Also logs a refusal, and uses up a decision that holds once."""
+    note = ""
+    if report.findings:
+        from guardcheck.companion.refusals import settle
+
+        report, note = settle(report, session, tool=tool, cwd=cwd, call=call, parent=parent, can_ask=can_ask)
+    return rule_on(report, can_ask=can_ask, note=note)

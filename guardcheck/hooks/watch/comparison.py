@@ -1,0 +1,130 @@
+"""What changed during a call, put to the same rules as a forecast."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, NamedTuple
+from zlib import crc32
+
+from commandmod.content import Content
+from filemod.git.survey import covers
+from filemod.model import Change, ChangeKind, FileType, Forecast
+from guardcheck.hooks.watch.approvals import approved_since
+from guardcheck.hooks.watch.history import following_head
+from guardcheck.hooks.watch.snapshot import Snapshot, survey
+from guardcheck.hooks.watch.versions import Reader, Version, read
+from guardcheck.messages.markers import marker
+from guardcheck.messages.text import some_of
+from guardcheck.report import Finding, Verdict
+from guardcheck.state import Session
+
+if TYPE_CHECKING:
+    from guardcheck.guard import Guard
+
+_WRITTEN_BY_THE_HARNESS = "/.claude/settings.local.json"  # whenever the user answers "don't ask again"
+_ADVICE = "Tell the user now. A person may have made the change meanwhile, so leave the files as they are."
+_MOST_FINDINGS = 8
+
+
+def compare(guard: Guard, session: Session, saved: bytes) -> str:
+    """What to tell the agent. Empty if no rule was broken."""
+    before = Snapshot.decode(saved)
+    changed = _differences(before, survey(guard, before))
+    if not changed:
+        return ""
+    approved = approved_since(session, before.taken_at)
+    followed = following_head(before.head, changed.keys(), commits=before.commits)
+    steps = tuple(
+        _change(guard.root, location, before.files.get(location), version)
+        for location, version in changed.items()
+        if location not in followed
+        and not location.endswith(_WRITTEN_BY_THE_HARNESS)
+        and not covers(approved, location)
+    )
+    if session.agent:
+        from guardcheck.companion.subagents import note_changed
+
+        note_changed(session, [step.path for step in steps])
+    report = guard.judge(Forecast((), steps, (), (), guard.root, guard.root, _Before(before.files)))
+    return _notice([finding for finding in report.findings if finding.verdict is not Verdict.ALLOW], steps)
+
+
+def _differences(before: Snapshot, now: Snapshot) -> dict[str, Version | None]:
+    """Each file that is new, different or gone, with what it is now."""
+    reader = Reader(before.files, before.taken_at)
+    changed = {location: now.files[location] for location in now.files.keys() - before.files.keys() if before.complete}
+    present = {location: now.files.get(location) or reader.version(location) for location in before.files}
+    differing = {each: new for each, new in present.items() if not (new and new.has_bytes_of(before.files[each]))}
+    return dict(sorted({**changed, **differing}.items()))
+
+
+def _change(root: str, location: str, old: Version | None, new: Version | None) -> Change:
+    kind = ChangeKind.CREATE if old is None else ChangeKind.DELETE if new is None else ChangeKind.MODIFY
+    file_type = FileType.SYMLINK if (version := new or old) and version.link else FileType.FILE
+    path, data = location.removeprefix(root.rstrip("/") + "/"), _Present(location, new.size) if new else None
+    return Change(path, kind, file_type, old is not None, True, (0, 0), location=location, data=data)
+
+
+def _notice(findings: list[Finding], steps: tuple[Change, ...]) -> str:
+    kinds = {step.path: step.kind for step in steps}
+    paths: dict[str, dict[str, None]] = {}
+    for finding in findings:
+        for path in finding.paths:
+            paths.setdefault(finding.rule, {})[path] = None
+    lines = []
+    for rule, names in list(paths.items())[:_MOST_FINDINGS]:
+        how = {ChangeKind.CREATE: " (created)", ChangeKind.DELETE: " (deleted)"}
+        listed = some_of([name + how.get(kinds.get(name, ChangeKind.MODIFY), "") for name in names])
+        lines.append(f"{marker('changed', rule)} {listed} changed during this call, which breaks the rule {rule}.")
+    if len(paths) > _MOST_FINDINGS:
+        lines.append(f"More rules were broken: {some_of(list(paths)[_MOST_FINDINGS:])}.")
+    return "\n".join([*lines, _ADVICE]) if lines else ""
+
+
+class _Past(Content):
+    """Bytes that are gone, of which we have the size and a checksum."""
+
+    def __init__(self, version: Version) -> None:
+        self.version = version
+
+    def size(self) -> int:
+        return self.version.size
+
+
+class _Present(Content):
+    def __init__(self, location: str, size: int) -> None:
+        self._location, self._size = location, size
+
+    def read(self) -> bytes | None:
+        return read(self._location)
+
+    def size(self) -> int:
+        return self._size
+
+    def extends(self, start: Content) -> bool | None:
+        """Of a file that is too large to read, only that it shrank can be seen."""
+        if not isinstance(start, _Past):
+            return super().extends(start)
+        old, data = start.version, self.read()
+        if data is None or old.checksum is None:
+            return self._size >= old.size
+        return len(data) >= old.size and crc32(data[: old.size]) == old.checksum
+
+
+class _Before(NamedTuple):
+    """The `Aftermath` of a call that has run."""
+
+    files: dict[str, Version]
+
+    def original(self, location: str) -> Content | None:
+        return _Past(self.files[location]) if location in self.files else None
+
+    def survives(self, location: str) -> bool:
+        return False
+
+    def existing(self, directory: str, wanted: Callable[[str, bool], bool] | None = None) -> Iterator[tuple[str, bool]]:
+        below = (location for location in self.files if location.startswith(directory.rstrip("/") + "/"))
+        return ((location, False) for location in below if wanted is None or wanted(location, False))
+
+    def tick(self) -> None:
+        """The hook's own deadline bounds this."""

@@ -1,0 +1,68 @@
+"""Tells the changes that merely follow a new HEAD, as after a pull, from the others."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Collection
+from typing import NamedTuple
+
+from filemod.git import GitError, layout, open_repository
+
+
+class Position(NamedTuple):
+    root: str
+    commit: str
+    logged: int  # the size of HEAD's reflog
+
+
+def position(directory: str) -> Position | None:
+    """Starts git only where the repository's own files don't say."""
+    root = layout.find_top_level(directory)
+    own = root and layout.git_directory(root)
+    if not root or not own:
+        return None
+    try:
+        commit = layout.ref(layout.common_directory(own), name) if (name := layout.branch(own)) else None
+        if commit is None and (repository := open_repository(root)):
+            commit = repository.head()
+        return Position(root, commit or "", os.path.getsize(_reflog(own)) if os.path.isfile(_reflog(own)) else 0)
+    except (GitError, OSError):
+        return None
+
+
+def following_head(before: Position | None, locations: Collection[str], *, commits: bool) -> set[str]:
+    """Those that differ between the two commits and are now as HEAD has them.
+
+    If the line makes `commits` of its own, HEAD follows the files in these, and not the other way round.
+    """
+    now = before and position(before.root)
+    repository = now and open_repository(now.root)
+    if not before or not now or not repository or now.commit in ("", before.commit):
+        return set()
+    prefix = now.root.rstrip("/") + "/"
+
+    def differing(old: str, new: str) -> set[str]:
+        first, second = (repository.tree(commit) if commit.strip("0") else {} for commit in (old, new))
+        paths = (location.removeprefix(prefix) for location in locations if location.startswith(prefix))
+        return {prefix + path for path in paths if first.get(path) != second.get(path)}
+
+    try:
+        moved = differing(before.commit, now.commit)
+        for old, new in _commits_since(before, repository.git_directory()) if commits else ():
+            moved -= differing(old, new)
+    except GitError:
+        return set()
+    survey = repository.survey(moved) if moved else None
+    return {location for location in moved if survey and not survey.is_uncommitted(location)}
+
+
+def _commits_since(before: Position, own: str) -> list[tuple[str, str]]:
+    entries = (line.partition("\t") for line in os.fsdecode(layout.read(_reflog(own))[before.logged :]).split("\n"))
+    made = (
+        moves.split() for moves, _, why in entries if why.startswith("commit") and not why.startswith("commit (merge")
+    )
+    return [(fields[0], fields[1]) for fields in made if len(fields) > 1]
+
+
+def _reflog(own: str) -> str:
+    return os.path.join(own, "logs", "HEAD")

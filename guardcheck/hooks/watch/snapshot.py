@@ -1,0 +1,64 @@
+"""The guarded files as they are before a call."""
+
+from __future__ import annotations
+
+import json
+import time
+from contextlib import suppress
+from typing import TYPE_CHECKING, NamedTuple
+
+from commandmod.limits import LimitExceeded
+from guardcheck.hooks.watch.history import Position, position
+from guardcheck.hooks.watch.versions import Reader, Version
+from guardcheck.state import Session, sessions
+
+if TYPE_CHECKING:
+    from guardcheck.guard import Guard
+    from guardcheck.report import Report
+
+SECONDS = 2.0  # what is left of the hook's deadline after the slowest check
+_LATEST = "versions"  # kept between calls, so that a file is read again only when it changes
+
+
+class Snapshot(NamedTuple):
+    taken_at: int
+    files: dict[str, Version]
+    complete: bool = True  # False if a limit ended the listing
+    head: Position | None = None
+    commits: bool = False  # the line runs `git commit`
+
+    @classmethod
+    def decode(cls, data: bytes) -> Snapshot:
+        """What can't be read stands for no files."""
+        try:
+            taken_at, files, complete, head, commits = json.loads(data)
+            versions = {location: Version(*version) for location, version in files.items()}
+            return cls(int(taken_at), versions, complete, head and Position(*head), commits)
+        except (ValueError, TypeError, AttributeError):
+            return cls(0, {}, complete=False)
+
+
+def take_snapshot(guard: Guard, session: Session, name: str, report: Report) -> None:
+    snapshot = survey(guard, Snapshot.decode(sessions.load(session, _LATEST) or b""))
+    commits = any(each.bin == "git" and "commit" in each.argv for each in report.invocations)
+    data = json.dumps(snapshot._replace(head=position(guard.root), commits=commits)).encode()
+    if sessions.save(session, name, data):
+        sessions.save(session, _LATEST, data)
+
+
+def survey(guard: Guard, earlier: Snapshot) -> Snapshot:
+    reader, now = Reader(earlier.files, earlier.taken_at), time.time_ns()
+    deadline = time.monotonic() + SECONDS
+
+    def tick() -> None:
+        if time.monotonic() > deadline:
+            raise LimitExceeded("seconds", SECONDS)
+
+    files = {}
+    with suppress(LimitExceeded):
+        for location in guard.watched(tick):
+            tick()
+            if location not in files and (version := reader.version(location)):
+                files[location] = version
+        return Snapshot(now, files)
+    return Snapshot(now, files, complete=False)

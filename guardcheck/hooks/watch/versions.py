@@ -1,0 +1,64 @@
+"""Enough of a file to tell later whether its bytes changed. The bytes themselves are never kept."""
+
+from __future__ import annotations
+
+import os
+import stat
+from typing import NamedTuple
+from zlib import crc32
+
+from commandmod import limits
+
+
+class Version(NamedTuple):
+    link: bool
+    size: int
+    stamp: str  # differs after any write
+    checksum: int | None  # None if the file is too large or can't be read
+
+    def has_bytes_of(self, other: Version) -> bool:
+        if self.checksum is None or other.checksum is None:
+            return (self.size, self.stamp) == (other.size, other.stamp)
+        return (self.link, self.size, self.checksum) == (other.link, other.size, other.checksum)
+
+
+class Reader:
+    """Reads versions, within one budget of bytes."""
+
+    def __init__(self, known: dict[str, Version], known_at: int) -> None:
+        self._known = known
+        # Time stamps are coarse, so a file that was fresh when it was read may have changed again under the same one.
+        self._settled = known_at - 2 * 10**9
+        self._budget = limits.BYTES_READ
+
+    def version(self, location: str) -> Version | None:
+        """None if no file or link is there."""
+        try:
+            status = os.lstat(location)
+        except (FileNotFoundError, NotADirectoryError):
+            return None
+        except OSError:
+            return self._known.get(location)
+        if not stat.S_ISREG(status.st_mode) and not stat.S_ISLNK(status.st_mode):
+            return None
+        stamp = f"{status.st_ino}:{status.st_mtime_ns}:{status.st_ctime_ns}"
+        known = self._known.get(location)
+        if known and known.stamp == stamp and status.st_ctime_ns < self._settled:
+            return known
+        data = None
+        if status.st_size <= self._budget:
+            data = read(location)
+            self._budget -= len(data or b"")
+        return Version(stat.S_ISLNK(status.st_mode), status.st_size, stamp, None if data is None else crc32(data))
+
+
+def read(location: str) -> bytes | None:
+    """A file's bytes, or where a link points."""
+    try:
+        if os.path.islink(location):
+            return os.fsencode(os.readlink(location))
+        with open(os.open(location, os.O_RDONLY | os.O_NONBLOCK), "rb") as file:
+            size = os.fstat(file.fileno()).st_size
+            return file.read(size) if size <= limits.CONTENT_BYTES else None
+    except OSError:
+        return None
