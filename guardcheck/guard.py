@@ -6,7 +6,6 @@ import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-import filemod
 from filemod.model import Change, Forecast
 from guardcheck.policy.discovery import Choice, PolicySet, discover
 from guardcheck.policy.errors import PolicyError
@@ -80,20 +79,8 @@ class Guard:
         if not isinstance(line, str):
             raise TypeError(f"the line must be a str, not {type(line).__name__}")
 
-        def forecast(directory: str, book: Rulebook) -> Forecast:
-            policies = book.found.policies
-            strict = any(policy.strict for policy in policies)
-            return filemod.forecast(
-                line,
-                directory,
-                root=book.found.root,
-                env=self._env,
-                programs=self._programs,
-                strict=strict,
-                cross_check=strict or self._cross_check or any(policy.cross_check for policy in policies),
-                withhold=book.withholds,
-                seconds=seconds,
-            )
+        def forecast(directory: str, judge: Judge) -> Forecast:
+            return judge.forecast(line, directory, cross_check=self._cross_check, seconds=seconds)
 
         return self._report(line, cwd, forecast, _source(transcript, messages))
 
@@ -119,8 +106,8 @@ class Guard:
             directory = os.path.join(cwd or "", call.directory)
             return self.check(call.line, directory, transcript=transcript, messages=messages)
 
-        def forecast(directory: str, book: Rulebook) -> Forecast:
-            return call.forecast(directory, root=book.found.root, env=self._env, withhold=book.withholds)
+        def forecast(directory: str, judge: Judge) -> Forecast:
+            return call.forecast(directory, root=judge.book.found.root, env=self._env, withhold=judge.book.withholds)
 
         return self._report(call.summary, cwd, forecast, _source(transcript, messages))
 
@@ -130,6 +117,10 @@ class Guard:
     def policies(self) -> tuple[Policy, ...]:
         """Those that were in force when the guard was loaded."""
         return self._found.policies
+
+    @property
+    def found(self) -> PolicySet:
+        return self._found
 
     def read(self, path: str) -> bytes | None:
         """A file that a policy names, from wherever the policy was read. None if it is absent."""
@@ -154,14 +145,14 @@ class Guard:
         return discover(self._choice, os.path.realpath(directory), self._env)
 
     def _report(
-        self, line: str, cwd: Path | None, forecast: Callable[[str, Rulebook], Forecast], transcript: Source
+        self, line: str, cwd: Path | None, forecast: Callable[[str, Judge], Forecast], transcript: Source
     ) -> Report:
         policies: Sequence[Policy] = self.policies
         try:
             directory = os.path.join(self._cwd, cwd) if cwd else self._cwd
-            book = Rulebook(self._discover(directory), self._env)
-            policies = book.found.policies
-            return Judge(book, self._rules, self._programs).report(line, forecast(directory, book), transcript)
+            judge = Judge(Rulebook(self._discover(directory), self._env), self._rules, self._programs)
+            policies = judge.book.found.policies
+            return judge.report(line, forecast(directory, judge), transcript)
         except PolicyError:
             raise
         except Exception as error:

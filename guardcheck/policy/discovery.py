@@ -32,6 +32,10 @@ class PolicySet(NamedTuple):
     user_files: tuple[str, ...]  # where the user's policy is looked for
     source: WorkTree
 
+    @property
+    def strict(self) -> bool:
+        return any(policy.strict for policy in self.policies)
+
     def policy_in(self, directory: str) -> Policy | None:
         """The policy of a directory that was not searched, such as one above a changed path."""
         project = self.root if within(directory, self.root) else directory

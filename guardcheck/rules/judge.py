@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from attrs import evolve
 
+import filemod
 from commandmod.limits import LimitExceeded
 from commandmod.model import Unknown, UnknownKind
 from filemod.model import Forecast
@@ -39,6 +40,21 @@ class Judge(NamedTuple):
     python_rules: Sequence[PythonRule] = ()
     programs: Sequence[Program] = ()
     decisions: bool = True  # whether recorded decisions may lift findings
+
+    def forecast(self, line: str, cwd: str, *, cross_check: bool = False, seconds: float | None = None) -> Forecast:
+        """The line's effects, worked out as the policies ask."""
+        found = self.book.found
+        return filemod.forecast(
+            line,
+            cwd,
+            root=found.root,
+            env=self.book.env,
+            programs=self.programs,
+            strict=found.strict,
+            cross_check=cross_check or found.strict or any(policy.cross_check for policy in found.policies),
+            withhold=self.book.withholds,
+            seconds=seconds,
+        )
 
     def report(self, line: str, forecast: Forecast, transcript: Source = None) -> Report:
         """Raises only `PolicyError`. A limit or a fault in one part becomes an unknown, and the others still count."""
@@ -80,10 +96,9 @@ class Judge(NamedTuple):
         return [*parts, judge_operands] if forecast.unknowns else parts
 
     def _judge_commands(self, case: Case) -> None:
-        policies = self.book.found.policies
-        strict = any(policy.strict for policy in policies)
-        for policy in policies:
-            CommandJudge(policy, case.line, case.forecast, self.programs, strict).judge(case.findings)
+        found = self.book.found
+        for policy in found.policies:
+            CommandJudge(policy, case.line, case.forecast, self.programs, found.strict).judge(case.findings)
 
     def _python_findings(self, line: str, forecast: Forecast) -> list[Finding]:
         found: list[Finding] = []

@@ -15,14 +15,14 @@ from guardcheck.rules.protection import completed
 
 class Rulebook:
     def __init__(self, found: PolicySet, env: Mapping[str, str]) -> None:
-        self.found, self._env = found, env
+        self.found, self.env = found, env
         self._searched = set(found.searched)
         self._met: list[Policy] = []  # policies that apply because they sit above a path of the line
         self._placed: dict[tuple[str, bool], list[PlacedRule]] = {}
 
     @cached_property
     def places(self) -> Places:
-        return Places(self.found.root, self.found.home, self._env)
+        return Places(self.found.root, self.found.home, self.env)
 
     def visit(self, directory: str) -> None:
         """Take in the policies at and above a directory in which the line does something."""

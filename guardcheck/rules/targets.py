@@ -48,7 +48,7 @@ class _Doubt:
         if rule.wipes or rule.unsaved:
             if "delete" in accesses and target.recursive:
                 self._report("wipe" if rule.wipes else "destroy", self._wiped() if rule.wipes else self._unsaved())
-        elif rule.by_name:
+        elif rule.by_name and not self._case.book.found.strict:
             if self._is_named():
                 self._object(VERBS[accesses[-1]], [])
         elif rule.outside_project:

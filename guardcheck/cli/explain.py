@@ -1,0 +1,25 @@
+"""`guard-check explain LINE`: all that the line will run, change and read."""
+
+from __future__ import annotations
+
+import json
+import os
+import sys
+
+from guardcheck.cli.check import EXIT_STATUS, checked, line_parser, parse_line_options
+from guardcheck.cli.options import load_guard
+from guardcheck.messages.explanation import explanation
+from guardcheck.messages.terminal import Style
+from guardcheck.rules.rulebook import Rulebook
+
+
+def run(arguments: list[str]) -> int:
+    parser = line_parser("explain", "Show what a line will run, change and read, what is unknown, and the verdict.")
+    options = parse_line_options(parser, arguments)
+    report = checked(parser, options)
+    if options.json:
+        print(json.dumps(report.to_dict()))
+    else:
+        book = Rulebook(load_guard(options).found, os.environ)
+        print("\n".join(explanation(report, Style.of(sys.stdout), book.withholds)))
+    return EXIT_STATUS[report.verdict]

@@ -1,0 +1,66 @@
+"""`guard-check rules`: what is in force, and from where."""
+
+from __future__ import annotations
+
+import json
+import sys
+from itertools import groupby
+from typing import Any
+
+from guardcheck.cli.options import load_guard, parser_for
+from guardcheck.messages.rules import describe
+from guardcheck.messages.terminal import Style
+from guardcheck.messages.text import printable
+from guardcheck.policy.model import BUILT_IN, PACKS, FileRule, Policy, Rule
+from guardcheck.report import Verdict
+
+_SETTINGS = ("default", "on_unknown", "on_opaque", "strict", "cross_check", "facts")
+_EVERY_PATTERN = sys.maxsize
+
+
+def run(arguments: list[str]) -> int:
+    parser = parser_for("rules", "List the rules in force, and where each comes from.")
+    parser.add_argument("-v", "--verbose", action="store_true", help="name every pattern")
+    parser.add_argument("--json", action="store_true", help="print them as JSON")
+    options = parser.parse_args(arguments)
+    guard = load_guard(options)
+    if options.json:
+        print(json.dumps({"schema": 1, "root": guard.root, "policies": [_data(each) for each in guard.policies]}))
+        return 0
+    style = Style.of(sys.stdout)
+    print(f"Project root: {printable(guard.root)}")
+    for policy in guard.policies:
+        print("", *_lines(policy, style, _EVERY_PATTERN if options.verbose else 5), sep="\n")
+    return 0
+
+
+def _lines(policy: Policy, style: Style, most: int) -> list[str]:
+    titles = {BUILT_IN: f"{BUILT_IN} (always on)", PACKS[0]: f"{PACKS[0]} (there is no policy file)"}
+    lines = [style.paint(printable(titles.get(policy.source, policy.source)), "bold")]
+    if policy.source != BUILT_IN:
+        settings = (f"{key} = {json.dumps(getattr(policy, key))}" for key in _SETTINGS if getattr(policy, key))
+        lines.append(f"  {', '.join(settings)}")
+    own_first = sorted(policy.rules, key=lambda rule: rule.source != policy.source)
+    for source, rules in groupby(own_first, lambda rule: rule.source):
+        lines += [] if source == policy.source else [style.paint(f"  from {printable(source)}", "bold")]
+        for rule in rules:
+            lines.append(f"  {style.verdict(rule.verdict, f'{rule.verdict.value:<6}')}{rule.id}")
+            lines += [f"        {printable(text)}" for text in (_effect(rule, most), rule.message) if text]
+    return lines
+
+
+def _effect(rule: Rule, most: int) -> str:
+    if isinstance(rule, FileRule) and rule.verdict is Verdict.ALLOW:
+        return 'It has no effect: no rule loosens another. Exempt files in that rule\'s paths, with "!pattern".'
+    return describe(rule, most)
+
+
+def _data(policy: Policy) -> dict[str, Any]:
+    settings = {key: getattr(policy, key) for key in _SETTINGS}
+    return {"source": policy.source, "root": policy.root, **settings, "rules": [_rule_data(r) for r in policy.rules]}
+
+
+def _rule_data(rule: Rule) -> dict[str, Any]:
+    keys = {key: sorted(value) if isinstance(value, frozenset) else value for key, value in rule._asdict().items()}
+    del keys["examples"]
+    return {"kind": "file" if isinstance(rule, FileRule) else "command", **keys}

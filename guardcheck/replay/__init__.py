@@ -1,0 +1,1 @@
+"""What a policy would have stopped among commands that were run before."""

@@ -1,0 +1,1 @@
+"""Tests of a policy: the examples in its rules, and case files."""
