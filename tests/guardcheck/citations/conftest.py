@@ -1,0 +1,1 @@
+from tests.support.records import guarded  # noqa: F401
