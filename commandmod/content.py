@@ -36,6 +36,10 @@ class Content:
             return [*text.removesuffix(separator).split(separator)] if text else []
         return [values.UNKNOWN_WORDS]
 
+    def unordered(self, separator: str = "\n") -> list[str] | None:
+        """The lines, if just their order is unknown."""
+        return None
+
     def origins(self) -> frozenset[str]:
         """The physical paths of the files that these bytes come from."""
         return frozenset()
@@ -110,6 +114,26 @@ class SomeOf(Content):
         return [values.repeated(shape) for shape in self._shapes]
 
 
+class Shuffled(SomeOf):
+    """Exactly these records, in an order that we must not claim: that of a directory, say."""
+
+    __slots__ = ("_records",)
+
+    def __init__(self, records: Sequence[str], separator: str = "\n") -> None:
+        super().__init__(records, separator)
+        self._records = records
+
+    def size(self) -> int:
+        return sum(len(values.encode(record + self._separator)) for record in self._records)
+
+    def text(self) -> Value:
+        text = super().text()
+        return text._replace(every=True) if isinstance(text, Partial) and text.words else text
+
+    def unordered(self, separator: str = "\n") -> list[str] | None:
+        return [*self._records] if separator == self._separator else None
+
+
 class Lazy(Content):
     """What `compute` returns, on first use. It must use only things that never change, such as `inputs`."""
 
@@ -142,6 +166,9 @@ class Lazy(Content):
 
     def records(self, separator: str = "\n") -> list[Value]:
         return self.result().records(separator)
+
+    def unordered(self, separator: str = "\n") -> list[str] | None:
+        return self.result().unordered(separator)
 
     def origins(self) -> frozenset[str]:
         return self._origins

@@ -12,8 +12,8 @@ class Manner(NamedTuple):
     optional: bool = False  # the step may or may not be taken
     # A new file takes the name, as with `sed -i` and `tar x`: a link there is replaced, not written through.
     replace: bool = False
-    # If the path is taken. "clobber-guard" is noclobber, which spares regular files alone.
-    existing: Literal["overwrite", "skip", "fail", "clobber-guard"] = "overwrite"
+    # If the path is taken. "clobber-guard" is noclobber, which spares regular files alone; "maybe" is `cp -i`.
+    existing: Literal["overwrite", "skip", "fail", "clobber-guard", "maybe"] = "overwrite"
     missing: Literal["default", "skip"] = "default"  # "skip" does nothing and succeeds: `rm -f`, `touch -c`
     parents: bool = False  # make the missing directories above it
     follow: bool = True  # for metadata: act on what a link leads to

@@ -29,6 +29,7 @@ class Partial(NamedTuple):
     written: str | None = None
     # What splitting it into words can give, if that is known: some of these.
     words: tuple[Value, ...] | None = None
+    every: bool = False  # all of `words`, in an order that we don't know
 
     @property
     def prefix(self) -> str:

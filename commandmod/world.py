@@ -6,7 +6,7 @@ Paths given to a world are relative to its starting directory or absolute, and a
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from enum import Enum
 from typing import TYPE_CHECKING, NamedTuple, Protocol, Self
 
@@ -70,11 +70,15 @@ class View(Protocol):
     def content(self, path: str) -> Content:
         """A file's bytes. This is a look of our own, not a read by the line."""
 
+    def changed(self) -> Collection[str]:
+        """The physical paths at or below which the line may have changed something so far."""
+
 
 class Handle(Protocol):
     """An open file. It follows the file, not its name."""
 
-    def write(self, world: World, data: Content, certain: bool, optional: bool) -> None: ...
+    def write(self, world: World, data: Content, surely: bool, optional: bool) -> None:
+        """`surely`: every way of the line that opened the file comes to this write."""
 
     def content(self, world: World) -> Content: ...
 
@@ -102,8 +106,8 @@ class World(View, Protocol):
     def anchor(self, path: Value) -> Value:
         """A partly unknown path, with the directories that it is known to start with made physical."""
 
-    def keep(self, path: str) -> None:
-        """Note that what is now at or below the path lives on elsewhere, as in an archive or a commit."""
+    def keep(self, path: str, takes: Callable[[str], bool] | None = None) -> None:
+        """Note that the files at or below the path, or those that it `takes`, live on in an archive or a commit."""
 
     def temporary(self, directory: str, template: str) -> str | None:
         """A path that nothing uses yet, for `mktemp`."""
@@ -119,6 +123,12 @@ class World(View, Protocol):
 
     def tick(self) -> None:
         """Raise `LimitExceeded` if time is up."""
+
+    def mark(self) -> int:
+        """This moment, for `forget_order`."""
+
+    def forget_order(self, mark: int) -> None:
+        """The steps since the mark may have come in another order, so forget what several of them wrote."""
 
     def fork(self) -> Self: ...
 

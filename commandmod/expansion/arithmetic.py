@@ -11,7 +11,9 @@ from commandmod import limits, values
 from commandmod.expansion.pieces import ExpansionError
 from commandmod.values import Outcome, Value
 
-_TOKEN = r"[0-9][\w@#]*|[A-Za-z_]\w*(?:\[(?:[^\[\]]|\[[^\[\]]*\])*\])?|<<=|>>=|\*\*|<<|>>|\+\+|--|&&|\|\||[-+*/%&|^<>=!]=|\S"
+_TOKEN = (
+    r"[0-9][\w@#]*|[A-Za-z_]\w*(?:\[(?:[^\[\]]|\[[^\[\]]*\])*\])?|<<=|>>=|\*\*|<<|>>|\+\+|--|&&|\|\||[-+*/%&|^<>=!]=|\S"
+)
 _UNKNOWN_NAME = "__unknown"
 _ASSIGNMENTS = frozenset({"=", "+=", "-=", "*=", "/=", "%=", "<<=", ">>=", "&=", "|=", "^="})
 _DIGITS = "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ@_"

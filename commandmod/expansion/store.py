@@ -92,9 +92,11 @@ class Store:
         else:
             self.assign_array(name, [(subscript or "0", value)], append=True)
 
-    def assign_array(self, name: str, items: Sequence[tuple[Value | None, Value]], *, append: bool = False) -> None:
+    def assign_array(
+        self, name: str, items: Sequence[tuple[Value | None, Value]], *, append: bool = False, declaring: bool = False
+    ) -> None:
         """Each item has its subscript, or None to go after the one before it."""
-        name = self._writable(name)
+        name = name if declaring else self._writable(name)
         held = self.state.scope.variables.get(name, variables.UNSET).held
         array = held if isinstance(held, Array) else Array({} if held is None else {0: held})
         found = dict(array.items) if append else {}

@@ -17,10 +17,12 @@ from commandmod.values import Partial, Value
 
 
 class Expander:
-    __slots__ = ("context", "state")
+    __slots__ = ("any_order", "context", "shuffled", "state")
 
-    def __init__(self, context: Context, state: State) -> None:
+    def __init__(self, context: Context, state: State, *, any_order: bool = False) -> None:
         self.context, self.state = context, state
+        self.any_order = any_order  # the caller can do with words whose order is unknown
+        self.shuffled = False  # and has been given some
 
     @property
     def store(self) -> Store:
@@ -46,6 +48,8 @@ class Expander:
         found: list[Value] = []
         for parts in variants:
             pieces = self.pieces(parts, False, assignment=not braced and _looks_assigned(parts))
+            if self.any_order and len(pieces) == 1:
+                pieces = self._in_some_order(pieces[0])
             for field in fields.split(pieces, self.store.item("IFS"), strict=self.context.strict):
                 found += self._globbed(field)
                 check_count(found)
@@ -96,6 +100,15 @@ class Expander:
                 raise ExpansionError
         self.context.spend(sum(16 + len(values.prefix(value)) for value, _ in found))
         return found
+
+    def _in_some_order(self, piece: Piece) -> list[Piece]:
+        value, kind = piece
+        if kind != EXPANDED or not isinstance(value, Partial) or not value.every or not value.words:
+            return [piece]
+        if "\n" not in values.prefix(self.store.item("IFS") or ""):
+            return [piece]
+        self.shuffled = True
+        return [(values.join("\n", value.words), kind)]
 
     def _tildes(self, text: str, first: bool, last: bool, assignment: bool) -> list[Piece]:
         chunks = re.split("(?<=[:=])(?=~)", text) if assignment else [text]

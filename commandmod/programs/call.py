@@ -13,11 +13,11 @@ from commandmod import content, values
 from commandmod.content import Content
 from commandmod.model import Invocation, Span, UnknownKind
 from commandmod.programs.scanner import Arguments
-from commandmod.shell.access import Access
 from commandmod.shell.context import Context
 from commandmod.shell.scope import Source
 from commandmod.shell.state import State, merge
 from commandmod.shell.streams import Edge, Pipe
+from commandmod.shell.transfers import Transfers
 from commandmod.shell.variables import UNSET, Array, Variable
 from commandmod.values import Outcome, Value
 from commandmod.world import Kind
@@ -26,10 +26,10 @@ if TYPE_CHECKING:
     from commandmod.programs.declaration import Program
 
 
-class Call(Access):
-    """See `Access` for what it can do to files."""
+class Call(Transfers):
+    """See `Access` and `Transfers` for what it can do to files."""
 
-    __slots__ = ("complained", "invocation", "name", "operands", "options", "printed", "program", "words")
+    __slots__ = ("complained", "invocation", "name", "operands", "options", "printed", "program", "ways", "words")
 
     program: Program  # the declaration being followed: a subcommand's, once that is reached
     words: Sequence[Value]  # those after its name
@@ -42,6 +42,8 @@ class Call(Access):
         self.name = invocation.bin or ""
         self.printed = False  # standard output is accounted for
         self.complained = False  # it may write to standard error even if it succeeds
+        # Set by a builtin that steers the line itself. It has then accounted for its status and all its output.
+        self.ways: list[State] | None = None
 
     @property
     def tested(self) -> bool:
@@ -105,6 +107,11 @@ class Call(Access):
         """It may write to standard error, even if it succeeds."""
         self.complained = True
 
+    def finish(self, status: int | None) -> Outcome:
+        """End a builtin with just this status, and no output but what it has given."""
+        self.state.status, self.ways = status, [self.state]
+        return self.state.outcome
+
     # Doubt
 
     def opaque(self, reason: str | None = None) -> Outcome:
@@ -145,7 +152,7 @@ class Call(Access):
         arguments: Sequence[Value] = ("sh",),
         *,
         env: Mapping[str, Value | None] | None = None,
-        options: Mapping[str, bool] | None = None,
+        options: Mapping[str, Outcome] | None = None,
         source: Source | None = None,
     ) -> Outcome:
         """Run code as `sh -c CODE ARGUMENTS…` does."""

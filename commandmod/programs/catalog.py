@@ -13,9 +13,21 @@ from commandmod.programs.declaration import Program
 
 # The most used come first, so that most lines import few.
 FAMILIES = ("text", "search", "git", "editors", "files", "wrappers", "development", "network", "archives", "operations")
+_ALSO_PROGRAMS = frozenset({"echo", "printf", "test", "[", "true", "false", "pwd", "kill"})
+
+
+def is_builtin(name: str) -> bool:
+    return name in _homes("builtins")
+
+
+def find_builtin(name: str) -> Program | None:
+    module = _homes("builtins").get(name)
+    return _declared(module)[name] if module else None
 
 
 def find(name: str) -> Program | None:
+    if name in _ALSO_PROGRAMS:
+        return find_builtin(name)
     for family in FAMILIES:
         if module := _homes(family).get(name):
             return _declared(module)[name]
@@ -27,7 +39,7 @@ def find(name: str) -> Program | None:
 
 def everything() -> Iterator[tuple[str, Program]]:
     """Each declaration with its family."""
-    for family in FAMILIES:
+    for family in ("builtins", *FAMILIES):
         for module in dict.fromkeys(_homes(family).values()):
             yield from ((family, program) for program in import_module(f"{__package__}.{module}").PROGRAMS)
     yield from (("editors", program) for program in import_module(f"{__package__}.grounded").PROGRAMS)

@@ -122,7 +122,9 @@ class Access:
         if stream := streams.named(path, self.state.scope.descriptors):
             self.state.write(stream, data, optional=manner.optional)
             return True
-        accesses = MODIFY if manner.missing == "skip" else WRITE if manner.existing == "overwrite" else CREATE
+        accesses = (
+            MODIFY if manner.missing == "skip" else WRITE if manner.existing in ("overwrite", "maybe") else CREATE
+        )
         text = self._text(path, accesses, appends=append, data=data)
         if text is None:
             return None
@@ -137,7 +139,7 @@ class Access:
             return None, Edge.OUTSIDE
         payload = Payload(PayloadKind.APPEND if append else PayloadKind.LITERAL, "", content=content.EMPTY)
         outcome, file = self.world.open(self._target(path, text, Effect.WRITE, manner, payload))
-        return outcome, Output(file)
+        return outcome, Output(file, self.state.share)
 
     def touch(self, path: Value, *, manner: Manner = PLAIN) -> Outcome:
         if streams.named(path, self.state.scope.descriptors):
@@ -168,20 +170,10 @@ class Access:
             return None
         return self.world.apply(self._target(path, text, Effect.METADATA, manner, recursive=recursive))
 
-    def symlink(self, path: Value, points_to: Value, *, manner: Manner = PLAIN) -> Outcome:
-        """Make a link at just this path, in place of any file there."""
-        return self.transfer([points_to], path, manner._replace(transfer="symlink", destination="name"))
-
-    def transfer(self, sources: Sequence[Value], destination: Value, manner: Manner = PLAIN) -> Outcome:
-        """Copy, move or link, as the manner says; the destination may be a directory that they land in."""
-        from commandmod.shell.transfers import transfer
-
-        return transfer(self, sources, destination, manner)
-
-    def keep(self, path: Value) -> None:
+    def keep(self, path: Value, takes: Callable[[str], bool] | None = None) -> None:
         """Note that what is at or below the path lives on elsewhere, so that removing it loses no work."""
         if (located := self.locate(path)) and self.state.share:
-            self.world.keep(located)
+            self.world.keep(located, takes)
 
     def unknown_target(
         self,

@@ -6,18 +6,23 @@ from collections.abc import Mapping, Sequence
 from typing import Protocol
 
 from commandmod.model import Invocation, Span, UnknownKind, UnknownTarget
+from commandmod.programs.declaration import Program
 from commandmod.shell.scope import Source
 from commandmod.shell.state import State
 from commandmod.syntax.nodes import Script
-from commandmod.values import Value
+from commandmod.values import Outcome, Value
 
 
 class Context(Protocol):
     strict: bool
+    programs: Mapping[str, Program]  # the user's own declarations
     source: Source
     tested: bool  # something depends on the status of the command being walked
     doubtful: bool  # some words of the command may be absent, so each of its effects is only possible
     piped: bool  # in a later stage of a pipeline
+    loops: int  # that `break` can leave
+    returnable: bool  # in a function or a sourced script
+    permanent: bool  # set by `exec`: the command's redirections stay
 
     def unknown(
         self,
@@ -42,10 +47,10 @@ class Context(Protocol):
     def execute(self, words: Sequence[Value], state: State, span: Span, *, builtins: bool) -> list[State]:
         """Run a program, never a function."""
 
-    def evaluate(self, code: Value, state: State, source: Source) -> list[State]:
-        """Run text in this shell, as `eval` does."""
+    def evaluate(self, code: Value, state: State, source: Source, *, sourced: bool = False) -> list[State]:
+        """Run text in this shell, as `eval` and `source` do."""
 
     def run_shell(
-        self, code: Value, state: State, source: Source, arguments: Sequence[Value], options: Mapping[str, bool]
+        self, code: Value, state: State, source: Source, arguments: Sequence[Value], options: Mapping[str, Outcome]
     ) -> None:
         """Run text in a new shell, whose `$0` is the first of the arguments."""

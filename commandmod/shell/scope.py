@@ -125,6 +125,11 @@ class Scope:
         self.traps = _join_options(self.traps, other.traps)
 
 
+def export_marker(function: str) -> str:
+    """The variable, named as bash names it, whose presence says that a function is exported."""
+    return f"BASH_FUNC_{function}%%"
+
+
 def cover_directories(options: tuple[Directory, ...]) -> Directory:
     logical = values.generalize(option.logical for option in options)
     return options[0]._replace(logical=logical, physical=values.generalize(option.physical for option in options))

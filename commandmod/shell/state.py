@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from functools import partial
 from typing import NamedTuple
 
-from commandmod import content
+from commandmod import content, limits
 from commandmod.content import Content
 from commandmod.shell.scope import Scope
 from commandmod.shell.streams import AnyOf, Edge, Output, Pipe, Stream
@@ -20,12 +21,13 @@ FORGOTTEN = object()  # in `memory`: the ways of the line disagree
 
 
 class Jump(NamedTuple):
-    kind: str  # break, continue, return or exit
+    kind: str  # break, continue, return, exit, or line for the rest of a line that failed to expand
     levels: int = 1
 
 
 EXIT = Jump("exit")
 RETURN = Jump("return")
+LINE = Jump("line")
 
 
 class State:
@@ -71,9 +73,7 @@ class State:
                 self.pipes[pipe] = content.either(self.unread(pipe), other.unread(pipe))
         if self.memory is not other.memory:
             mine, theirs = self.memory, other.memory
-            self.memory = {
-                key: mine[key] if mine.get(key) == theirs.get(key) else FORGOTTEN for key in {**mine, **theirs}
-            }
+            self.memory = {key: _either_memory(mine.get(key), theirs.get(key)) for key in {**mine, **theirs}}
         if self.status != other.status:
             self.status = FAILED if self.status and other.status else None
         self.share += other.share
@@ -89,12 +89,25 @@ class State:
         yield
         self.join(skipped)
 
+    @contextmanager
+    def any_order(self) -> Iterator[None]:
+        """The steps of the block may come in any order."""
+        mark, pipes = self.world.mark(), self.pipes.copy()
+        yield
+        self.forget_order(mark, pipes)
+
+    def forget_order(self, mark: int, pipes: Mapping[Pipe, Content]) -> None:
+        self.world.forget_order(mark)
+        for pipe, data in self.pipes.items():
+            if data is not pipes.get(pipe) and data is not content.EMPTY:
+                self.pipes[pipe] = content.Lazy(partial(_shuffled, data), data)
+
     def stream(self, descriptor: int) -> Stream:
         return self.scope.descriptors.get(descriptor, Edge.OUTSIDE)
 
     def write(self, stream: Stream, data: Content, *, optional: bool = False) -> None:
         if isinstance(stream, Output):
-            stream.file.write(self.world, data, self.certain, optional)
+            stream.file.write(self.world, data, self.share >= stream.share > 0, optional)
         elif isinstance(stream, Pipe) and stream.file is None:
             old = self.unread(stream)
             new = content.concatenate(old, data)
@@ -102,6 +115,10 @@ class State:
         elif isinstance(stream, AnyOf):
             for each in stream.streams:
                 self.write(each, data, optional=True)
+
+    def write_unknown_output(self) -> None:
+        self.write(self.stream(1), content.UNKNOWN_CONTENT)
+        self.write(self.stream(2), content.UNKNOWN_CONTENT, optional=True)
 
     def unread(self, stream: Stream) -> Content:
         if not isinstance(stream, Pipe):
@@ -116,6 +133,25 @@ class State:
         if isinstance(stream, Pipe):
             self.pipes[stream] = leaving
         return data
+
+
+def _either_memory(first: object, second: object) -> object:
+    """A frozenset holds alternatives."""
+    if first == second:
+        return first
+    if FORGOTTEN in (first, second) or not (isinstance(first, frozenset) or isinstance(second, frozenset)):
+        return FORGOTTEN
+    options = [each if isinstance(each, frozenset) else frozenset({each}) for each in (first, second)]
+    both = options[0] | options[1]
+    return both if len(both) <= limits.ALTERNATIVES else FORGOTTEN
+
+
+def _shuffled(data: Content) -> Content:
+    """The lines of several steps' output, whichever came first."""
+    texts = [piece.text() for piece in data.pieces()]
+    if not all(isinstance(text, str) and text.endswith("\n") for text in texts if text):
+        return content.UNKNOWN_CONTENT
+    return content.Shuffled([line for text in texts for line in str(text).split("\n")[:-1]])
 
 
 def merge(states: list[State]) -> State:

@@ -26,6 +26,7 @@ class Pipe:
 
 class Output(NamedTuple):
     file: Handle
+    share: int  # that of the state which opened it
 
 
 class AnyOf(NamedTuple):

@@ -62,6 +62,15 @@ def either(first: Variable, second: Variable) -> Variable:
     return Variable(tuple(options) if len(options) <= limits.ALTERNATIVES else (cover(options),), attributes)
 
 
+def any_of(options: Iterable[Value]) -> Variable:
+    distinct = tuple(dict.fromkeys(options))
+    return Variable(distinct if len(distinct) <= limits.CHOICES else (values.generalize(distinct),))
+
+
+def forgotten(held: Held) -> Held:
+    return UNKNOWN_ARRAY._replace(associative=held.associative) if isinstance(held, Array) else values.UNKNOWN
+
+
 def widened(before: Variable, after: Variable) -> Variable:
     """A variable that covers whatever further rounds of a loop make of it."""
     held = cover([*before.options, *after.options])

@@ -1,1 +1,9 @@
-HOMES: dict[str, str] = {}
+"""Programs that make, copy, move and remove files."""
+
+HOMES = {
+    "removing": "rm rmdir unlink shred rimraf del-cli trash trash-put",
+    "copying": "cp mv install ln link rename",
+    "making": "mkdir touch mktemp mkfifo",
+    "resizing": "truncate fallocate dd",
+    "permissions": "chmod chown chgrp chattr setfacl",
+}

@@ -1,1 +1,10 @@
-HOMES: dict[str, str] = {}
+"""Programs that run other programs, shells among them."""
+
+HOMES = {
+    "shells": "sh bash dash zsh ksh ash",
+    "users": "sudo doas su runuser",
+    "environment": "env",
+    "processes": "nice nohup timeout gtimeout time stdbuf setsid flock watch ionice taskset chrt unbuffer chronic "
+    "caffeinate busybox strace ltrace xvfb-run script",
+    "parallel": "parallel",
+}

@@ -1,0 +1,129 @@
+"""Builtins that declare, assign and unset variables."""
+
+from __future__ import annotations
+
+import re
+
+from commandmod import values
+from commandmod.expansion.pieces import ExpansionError
+from commandmod.expansion.store import Store
+from commandmod.programs.call import Call
+from commandmod.programs.declaration import Program
+from commandmod.shell import variables
+from commandmod.shell.scope import export_marker
+from commandmod.shell.variables import Array, Variable
+from commandmod.values import Outcome, Partial, Value
+
+_IMPLIED = {"export": "x", "readonly": "r"}
+_ASSIGNMENT = r"([A-Za-z_]\w*)(?:\[(.*?)\])?(\+?=|\Z)"
+
+
+def _declare(call: Call) -> Outcome:
+    added, removed, words = _IMPLIED.get(call.name, ""), "", list(call.words)
+    while words and isinstance(first := words[0], str) and first.startswith(("-", "+")):
+        del words[0]
+        added, removed = (added + first[1:], removed) if first[0] == "-" else (added, removed + first[1:])
+    scope = call.state.scope
+    if call.name == "export" and "n" in added:
+        added, removed = added.replace("n", "").replace("x", ""), "x"
+    if "f" in added and "x" in added:
+        scope.variables.update({export_marker(values.show(word)): variables.UNSET for word in words})
+        return call.finish(0)
+    if not words or any(letter in added for letter in "fFp"):
+        return None
+    if call.name == "local" and not scope.frames:
+        return False
+    local = bool(scope.frames) and call.name not in _IMPLIED and "g" not in added
+    call.out("")
+    return values.all_succeed(_declare_one(call, word, added, removed, local=local) for word in words)
+
+
+def _declare_one(call: Call, word: Value, added: str, removed: str, *, local: bool) -> Outcome:
+    scope, store = call.state.scope, Store(call.context, call.state)
+    match = re.match(_ASSIGNMENT, values.prefix(word), re.ASCII | re.DOTALL)
+    if isinstance(word, Partial) and (not match or not match[3] or word.repeats):
+        store.forget_all()
+        return None
+    if not match:
+        return False
+    name, subscript, operator = match.groups()
+    variable = scope.variables.get(name) or Variable((store.held(name),))
+    if "r" in variable.attributes and (operator or local):
+        return False
+    if local and name not in scope.frames[-1]:
+        scope.frames = (*scope.frames[:-1], {**scope.frames[-1], name: scope.variables.get(name)})
+        variable = Variable((None,), "x" if "x" in variable.attributes else "")
+    if ("a" in added or "A" in added) and not isinstance(held := variable.held, Array):
+        inherited = held is None or name not in scope.variables or held == values.UNKNOWN
+        variable = variable._replace(options=(Array({} if inherited or held is None else {0: held}, "A" in added),))
+    attributes = "".join(each for each in "xilun" if each in variable.attributes + added and each not in removed)
+    scope.variables[name] = Variable(variable.options, attributes + "r" * ("r" in variable.attributes))
+    if operator:
+        value = _value(word, match.end())
+        if "n" in added:
+            scope.set(name, value)
+        elif ("a" in added or "A" in added) and values.prefix(value).startswith("("):  # bash parses it again
+            scope.set(name, variables.UNKNOWN_ARRAY)
+        else:
+            store.assign(name, value, subscript, append=operator == "+=")
+    if "r" in added:
+        scope.variables[name] = scope.variables[name]._replace(attributes=attributes + "r")
+    return True
+
+
+def _value(word: Value, start: int) -> Value:
+    value = values.drop_prefix(word, start)
+    if isinstance(word, str) or isinstance(value, str):
+        return value
+    return value._replace(written=word.written and word.written[start:], words=word.words)
+
+
+def _unset(call: Call) -> Outcome:
+    scope, store = call.state.scope, Store(call.context, call.state)
+    for word in call.operands:
+        if not isinstance(word, str):
+            store.forget_all()
+        elif call.options.has("f") or (word in scope.functions and word not in scope.variables):
+            scope.functions = {name: found for name, found in scope.functions.items() if name != word}
+        elif call.options.has("n"):
+            scope.variables[word] = variables.UNSET
+        else:
+            store.unset(word)
+    return call.finish(0)
+
+
+def _let(call: Call) -> Outcome:
+    if not call.words:
+        raise ExpansionError
+    number = [Store(call.context, call.state).number(word) for word in call.words][-1]
+    return call.finish(None if number is None else int(not number))
+
+
+def _getopts(call: Call) -> Outcome:
+    if len(call.words) < 2 or not isinstance(name := call.words[1], str):
+        return None
+    store = Store(call.context, call.state)
+    words = call.words[2:] or call.state.scope.arguments
+    first = words[0] if words else ""
+    if isinstance(first, str) and not first.startswith("-"):
+        store.put("OPTIND", "1")
+        store.put(name, "?")
+        return call.finish(1)
+    for each, value in ((name, values.UNKNOWN_NAME), ("OPTARG", values.UNKNOWN), ("OPTIND", values.UNKNOWN_NUMBER)):
+        store.put(each, value)
+    return None
+
+
+PROGRAMS = (
+    Program(
+        "declare typeset local export readonly",
+        order="none",
+        run=_declare,
+        summary="Variables and their attributes are followed.",
+    ),
+    Program("unset", "-f, -n, -v", order="first", run=_unset, summary="Variables and functions are followed."),
+    Program("let", order="none", run=_let, summary="Its arithmetic is done."),
+    Program(
+        "getopts", order="none", run=_getopts, summary="Decided if there is no option; else its variables are unknown."
+    ),
+)

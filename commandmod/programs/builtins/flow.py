@@ -1,0 +1,115 @@
+"""Builtins that steer the line: they end it, leave a loop, or run other code in this shell."""
+
+from __future__ import annotations
+
+from commandmod import values
+from commandmod.expansion.store import Store
+from commandmod.programs.call import Call
+from commandmod.programs.declaration import Program
+from commandmod.shell import directory
+from commandmod.shell.state import EXIT, RETURN, Jump
+from commandmod.values import Outcome, Value
+
+
+def _true(call: Call) -> Outcome:
+    return call.finish(0 if call.name != "false" else 1)
+
+
+def _leave(call: Call) -> Outcome:
+    if call.name == "return" and not call.context.returnable:
+        return False
+    call.state.jump = RETURN if call.name == "return" else EXIT
+    if not call.words:
+        return call.finish(call.state.status)
+    number = _count(call.words[0])
+    return call.finish(None if number is None else number % 256)
+
+
+def _break(call: Call) -> Outcome:
+    loops = call.context.loops
+    levels = _count(call.words[0]) if call.words else 1
+    if not loops or levels == 0:
+        return None
+    choices = [min(levels, loops)] if levels else range(1, loops + 1)
+    call.ways = [call.state, *(call.state.fork() for _ in choices[1:])]
+    for way, choice in zip(call.ways, choices, strict=True):
+        way.jump, way.status = Jump(call.name, choice), 0
+    return True
+
+
+def _count(word: Value) -> int | None:
+    return int(word) if isinstance(word, str) and word.isascii() and word.isdecimal() and len(word) < 19 else None
+
+
+def _eval(call: Call) -> Outcome:
+    words = call.words[1:] if call.words[:1] == ["--"] else call.words
+    call.ways = call.context.evaluate(values.join(" ", words), call.state, call.context.source._replace(span=call.span))
+    return None
+
+
+def _source(call: Call) -> Outcome:
+    from commandmod.programs.wrappers.script_files import load
+
+    if not call.operands:
+        return False
+    state, scope = call.state, call.state.scope
+    script = load(call, call.operands[0])
+    if script is None:
+        # A set-up script that is yet to be made is taken to leave the directory alone; nagging after each would cost more.
+        if call.world.blind or call.context.strict:
+            Store(call.context, state).forget_all()
+            scope.directories = (directory.LOST,)
+        return None
+    arguments, scope.arguments = scope.arguments, tuple(call.operands[1:]) or scope.arguments
+    call.ways = call.context.evaluate(script[0], state, script[1], sourced=True)
+    for way in call.ways if call.operands[1:] else ():
+        way.scope.arguments = arguments
+    return None
+
+
+def _exec(call: Call) -> Outcome:
+    if not call.operands:
+        call.context.permanent = True
+        return call.finish(0)
+    call.run(call.operands, clear_env=call.options.has("c"))
+    call.state.scope.traps, call.state.jump = {}, EXIT
+    return call.finish(call.state.status)
+
+
+def _command(call: Call) -> Outcome:
+    if not call.options.has("v", "V"):
+        call.ways = call.context.execute(call.operands, call.state, call.span, builtins=True)
+    return None
+
+
+def _trap(call: Call) -> Outcome:
+    if call.options.given or not call.operands:
+        return None
+    code, *signals = call.operands if len(call.operands) > 1 else ["-", *call.operands]
+    traps = dict(call.state.scope.traps)
+    handler = None if code in ("-", "") else (code, call.context.source._replace(span=call.span))
+    for signal in signals:
+        name = "EXIT" if signal == "0" else values.show(signal).upper().removeprefix("SIG")
+        # What was set for an event that happens all the time may have run already.
+        earlier = traps.pop(name, ()) if name in ("ERR", "DEBUG", "RETURN") else ()
+        traps[name] = (*earlier, handler) if handler not in earlier else earlier
+    call.state.scope.traps = traps
+    return call.finish(0)
+
+
+def _wait(call: Call) -> Outcome:
+    return call.finish(None if call.words else 0)
+
+
+_WALKED = "The code is walked as part of the line."
+PROGRAMS = (
+    Program("true : false", order="none", run=_true, summary="Succeeds or fails."),
+    Program("exit logout return", order="none", run=_leave, summary="Ends the shell, function or script."),
+    Program("break continue", order="none", run=_break, summary="Leaves a loop or a round."),
+    Program("eval", order="none", run=_eval, summary=_WALKED),
+    Program("source .", order="first", run=_source, summary=f"Reads the script. {_WALKED}"),
+    Program("exec", "-a=NAME, -c, -l", order="first", run=_exec, summary="Runs a command last, or keeps redirections."),
+    Program("command builtin", "-p, -v, -V", order="first", run=_command, summary="Runs a command, never a function."),
+    Program("trap", "-l, -p", order="first", run=_trap, summary="An EXIT handler runs; any other may run."),
+    Program("wait", order="none", run=_wait, summary="Settles what background jobs have done."),
+)

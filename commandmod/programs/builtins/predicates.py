@@ -1,0 +1,125 @@
+"""The questions of `test`, `[` and `[[ ]]`."""
+
+from __future__ import annotations
+
+import operator
+import re
+from collections.abc import Sequence
+
+from commandmod import values
+from commandmod.expansion.store import Store, is_exact
+from commandmod.programs.call import Call
+from commandmod.programs.declaration import Program
+from commandmod.shell.access import Access
+from commandmod.values import Outcome, Value
+from commandmod.world import Kind
+
+COMPARISONS = {f"-{name}": getattr(operator, name) for name in ("eq", "ne", "lt", "le", "gt", "ge")}
+_BINARY = frozenset({"=", "==", "!=", "<", ">", "-nt", "-ot", "-ef", *COMPARISONS})
+_UNARY = frozenset(f"-{letter}" for letter in "abcdefghknoprstuvwxzGLNORS")
+_KINDS = {"-f": Kind.FILE, "-d": Kind.DIRECTORY, "-L": Kind.SYMLINK, "-h": Kind.SYMLINK}
+
+
+class _Malformed(Exception):
+    pass
+
+
+def unary(access: Access, name: str, operand: Value) -> Outcome:
+    if name in ("-n", "-z"):
+        empty = False if operand == values.UNKNOWN_NUMBER else values.may_equal(operand, "")
+        return empty if name == "-z" else values.negate(empty)
+    if name == "-v":
+        value = Store(access.context, access.state).get(operand) if isinstance(operand, str) else values.UNKNOWN
+        return None if value == values.UNKNOWN else value is not None
+    if name in ("-t", "-o", "-R"):
+        return None
+    info = access.stat(operand, follow=name not in ("-L", "-h"))
+    if name in _KINDS:
+        return info.is_a(_KINDS[name])
+    if name in ("-e", "-a") or not info.exists:
+        return info.exists
+    if name == "-s" and info.kind is Kind.FILE:
+        size = access.peek(operand).size()
+        return None if size is None else size > 0
+    if name in ("-p", "-S", "-b", "-c") and info.kind is not Kind.SPECIAL and not info.edited:
+        return False
+    if info.mode is None or name not in ("-r", "-w", "-x"):
+        return None
+    # Who runs the line is not known, but it is taken to be the owner or root.
+    if info.mode & {"-r": 0o400, "-w": 0o200, "-x": 0o100}[name]:
+        return True
+    return False if name == "-x" and info.kind is Kind.FILE and not info.mode & 0o111 else None
+
+
+def binary(access: Access, name: str, left: Value, right: Value) -> Outcome:
+    if name in ("=", "==", "!="):
+        equal = values.may_equal(left, right)
+        return values.negate(equal) if name == "!=" else equal
+    if name in ("<", ">"):
+        if not isinstance(left, str) or not isinstance(right, str):
+            return None
+        return left < right if name == "<" else left > right
+    first, second = access.stat(left), access.stat(right)
+    if not first.sure or not second.sure:
+        return None
+    if first.exists and second.exists:
+        return (name == "-ef") if first.physical == second.physical else None
+    return name != "-ef" and (first if name == "-nt" else second).exists
+
+
+def compare(name: str, left: int | None, right: int | None) -> Outcome:
+    return None if left is None or right is None else bool(COMPARISONS[name](left, right))
+
+
+def _test(call: Call) -> Outcome:
+    words = list(call.words)
+    if call.name == "[" and (not words or words.pop() != "]"):
+        return False if is_exact(call.words) else None
+    try:
+        outcome = _by_count(call, words) if is_exact(words) else None
+    except _Malformed:
+        return None
+    return call.finish(None if outcome is None else int(not outcome))
+
+
+def _by_count(call: Call, words: Sequence[Value]) -> Outcome:
+    """With up to four words, their number decides which is the operator."""
+    match words:
+        case []:
+            return False
+        case [word]:
+            return unary(call, "-n", word)
+        case [left, str(name), right] if name in _BINARY:
+            if name in COMPARISONS:
+                return compare(name, _integer(left), _integer(right))
+            return binary(call, name, left, right)
+        case [left, "-a" | "-o" as name, right]:
+            return _combine(name, [unary(call, "-n", left), unary(call, "-n", right)])
+        case ["!", *rest] if len(rest) < 4:
+            return values.negate(_by_count(call, rest))
+        case [str(name), word] if name in _UNARY:
+            return unary(call, name, word)
+        case ["(", *inside, ")"] if "(" not in inside and ")" not in inside:
+            return _by_count(call, inside)
+    for name in ("-o", "-a") if len(words) > 3 else ():
+        depth = 0
+        for index, word in enumerate(words):
+            depth += (word == "(") - (word == ")")
+            if word == name and not depth and 0 < index < len(words) - 1:
+                return _combine(name, [_by_count(call, words[:index]), _by_count(call, words[index + 1 :])])
+    raise _Malformed
+
+
+def _combine(name: str, outcomes: list[Outcome]) -> Outcome:
+    if name == "-a":
+        return values.all_succeed(outcomes)
+    return values.negate(values.all_succeed(map(values.negate, outcomes)))
+
+
+def _integer(word: Value) -> int | None:
+    if isinstance(word, str) and not re.fullmatch(r"\s*[-+]?[0-9]{1,18}\s*", word):
+        raise _Malformed
+    return int(word) if isinstance(word, str) else None
+
+
+PROGRAMS = (Program("test [", order="none", run=_test, summary="Decided against the tree, but for times and owners."),)

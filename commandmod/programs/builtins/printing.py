@@ -1,0 +1,80 @@
+"""echo and printf."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from commandmod import content, values
+from commandmod.content import Content
+from commandmod.expansion.store import Store, is_exact
+from commandmod.programs.call import Call
+from commandmod.programs.declaration import Program
+from commandmod.shell.streams import Edge
+from commandmod.values import Outcome, Partial, Value
+
+
+def _echo(call: Call) -> Outcome:
+    stream = call.state.stream(1)
+    call.out("" if isinstance(stream, Edge) else _echoed(call))
+    return stream is not Edge.CLOSED
+
+
+def _echoed(call: Call) -> Value:
+    option, words = call.state.scope.option, list(call.words)
+    escapes, newline = option("xpg_echo"), "\n"
+    while words and isinstance(first := words[0], str) and first[:1] == "-" and set("neE").issuperset(first[1:] or "-"):
+        if option("dash") is not False and (first != "-n" or not newline):
+            if option("dash") is None:
+                return values.UNKNOWN
+            break
+        newline = "" if "n" in first else newline
+        escapes = first.replace("n", "")[-1] == "e" if first.strip("-n") else escapes
+        del words[0]
+    if not is_exact(words):  # to whatever splits it into words again, these are still what they were
+        return Partial(values.UNKNOWN.parts, words=tuple(map(values.single, words)) if escapes is False else None)
+    text = values.join(" ", words)
+    if escapes is False or (isinstance(text, str) and "\\" not in text):
+        return values.concat(text, newline)
+    if escapes is None or not isinstance(text, str):
+        return values.UNKNOWN
+    from commandmod.programs.builtins.escapes import unescape
+
+    text, stopped = unescape(text, "dash" if option("dash") else "echo")
+    return text if stopped else text + newline
+
+
+def _printf(call: Call) -> Outcome:
+    if not call.operands or call.options.undeclared:
+        call.out("")
+        return False
+    name = call.options.value("v")
+    if name is None and isinstance(call.state.stream(1), Edge) and not call.tested:
+        return None
+    data, outcome = _printed(call, call.operands[0], call.operands[1:])
+    store = Store(call.context, call.state)
+    if isinstance(name, str):
+        store.put(name, data.text())
+    elif name is not None:
+        store.forget_all()
+    call.out(data if name is None else "")
+    return outcome
+
+
+def _printed(call: Call, template: Value, arguments: Sequence[Value]) -> tuple[Content, Outcome]:
+    from commandmod.programs.builtins import formats
+
+    if not isinstance(template, str) or (call.state.scope.option("dash") is not False and "\\x" in template):
+        return content.UNKNOWN_CONTENT, None
+    if not is_exact(arguments):
+        separator = {"%s\\n": "\n", "%s\n": "\n", "%s\\0": "\0"}.get(template)
+        return content.SomeOf(arguments, separator) if separator else content.UNKNOWN_CONTENT, None
+    try:
+        return content.of(formats.render(template, arguments, call.context.spend)), True
+    except formats.NotExact:
+        return content.UNKNOWN_CONTENT, None
+
+
+PROGRAMS = (
+    Program("echo", order="none", run=_echo, summary="Exact output, as bash, dash or zsh prints it."),
+    Program("printf", "-v=NAME", order="first", run=_printf, lenient=True, summary="Exact output, also with `-v`."),
+)

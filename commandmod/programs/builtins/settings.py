@@ -1,0 +1,58 @@
+"""Builtins that change the shell's options and arguments."""
+
+from __future__ import annotations
+
+from commandmod import values
+from commandmod.expansion.store import is_exact
+from commandmod.programs.call import Call
+from commandmod.programs.declaration import Program
+from commandmod.shell.options import STEERING, read_options
+from commandmod.values import Outcome
+
+
+def _set(call: Call) -> Outcome:
+    if not call.words or list(call.words) in (["-o"], ["+o"]):
+        return True
+    scope = call.state.scope
+    options, _, rest = read_options(call.words)
+    scope.options = {**scope.options, **options}
+    if rest is not None:
+        scope.arguments = tuple(rest)
+    return call.finish(0)
+
+
+def _shopt(call: Call) -> Outcome:
+    scope, setting = call.state.scope, call.options.last("s", "u")
+    if setting is None or not call.operands:
+        return None
+    for name in call.operands:
+        changed = {name: setting == "s"} if isinstance(name, str) else dict.fromkeys(STEERING)
+        scope.options = {**scope.options, **changed}
+    return call.finish(0)
+
+
+def _shift(call: Call) -> Outcome:
+    scope = call.state.scope
+    word = call.words[0] if call.words else "1"
+    count = int(word[:9]) if isinstance(word, str) and word.isascii() and word.isdecimal() else None
+    if count is None or not is_exact(scope.arguments[:count]):
+        scope.arguments = tuple(map(values.repeated, scope.arguments))
+        return call.finish(None)
+    if count > len(scope.arguments):
+        return call.finish(1)
+    scope.arguments = scope.arguments[count:]
+    return call.finish(0)
+
+
+def _alias(call: Call) -> Outcome:
+    for word in call.words:
+        call.remember(f"alias {values.prefix(word).partition('=')[0]}", True)
+    return None
+
+
+PROGRAMS = (
+    Program("set", order="none", run=_set, summary="Options and positional parameters are followed."),
+    Program("shopt", "-s, -u, -o, -p, -q", run=_shopt, lenient=True, summary="Options are followed."),
+    Program("shift", order="none", run=_shift, summary="Positional parameters are followed."),
+    Program("alias", order="none", run=_alias, summary="Where aliases are expanded, using one is an unknown program."),
+)

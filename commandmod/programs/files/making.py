@@ -1,0 +1,90 @@
+"""Programs that make empty files and directories."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+
+from commandmod import values
+from commandmod.manner import Manner
+from commandmod.programs.call import Call
+from commandmod.programs.declaration import Program
+from commandmod.shell.access import CREATE
+from commandmod.values import Hole, Outcome, Value
+
+
+def _mkdir(call: Call) -> Outcome:
+    manner = Manner(parents=call.options.has("parents"))
+    return values.all_succeed(call.mkdir(path, manner=manner) for path in call.operands) if call.operands else False
+
+
+def _touch(call: Call) -> Outcome:
+    options = call.options
+    reference = options.value("reference")
+    if not call.operands or (reference is not None and call.stat(reference).exists is False):
+        return False
+    creates = not options.has("no-create", "no-dereference")
+    manner = Manner(missing="default" if creates else "skip", follow=not options.has("no-dereference"))
+    return values.all_succeed(call.touch(path, manner=manner) for path in call.operands if path != "-")
+
+
+def _mkfifo(call: Call) -> Outcome:
+    return values.all_succeed(call.write(path, None, manner=Manner(existing="fail")) for path in call.operands)
+
+
+def _mktemp(call: Call) -> Outcome:
+    options = call.options
+    template = values.concat(call.operands[0] if call.operands else "tmp.XXXXXXXXXX", options.value("suffix") or "")
+    if not call.operands or options.has("tmpdir", "p", "t"):
+        folder = options.value("tmpdir", "p") or call.variable("TMPDIR") or "/tmp"
+        template = values.concat(folder, "/", template)
+    if isinstance(template, str) and "XXX" not in posixpath.basename(template):
+        return None if options.has("t") else False  # on BSD, the operand of -t is a prefix
+    path = _fresh(call, template)
+    outcome: Outcome = True
+    if not options.has("dry-run") and not call.world.blind:
+        outcome = call.mkdir(path) if options.has("directory") else call.write(path, "", manner=Manner(existing="fail"))
+    call.out("" if outcome is False else values.concat(path, "\n"))
+    return outcome
+
+
+def _fresh(call: Call, template: Value) -> Value:
+    """A name that stands in for the random one."""
+    if not isinstance(template, str):
+        return values.concat(values.prefix(template).partition("XXX")[0], Hole.ANY)
+    folder, name = posixpath.split(template)
+    located = call.locate(folder or ".")
+    if located and (path := call.world.temporary(located, name)):
+        return posixpath.join(folder, posixpath.basename(path))
+    start, _, end = (
+        re.split("(X{3,})(?=[^X]*$)", template) if re.search("X{3,}[^X]*$", template) else (template, "", "")
+    )
+    shape = values.concat(start, Hole.NAME, end)
+    if call.world.blind:
+        call.unknown_target(values.UNKNOWN if not call.operands else shape, CREATE, reason="creates a temporary file")
+    return values.UNKNOWN if call.world.blind else shape
+
+
+PROGRAMS = (
+    Program(
+        "mkdir",
+        "-m --mode=MODE, -p --parents, -v --verbose, -Z, --context[=CONTEXT]",
+        run=_mkdir,
+        quiet=True,
+        summary="Makes directories.",
+    ),
+    Program(
+        "touch",
+        "-a, -c --no-create, -d --date=DATE, -f, -h --no-dereference, -m, -r --reference=FILE, -t=STAMP, --time=WHICH",
+        run=_touch,
+        quiet=True,
+        summary="Creates empty files; for one that exists, changes metadata.",
+    ),
+    Program("mkfifo", "-m --mode=MODE, -Z", run=_mkfifo, quiet=True, summary="Creates files of unknown content."),
+    Program(
+        "mktemp",
+        "-d --directory, -u --dry-run, -q --quiet, --suffix=SUFFIX, -p=DIRECTORY, --tmpdir[=DIRECTORY], -t",
+        run=_mktemp,
+        summary="Creates a file or directory at a fresh path, and prints that.",
+    ),
+)

@@ -1,0 +1,130 @@
+"""rm and its kin."""
+
+from __future__ import annotations
+
+import posixpath
+
+from commandmod import values
+from commandmod.expansion import globbing
+from commandmod.expansion.pieces import WRITTEN
+from commandmod.manner import Manner
+from commandmod.programs.call import Call
+from commandmod.programs.declaration import Program
+from commandmod.values import Outcome, Value
+from commandmod.world import Kind
+
+
+def _rm(call: Call) -> Outcome:
+    options = call.options
+    mode = options.last("force", "i", "I", "interactive")
+    asks = mode not in (None, "force") and options.value("interactive") not in ("never", "no", "none")
+    manner = Manner(
+        optional=asks,
+        missing="skip" if mode == "force" else "default",
+        empty_directory="too" if options.has("dir") else "refuse",
+    )
+    if not call.operands:
+        return mode == "force"
+    recursive = options.has("recursive")
+    return values.all_succeed(_remove(call, path, recursive, manner) for path in call.operands)
+
+
+def _remove(call: Call, path: Value, recursive: bool, manner: Manner) -> Outcome:
+    if values.basename(path) in (".", "..") and not call.world.blind:
+        return False
+    if isinstance(path, str) and path and not path.strip("/"):  # GNU's rm spares `/`, but not every rm does
+        manner = manner._replace(optional=True)
+    return call.remove(path, recursive=recursive, manner=manner)
+
+
+def _rmdir(call: Call) -> Outcome:
+    outcomes = []
+    for path in call.operands:
+        outcome = call.remove(path, manner=Manner(empty_directory="only"))
+        while call.options.has("parents") and outcome is not False and isinstance(path, str):
+            if (path := posixpath.dirname(path.rstrip("/"))) in ("", "/"):
+                break
+            outcome = call.remove(path, manner=Manner(empty_directory="only"))
+        spared = outcome is False and call.options.has("ignore-fail-on-non-empty")
+        outcomes.append(call.stat(path, follow=False).is_a(Kind.DIRECTORY) if spared else outcome)
+    return values.all_succeed(outcomes) if outcomes else False
+
+
+def _unlink(call: Call) -> Outcome:
+    return call.remove(call.operands[0]) if len(call.operands) == 1 else False
+
+
+def _shred(call: Call) -> Outcome:
+    outcomes = []
+    for path in call.operands:
+        outcome = False if call.stat(path).exists is False else call.write(path, None, manner=Manner(missing="skip"))
+        outcomes.append(call.remove(path) if outcome is not False and call.options.has("u", "remove") else outcome)
+    return values.all_succeed(outcomes)
+
+
+def _rimraf(call: Call) -> Outcome:
+    if call.options.has("dry-run"):
+        return None
+    manner = Manner(missing="skip", optional=call.options.has("interactive"))
+    for operand in call.operands:
+        paths = [operand]
+        if isinstance(operand, str) and not call.options.has("no-glob"):  # older versions always expand patterns
+            scope = call.state.scope
+            options, scope.options = scope.options, {"globstar": True, "nullglob": True}
+            paths = globbing.expand([(operand, WRITTEN)], operand, call.state)
+            scope.options = options
+        for path in paths:
+            sure = isinstance(path, str) and (path == operand or call.options.has("glob"))
+            call.remove(
+                path if call.world.blind else values.single(path),
+                recursive=True,
+                manner=manner._replace(optional=manner.optional or not sure),
+            )
+    return None
+
+
+def _trash(call: Call) -> Outcome:
+    for path in call.operands:
+        call.keep(path)
+    return values.all_succeed(call.remove(path, recursive=True) for path in call.operands)
+
+
+PROGRAMS = (
+    Program(
+        "rm",
+        "-f --force, -i, -I, --interactive[=WHEN], --one-file-system, --no-preserve-root, --preserve-root[=ALL],"
+        "-r -R --recursive, -d --dir, -v --verbose",
+        run=_rm,
+        quiet=True,
+        summary="Removes files, and with `-r` directories.",
+    ),
+    Program(
+        "rmdir",
+        "--ignore-fail-on-non-empty, -p --parents, -v --verbose",
+        run=_rmdir,
+        quiet=True,
+        summary="Removes empty directories.",
+    ),
+    Program("unlink", run=_unlink, quiet=True, summary="Removes a file."),
+    Program(
+        "shred",
+        "-f --force, -n --iterations=N, --random-source=FILE, -s --size=N, -u, --remove[=HOW], -v --verbose,"
+        "-x --exact, -z --zero",
+        run=_shred,
+        quiet=True,
+        summary="Overwrites files, and with `-u` removes them.",
+    ),
+    Program(
+        "rimraf del-cli",
+        "-g --glob, -G --no-glob, -i --interactive, -I --no-interactive, -v --verbose, -V --no-verbose, -f --force,"
+        "-r, -d --dry-run, --preserve-root, --no-preserve-root, --impl=NAME, --max-retries=N, --retry-delay=N",
+        run=_rimraf,
+        summary="Removes files and directories, also by patterns of its own.",
+    ),
+    Program(
+        "trash trash-put",
+        "-d --directory, -f --force, -F, -i --interactive, -r -R --recursive, -v --verbose, --trash-dir=DIRECTORY",
+        run=_trash,
+        summary="Removes files and directories, which survive in the trash.",
+    ),
+)

@@ -1,0 +1,165 @@
+"""truncate, fallocate and dd, which work on a file's bytes by position."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+
+from commandmod import content, limits, values
+from commandmod.content import Content
+from commandmod.manner import Manner
+from commandmod.programs.call import Call
+from commandmod.programs.declaration import Program
+from commandmod.shell.access import WRITE
+from commandmod.values import Outcome, Value
+from commandmod.world import Kind
+
+_FOLLOWED = frozenset({"if", "of", "bs", "count", "skip", "seek", "conv", "oflag", "iflag", "status"})
+_PLAIN_FLAGS = frozenset({"", "notrunc", "fsync", "fdatasync", "append", "fullblock", "direct", "dsync", "nocreat"})
+
+
+class _Sized(Content):
+    """Bytes of which only the number is known."""
+
+    __slots__ = ("_size",)
+
+    def __init__(self, size: int) -> None:
+        self._size = size
+
+    def size(self) -> int:
+        return self._size
+
+
+def _amount(text: Value | None) -> int | None:
+    match = re.fullmatch(r"([0-9]{1,18})(?:([kKmMgGtT])(iB|B)?|([cwb]))?", text) if isinstance(text, str) else None
+    if match is None:
+        return None
+    if match[2]:
+        return int(int(match[1]) * (1000 if match[3] == "B" else 1024) ** ("kmgt".index(match[2].lower()) + 1))
+    return int(match[1]) * {"w": 2, "b": 512}.get(match[4], 1)
+
+
+def _resized(old: Content, size: int | None) -> Content:
+    """Cut short, or filled up with zeros."""
+    if size is None:
+        return content.UNKNOWN_CONTENT
+    if size == 0:
+        return content.EMPTY
+    data = old.read() if size <= limits.CONTENT_BYTES else None
+    return _Sized(size) if data is None else content.of(data[:size].ljust(size, b"\0"))
+
+
+def _present(call: Call, path: Value) -> Content:
+    return content.EMPTY if call.stat(path).is_a(Kind.ABSENT) else call.peek(path)
+
+
+def _truncate(call: Call) -> Outcome:
+    options = call.options
+    text = options.value("size", "length")
+    if text is None and not options.has("reference"):
+        return False
+    sign = ">" if call.name == "fallocate" else values.prefix(text or "")[:1].strip("0123456789")
+    amount = (
+        _amount(values.known(text or "") and str(text).lstrip("+-<>"))
+        if options.only("size", "length", "no-create")
+        else None
+    )
+
+    def resize(old: Content) -> Content:
+        size = old.size() if sign else 0
+        if amount is None or size is None:
+            return content.UNKNOWN_CONTENT
+        sizes = {
+            "": amount,
+            "+": size + amount,
+            "-": max(0, size - amount),
+            "<": min(size, amount),
+            ">": max(size, amount),
+        }
+        return _resized(old, sizes.get(sign))
+
+    def write(path: Value) -> Outcome:
+        old = _present(call, path)
+        new = content.EMPTY if amount == 0 and not sign else content.Lazy(lambda: resize(old), old)
+        return call.write(path, new, manner=Manner(missing="skip" if options.has("no-create") else "default"))
+
+    return values.all_succeed(map(write, call.operands))
+
+
+def _dd(call: Call) -> Outcome:
+    given: dict[str, Value] = {}
+    for word in call.operands:
+        name, equals, _ = values.prefix(word).partition("=")
+        if not equals and isinstance(word, str):
+            return False
+        if not equals:
+            call.unsure = "an unknown word may name the file that dd writes"
+            call.unknown_target(values.UNKNOWN, WRITE, reason=call.unsure)
+        given[name] = values.drop_prefix(word, len(name) + 1)
+    if given.get("status") != "none":
+        call.complain()
+    outcome, source = call.input(given["if"]) if "if" in given else (True, call.stdin(partly="count" in given))
+    if outcome is False:
+        call.out("")
+        return False
+    flags = {flag for key in ("conv", "oflag", "iflag") for flag in values.show(given.get(key, "")).split(",")}
+    exact = set(given) <= _FOLLOWED and flags <= _PLAIN_FLAGS
+    data = content.Lazy(lambda: _taken(given, source), source) if exact else content.UNKNOWN_CONTENT
+    data = source if exact and not {"count", "skip"} & set(given) else data
+    if "of" not in given:
+        call.out(data)
+        return outcome
+    call.out("")
+    path, append = given["of"], flags >= {"append", "notrunc"}
+    if call.stat(path).physical in source.origins():
+        data = content.UNKNOWN_CONTENT
+    elif ("notrunc" in flags or "seek" in given) and not append:
+        old, written = _present(call, path), data
+        data = content.Lazy(lambda: _overlaid(old, written, _offset(given, "seek"), keep="notrunc" in flags), old, data)
+    manner = Manner(missing="skip" if "nocreat" in flags else "default")
+    return values.all_succeed([outcome, call.write(path, data, append=append, manner=manner)])
+
+
+def _offset(given: Mapping[str, Value], key: str) -> int | None:
+    block, blocks = _amount(given.get("bs", "512")), _amount(given.get(key, "0"))
+    return None if block is None or blocks is None else block * blocks
+
+
+def _taken(given: Mapping[str, Value], source: Content) -> Content | bytes | None:
+    start, length = _offset(given, "skip"), _offset(given, "count")
+    if start is None or length is None:
+        return None
+    if "count" in given and given.get("if") in ("/dev/zero", "/dev/urandom", "/dev/random"):
+        return _resized(content.EMPTY, length) if given["if"] == "/dev/zero" else _Sized(length)
+    data = source.read()
+    return None if data is None else data[start : start + length if "count" in given else None]
+
+
+def _overlaid(old: Content, new: Content, offset: int | None, *, keep: bool) -> bytes | None:
+    before, data = old.read(), new.read()
+    if before is None or data is None or offset is None or offset > limits.CONTENT_BYTES:
+        return None
+    if keep and not data:
+        return before
+    return before[:offset].ljust(offset, b"\0") + data + (before[offset + len(data) :] if keep else b"")
+
+
+PROGRAMS = (
+    Program(
+        "truncate",
+        "-c --no-create, -o --io-blocks, -r --reference=FILE, -s --size=SIZE",
+        run=_truncate,
+        quiet=True,
+        summary="Cuts or extends files, with their content.",
+    ),
+    Program(
+        "fallocate",
+        "-l --length=SIZE, -o --offset=N, -n --keep-size, -p --punch-hole, -z --zero-range, -c --collapse-range",
+        run=_truncate,
+        quiet=True,
+        summary="Extends files.",
+    ),
+    Program(
+        "dd", run=_dd, summary="Reads `if` and writes `of`; exact with `bs`, `count`, `skip`, `seek` and `notrunc`."
+    ),
+)

@@ -1,0 +1,58 @@
+"""A program that is named by a path: one that we know by name, a script that we can walk, or neither."""
+
+from __future__ import annotations
+
+import posixpath
+from collections.abc import Sequence
+
+from commandmod import values
+from commandmod.programs import catalog
+from commandmod.programs.call import Call
+from commandmod.programs.declaration import Program
+from commandmod.programs.roles import follow
+from commandmod.programs.wrappers import shells
+from commandmod.programs.wrappers.script_files import load
+from commandmod.shell.options import read_options
+from commandmod.values import Outcome, Value
+from commandmod.world import Kind
+
+_PROGRAM_FOLDERS = frozenset({"bin", "sbin", ".bin", "gnubin"})
+_SYSTEM_FOLDERS = frozenset({"/bin", "/sbin", "/usr/bin", "/usr/sbin", "/usr/local/bin", "/opt/homebrew/bin"})
+_LARGEST_SCRIPT = 1024 * 1024
+
+
+def run_file(call: Call, path: str, words: Sequence[Value], program: Program | None) -> Outcome:
+    info, folder = call.stat(path), posixpath.dirname(path)
+    installed = posixpath.basename(folder) in _PROGRAM_FOLDERS and not info.edited
+    if installed and (program or folder in _SYSTEM_FOLDERS):
+        return follow(call, program, words) if program else call.opaque()
+    if info.sure and (info.kind is Kind.DIRECTORY or (info.kind is Kind.FILE and not (info.mode or 0o111) & 0o111)):
+        call.out("")
+        return False
+    data = call.peek(path)
+    for origin in data.origins():  # a link to a program that we know, or a copy of one
+        if posixpath.dirname(origin) in _SYSTEM_FOLDERS and (original := catalog.find(posixpath.basename(origin))):
+            call.name = posixpath.basename(origin)
+            return follow(call, original, words)
+    head = data.read() if (data.size() or 0) <= _LARGEST_SCRIPT else None
+    if head is None and info.edited:
+        return call.unknown_program(f"the line writes {path} with code that is not known, and runs it")
+    if head is None or b"\0" in head[:256]:
+        return follow(call, program, words) if program else call.opaque()
+    interpreter, *options = _interpreter(values.decode(head[:256]))
+    if interpreter in shells.NAMES:
+        script = load(call, path)
+        return script and shells.run_code(
+            call, interpreter, script[0], [path, *words], read_options(options)[0], script[1]
+        )
+    if info.edited:
+        return call.run([interpreter, *options, path, *words])
+    return follow(call, program, words) if program else call.opaque()
+
+
+def _interpreter(head: str) -> list[str]:
+    """The program that the first line names, with its options. Bash runs a script that has none itself."""
+    words = head[2:].partition("\n")[0].split() if head.startswith("#!") else []
+    if words and posixpath.basename(words[0]) == "env":
+        words = [word for word in words[1:] if word != "-S"]
+    return [posixpath.basename(words[0]), *words[1:]] if words else ["bash"]

@@ -1,0 +1,135 @@
+"""Programs that run a command under some condition: a priority, a time limit, a lock."""
+
+from __future__ import annotations
+
+from commandmod import values
+from commandmod.manner import Manner
+from commandmod.programs.call import Call
+from commandmod.programs.declaration import Program
+from commandmod.programs.roles import act, follow_option_roles, follow_roles
+from commandmod.programs.wrappers.shells import run_code
+from commandmod.values import Outcome
+
+
+def _timeout(call: Call) -> Outcome:
+    if not any("sleep" in values.prefix(word) for word in call.operands):
+        return follow_roles(call)
+    doubtful, call.context.doubtful = call.context.doubtful, True  # what follows a sleep may be cut off
+    follow_roles(call)
+    call.context.doubtful = doubtful
+    return None
+
+
+def _reporting(call: Call) -> Outcome:
+    """It reports on the command, on standard error or in a file."""
+    if (path := call.options.value("output")) is not None:
+        act(call, "APPEND" if call.options.has("append") else "WRITE", path)
+    call.complain()
+    return follow_roles(call)
+
+
+def _flock(call: Call) -> Outcome:
+    if len(call.operands) < 2:  # a descriptor
+        return None
+    path, *command = call.operands
+    if not call.stat(path).exists and call.write(path, "", manner=Manner(existing="skip")) is False:
+        return False
+    if command[0] in ("-c", "--command"):
+        return run_code(call, "bash", command[1]) if len(command) == 2 else False
+    return call.run(command)
+
+
+def _watch(call: Call) -> Outcome:
+    # Two rounds show what repeating does; it ends only by a signal.
+    for doubtful in (call.context.doubtful, True):
+        outer, call.context.doubtful = call.context.doubtful, doubtful
+        mark = call.world.mark()
+        if call.options.has("exec"):
+            call.run(call.operands)
+        else:
+            call.run_shell(values.join(" ", call.operands))
+        call.context.doubtful = outer
+        if call.world.mark() == mark:
+            break
+    call.out(None)
+    return None
+
+
+def _script(call: Call) -> Outcome:
+    follow_option_roles(call)
+    act(call, "APPEND" if call.options.has("append") else "WRITE", call.operands[0] if call.operands else "typescript")
+    if (code := call.options.value("command")) is not None:
+        call.run_shell(code)
+    else:
+        call.run(call.operands[1:] or ["sh"])
+    call.out(None)
+    return None
+
+
+def _wrapper(name: str, options: str = "", operands: str = "COMMAND") -> Program:
+    return Program(name, options, operands, order="first", summary="Runs a command.")
+
+
+PROGRAMS = (
+    _wrapper("nice", "-n --adjustment=N, -NUM"),
+    _wrapper("nohup unbuffer busybox"),
+    _wrapper("stdbuf", "-i --input=MODE, -o --output=MODE, -e --error=MODE"),
+    _wrapper("setsid", "-c --ctty, -f --fork, -w --wait"),
+    _wrapper("ionice", "-c --class=CLASS, -n --classdata=N, -p --pid=PID, -t --ignore"),
+    _wrapper("taskset", "-a --all-tasks, -c --cpu-list", "MASK COMMAND"),
+    _wrapper("chrt", "-b --batch, -f --fifo, -i --idle, -o --other, -r --rr, -R --reset-on-fork", "PRIORITY COMMAND"),
+    _wrapper("chronic", "-e, -v"),
+    _wrapper("caffeinate", "-d, -i, -m, -s, -u, -t=SECONDS, -w=PID"),
+    _wrapper(
+        "xvfb-run",
+        "-a --auto-servernum, -d --auto-display, -e --error-file=APPEND, -f --auth-file=WRITE, -l --listen-tcp,"
+        "-n --server-num=N, -p --xauth-protocol=NAME, -s --server-args=WORDS, -w --wait=SECONDS",
+    ),
+    Program(
+        "timeout gtimeout",
+        "-f --foreground, -k --kill-after=TIME, -p --preserve-status, -s --signal=SIGNAL, -v --verbose",
+        "DURATION COMMAND",
+        order="first",
+        run=_timeout,
+        summary="Runs a command. If that sleeps, its effects are only possible.",
+    ),
+    Program(
+        "time",
+        "-a --append, -f --format=FORMAT, -l, -h, -o --output=FILE, -p --portability, -q --quiet, -v --verbose",
+        "COMMAND",
+        order="first",
+        run=_reporting,
+        summary="Runs a command, and writes `-o`.",
+    ),
+    Program(
+        "strace ltrace",
+        "-A --append, -c, -C, -e=EXPRESSION, -f --follow-forks, -o --output=FILE, -p=PID, -P=PATH, -q, -r, -s=SIZE, -t,"
+        "-T, -v, -x, -y, -z, -Z, --trace=CALLS",
+        "COMMAND",
+        order="first",
+        run=_reporting,
+        summary="Runs a command, and writes `-o`.",
+    ),
+    Program(
+        "flock",
+        "-s --shared, -x -e --exclusive, -u --unlock, -n --nonblock --nb, -w --timeout --wait=SECONDS,"
+        "-E --conflict-exit-code=N, -o --close, -F --no-fork, --verbose",
+        order="first",
+        run=_flock,
+        summary="Creates its lock file, and runs a command or shell code.",
+    ),
+    Program(
+        "watch",
+        "-b --beep, -c --color, -d --differences[=MODE], -e --errexit, -g --chgexit, -n --interval=SECONDS,"
+        "-p --precise, -q --equexit=N, -t --no-title, -w --no-wrap, -x --exec",
+        order="first",
+        run=_watch,
+        summary="Runs shell code again and again.",
+    ),
+    Program(
+        "script",
+        "-a --append, -c --command=CODE, -e --return, -f --flush, -q --quiet, -T --log-timing=WRITE",
+        run=_script,
+        summary="Runs shell code, and writes its record.",
+    ),
+)

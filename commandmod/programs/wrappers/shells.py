@@ -1,0 +1,85 @@
+"""sh, bash and their kin."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping, Sequence
+
+from commandmod import values
+from commandmod.programs.call import Call
+from commandmod.programs.declaration import Program
+from commandmod.programs.wrappers.script_files import load
+from commandmod.shell.options import read_options
+from commandmod.shell.scope import Source
+from commandmod.shell.streams import Edge
+from commandmod.values import Outcome, Value
+
+NAMES = frozenset({"sh", "bash", "dash", "zsh", "ksh", "ash"})
+_DIALECTS: Mapping[str, Mapping[str, Outcome]] = {
+    "bash": {},
+    "dash": {"dash": True, "xpg_echo": True, "nobraceexpand": True, "expand_aliases": True},
+    "zsh": {"xpg_echo": True, "globstar": True, "failglob": True, "lastpipe": True},
+}
+_ANY_SHELL: Mapping[str, Outcome] = {"dash": None, "xpg_echo": None}
+# What dash refuses or reads otherwise, and what zsh does: it neither splits variables nor counts from zero.
+_DIFFERENCES = {
+    "dash": r"\[\[|<<<|[<>]\(|&>|\|&|\$'|\w=\(|(?<!\$)\(\(|==|\b(?:source|function|declare|shopt|pushd|let|pipefail)\b"
+    r"|\$\{[!#]?\w+(?:[/^,\[]|:[^-=?+])",
+    "zsh": r"(?<!\")\$\{?[A-Za-z_]|\[[0-9]\]|>.*>",
+}
+
+
+def _shell(call: Call) -> Outcome:
+    words = list(call.words)
+    while words and isinstance(first := words[0], str) and first.startswith("--") and first != "--":
+        if first in ("--version", "--help"):
+            return True
+        del words[: 2 if first in ("--rcfile", "--init-file") else 1]
+    options, letters, rest = read_options(words)
+    if "c" in letters:
+        return run_code(call, call.name, rest[0], rest[1:] or [call.name], options) if rest else False
+    if rest and "s" not in letters:
+        if options.get("noexec"):
+            call.read(rest[0])
+            return None
+        script = load(call, rest[0])
+        return script and run_code(call, call.name, script[0], rest, options, script[1])
+    if call.state.stream(0) is Edge.OUTSIDE:
+        return call.opaque(f"{call.name} takes commands from outside the line")
+    return run_code(call, call.name, call.stdin().text(), [call.name, *(rest or ())], options)
+
+
+def run_code(
+    call: Call,
+    shell: str,
+    code: Value,
+    arguments: Sequence[Value] = ("sh",),
+    options: Mapping[str, Outcome] | None = None,
+    source: Source | None = None,
+) -> Outcome:
+    """Run code in the named shell. Where that may read it otherwise than bash, its effects are only possible."""
+    options = options or {}
+    if options.get("noexec"):
+        return None
+    if shell == "sh":
+        shell = values.known(values.basename(call.stat("/bin/sh").physical or "")) or shell
+    options = {**_DIALECTS.get(shell, _ANY_SHELL), **options}
+    if shell not in _DIFFERENCES or not isinstance(code, str) or not re.search(_DIFFERENCES[shell], code):
+        return call.run_shell(code, arguments, options=options, source=source)
+    doubtful, call.context.doubtful = call.context.doubtful, True
+    call.run_shell(code, arguments, options=options, source=source)
+    call.context.doubtful = doubtful
+    return None
+
+
+PROGRAMS = (
+    Program(
+        "sh bash dash zsh ksh ash",
+        "-c, -e, -i, -l --login, -n, -o=OPTION, -O=OPTION, -s, -u, -v, -x, -f, -C, --noprofile, --norc, --posix,"
+        "--rcfile=FILE, --init-file=FILE, --version, --help",
+        order="first",
+        run=_shell,
+        lenient=True,
+        summary="Walks the code of `-c`, of a script or of its input.",
+    ),
+)

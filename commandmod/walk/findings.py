@@ -1,0 +1,61 @@
+"""The invocations and unknowns of one walk."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterator
+from typing import TypeAlias
+
+from commandmod.model import Invocation, Unknown
+
+# A command is walked after its substitutions but written before them, so it reserves its place first.
+Place: TypeAlias = "list[Invocation | Place]"
+
+
+class Findings:
+    __slots__ = ("_all", "_listed", "_unknowns", "place")
+
+    def __init__(self) -> None:
+        self._all: Place = []
+        self.place = self._all  # where invocations go now
+        self._listed: set[Hashable] = set()
+        self._unknowns: dict[Hashable, Unknown] = {}
+
+    def reserve(self) -> Place:
+        place: Place = []
+        self.place.append(place)
+        return place
+
+    def add(self, invocation: Invocation, *, once: bool) -> None:
+        """`once` is for a command that we walk several times although it need not run several times."""
+        if once:
+            key = (invocation.span, invocation.words, invocation.cwd, *invocation.env.items())
+            if key in self._listed:
+                return
+            self._listed.add(key)
+        self.place.append(invocation)
+
+    def add_unknown(self, unknown: Unknown) -> None:
+        invocation = unknown.invocation and (unknown.invocation.words, unknown.invocation.cwd)
+        target = unknown.target and unknown.target._replace(content=None)
+        key = (unknown.kind, unknown.reason, unknown.span, target, invocation)
+        earlier = self._unknowns.setdefault(key, unknown)
+        if earlier.target and unknown.target and earlier.target.content is not unknown.target.content:
+            self._unknowns[key] = Unknown(unknown.kind, unknown.reason, unknown.span, target)
+
+    def invocations(self) -> tuple[Invocation, ...]:
+        return tuple(_flattened(self._all))
+
+    def unknowns(self) -> tuple[Unknown, ...]:
+        return tuple(self._unknowns.values())
+
+
+def _flattened(place: Place) -> Iterator[Invocation]:
+    pending = [iter(place)]
+    while pending:
+        for item in pending[-1]:
+            if isinstance(item, list):
+                pending.append(iter(item))
+                break
+            yield item
+        else:
+            pending.pop()

@@ -1,0 +1,88 @@
+"""Describes a run of a program as an `Invocation`."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from types import MappingProxyType
+
+from commandmod import content, values
+from commandmod.model import Invocation, Span
+from commandmod.programs.declaration import Program
+from commandmod.programs.scanner import Arguments, scan
+from commandmod.shell.state import State
+from commandmod.shell.streams import Pipe
+from commandmod.values import Value
+from commandmod.walk.base import Walk
+
+Flags = dict[str, tuple[str | None, ...]]
+
+
+def describe(
+    walk: Walk, name: str | None, words: Sequence[Value], flags: Flags, state: State, span: Span
+) -> Invocation:
+    argv: list[str] = []
+    gaps: list[int] = []
+    for word in words:
+        if (text := _spelling(word)) is None:
+            gaps.append(len(argv))
+        else:
+            argv.append(text)
+    scope, stream = state.scope, state.stream(0)
+    env = {key: _spelling(value) for key, value in scope.exported().items()} if scope.variables else {}
+    fed = stream is walk.own_input and isinstance(stream, Pipe)
+    stdin = stream.text if isinstance(stream, Pipe) and fed and _unread(state, stream) else None
+    cwd = scope.directory.current(state.world).shown(state.world)
+    return Invocation(
+        name,
+        tuple(argv),
+        tuple(gaps),
+        MappingProxyType(flags),
+        cwd,
+        MappingProxyType(env),
+        stdin,
+        span,
+        True,
+        tuple(words),
+    )
+
+
+def declared_flags(program: Program, arguments: Arguments) -> Flags:
+    """The options as they are spelled, also those of its subcommands."""
+    found: dict[str, list[str | None]] = {}
+    while True:
+        for option in arguments.given:
+            found.setdefault(option.spelling, []).append("" if option.value is None else _spelling(option.value))
+        if not program.subcommands or not arguments.operands:
+            break
+        subcommand = program.subcommand(arguments.operands[0])
+        if subcommand is None:
+            _gather(arguments.operands[1:], found)
+            break
+        program, arguments = subcommand, scan(subcommand, arguments.operands[1:])
+    return {name: tuple(given) for name, given in found.items() if name != "…"}
+
+
+def plain_flags(words: Sequence[Value]) -> Flags:
+    """Without a declaration, only `--name=value` tells a value from an operand."""
+    found: dict[str, list[str | None]] = {}
+    _gather(words, found)
+    return {name: tuple(given) for name, given in found.items()}
+
+
+def _gather(words: Sequence[Value], found: dict[str, list[str | None]]) -> None:
+    for word in words:
+        if word == "--":
+            return
+        start = values.prefix(word)
+        name, equals, _ = start.lstrip("-").partition("=")
+        if start.startswith("-") and name and (equals or isinstance(word, str)):
+            text = _spelling(word)
+            found.setdefault(name, []).append(text and text.partition("=")[2])
+
+
+def _spelling(word: Value) -> str | None:
+    return word if isinstance(word, str) else word.written
+
+
+def _unread(state: State, pipe: Pipe) -> bool:
+    return not pipe.text or state.unread(pipe) is not content.EMPTY

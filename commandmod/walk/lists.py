@@ -1,0 +1,114 @@
+"""Lists and branches: `;`, `&&`, `||`, `if` and `case`."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from commandmod import patterns, values
+from commandmod.expansion.words import Expander
+from commandmod.shell.state import LINE, State, compact, merge, split
+from commandmod.syntax import nodes
+from commandmod.syntax.nodes import Command, Word
+from commandmod.values import Outcome, Value
+from commandmod.walk.base import Walk
+
+
+def run_sequence(walk: Walk, node: nodes.Sequence, state: State) -> list[State]:
+    return in_turn(walk, node.commands, state) if node.commands else state.end(True)
+
+
+def in_turn(walk: Walk, commands: Sequence[Command], state: State, *, lines: bool = False) -> list[State]:
+    """`lines`: these are a script's lines, so one that fails to expand gives way to the next."""
+    going = [state]
+    jumped: list[State] = []
+    for command in commands:
+        if not going:
+            walk.skip(command, jumped[-1])
+            continue
+        states, going = walk.run(command, merge(going)), []
+        for each in states:
+            if lines and each.jump is LINE:
+                each.jump = None
+            (jumped if each.jump else going).append(each)
+        jumped = compact(jumped)
+    return going + jumped
+
+
+def run_and_or(walk: Walk, node: nodes.AndOr, state: State) -> list[State]:
+    states = walk.test(node.first, state)
+    for index, (operator, command) in enumerate(node.rest, 1):
+        succeeded, failed, states = split(states)
+        going, passing = (succeeded, failed) if operator == "&&" else (failed, succeeded)
+        states += [passing] if passing else []
+        if going:
+            states += walk.run(command, going) if index == len(node.rest) else walk.test(command, going)
+        else:
+            walk.skip(command, states[-1])
+    return compact(states)
+
+
+def run_if(walk: Walk, node: nodes.If, state: State) -> list[State]:
+    done: list[State] = []
+    pending: State | None = state
+    for condition, body in node.branches:
+        chosen = None
+        if pending:
+            chosen, pending, jumped = split(walk.test(condition, pending))
+            done += jumped
+        else:
+            walk.skip(condition, state)
+        done += _branch(walk, body, chosen, pending or state)
+    if node.otherwise is not None:
+        done += _branch(walk, node.otherwise, pending, state)
+    elif pending:
+        done += pending.end(True)
+    return compact(done)
+
+
+def _branch(walk: Walk, body: Command, chosen: State | None, nearby: State) -> list[State]:
+    if chosen:
+        return walk.run(body, chosen)
+    walk.skip(body, nearby)
+    return []
+
+
+def run_case(walk: Walk, node: nodes.Case, state: State) -> list[State]:
+    subject = Expander(walk, state).text(node.subject)
+    done: list[State] = []
+    pending = state.end(True)  # still looking for an arm
+    falling: list[State] = []  # after `;&`
+    for arm in node.arms:
+        chosen, falling = falling, []
+        if pending:
+            seeker = merge(pending)
+            outcome = _matches_any(Expander(walk, seeker), subject, arm.patterns)
+            pending = [] if outcome else [seeker] if outcome is False else [seeker.fork()]
+            chosen += [] if outcome is False else [seeker]
+        for each in _branch(walk, arm.body, merge(chosen) if chosen else None, state):
+            (done if each.jump or arm.terminator == ";;" else falling if arm.terminator == ";&" else pending).append(
+                each
+            )
+    return compact(done + falling + pending)
+
+
+def _matches_any(expander: Expander, subject: Value, words: Sequence[Word]) -> Outcome:
+    outcome: Outcome = False
+    for word in words:
+        if found := matches(expander, subject, word, extglob=bool(expander.state.scope.option("extglob"))):
+            return True
+        outcome = None if found is None else outcome
+    return outcome
+
+
+def matches(expander: Expander, subject: Value, word: Word, *, extglob: bool) -> Outcome:
+    """Whether a pattern of `case` or `[[ ]]` matches."""
+    pattern, ignore_case = expander.pattern(word), expander.state.scope.option("nocasematch")
+    if pattern == "*":
+        return True
+    if pattern is None or ignore_case is None:
+        return None
+    if not isinstance(subject, str):
+        shape = patterns.shape(patterns.read(pattern, extglob), values.Hole.ANY)
+        return None if ignore_case else values.may_equal(subject, shape)
+    expander.context.spend(len(subject) * (len(subject) if extglob and "(" in pattern else 1))
+    return patterns.matcher(pattern, extglob=extglob, ignore_case=ignore_case)(subject)

@@ -1,0 +1,195 @@
+"""Loops. Rounds that are known are unrolled; the rest are walked until the state stops changing."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import TypeAlias
+
+from commandmod import content, limits, values
+from commandmod.expansion.store import is_exact
+from commandmod.expansion.words import Expander
+from commandmod.shell import variables
+from commandmod.shell.state import Jump, State, compact, merge, split
+from commandmod.shell.streams import Pipe
+from commandmod.shell.variables import Variable
+from commandmod.syntax import nodes
+from commandmod.syntax.nodes import Command
+from commandmod.values import Value
+from commandmod.syntax.traversal import descendants
+from commandmod.walk.base import Walk
+from commandmod.walk.widening import widen
+
+# One round: gives the state that goes round again, if any. Those that leave are put in the loop's `done`.
+Round: TypeAlias = Callable[[State], State | None]
+_UNDECIDED_ROUNDS = 8
+_WAYS_OUT = frozenset({"break", "exit", "return"})
+
+
+class _Loop:
+    def __init__(self, walk: Walk, body: Command) -> None:
+        self.walk, self.body = walk, body
+        self.done: list[State] = []
+
+    def run_body(self, state: State) -> State | None:
+        self.walk.loops += 1
+        states = self.walk.run(self.body, state)
+        self.walk.loops -= 1
+        return self.sort_out(states)
+
+    def sort_out(self, states: list[State]) -> State | None:
+        again = []
+        for state in states:
+            jump = state.jump
+            if jump and jump.kind in ("break", "continue"):
+                state.jump = Jump(jump.kind, jump.levels - 1) if jump.levels > 1 else None
+            (again if jump in (None, Jump("continue")) else self.done).append(state)
+        self.done = compact(self.done)
+        return merge(again) if again else None
+
+    def settle(self, state: State, one_round: Round) -> State:
+        """The state after any number of rounds, or none."""
+        outer, self.walk.repeating = self.walk.repeating, True
+        attempt = 0
+        while True:
+            before = state.fork()
+            again = one_round(state)
+            if again is None:
+                state = before
+                break
+            unchanged = before.copy()
+            again.join(before)
+            state, attempt = again, attempt + 1
+            if not widen(state, unchanged, attempt):
+                break
+        self.walk.repeating = outer
+        return state
+
+    def repeat(self, state: State | None, one_round: Round) -> State | None:
+        """Go round until the loop ends, for as long as that is worth following."""
+        undecided = 0
+        for count in range(limits.LOOP_ROUNDS):
+            if state is None or undecided > _UNDECIDED_ROUNDS or self.walk.weary:
+                break
+            share, before = state.share, _progress(state)
+            state = one_round(state)
+            if state is not None:
+                undecided += state.share != share or not share
+                if _progress(state) == before and (state.share != share or count > _UNDECIDED_ROUNDS):
+                    break
+        # It may never end, but for a signal; so it is taken to end at some time.
+        return state and self.settle(state, one_round)
+
+    def finish(self, state: State | None) -> list[State]:
+        states = self.done + ([state] if state else [])
+        self.walk.skip(self.body, states[0])
+        return compact(states)
+
+
+def _progress(state: State) -> object:
+    return state.scope.variables.copy(), state.scope.arguments, state.scope.directories, state.pipes.copy()
+
+
+def run_for(walk: Walk, node: nodes.For, state: State) -> list[State]:
+    expander = Expander(walk, state, any_order=not _may_leave_early(node.body))
+    items = list(state.scope.arguments) if node.words is None else expander.all_words(node.words)
+    run = partial(
+        _run_items, _Loop(walk, node.body), node.name, [*map(values.repeated, items)] if node.select else items
+    )
+    return _in_any_order(run, state) if expander.shuffled else run(state)
+
+
+def _run_items(loop: _Loop, name: str, items: Sequence[Value], first: State) -> list[State]:
+    def one_round(choices: Sequence[Value], state: State) -> State | None:
+        loop.walk.step(state)
+        Expander(loop.walk, state).store.assign(name, choices[0])
+        if len(choices) > 1:
+            state.scope.variables[name] = variables.any_of(choices)
+        return loop.run_body(state)
+
+    state: State | None = first.end(True)[0]
+    for index, item in enumerate(items):
+        if state is None:
+            break
+        if index == limits.LOOP_ROUNDS or loop.walk.weary or not is_exact([item]):
+            rest = [*map(values.single, items[index:])]
+            if len(rest) > limits.CHOICES and len(rest) <= limits.LOOP_ROUNDS - index and not loop.walk.weary:
+                # Too many to choose among, but few enough to take one by one.
+                state = loop.settle(state, partial(one_round, [rest[0]]))
+                continue
+            state = loop.settle(state, partial(one_round, rest))
+            break
+        state = one_round([item], state)
+    return loop.finish(state)
+
+
+def run_while(walk: Walk, node: nodes.While, state: State) -> list[State]:
+    loop = _Loop(walk, node.body)
+
+    def one_round(state: State) -> State | None:
+        walk.loops += 1
+        succeeded, failed, jumped = split(walk.test(node.condition, state))
+        walk.loops -= 1
+        going, leaving = (failed, succeeded) if node.until else (succeeded, failed)
+        loop.done += leaving.end(True) if leaving else []
+        states = [each for each in (loop.sort_out(jumped), going and loop.run_body(going)) if each]
+        return merge(states) if states else None
+
+    def run(state: State) -> list[State]:
+        return loop.finish(loop.repeat(state, one_round))
+
+    return _in_any_order(run, state) if _order_input(node, state) else run(state)
+
+
+def run_arithmetic_for(walk: Walk, node: nodes.ArithmeticFor, state: State) -> list[State]:
+    loop = _Loop(walk, node.body)
+
+    def one_round(state: State) -> State | None:
+        walk.step(state)
+        endless = all(isinstance(part, nodes.Literal | nodes.Quoted) and not part.text.strip() for part in parts)
+        number = 1 if endless else Expander(walk, state).number(node.condition)
+        if not number:
+            loop.done += (state.fork() if number is None else state).end(True)
+        again = loop.run_body(state) if number != 0 else None
+        if again:
+            Expander(walk, again).number(node.step)
+        return again
+
+    parts = node.condition.parts
+    Expander(walk, state).number(node.setup)
+    return loop.finish(loop.repeat(state, one_round))
+
+
+def _order_input(node: nodes.While, state: State) -> bool:
+    """For `find … | while read`: put lines of unknown order in some order, if the loop takes them all."""
+    stream, condition = state.stream(0), node.condition
+    if not isinstance(stream, Pipe) or not isinstance(condition, nodes.Simple) or not condition.words:
+        return False
+    words = [word.constant if isinstance(word, nodes.Word) else None for word in condition.words]
+    if words[0] != "read" or _may_leave_early(node.body, also="read"):
+        return False
+    separator = "\0" if "" in words else "\n"
+    records = state.unread(stream).unordered(separator)
+    if records is not None:
+        state.pipes[stream] = content.of("".join(record + separator for record in records))
+    return records is not None
+
+
+def _in_any_order(run: Callable[[State], list[State]], state: State) -> list[State]:
+    mark, pipes, before = state.world.mark(), state.pipes.copy(), state.scope.variables.copy()
+    states = run(state)
+    for each in states:
+        each.forget_order(mark, pipes)
+        for name, variable in each.scope.variables.items():
+            if variable != before.get(name):
+                each.scope.variables[name] = Variable((variables.forgotten(variable.held),), variable.attributes)
+    return states
+
+
+def _may_leave_early(body: Command, also: str = "") -> bool:
+    """Then, as with a counter, what a round does depends on the rounds before it."""
+    return any(
+        isinstance(node, nodes.Arithmetic | nodes.ArithmeticCommand)
+        or (isinstance(node, nodes.Word) and (node.constant in _WAYS_OUT or (also and node.constant == also)))
+        for node in descendants(body)
+    )

@@ -1,0 +1,180 @@
+"""Redirections, for a simple command or a compound one."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+
+from commandmod import content, values
+from commandmod.expansion.pieces import ExpansionError, as_text
+from commandmod.expansion.store import is_exact
+from commandmod.expansion.words import Expander
+from commandmod.manner import PLAIN, Manner
+from commandmod.model import Span
+from commandmod.shell import streams
+from commandmod.shell.access import Access
+from commandmod.shell.state import State
+from commandmod.shell.streams import Edge, Output, Pipe, Stream
+from commandmod.syntax.nodes import Redirect
+from commandmod.values import Outcome, Value
+from commandmod.walk.base import Walk
+
+
+def redirected(
+    walk: Walk, redirects: Sequence[Redirect], span: Span, state: State, body: Callable[[State], list[State]]
+) -> list[State]:
+    """Run `body` with the redirections in place, if they work."""
+    redirections = _Redirections(walk, state, span)
+    outcome = redirections.apply(redirects)
+    states = []
+    if outcome is not True:
+        failed = state if outcome is False else redirections.fork()
+        if outcome is False:  # a failure that is merely possible would cost every claim about the output
+            failed.write(failed.stream(2), content.UNKNOWN_CONTENT, optional=True)
+        states += failed.end(False, 1)
+    if outcome is not False:
+        states = body(state) + states
+    permanent, walk.permanent = walk.permanent, False
+    for each in () if permanent else states:
+        redirections.undo(each)
+    return states
+
+
+class _Redirections:
+    def __init__(self, walk: Walk, state: State, span: Span) -> None:
+        self.walk, self.state, self.span = walk, state, span
+        self.saved: dict[int, Stream | None] = {}
+        self.opened: list[Stream] = []
+
+    def apply(self, redirects: Sequence[Redirect]) -> Outcome:
+        outcome: Outcome = True
+        for redirect in redirects:
+            try:
+                result = self._apply(redirect)
+            except ExpansionError as error:
+                if error.fatal:
+                    raise
+                result = False
+            if result is False:
+                return False
+            outcome = outcome and result
+        return outcome
+
+    def fork(self) -> State:
+        """The way on which a file did not open. The other way is then all that writes to the files."""
+        failed = self.state.fork()
+        descriptors = self.state.scope.descriptors
+        for number in self.saved:
+            if isinstance(stream := descriptors[number], Output) and stream in self.opened:
+                descriptors[number] = stream._replace(share=self.state.share)
+        return failed
+
+    def undo(self, state: State) -> None:
+        for number, stream in self.saved.items():
+            if stream is None:
+                state.scope.descriptors.pop(number, None)
+            else:
+                state.scope.descriptors[number] = stream
+        for stream in self.opened:
+            if isinstance(stream, Pipe) and stream not in state.scope.descriptors.values():
+                state.pipes.pop(stream, None)
+
+    def _apply(self, redirect: Redirect) -> Outcome:
+        expander, operator = Expander(self.walk, self.state), redirect.operator
+        if redirect.heredoc is not None:
+            return self._feed(redirect, as_text(expander.pieces(redirect.heredoc.parts, True)))
+        if operator == "<<<":
+            return self._feed(redirect, values.concat(expander.text(redirect.target), "\n"))
+        words = expander.words(redirect.target)
+        if not words or sum(is_exact([word]) for word in words) > 1:
+            return False  # "ambiguous redirect"
+        if len(words) > 1:
+            outcomes = [self._open(redirect, values.single(word), optional=True) for word in words]
+            return values.agreed([*outcomes, None])
+        path = words[0] if isinstance(words[0], values.Partial) and words[0].written else values.single(words[0])
+        if operator in ("<&", ">&"):
+            number = values.known(path)
+            if path == "-" or (number or "").removesuffix("-").isdecimal() or path == values.UNKNOWN_NUMBER:
+                return self._duplicate(redirect, number)
+            if operator == "<&" or redirect.descriptor not in (None, 1):
+                return False if number is not None else self._duplicate(redirect, None)
+            redirect = redirect._replace(operator="&>", descriptor=None)
+        return self._open(redirect, path)
+
+    def _feed(self, redirect: Redirect, text: Value) -> Outcome:
+        pipe = self.walk.own_input = Pipe(values.known(text))
+        self.state.pipes[pipe] = content.of(text)
+        self.opened.append(pipe)
+        self._connect(redirect, pipe)
+        return True
+
+    def _duplicate(self, redirect: Redirect, word: str | None) -> Outcome:
+        descriptors = self.state.scope.descriptors
+        if word is None:
+            stream: Stream = Edge.OUTSIDE
+            for each in descriptors.values():
+                stream = streams.either(stream, each)
+            self._connect(redirect, stream)
+            return None
+        if word == "-":
+            self._connect(redirect, Edge.CLOSED)
+            return True
+        number = int(word.removesuffix("-")[:9])
+        stream = self.state.stream(number)
+        if stream is Edge.CLOSED:
+            return False
+        self._connect(redirect, stream)
+        if word.endswith("-"):
+            self._set(number, Edge.CLOSED)
+        return True if number in descriptors or number < 3 else None
+
+    def _open(self, redirect: Redirect, path: Value, *, optional: bool = False) -> Outcome:
+        access, operator = Access(self.walk, self.state, self.span), redirect.operator
+        if operator == "<cat":
+            outcome, stream = access.open_input(path)
+            self.state.write(self.state.stream(1), self.state.take(stream) if outcome is not False else content.EMPTY)
+            return outcome
+        if operator == "<":
+            outcome, stream = access.open_input(path)
+        elif operator == "<>":  # what is written lands somewhere within the file
+            access.read(path)
+            access.touch(path)
+            outcome, stream = access.write(path, None, manner=Manner(optional=True)), Edge.OUTSIDE
+        else:
+            guard = self.state.scope.option("noclobber") if operator in (">", "&>") else False
+            manner = Manner(existing="clobber-guard") if guard else PLAIN
+            manner = manner._replace(optional=True) if guard is None or optional else manner
+            outcome, stream = access.open_output(path, append=operator.endswith(">>"), manner=manner)
+        if isinstance(stream, Output) or (isinstance(stream, Pipe) and stream.file):
+            self.opened.append(stream)
+        if optional:
+            stream = streams.either(stream, self.state.stream(self._number(redirect)))
+        if outcome is not False:
+            self._connect(redirect, stream)
+        return outcome
+
+    def _connect(self, redirect: Redirect, stream: Stream) -> None:
+        if isinstance(redirect.descriptor, str):  # `{name}>file` outlives its command
+            self._connect_named(redirect.descriptor, stream)
+            return
+        self._set(self._number(redirect), stream)
+        if redirect.operator.startswith("&"):
+            self._set(2, stream)
+
+    def _connect_named(self, name: str, stream: Stream) -> None:
+        store, descriptors = Expander(self.walk, self.state).store, self.state.scope.descriptors
+        if stream is not Edge.CLOSED:
+            number = next(each for each in range(10, 1 << 30) if descriptors.get(each, Edge.CLOSED) is Edge.CLOSED)
+            descriptors[number] = stream
+            store.put(name, str(number))
+        elif (open_number := store.number(name)) is not None:
+            descriptors[open_number] = stream
+
+    def _number(self, redirect: Redirect) -> int:
+        if isinstance(redirect.descriptor, int):
+            return redirect.descriptor
+        return 0 if redirect.operator[0] == "<" else 1
+
+    def _set(self, number: int, stream: Stream) -> None:
+        descriptors = self.state.scope.descriptors
+        self.saved.setdefault(number, descriptors.get(number))
+        descriptors[number] = stream

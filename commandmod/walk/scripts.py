@@ -1,0 +1,116 @@
+"""Code that arrives as text: `eval`, `source` and new shells."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+
+from commandmod import limits, values
+from commandmod.expansion.store import Store
+from commandmod.model import UnknownKind
+from commandmod.shell import directory, variables
+from commandmod.shell.scope import Scope, Source, export_marker
+from commandmod.shell.state import RETURN, State, merge
+from commandmod.shell.variables import Array, Variable
+from commandmod.syntax import parse_script
+from commandmod.syntax.nodes import Script
+from commandmod.values import Outcome, Value
+from commandmod.walk.base import Walk
+from commandmod.walk.lists import in_turn
+from commandmod.walk.traps import leave_shell
+
+# Where the walk stands. A script that is given up on leaves these as it found them.
+_POSITION = ("source", "tested", "doubtful", "piped", "loops", "returnable", "guarded", "repeating", "divided", "depth")
+
+
+def run_script(walk: Walk, script: Script, state: State) -> list[State]:
+    states = in_turn(walk, script.lines, state, lines=True) if script.lines else state.end(True)
+    for each in states if script.error else ():
+        each.status = each.status if each.jump else 2
+    return states
+
+
+def evaluate(walk: Walk, code: Value, state: State, source: Source, *, sourced: bool = False) -> list[State]:
+    span = source.span or (0, walk.line_length)
+    if not isinstance(code, str):
+        outer, walk.source = walk.source, source
+        walk.unknown(UnknownKind.PROGRAM, "runs shell code that is not fully known", span, state)
+        walk.source = outer
+        Store(walk, state).forget_all()
+        state.scope.directories = (directory.LOST,)
+        state.write_unknown_output()
+        return state.end(None)
+    position = {name: getattr(walk, name) for name in _POSITION}
+    deadline = walk.script_ends_by
+    walk.source, walk.returnable = source, walk.returnable or sourced
+    if source.physical is None or source.physical == position["source"].physical:
+        states = _run_text(walk, code, state)
+    else:
+        walk.script_ends_by = walk.steps + limits.SCRIPT_STEPS
+        states = _run_file(walk, code, state)
+    for name, value in position.items():
+        setattr(walk, name, value)
+    walk.script_ends_by = deadline
+    for each in states:
+        each.jump = None if sourced and each.jump is RETURN else each.jump
+    return states
+
+
+def _run_text(walk: Walk, code: str, state: State) -> list[State]:
+    walk.descend()
+    walk.spend(8 * len(code))
+    script = parse_script(code, extglob=bool(state.scope.option("extglob")), max_depth=limits.NESTING)
+    source = walk.source
+    states = run_script(walk, script, state)
+    if script.error and (going := [each for each in states if not each.jump]):
+        kind = UnknownKind.LIMIT if script.error.limit else UnknownKind.PROGRAM
+        what = values.show(source.file) if source.file else "the code that it runs"
+        walk.unknown(kind, f"{what} is not valid bash: {script.error.message}", source.span or (0, 0), going[0])
+    return states
+
+
+def _run_file(walk: Walk, code: str, state: State) -> list[State]:
+    """A limit inside a vetted script ends the walk of that script alone."""
+    source, before, share = walk.source, state.copy(), state.share
+    spent = walk.characters, walk.findings.place, walk.cleanups
+    try:
+        return _run_text(walk, code, state)
+    except (limits.LimitExceeded, RecursionError) as error:
+        walk.source = source
+        if not walk.in_vetted_script(before):
+            raise
+        before.share = share
+        walk.characters, walk.findings.place, walk.cleanups = spent
+        walk.unknown(UnknownKind.LIMIT, str(error), source.span or (0, 0), before)
+        before.write_unknown_output()
+        return before.end(None)
+
+
+def run_shell(
+    walk: Walk, code: Value, state: State, source: Source, arguments: Sequence[Value], options: Mapping[str, Outcome]
+) -> None:
+    state.scope = _child(state.scope, arguments, options)
+    outer = walk.guarded, walk.loops, walk.returnable
+    walk.guarded, walk.loops, walk.returnable = False, 0, False
+    if (startup := state.scope.variables.get("BASH_ENV")) and startup.held:
+        walk.unknown(UnknownKind.PROGRAM, "BASH_ENV names a script that runs first", source.span or (0, 0), state)
+    state.become(merge(leave_shell(walk, evaluate(walk, code, state, source))))
+    state.jump = None
+    walk.guarded, walk.loops, walk.returnable = outer
+
+
+def _child(parent: Scope, arguments: Sequence[Value], options: Mapping[str, Outcome]) -> Scope:
+    scope = Scope(parent.directory, parent.outer)
+    scope.inherits, scope.descriptors, scope.options = parent.inherits, parent.descriptors.copy(), options
+    scope.name, scope.arguments = (values.single(arguments[0]) if arguments else "sh"), tuple(arguments[1:])
+    if arguments and isinstance(arguments[0], values.Partial) and arguments[0].repeats:
+        scope.arguments = tuple(arguments)
+    scope.functions = {
+        name: found for name, found in parent.functions.items() if export_marker(name) in parent.variables
+    }
+    for name, variable in parent.variables.items():
+        if name in ("IFS", "PWD") or isinstance(variable.held, Array):
+            continue
+        # One that the line only sets is still passed on if the outer environment had it.
+        if "x" in variable.attributes or parent.outer.get(name) is not None or variable == variables.UNSET:
+            scope.variables[name] = Variable(variable.options, "x" if "x" in variable.attributes else "")
+    return scope

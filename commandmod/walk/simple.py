@@ -1,0 +1,140 @@
+"""A simple command: expansion, assignments, redirections, then a function or a program."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from functools import partial
+
+from commandmod import content, values
+from commandmod.expansion import assignments
+from commandmod.expansion.words import Expander, check_count
+from commandmod.model import Span
+from commandmod.programs import catalog
+from commandmod.shell.scope import Definition
+from commandmod.shell.state import RETURN, State, compact
+from commandmod.shell.variables import Variable
+from commandmod.syntax import nodes
+from commandmod.syntax.nodes import Assignment
+from commandmod.values import Value
+from commandmod.walk.base import Walk
+from commandmod.walk.redirections import redirected
+from commandmod.walk.subshells import unsettle
+
+
+def run_simple(walk: Walk, node: nodes.Simple, state: State) -> list[State]:
+    spelled = [word.constant for word in node.words if isinstance(word, nodes.Word)]
+    name = spelled[0] if spelled else None
+    unsettle(state, waiting=name == "wait")
+    findings, span = walk.findings, walk.span(node.start, node.end)
+    outer_place, before_place, own_place = findings.place, findings.reserve(), findings.reserve()
+    external = name is not None and name not in state.scope.functions and not catalog.is_builtin(name)
+    expander = Expander(walk, state, any_order=external)
+    walk.substituted = False
+    words, arrays = _expand(expander, node.words)
+
+    findings.place = before_place
+    hidden = _assign(expander, node.assignments, temporarily=bool(words))
+    findings.place = outer_place
+    status = state.status if walk.substituted else 0
+
+    def body(state: State) -> list[State]:
+        if not words:
+            state.status = status
+            return [state]
+        findings.place, walk.spelled = own_place, frozenset(spelled)
+        if not any(redirect.heredoc or redirect.operator == "<<<" for redirect in node.redirects):
+            walk.own_input = None
+        mark, pipes = (state.world.mark(), state.pipes.copy()) if expander.shuffled else (None, {})
+        states = _call(walk, words, state, span)
+        findings.place = outer_place
+        for each in states:
+            for array, items in arrays:
+                Expander(walk, each).store.assign_array(array.name, items, append=array.append, declaring=True)
+            if mark is not None:
+                each.write(each.stream(1), content.UNKNOWN_CONTENT, optional=True)
+                each.forget_order(mark, pipes)
+        return states
+
+    if state.scope.options.get("xtrace", False) is not False:
+        state.write(state.stream(2), content.UNKNOWN_CONTENT)
+    states = redirected(walk, node.redirects, span, state, body) if node.redirects else body(state)
+    walk.permanent = False
+    for each in states if hidden else ():
+        _restore(each, hidden)
+    return states
+
+
+def _expand(
+    expander: Expander, items: Sequence[nodes.Word | Assignment]
+) -> tuple[list[Value], list[tuple[Assignment, list[tuple[Value | None, Value]]]]]:
+    """The words, and the arrays among them, which are assigned once `declare` has declared their names."""
+    words: list[Value] = []
+    arrays = []
+    for item in items:
+        if not isinstance(item, Assignment):
+            words += expander.words(item)
+            check_count(words)
+            continue
+        words.append(assignments.as_word(expander, item))
+        if item.value is None:
+            arrays.append((item, assignments.elements(expander, item)))
+    return words, arrays
+
+
+def _assign(expander: Expander, items: Sequence[Assignment], *, temporarily: bool) -> dict[str, Variable | None]:
+    """Gives what the temporary ones hide."""
+    hidden: dict[str, Variable | None] = {}
+    expander.any_order = False
+    for item in items:
+        if temporarily:
+            hidden.setdefault(item.name, expander.state.scope.variables.get(item.name))
+        assignments.assign(expander, item)
+        variables = expander.state.scope.variables
+        if temporarily and item.name in variables:
+            variables[item.name] = Variable(variables[item.name].options, "x")
+    return hidden
+
+
+def _restore(state: State, hidden: Mapping[str, Variable | None]) -> None:
+    for name, variable in hidden.items():
+        if variable is None:
+            state.scope.variables.pop(name, None)
+        else:
+            state.scope.variables[name] = variable
+
+
+def _call(walk: Walk, words: list[Value], state: State, span: Span) -> list[State]:
+    definitions = state.scope.functions.get(values.known(words[0]) or "", (None,))
+    ways = [state, *(state.fork() for _ in definitions[1:])]
+    states = []
+    for definition, way in zip(definitions, ways, strict=True):
+        run = (
+            partial(_call_function, walk, definition) if definition else partial(walk.execute, span=span, builtins=True)
+        )
+        states += run(words, way)
+    return compact(states)
+
+
+def _call_function(walk: Walk, definition: Definition, words: Sequence[Value], state: State) -> list[State]:
+    if walk.unreached:  # its commands are listed where it is defined
+        return state.end(None)
+    scope, arguments = state.scope, state.scope.arguments
+    scope.arguments, scope.frames = tuple(words[1:]), (*scope.frames, {})
+    outer = walk.source, walk.loops, walk.returnable
+    walk.source, walk.loops, walk.returnable = definition.source, 0, True
+    walk.descend()
+    states = walk.run(definition.body, state)
+    walk.depth -= 1
+    walk.source, walk.loops, walk.returnable = outer
+    for each in states:
+        _restore(each, each.scope.frames[-1])
+        each.scope.arguments, each.scope.frames = arguments, each.scope.frames[:-1]
+        each.jump = None if each.jump is RETURN else each.jump
+    return states
+
+
+def define(walk: Walk, node: nodes.Function, state: State) -> list[State]:
+    state.scope.functions = {**state.scope.functions, node.name: (Definition(node.body, walk.source),)}
+    if skipped := walk.skip(node.body, state):
+        skipped.scope.arguments = (values.UNKNOWN_WORDS,)
+    return state.end(True)

@@ -1,0 +1,169 @@
+"""Code that runs in a copy of the shell: `( )`, pipelines, `&`, and substitutions."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from functools import partial
+
+from commandmod import content, values
+from commandmod.model import UnknownKind
+from commandmod.shell.state import FAILED, FORGOTTEN, State, compact, merge
+from commandmod.shell.streams import Edge, Pipe, Stream
+from commandmod.syntax import nodes
+from commandmod.syntax.nodes import Command, Script
+from commandmod.values import Partial, Value
+from commandmod.walk.base import Walk
+from commandmod.walk.scripts import run_script
+from commandmod.walk.traps import leave_shell
+
+_RUNNING = "background"  # in memory: the state before the jobs that have not been waited for
+
+
+def subshell(
+    walk: Walk, state: State, body: Callable[[State], list[State]], descriptors: Mapping[int, Stream] | None = None
+) -> list[State]:
+    """Its effects on files and its status stay; all else that it changes ends with it."""
+    outer = state.scope
+    state.scope = outer.copy()
+    state.scope.traps = {}
+    state.scope.descriptors.update(descriptors or {})
+    states = leave_shell(walk, body(state))
+    for index, each in enumerate(states):
+        each.scope, each.jump = outer.copy() if index else outer, None
+    return compact(states)
+
+
+def run_subshell(walk: Walk, node: nodes.Subshell, state: State) -> list[State]:
+    return subshell(walk, state, partial(walk.run, node.body))
+
+
+def run_pipeline(walk: Walk, node: nodes.Pipeline, state: State) -> list[State]:
+    outer = walk.tested, walk.guarded, walk.piped
+    walk.guarded |= node.negated
+    if len(node.commands) > 1:
+        states = _run_stages(walk, node.commands, state)
+    else:
+        states = walk.run(node.commands[0], state) if node.commands else state.end(True)
+    walk.tested, walk.guarded, walk.piped = outer
+    for each in states:
+        if node.timed:
+            each.write(each.stream(2), content.UNKNOWN_CONTENT)
+        if node.negated and not each.jump:
+            each.end(values.negate(each.outcome), 1)
+    return states
+
+
+def _run_stages(walk: Walk, commands: tuple[Command, ...], state: State) -> list[State]:
+    tested, pipefail = walk.tested, state.scope.option("pipefail")
+    walk.tested = (tested or state.scope.option("errexit") is not False) and pipefail is not False
+    pipes = [Pipe() for _ in commands[1:]]
+    statuses, inputs = [], {}
+    for command, pipe in zip(commands, pipes, strict=False):
+        state = merge(subshell(walk, state, partial(walk.run, command), {**inputs, 1: pipe}))
+        statuses.append(state.status)
+        inputs, walk.piped = {0: pipe}, True
+    walk.tested = tested
+    if state.scope.option("lastpipe"):
+        before, state.scope.descriptors[0] = state.stream(0), pipes[-1]
+        states = walk.run(commands[-1], state)
+        for each in states:
+            each.scope.descriptors[0] = before
+    else:
+        states = subshell(walk, state, partial(walk.run, commands[-1]), inputs)
+    for each in states:
+        # A stage whose output is not all read may be ended by SIGPIPE.
+        unread = [each.pipes.pop(pipe, content.EMPTY) is not content.EMPTY for pipe in pipes]
+        if pipefail is not False and not each.status:
+            if any(statuses):
+                each.status = FAILED if pipefail else None
+            elif None in statuses or any(unread):
+                each.status = None
+    return states
+
+
+def run_background(walk: Walk, node: nodes.Background | nodes.Coproc, state: State) -> list[State]:
+    unsettle(state)
+    before = state.world.fork()
+    own = {0: Edge.OUTSIDE, 1: Edge.OUTSIDE} if isinstance(node, nodes.Coproc) else {}
+    descriptors = own or ({} if isinstance(state.stream(0), Pipe) else {0: Edge.NULL})
+    tested, walk.tested = walk.tested, False
+    state = merge(subshell(walk, state, partial(walk.run, node.command), descriptors))
+    walk.tested = tested
+    state.memory = {**state.memory, _RUNNING: before}
+    return state.end(True)
+
+
+def unsettle(state: State, *, waiting: bool = False) -> None:
+    """A command that does not wait for a background job may meet the files before or after it."""
+    if (before := state.memory.get(_RUNNING)) is None:
+        return
+    state.memory = {key: value for key, value in state.memory.items() if key != _RUNNING}
+    if waiting:
+        return
+    if before is not FORGOTTEN and isinstance(before, type(state.world)):
+        state.world.join(before.fork())
+    else:
+        state.world.disturb()
+
+
+def substitute(walk: Walk, script: Script, state: State) -> Value:
+    data = _output(walk, script, state)
+    walk.substituted = True
+    text = data.text()
+    if isinstance(text, str):
+        return text.replace("\0", "").rstrip("\n")
+    if text.words is not None or not text.suffix:
+        return text
+    return values.concat(Partial(text.parts[:-1]), text.suffix.rstrip("\n"))
+
+
+def connect(walk: Walk, script: Script, direction: str, state: State) -> str:
+    descriptor = next(number for number in range(63, 1 << 30) if number not in state.scope.descriptors)
+    pipe = Pipe()
+    if direction == "<":
+        status, data = state.status, _output(walk, script, state)
+        state.pipes[pipe], state.status = data, status
+    scope, place, source = state.scope.copy(), walk.findings.reserve(), walk.source
+
+    def close(later: State) -> None:
+        later.scope.descriptors.pop(descriptor, None)
+        if direction == "<":
+            return
+        if pipe in later.scope.descriptors.values():  # `exec` keeps it open
+            later.pipes[pipe] = content.UNKNOWN_CONTENT
+        kept = later.scope, later.status, later.jump, walk.findings.place, walk.source
+        later.scope, later.jump, walk.findings.place, walk.source = scope.copy(), None, place, source
+        later.become(merge(subshell(walk, later, partial(_run_inner, walk, script), {0: pipe})))
+        later.scope, later.status, later.jump, walk.findings.place, walk.source = kept
+
+    state.scope.descriptors[descriptor] = pipe
+    walk.cleanups.append(close)
+    return f"/dev/fd/{descriptor}"
+
+
+def _output(walk: Walk, script: Script, state: State) -> content.Content:
+    def body(inner: State) -> list[State]:
+        if not inner.scope.option("inherit_errexit"):
+            inner.scope.options = {**inner.scope.options, "errexit": False}
+        return _run_inner(walk, _as_cat(script), inner)
+
+    pipe = Pipe()
+    state.become(merge(subshell(walk, state, body, {1: pipe})))
+    return state.pipes.pop(pipe, content.EMPTY)
+
+
+def _as_cat(script: Script) -> Script:
+    """`$(< file)` copies the file to its output."""
+    match script.lines:
+        case [nodes.Simple((), (), [nodes.Redirect("<", None) as redirect]) as only]:
+            return script._replace(lines=(only._replace(redirects=(redirect._replace(operator="<cat"),)),))
+    return script
+
+
+def _run_inner(walk: Walk, script: Script, state: State) -> list[State]:
+    if script.error:
+        kind = UnknownKind.LIMIT if script.error.limit else UnknownKind.PROGRAM
+        position = min(script.error.position, walk.line_length)
+        span = walk.span(position, min(position + 1, walk.line_length))
+        walk.unknown(kind, f"a substitution is not valid bash: {script.error.message}", span, state)
+    return run_script(walk, script, state)

@@ -1,0 +1,127 @@
+"""The one walker: gives each kind of node to its function, and does what is common to all."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from typing import Any
+
+from commandmod import content
+from commandmod.blind import BlindWorld
+from commandmod.expansion.pieces import ExpansionError
+from commandmod.model import Span
+from commandmod.shell.directory import Directory
+from commandmod.shell.scope import Scope, Source
+from commandmod.shell.state import EXIT, LINE, State, compact, split
+from commandmod.syntax import nodes
+from commandmod.syntax.nodes import Command, Script
+from commandmod.values import Outcome, Value
+from commandmod.walk import alternatives, conditions, execution, lists, loops, scripts, simple, subshells, traps
+from commandmod.walk.base import Walk
+from commandmod.walk.redirections import redirected
+from commandmod.world import World
+
+
+def _run_redirected(walk: Walk, node: nodes.Redirected, state: State) -> list[State]:
+    def body(state: State) -> list[State]:
+        return walk.run(node.command, state)
+
+    return redirected(walk, node.redirects, walk.span(node.start, node.end), state, body)
+
+
+_Runner = Callable[[Walk, Any, State], list[State]]
+_STRUCTURES: Mapping[type, _Runner] = {
+    nodes.Sequence: lists.run_sequence,
+    nodes.AndOr: lists.run_and_or,
+    nodes.If: lists.run_if,
+    nodes.While: loops.run_while,
+    nodes.Pipeline: subshells.run_pipeline,
+    nodes.Subshell: subshells.run_subshell,
+    nodes.Background: subshells.run_background,
+    nodes.Coproc: subshells.run_background,
+    nodes.Function: simple.define,
+}
+# These expand words of their own. Beside each is where the words are.
+_EXPANDING: Mapping[type, tuple[_Runner, Callable[[Any], object]]] = {
+    nodes.Simple: (simple.run_simple, lambda node: node),
+    nodes.Redirected: (_run_redirected, lambda node: node.redirects),
+    nodes.For: (loops.run_for, lambda node: node.words),
+    nodes.ArithmeticFor: (loops.run_arithmetic_for, lambda node: ()),
+    nodes.Case: (lists.run_case, lambda node: node.subject),
+    nodes.Conditional: (conditions.run_conditional, lambda node: node),
+    nodes.ArithmeticCommand: (conditions.run_arithmetic, lambda node: ()),
+}
+_ENDED_BY_ERREXIT = (nodes.Simple, nodes.Pipeline, nodes.Subshell, nodes.Conditional, nodes.ArithmeticCommand)
+
+
+class Walker(Walk):
+    def walk(self, script: Script, world: World) -> None:
+        scope = Scope(Directory(world.logical_start, world.start), world.environment)
+        traps.leave_shell(self, scripts.run_script(self, script, State(scope, world)))
+        self._list_unreached(placed=world.blind)
+
+    def run(self, node: Command, state: State) -> list[State]:
+        self.reached[id(node)] = node
+        if runner := _STRUCTURES.get(type(node)):
+            states = runner(self, node, state)
+        else:
+            runner, words = _EXPANDING[type(node)]
+            self.step(state)
+            states = alternatives.for_each(self, words(node), state, partial(self._expanding, runner, node))
+        if not self.guarded and isinstance(node, _ENDED_BY_ERREXIT) and any(map(_exits_on_error, states)):
+            return states if isinstance(node, nodes.Pipeline) and node.negated else _apply_errexit(states)
+        return states
+
+    def _expanding(self, runner: _Runner, node: Command, state: State) -> list[State]:
+        outer, self.cleanups = self.cleanups, []
+        place = self.findings.place
+        try:
+            states = runner(self, node, state)
+        except ExpansionError as error:
+            self.findings.place = place
+            state.write(state.stream(2), content.UNKNOWN_CONTENT)
+            state.jump = EXIT if error.fatal else None if isinstance(node, nodes.ArithmeticCommand) else LINE
+            states = state.end(False, 1)
+        cleanups, self.cleanups = self.cleanups, outer
+        for cleanup in cleanups:
+            for each in states:
+                cleanup(each)
+        return states
+
+    def _list_unreached(self, *, placed: bool) -> None:
+        """Walk what was skipped, for its invocations alone. Against a tree, what does not run has no directory."""
+        self.unreached, self.divided = True, not placed
+        while self.skipped:
+            node, scope, self.source, self.findings.place = self.skipped.pop(next(iter(self.skipped)))
+            if id(node) not in self.reached:
+                scope.frames, scope.descriptors = (), {}
+                self.run(node, State(scope, BlindWorld()))
+
+    def substitute(self, script: Script, state: State) -> Value:
+        return subshells.substitute(self, script, state)
+
+    def connect(self, script: Script, direction: str, state: State) -> str:
+        return subshells.connect(self, script, direction, state)
+
+    def execute(self, words: Sequence[Value], state: State, span: Span, *, builtins: bool) -> list[State]:
+        return execution.execute(self, words, state, span, builtins=builtins)
+
+    def evaluate(self, code: Value, state: State, source: Source, *, sourced: bool = False) -> list[State]:
+        return scripts.evaluate(self, code, state, source, sourced=sourced)
+
+    def run_shell(
+        self, code: Value, state: State, source: Source, arguments: Sequence[Value], options: Mapping[str, Outcome]
+    ) -> None:
+        scripts.run_shell(self, code, state, source, arguments, options)
+
+
+def _exits_on_error(state: State) -> bool:
+    return state.status != 0 and not state.jump and state.scope.option("errexit") is not False
+
+
+def _apply_errexit(states: list[State]) -> list[State]:
+    succeeded, failed, result = split(states)
+    if failed:
+        result += [failed.fork()] if failed.scope.option("errexit") is None else []
+        failed.jump = EXIT
+    return compact([each for each in (succeeded, failed) if each] + result)
