@@ -118,6 +118,18 @@ class _Parser:
         raise GaveUp("an unterminated string")
 
 
+def compiles(statements: Sequence[Statement]) -> bool:
+    """Whether Perl surely accepts their patterns."""
+    matches = [each.match for each in statements if each.verb == "s"]
+    matches += [each.condition for each in statements if isinstance(each.condition, Match)]
+    try:
+        for match in matches:
+            _pattern(match, Effort())
+    except GaveUp:
+        return False
+    return not any(each.verb == "tr" and set(each.match.flags) - set("cds") for each in statements)
+
+
 def run_filter(statements: Sequence[Statement], loop: Loop, data: bytes, effort: Effort) -> bytes:
     """What it prints for one file. Raises `GaveUp` unless that is sure."""
     text = data.decode("latin-1")

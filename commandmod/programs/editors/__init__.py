@@ -1,1 +1,10 @@
-HOMES: dict[str, str] = {}
+"""Programs that edit files."""
+
+HOMES = {
+    "sed": "sed gsed",
+    "awk": "awk gawk mawk nawk",
+    "perl": "perl",
+    "patch": "patch gpatch",
+    "apply_patch": "apply_patch applypatch",
+    "others": "ed red vim vi nvim ex view sd",
+}

@@ -1,1 +1,9 @@
-HOMES: dict[str, str] = {}
+"""Programs that search trees and text, and run commands on what they find."""
+
+HOMES = {
+    "grep": "grep egrep fgrep rgrep ggrep zgrep zegrep zfgrep",
+    "ripgrep": "rg ag",
+    "find": "find gfind",
+    "xargs": "xargs gxargs",
+    "fd": "fd fdfind",
+}

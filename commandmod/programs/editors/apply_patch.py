@@ -1,0 +1,74 @@
+"""apply_patch, the editor that Codex gives its agent."""
+
+from __future__ import annotations
+
+from commandmod import content, values
+from commandmod.content import Content
+from commandmod.languages import markers
+from commandmod.languages.apply_patch import Section, parse_patch
+from commandmod.languages.effort import Effort
+from commandmod.manner import Manner
+from commandmod.programs.call import Call
+from commandmod.programs.declaration import Program
+from commandmod.shell.access import DELETE, WRITE
+from commandmod.values import Hole, Outcome, Value
+from commandmod.world import Kind
+
+_FILLER = "\ue000"  # stands for an unknown part of the patch, which is not taken to hold a header
+
+
+def _apply_patch(call: Call) -> Outcome:
+    text = call.operands[0] if call.operands else call.stdin().text()
+    known = isinstance(text, str)
+    written = markers.filled(text, _FILLER)
+    patch = parse_patch(written)
+    loose = not known and any(line.strip().startswith(_FILLER) for line in written.split("\n"))
+    if loose or (not patch.sections and written.strip()):
+        reason = "applies a patch that " + ("can't be read" if known else "is not known")
+        call.unknown_target(values.UNKNOWN, WRITE | DELETE, reason=reason)
+    # It stops at the first section that fails, so each is only as sure as those before it.
+    sure = patch.well_formed and len(call.operands) < 2
+    for section in patch.sections:
+        sure &= _apply(call, section, known=known, sure=sure)
+    return True if sure else None if written.strip() else False
+
+
+def _apply(call: Call, section: Section, *, known: bool, sure: bool) -> bool:
+    """Whether it surely works. One that would fail is still possible, since other tools are more forgiving."""
+
+    def path_of(name: str) -> Value:
+        return name if known else markers.substitute(name, _FILLER, Hole.ANY)
+
+    path = path_of(section.path)
+    if section.action == "delete":
+        return call.remove(path, manner=Manner(optional=not sure)) is not False
+    if section.action == "add":
+        manner = Manner(optional=not sure, parents=True)
+        return call.write(path, section.result() if known else None, manner=manner) is not False
+    old = call.read(path)
+    if call.stat(path).sure and call.stat(path).kind is not Kind.FILE:
+        return False
+    new = _updated(call, section, old) if known else None
+    sure &= call.world.blind or (new is not None and new.read() is not None)
+    if section.move_to is None:
+        return call.write(path, new, manner=Manner(optional=not sure, missing="skip")) is not False and sure
+    if call.write(path_of(section.move_to), new, manner=Manner(optional=not sure, parents=True)) is False:
+        return False
+    call.keep(path)
+    return call.remove(path, manner=Manner(optional=not sure)) is not False and sure
+
+
+def _updated(call: Call, section: Section, old: Content) -> Content:
+    return content.derive(lambda data: section.result(data, Effort(call.world.tick)), old)
+
+
+PROGRAMS = (
+    Program(
+        "apply_patch applypatch",
+        "",
+        "PATCH",
+        order="none",
+        run=_apply_patch,
+        summary="Adds, updates, moves and deletes the files of its patch, with exact content.",
+    ),
+)

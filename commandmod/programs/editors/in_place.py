@@ -1,0 +1,46 @@
+"""Editing in place, as `sed -i`, `perl -i` and `awk -i inplace` do: a new file takes the old one's name."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from commandmod import content, values
+from commandmod.content import Content
+from commandmod.languages import markers
+from commandmod.languages.effort import Effort, GaveUp, Invalid
+from commandmod.manner import Manner
+from commandmod.programs.call import Call
+from commandmod.values import Outcome, Value
+
+
+def edited(call: Call, source: Content, edit: Callable[[bytes, Effort], bytes]) -> Content:
+    """What `edit` makes of the source, when that is wanted. It is unknown if `edit` gives up."""
+    tick = call.world.tick
+
+    def attempt(data: bytes) -> bytes | None:
+        try:
+            return edit(data, Effort(tick))
+        except (GaveUp, Invalid):
+            return None
+
+    return content.derive(attempt, source)
+
+
+def rewrite(call: Call, path: Value, data: Content, *, backup: Value | None = None, optional: bool = False) -> Outcome:
+    """`backup` is the path under which the old file stays."""
+    mode = call.stat(path).mode
+    if backup is not None and backup != path:
+        keeping = Manner(optional=optional, replace=True, destination="name", dereference="never")
+        if call.transfer([path], backup, keeping) is False:
+            return False
+    manner = Manner(optional=optional, replace=True, missing="skip", mode=lambda _bits, _directory: mode)
+    return call.write(path, data, manner=manner)
+
+
+def backup_path(path: Value, suffix: Value | None) -> Value | None:
+    """In a suffix, `*` stands for the whole path."""
+    if not suffix:
+        return None
+    if isinstance(suffix, str) and "*" in suffix:
+        return markers.substitute(suffix, "*", values.single(path))
+    return values.concat(path, suffix)

@@ -1,0 +1,230 @@
+"""sed: GNU's, and the way in which BSD's takes `-i`."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from functools import cache
+from typing import TYPE_CHECKING
+
+from commandmod import content, values
+from commandmod.content import Content, Lazy
+from commandmod.languages import markers
+from commandmod.languages.effort import Effort, GaveUp, Invalid
+from commandmod.languages.sed.model import Regex
+from commandmod.languages.sed.parser import parse_script
+from commandmod.manner import Manner
+from commandmod.programs.call import Call
+from commandmod.programs.declaration import Program
+from commandmod.programs.editors.in_place import backup_path, rewrite
+from commandmod.programs.search.unordered import each_line
+from commandmod.programs.text.filters import is_heard
+from commandmod.values import Hole, Outcome, Value
+from commandmod.world import Kind
+
+if TYPE_CHECKING:
+    from commandmod.languages.sed.evaluator import Result
+
+# Stands for an unknown part of a script. As a number it is valid in an address, a pattern, a text and a file name.
+_FILLER = "7305186249"
+# What BSD sed reads in another way: GNU's escapes and operators, and the commands that take a text.
+_GNU_ONLY = r"\\[A-Za-z+?|<>]"
+
+
+def _sed(call: Call) -> Outcome:
+    options, paths = call.options, call.operands
+    in_place = options.has("in-place", "I")
+    suffix = options.value("I") or next((each.value for each in options.given[::-1] if each.name == "in-place"), None)
+    bsd = in_place and not suffix and _starts_with_bsd_suffix(call)
+    if bsd:
+        suffix, paths = paths[0], paths[1:]
+    if (text := _script_text(call)) is None:
+        if not paths:
+            return False
+        text, paths = paths[0], paths[1:]
+    editor = _Editor(call, text, bsd=bsd or options.has("I"))
+    if editor.refused:
+        editor.write_files([], optional=False)
+        return False
+    outcome = editor.edit(paths, suffix) if in_place else editor.filter(paths)
+    if editor.script.executes or editor.script.error:
+        return call.opaque("its script runs commands" if editor.script.executes else "its script is not known")
+    return outcome if editor.exact and not editor.bsd else None
+
+
+def _starts_with_bsd_suffix(call: Call) -> bool:
+    """`-i ''` and `-i .bak`, where GNU sed would take the suffix for the script or a file."""
+    flag = next(each for each in call.options.given if each.name in ("in-place", "I"))
+    if flag.spelling != "i" or flag.position or len(call.operands) < 2 or call.name == "gsed":
+        return False
+    word = call.operands[0]
+    if word == "" or not isinstance(word, str) or not re.fullmatch(r"[._~][\w.~-]*", word):
+        return word == ""
+    return not call.options.has("expression", "file") or call.stat(word).exists is False
+
+
+def _script_text(call: Call) -> Value | None:
+    pieces = [
+        each.value if each.name == "expression" else call.input(each.value)[1].text()
+        for each in call.options.given
+        if each.name in ("expression", "file") and each.value is not None
+    ]
+    return values.join("\n", pieces) if pieces else None
+
+
+class _Editor:
+    def __init__(self, call: Call, text: Value, *, bsd: bool) -> None:
+        self.call, self.bsd = call, bsd
+        self.known = isinstance(text, str)
+        self.text = markers.filled(text, _FILLER)
+        self.script = parse_script(self.text)
+        unusual = call.options.has("posix", "debug", "sandbox") or bool(call.options.undeclared)
+        self.exact = self.known and not unusual  # as far as we have looked, we can evaluate it
+        self.refused = self.known and bool(self.script.error) and not (bsd or unusual)
+        if self.exact and (call.tested or self.script.writes or call.options.has("in-place")):
+            self._check()
+        self.files = {} if self.refused else {name: self._file(name) for name in self.script.reads}
+
+    def _check(self) -> None:
+        from commandmod.languages.sed.evaluator import check
+
+        try:
+            check(self.script, self.call.options.has("regexp-extended"))
+        except (Invalid, GaveUp) as reason:
+            self.exact, self.refused = False, self.refused or (isinstance(reason, Invalid) and not self.bsd)
+
+    def _path(self, name: str) -> Value:
+        return name if self.known else markers.substitute(name, _FILLER, Hole.ANY)
+
+    def _file(self, name: str) -> Content:
+        path = self._path(name)
+        data = self.call.read(path)
+        if name in self.script.writes:
+            return content.UNKNOWN_CONTENT
+        return content.EMPTY if self.call.stat(path).exists is False else data
+
+    def filter(self, paths: Sequence[Value]) -> Outcome:
+        call, script = self.call, self.script
+        quits = script.uses("qQ")
+        outcome, sources = call.inputs(paths) if paths else (True, [call.stdin(partly=quits)])
+        if not script.writes and not call.tested and not is_heard(call):
+            return None
+        if any(
+            call.stat(path).physical == call.stat(self._path(name)).physical for name in script.writes for path in paths
+        ):
+            self.exact = False  # it empties a file that it goes on to read
+        separate = call.options.has("separate") and len(sources) > 1
+        run = _Run(self, sources, possible=not separate)
+        self.write_files([run], optional=not self.exact and self.known)
+        call.out(run.output())
+        if quits and (outcome is not True or any(each.number for each in script.commands if each.name in "qQ")):
+            result = run.result() if outcome and call.tested else None
+            return None if result is None else not result.status
+        return outcome
+
+    def edit(self, paths: Sequence[Value], suffix: Value | None) -> Outcome:
+        call = self.call
+        runs: list[_Run] = []
+        outcomes: list[Outcome] = [bool(paths)]
+        # GNU sed leaves the files as they are after `-i ''`, or refuses the line after `-i .bak`.
+        optional = not self.exact or (self.bsd and bool(suffix)) or call.options.has("I")
+        for path in paths:
+            info, old = call.stat(path), call.read(path)
+            if info.sure and info.kind is not Kind.FILE:
+                outcomes.append(False)
+                if info.kind is Kind.ABSENT:
+                    continue
+                break
+            if call.options.has("follow-symlinks") and call.stat(path, follow=False).kind is Kind.SYMLINK:
+                path = info.physical or values.UNKNOWN
+            runs.append(_Run(self, [old]))
+            new = self._under_either_sed(old, runs[-1].output()) if self.bsd else runs[-1].output()
+            outcomes.append(rewrite(call, path, new, backup=backup_path(path, suffix), optional=optional))
+            if self.script.uses("qQ"):
+                result = runs[-1].result()
+                optional |= result is None
+                outcomes.append(None if result is None else not result.status)
+                if result and result.status is not None:
+                    break
+        self.write_files(runs, optional=optional)
+        if not self.script.writes:
+            call.out("")
+        return values.all_succeed(outcomes)
+
+    def _under_either_sed(self, old: Content, new: Content) -> Content:
+        if re.search(_GNU_ONLY, self.text) or self.script.uses("aicN"):
+            return content.derive(lambda _: None, old)
+        return new if self.call.options.has("expression", "file") else content.either(old, new)
+
+    def write_files(self, runs: list[_Run], *, optional: bool) -> None:
+        """Carry out the script's `w` commands."""
+        for name in self.script.writes:
+            data = content.concatenate(*(run.written(name, last=run is runs[-1]) for run in runs))
+            unsure = optional or (self.refused and not self.script.error)
+            self.call.write(self._path(name), data, manner=Manner(optional=unsure))
+
+
+class _Run:
+    """The script applied to some input. Nothing is computed until it is asked for."""
+
+    def __init__(self, editor: _Editor, sources: list[Content], *, possible: bool = True) -> None:
+        options = editor.call.options
+        self.script, self.files, self.sources = editor.script, editor.files, sources
+        self.possible = possible and editor.exact
+        self.quiet, self.extended = options.has("quiet"), options.has("regexp-extended")
+        self.end = "\0" if options.has("null-data") else "\n"
+        self.effort = Effort(editor.call.world.tick)
+        self.result = cache(lambda: self._evaluate([source.text() for source in sources]))
+
+    def _evaluate(self, inputs: Sequence[Value]) -> Result | None:
+        from commandmod.languages.sed.evaluator import Settings, evaluate
+
+        texts = [text for text in inputs if isinstance(text, str)]
+        files = {name: text for name, file in self.files.items() if isinstance(text := file.text(), str)}
+        if not self.possible or len(texts) < len(inputs) or len(files) < len(self.files):
+            return None
+        try:
+            return evaluate(self.script, texts, Settings(self.quiet, self.extended, self.end), files, self.effort)
+        except (GaveUp, Invalid):
+            return None
+
+    def output(self) -> Content:
+        return Lazy(self._output, *self.sources, *self.files.values())
+
+    def _output(self) -> Content | bytes | None:
+        if result := self.result():
+            return values.encode(result.output)
+        if not self.possible or len(self.sources) != 1:
+            return None
+        commands = self.script.commands
+        picks = all(each.name in "dpqQn{}#" for each in commands)
+        by_line = all(
+            each.name in "sydp{}#" and each.last is None and isinstance(each.first, Regex | None) for each in commands
+        )
+        by_line &= self.sources[0].read() is None
+        return each_line(self.sources[0], self._line if by_line else lambda _: None, self.end, picks=picks)
+
+    def _line(self, line: str) -> str | None:
+        result = self._evaluate([line + self.end])
+        return result.output if result else None
+
+    def written(self, name: str, *, last: bool) -> Content:
+        def compute() -> bytes | None:
+            text = result.written[name] if (result := self.result()) else None
+            return None if text is None or not (last or text[-1:] in ("", self.end)) else values.encode(text)
+
+        return Lazy(compute, *self.sources)
+
+
+PROGRAMS = (
+    Program(
+        "sed gsed",
+        "-n --quiet --silent, --debug, -e --expression=SCRIPT, -f --file=READ, --follow-symlinks,"
+        "-i --in-place[=SUFFIX], -I=SUFFIX, -l --line-length=N, --posix, -E -r --regexp-extended, -s --separate,"
+        "--sandbox, -u --unbuffered, -z --null-data --zero-terminated, -b --binary",
+        "SCRIPT READ...",
+        run=_sed,
+        summary="Exact output and `-i` content, with backups and `r` and `w` files. Opaque with `e`. "
+        "After BSD's `-i ''` a file holds what either sed would leave.",
+    ),
+)

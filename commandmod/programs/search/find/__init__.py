@@ -1,0 +1,72 @@
+"""find. Unless it removes, writes or runs something, the tree is walked only if its output is asked for."""
+
+from __future__ import annotations
+
+from functools import cache
+
+from commandmod import values
+from commandmod.content import Content, Lazy
+from commandmod.languages.effort import GaveUp, Invalid
+from commandmod.languages.find.model import ACTIONS, PRINTERS, Query
+from commandmod.programs.call import Call
+from commandmod.programs.declaration import Program
+from commandmod.programs.search.unordered import records_of
+from commandmod.programs.text.filters import is_heard
+from commandmod.values import Outcome, Value
+
+_EFFECTS = ACTIONS.difference(PRINTERS)
+
+
+def _find(call: Call) -> Outcome:
+    acts = not _EFFECTS.isdisjoint(call.words)
+    if not (acts or is_heard(call) or "-files0-from" in call.words):
+        return None
+    from commandmod.languages.find.parser import parse_find
+
+    try:
+        query = parse_find(call.words)
+    except (Invalid, GaveUp) as reason:
+        # An unknown word may be several, which mend the expression.
+        if isinstance(reason, Invalid) and all(isinstance(word, str) for word in call.words):
+            call.out("")
+            return False
+        return call.unknown_program("the expression of find can't be read") if acts else None
+    if query.starts_from is not None:
+        query = query._replace(starts=tuple(records_of(call.input(query.starts_from)[1], "\0")))
+    starts = [(start, call.locate(values.single(start))) for start in query.starts]
+    call.complain()
+    if not query.uses(*_EFFECTS):
+        return _print(call, query, starts)
+    from commandmod.programs.search.find.actions import Performer
+
+    return Performer(call, _checked(query)).run(starts)
+
+
+def _checked(query: Query) -> Query:
+    from commandmod.programs.search.find.predicates import may_be_refused
+
+    return query._replace(doubtful=True) if any(map(may_be_refused, query.primaries)) else query
+
+
+def _print(call: Call, query: Query, starts: list[tuple[Value, str | None]]) -> Outcome:
+    view, tick = call.snapshot(), call.world.tick
+
+    @cache
+    def result() -> tuple[Outcome, Content]:
+        from commandmod.programs.search.find.actions import Printer
+
+        return Printer(view).run(_checked(query), starts, tick)
+
+    call.out(Lazy(lambda: result()[1]))
+    return result()[0] if call.tested else None
+
+
+PROGRAMS = (
+    Program(
+        "find gfind",
+        order="none",
+        run=_find,
+        summary="Evaluates its expression on the tree: `-delete`, `-exec`, `-execdir`, `-fprint` and what it prints. "
+        "A test on time or owner makes a match possible, not certain.",
+    ),
+)

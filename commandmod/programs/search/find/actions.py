@@ -1,0 +1,195 @@
+"""Carries out find's actions."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+
+from commandmod import content, limits, values
+from commandmod.content import Content, Lazy
+from commandmod.languages import markers
+from commandmod.languages.effort import GaveUp
+from commandmod.languages.find.bounds import bounds
+from commandmod.languages.find.model import FILE_PRINTERS, PRINTERS, Operation, Primary, Query
+from commandmod.manner import Manner
+from commandmod.programs.call import Call
+from commandmod.programs.search.find.output import Output
+from commandmod.programs.search.find.predicates import Visit
+from commandmod.programs.search.find.traversal import Gap, Traversal
+from commandmod.programs.search.launching import batch_in_any_order, captured
+from commandmod.programs.text.filters import is_heard
+from commandmod.values import Hole, Outcome, Value
+from commandmod.world import View
+
+Starts = Sequence[tuple[Value, str | None]]
+
+_MOST_PATHS = 20_000  # that are removed or given to commands one by one; the rest are reported by their shape
+
+
+def unexplored(query: Query, gaps: list[Gap], *, blind: bool) -> Iterator[tuple[Primary, list[Value], Value, bool]]:
+    """For each action and gap: the paths that may reach it, their starting point, and whether all are directories."""
+    reachable = bounds(query) if gaps else {}
+    for action in query.actions:
+        if (bound := reachable.get(action)) is None:
+            continue
+        for gap in gaps:
+            shapes = [] if query.max_depth == 0 else bound.shapes(query, gap.path, gap.depth)
+            name = values.basename(gap.path)
+            named = bound.names is None or any(values.may_equal(name, each) is not False for each in bound.names)
+            shapes += [gap.path] if gap.itself and named and query.min_depth == 0 else []
+            if shapes:
+                yield action, [values.generalize(shapes)] if blind else shapes, gap.start, bound.directories
+
+
+class Printer:
+    """Follows a query that only prints."""
+
+    def __init__(self, view: View) -> None:
+        self._view, self.output = view, Output()
+
+    def view(self) -> View:
+        return self._view
+
+    def act(self, action: Primary, visit: Visit, sure: bool) -> Outcome:
+        self.output.print(action, visit, self._view, sure)
+        return True
+
+    def run(self, query: Query, starts: Starts, tick: Callable[[], None]) -> tuple[Outcome, Content]:
+        traversal = Traversal(query, self._view, self, tick)
+        try:
+            traversal.run(
+                [(values.repeated(start), located) for start, located in starts] if query.doubtful else starts
+            )
+        except limits.LimitExceeded:  # this may be asked for after the walk of the line has ended
+            return None, content.UNKNOWN_CONTENT
+        for action, shapes, start, _ in unexplored(query, traversal.gaps, blind=False):
+            for shape in shapes:
+                self.output.print_some(action, shape, start)
+        return None if query.doubtful or traversal.quits else traversal.outcome, self.output.result(traversal.quits)
+
+
+class Performer:
+    """Follows a query that removes, writes or runs something."""
+
+    def __init__(self, call: Call, query: Query) -> None:
+        self.call, self.query = call, query
+        self.sure = not query.doubtful and not query.uses("-quit")
+        self.outputs: dict[Value | None, Output] = defaultdict(Output)  # None is standard output
+        self.batches: dict[tuple[Primary, Value], list[Value]] = defaultdict(list)
+        self.outcomes: list[Outcome] = []
+        self.paths = self.runs = 0
+        self.last = _last_primary(query)
+
+    def view(self) -> View:
+        return self.call.world
+
+    def run(self, starts: Starts) -> Outcome:
+        call, query = self.call, self.query
+        names = dict.fromkeys(each.arguments[0] for each in query.actions if each.name in FILE_PRINTERS)
+        files = {name: call.open_output(name, manner=Manner(optional=query.doubtful)) for name in names}
+        if any(opened is False for opened, _ in files.values()):
+            return False
+        mark = call.world.mark()
+        traversal = Traversal(query, call.snapshot(), self, call.world.tick)
+        traversal.run(starts)
+        for action, shapes, start, directories in unexplored(query, traversal.gaps, blind=call.world.blind):
+            for shape in shapes:
+                self._act_on_some(action, shape, start, directories)
+        for (action, directory), paths in self.batches.items():
+            self._run_batch(action, directory, paths)
+        if self.paths > 1:
+            call.world.forget_order(mark)
+        for name, (_, stream) in files.items():
+            call.state.write(stream, self._result(name))
+        call.out(self._result(None))
+        return values.all_succeed([traversal.outcome, *self.outcomes]) if self.sure else None
+
+    def _result(self, name: Value | None) -> Content:
+        output = self.outputs[name]
+        return Lazy(lambda: output.result([]), *output.sources())
+
+    def _output(self, action: Primary) -> Output:
+        return self.outputs[action.arguments[0] if action.name in FILE_PRINTERS else None]
+
+    def act(self, action: Primary, visit: Visit, sure: bool) -> Outcome:
+        sure &= self.sure
+        if action.name in FILE_PRINTERS or (action.name in PRINTERS and is_heard(self.call)):
+            self._output(action).print(action, visit, self.view(), sure)
+        if action.name in PRINTERS + FILE_PRINTERS:
+            return True
+        self.paths += 1
+        if self.paths > _MOST_PATHS or self.runs > limits.LOOP_ROUNDS:
+            raise GaveUp("there are too many files")
+        if action.name == "-delete":
+            return self._delete(visit, sure)
+        directory, path = _place(action, visit.path)
+        if action.batched:
+            self.batches[action, directory].append(path if sure else values.repeated(path))
+            return True
+        asks = action.name.startswith("-ok")
+        outcome = self._run(action, directory, path, visit, sure=sure and not asks)
+        return None if asks else outcome
+
+    def _delete(self, visit: Visit, sure: bool) -> Outcome:
+        if visit.path == ".":
+            return True
+        manner = Manner(optional=not sure, empty_directory="too")
+        outcome = self.call.remove(visit.path, manner=manner)
+        self.outcomes.append(outcome if sure else outcome or None)
+        return outcome
+
+    def _act_on_some(self, action: Primary, shape: Value, start: Value, directories: bool) -> None:
+        if action.name in PRINTERS + FILE_PRINTERS:
+            self._output(action).print_some(action, shape, start)
+        elif action.name == "-delete":
+            if shape != ".":
+                self.call.remove(shape, manner=Manner(optional=True, empty_directory="only" if directories else "too"))
+        else:
+            directory, path = _place(action, shape)
+            if action.batched:
+                self.batches[action, directory].append(values.repeated(path))
+            else:
+                self._run(action, directory, path, None, sure=False)
+
+    def _run(self, action: Primary, directory: Value, path: Value, visit: Visit | None, *, sure: bool) -> Outcome:
+        self.runs += 1
+        words = [markers.substitute(word, "{}", path) for word in action.arguments]
+        with self._inside(directory):
+            outcome, output = captured(self.call, words, sure=sure, often=visit is None, tested=action != self.last)
+        self.outputs[None].add(output, visit, sure)
+        return outcome
+
+    def _run_batch(self, action: Primary, directory: Value, paths: list[Value]) -> None:
+        sure = any(isinstance(path, str) for path in paths)
+        with self._inside(directory):
+            outcome, output = batch_in_any_order(self.call, action.arguments, paths, sure=sure)
+        self.outputs[None].add(output, None, sure)
+        self.outcomes.append(outcome if sure else None)
+
+    @contextmanager
+    def _inside(self, directory: Value) -> Iterator[None]:
+        outer = self.call.cwd
+        if directory != ".":
+            self.call.enter(directory)
+        yield
+        self.call.cwd = outer
+
+
+def _place(action: Primary, path: Value) -> tuple[Value, Value]:
+    """The directory in which a command runs, and what stands for `{}` there."""
+    if not action.name.endswith("dir") or path == "/":
+        return ".", path
+    if isinstance(path, str):
+        directory, slash, name = path.rstrip("/").rpartition("/")
+        return directory or slash or ".", f"./{name}{'/' * path.endswith('/')}"
+    above = path.prefix.rpartition("/")
+    return values.concat(above[0], above[1], Hole.ANY), values.concat("./", values.basename(path))
+
+
+def _last_primary(query: Query) -> Primary:
+    """The one on whose result nothing depends."""
+    expression = query.expression
+    while isinstance(expression, Operation):
+        expression = expression.operands[-1]
+    return expression

@@ -1,0 +1,174 @@
+"""Walks the tree as find does and evaluates the expression. Each answer is yes, no or perhaps."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple, Protocol
+
+from commandmod import limits, values
+from commandmod.languages.effort import Effort, GaveUp
+from commandmod.languages.find.model import ACTIONS, Expression, Primary, Query
+from commandmod.programs.search.find.predicates import Visit, compile_test
+from commandmod.programs.search.walking import MOST_ENTRIES
+from commandmod.values import Outcome, Value
+from commandmod.world import Entry, Kind, View
+
+
+class Gap(NamedTuple):
+    """A place where there may be files that the walk has not come to."""
+
+    path: Value  # what is below it
+    start: Value
+    depth: int = 0
+    itself: bool = False  # and the path itself
+
+
+class Actor(Protocol):
+    def view(self) -> View:
+        """The files as the actions so far have left them."""
+
+    def act(self, action: Primary, visit: Visit, sure: bool) -> Outcome:
+        """Raises `GaveUp` once it has done as much as it will."""
+
+
+class Traversal:
+    def __init__(self, query: Query, before: View, actor: Actor, tick: Callable[[], None]) -> None:
+        self.query, self.before, self.actor, self.tick = query, before, actor, tick
+        effort = Effort(tick)
+        self.tests = {each.position: compile_test(each, effort) for each in query.primaries if each.name not in ACTIONS}
+        self.gaps: list[Gap] = []
+        self.outcome: Outcome = True
+        self.quits: list[Visit] = []  # where it may stop. Which of them it comes to first is not known.
+        self.visited = 0
+        self.pruned: Outcome = False
+
+    def run(self, starts: Sequence[tuple[Value, str | None]]) -> None:
+        """Walk from each starting point, which comes with its location if that is known."""
+        for start, located in starts:
+            path = values.single(start)
+            if located is None or not isinstance(path, str):
+                self._leave(Gap(path, path, itself=True))
+                continue
+            followed = self.query.follow != "never" or path.endswith("/")
+            kind, sure = self._kind(located, followed)
+            if kind is Kind.ABSENT and sure:
+                self.outcome = False
+            elif kind in (Kind.ABSENT, Kind.UNKNOWN):
+                self._leave(Gap(path, path, itself=True))
+            else:
+                self._start(Visit(path, located, kind, followed, sure and path == start, 0, path))
+
+    def _start(self, visit: Visit) -> None:
+        try:
+            self._visit(visit, (), covered=False)
+        except GaveUp:
+            self._leave(Gap(visit.path, visit.path, itself=True))
+
+    def _leave(self, gap: Gap) -> None:
+        self.gaps.append(gap)
+        self._doubt()
+
+    def _doubt(self) -> None:
+        self.outcome = self.outcome and None
+
+    def _kind(self, located: str, followed: bool) -> tuple[Kind, bool]:
+        view = self.actor.view()
+        info = view.stat(located, followed)
+        if followed and info.kind is Kind.ABSENT:  # a dangling link is found as a link
+            info = view.stat(located, False)
+        return info.kind, info.sure
+
+    def _visit(self, visit: Visit, above: tuple[str | None, ...], *, covered: bool) -> None:
+        """`above` are the directories that we are in, and `covered` is whether a gap stands for this place already."""
+        query = self.query
+        self.visited += 1
+        if self.visited > MOST_ENTRIES or visit.depth > limits.NESTING:
+            raise GaveUp("the tree is too large")
+        if self.visited % 512 == 0:
+            self.tick()
+        is_directory = visit.kind is Kind.DIRECTORY
+        if is_directory and query.follow == "always":
+            above = (*above, self.actor.view().stat(visit.located).physical)
+            if above[-1] in above[:-1]:
+                self._doubt()
+                return
+        self.pruned = False
+        if not query.depth_first:
+            self._evaluate_at(visit)
+        if self.pruned is not True and (query.max_depth is None or visit.depth < query.max_depth):
+            if is_directory:
+                self._descend(visit._replace(sure=False) if self.pruned is None else visit, above, covered)
+            elif visit.kind is Kind.UNKNOWN and not covered:
+                self._leave(Gap(visit.path, visit.start, visit.depth))
+        if query.depth_first:
+            self._evaluate_at(visit)
+
+    def _descend(self, parent: Visit, above: tuple[str | None, ...], covered: bool) -> None:
+        view = self.actor.view()
+        listing = view.listing(parent.located)
+        if listing is None and view.stat(parent.located).kind is Kind.ABSENT:  # its own command has removed it
+            self.outcome = False if parent.sure and view.stat(parent.located).sure else self.outcome and None
+            return
+        if not covered and (listing is None or not listing.complete):
+            self._leave(Gap(parent.path, parent.start, parent.depth))
+            covered = True
+        path, located = parent.path.removesuffix("/"), parent.located.removesuffix("/")
+        followed = self.query.follow == "always"
+        for name, kind, sure in self._entries(parent, listing.entries if listing else (), view):
+            if followed and kind is Kind.SYMLINK:
+                kind = self._kind(f"{located}/{name}", True)[0]
+            depth = parent.depth + 1
+            visit = Visit(
+                f"{path}/{name}", f"{located}/{name}", kind, followed, sure and parent.sure, depth, parent.start
+            )
+            self._visit(visit, above, covered=covered)
+
+    def _entries(self, parent: Visit, now: Sequence[Entry], view: View) -> Sequence[Entry]:
+        """Whether find sees what its own commands have added to a directory or taken from it depends on the order."""
+        if view is self.before:
+            return now
+        listing = self.before.listing(parent.located)
+        old = listing.entries if listing else ()
+        if old == now:
+            return now
+        kept = set(old) & set(now)
+        return sorted(
+            {each.name: each._replace(sure=each in kept and each.sure) for each in (*old, *now)}.values(), key=_name
+        )
+
+    def _evaluate_at(self, visit: Visit) -> None:
+        if visit.depth >= self.query.min_depth:
+            self._evaluate(self.query.expression, visit, True)
+
+    def _evaluate(self, expression: Expression, visit: Visit, sure: bool) -> Outcome:
+        """`sure` is whether the evaluation for this file surely gets here."""
+        if isinstance(expression, Primary):
+            return self._primary(expression, visit, sure)
+        operator, operands = expression
+        if operator == "not":
+            return values.negate(self._evaluate(operands[0], visit, sure))
+        if operator == "then":
+            return [self._evaluate(operand, visit, sure) for operand in operands][-1]
+        decisive = operator == "or"
+        result: Outcome = not decisive
+        for operand in operands:
+            outcome = self._evaluate(operand, visit, sure and result is not None)
+            if outcome is decisive:
+                return decisive
+            result = None if outcome is None else result
+        return result
+
+    def _primary(self, primary: Primary, visit: Visit, sure: bool) -> Outcome:
+        if primary.name in ACTIONS:
+            return self.actor.act(primary, visit, sure and visit.sure)
+        if primary.name == "-prune":
+            self.pruned = True if sure else self.pruned or None
+            return True
+        if primary.name == "-quit":
+            self.quits.append(visit)
+            return None
+        return self.tests[primary.position](visit, self.actor.view())
+
+
+def _name(entry: Entry) -> str:
+    return entry.name

@@ -1,0 +1,89 @@
+"""Runs a command for many files, as `find -exec`, `fd -x` and xargs do."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import nullcontext
+
+from commandmod import content, values
+from commandmod.content import Content
+from commandmod.programs import catalog
+from commandmod.programs.call import Call
+from commandmod.programs.search.unordered import in_any_order
+from commandmod.programs.text.filters import is_heard
+from commandmod.shell.streams import Pipe
+from commandmod.values import Outcome, Partial, Value
+
+# Each prints whole lines for one operand after another, so other orders give the same lines.
+_LINE_FOR_EACH = ("grep", "egrep", "fgrep", "rg", "ls", "basename", "dirname", "realpath", "readlink", "find")
+_SHELLS = ("sh", "bash", "dash", "zsh", "ksh")
+
+
+def launch(
+    call: Call,
+    words: Sequence[Value],
+    *,
+    sure: bool = True,
+    often: bool = False,
+    tested: bool | None = None,
+    stdin: Content | None = None,
+) -> Outcome:
+    """Run one command. If it stands for runs that happen any number of times, it is run `often`."""
+    context = call.context
+    outer = context.tested, context.doubtful
+    context.tested, context.doubtful = outer[0] if tested is None else tested, outer[1] or often
+    with nullcontext() if sure and not often else call.maybe():
+        outcome = call.run(words, stdin=stdin)
+    context.tested, context.doubtful = outer
+    return None if often else outcome
+
+
+def captured(
+    call: Call,
+    words: Sequence[Value],
+    *,
+    sure: bool = True,
+    often: bool = False,
+    tested: bool | None = None,
+    stdin: Content | None = None,
+) -> tuple[Outcome, Content]:
+    """Like `launch`, but the output is given back, so that the caller can decide on its place."""
+    if not is_heard(call):
+        return launch(call, words, sure=sure, often=often, tested=tested, stdin=stdin), content.UNKNOWN_CONTENT
+    descriptors = call.state.scope.descriptors
+    outer, pipe = descriptors[1], Pipe()
+    descriptors[1] = pipe
+    outcome = launch(call, words, sure=sure, often=often, tested=tested, stdin=stdin)
+    call.state.scope.descriptors[1] = outer
+    return outcome, call.state.pipes.pop(pipe, content.EMPTY)
+
+
+def batch_in_any_order(
+    call: Call, command: Sequence[Value], paths: Sequence[Value], *, sure: bool = True, stdin: Content | None = None
+) -> tuple[Outcome, Content]:
+    """Run one command on all the paths, without a claim that depends on their order."""
+    name = values.show(values.basename(command[0]))
+    if len(paths) == 1:
+        return captured(call, [*command, *paths], sure=sure, stdin=stdin)
+    declared = name in call.context.programs or catalog.find(name) or name != command[0]
+    if not declared:  # the order of its words is all that we would be claiming
+        paths = [values.repeated(values.generalize(paths))]
+    often = name in _SHELLS and any(map(_writes_all_arguments, command))
+    outcome, output = captured(call, [*command, *paths], sure=sure, often=often, stdin=stdin)
+    if name in _LINE_FOR_EACH:
+        return outcome, content.Lazy(lambda: in_any_order([(output, True)]), output)
+    return outcome, content.Lazy(lambda: b"" if output.size() == 0 else None, output)
+
+
+def _writes_all_arguments(script: Value) -> bool:
+    text = values.show(script)
+    return (
+        any(each in text for each in ("$@", "$*", "$1", "${"))
+        and (">" in text or "tee " in text)
+        and "for " not in text
+    )
+
+
+def may_repeat(word: Value) -> bool:
+    """Whether it stands for any number of words, not for one that may be absent."""
+    return isinstance(word, Partial) and word.repeats and not isinstance(values.single(word), str)

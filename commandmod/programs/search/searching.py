@@ -1,0 +1,191 @@
+"""What grep, rg and ag share: reporting what they read, and working out their output and status when those matter."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from functools import cache
+from typing import TYPE_CHECKING, NamedTuple, Protocol
+
+from commandmod import content, limits, values
+from commandmod.content import Content, Lazy
+from commandmod.languages.effort import Effort, GaveUp
+from commandmod.programs.call import Call
+from commandmod.programs.search.request import Style, Wanted
+from commandmod.programs.search.unordered import each_line, in_any_order
+from commandmod.programs.search.walking import walk
+from commandmod.programs.text.filters import is_heard
+from commandmod.values import Hole, Outcome, Value
+from commandmod.world import Kind
+
+if TYPE_CHECKING:
+    from commandmod.programs.search.lines import Selector
+
+_MOST_BYTES = 32 * 1024 * 1024  # that one recursive search reads; past them, each file may or may not match
+
+
+class Filter(Protocol):
+    """Which entries below a directory a search takes. If it is not `exact`, it takes more than the program does."""
+
+    exact: bool
+
+    def __call__(self, path: str, is_directory: bool, /) -> bool: ...
+
+
+class File(NamedTuple):
+    name: Value
+    data: Content
+    opened: Outcome
+
+
+class Tree(NamedTuple):
+    prefix: Value  # printed before the paths below it
+    located: str | None
+    takes: Filter
+
+
+def source(call: Call, path: Value, takes: Callable[[Value], Filter] | None) -> File | Tree:
+    """Report the read of one operand. The empty path is the working directory, searched for want of any."""
+    if path == "-":
+        return File("(standard input)", call.stdin(partly=call.options.has("quiet", "max-count")), True)
+    info = call.stat(path or ".")
+    if takes is None or info.kind in (Kind.FILE, Kind.SPECIAL) or info.exists is False:
+        return File(path, *call.input(path)[::-1])
+    chosen = takes(path)
+    call.read_tree(path or ".", search=True, takes=chosen)
+    above = path if not path or values.suffix(path).endswith("/") else values.concat(path, "/")
+    return Tree(above, call.locate(path or ".") if info.kind is Kind.DIRECTORY else None, chosen)
+
+
+def finish(
+    call: Call,
+    sources: list[File | Tree],
+    request: Callable[[], tuple[Wanted | None, Style | None]],
+    *,
+    follow: bool = False,
+    ordered: bool = True,
+) -> Outcome:
+    """Give the output and the status. `ordered` is whether the program takes its operands one after another."""
+    has_tree = any(isinstance(each, Tree) for each in sources)
+    decides = call.tested and (not has_tree or call.options.has("quiet"))
+    if not (decides or is_heard(call)):
+        return None
+    wanted, style = request()
+    if style is None:
+        return None
+    if style.named is None:
+        style = style._replace(named=has_tree or len(sources) > 1)
+    search = _Search(call, wanted, style, follow)
+    results = cache(lambda: [result for each in sources for result in search.results(each)])
+    ordered &= not has_tree
+    inputs = [each.data for each in sources if isinstance(each, File)]
+    call.out("" if style.mode == "quiet" else Lazy(lambda: _output(results(), style, ordered), *inputs))
+    if has_tree:
+        call.complain()
+    return _status(results(), sources, style) if decides and wanted else None
+
+
+class _Result(NamedTuple):
+    found: Outcome
+    output: Content
+    sure: bool = True  # that the output is there at all
+
+
+def _output(results: list[_Result], style: Style, ordered: bool) -> Content:
+    results = [each for each in results if each.output.size() != 0]
+    if len(results) == 1 and results[0].sure:
+        return results[0].output
+    if style.context and style.mode == "lines" and results:
+        return content.UNKNOWN_CONTENT
+    if ordered and all(each.sure and each.output.read() is not None for each in results):
+        return content.concatenate(*(each.output for each in results))
+    return in_any_order((each.output, each.sure) for each in results)
+
+
+def _status(results: list[_Result], sources: list[File | Tree], style: Style) -> Outcome:
+    found = values.negate(values.all_succeed(values.negate(each.found) for each in results))
+    opened = values.all_succeed(each.opened for each in sources if isinstance(each, File))
+    if style.mode == "without":  # versions differ
+        return None
+    return found if style.mode == "quiet" else values.all_succeed((found, opened))
+
+
+class _Search:
+    def __init__(self, call: Call, wanted: Wanted | None, style: Style, follow: bool) -> None:
+        self.wanted, self.style, self.follow = wanted, style, follow
+        self.view, self.effort = call.snapshot(), Effort(call.world.tick)
+        self.selector = cache(self._selector)
+        self.bytes_read = 0
+
+    def _selector(self) -> Selector | None:
+        from commandmod.programs.search.lines import Selector
+
+        try:
+            return None if self.wanted is None else Selector(self.wanted, self.effort)
+        except GaveUp:
+            return None
+
+    def results(self, each: File | Tree) -> Iterator[_Result]:
+        if isinstance(each, Tree):
+            yield from self._tree(each)
+        elif each.opened is not False:
+            yield self._file(each.name, each.data, shown=True) if each.opened else self._perhaps(each.name, each.data)
+        elif self.style.mode in ("count", "without"):  # a directory is counted, and a missing file is not
+            yield self._perhaps(each.name, each.data)._replace(found=False)
+
+    def _tree(self, tree: Tree) -> Iterator[_Result]:
+        found, complete = walk(self.view, tree.located, tree.takes, follow=self.follow) if tree.located else ([], False)
+        if not complete:
+            yield self._perhaps(values.concat(tree.prefix, Hole.ANY))
+        if tree.located is None and tree.prefix:  # it may be a file
+            yield self._perhaps(_without_slash(tree.prefix))
+        for path, kind, sure in found if complete else ():
+            name = values.concat(tree.prefix, path)
+            if kind is Kind.FILE:
+                result = self._file(name, self._content(f"{tree.located}/{path}"), shown=False)
+                doubted = _Result(None if result.found else result.found, result.output, sure=False)
+                yield result if sure and tree.takes.exact else doubted
+
+    def _content(self, located: str) -> Content:
+        try:
+            data = self.view.content(located)
+            self.bytes_read += min(data.size() or 0, limits.CONTENT_BYTES)
+            return content.of(data.read() if self.bytes_read <= _MOST_BYTES else None)
+        except limits.LimitExceeded:  # this may be asked for after the walk of the line has ended
+            return content.UNKNOWN_CONTENT
+
+    def _file(self, name: Value, data: Content, *, shown: bool) -> _Result:
+        """The lines of a file that is not `shown` stay out of the output: they might be those of a guarded file."""
+        style, selector, text = self.style, self.selector(), data.text()
+        labelled = style.named or style.mode in ("with", "without")
+        if selector is None or not isinstance(text, str) or (labelled and not isinstance(name, str)):
+            return self._perhaps(name, data if shown else content.UNKNOWN_CONTENT)
+        try:
+            found, output = selector.search(text, style, values.known(name) if labelled else None)
+        except GaveUp:
+            return self._perhaps(name, data if shown else content.UNKNOWN_CONTENT)
+        if output and not shown and style.mode in ("lines", "matches"):
+            return self._perhaps(name)._replace(found=found)
+        return _Result(found, content.of(output))
+
+    def _perhaps(self, name: Value, data: Content = content.UNKNOWN_CONTENT) -> _Result:
+        """What is known of the output for a file that we can't search."""
+        style, name = self.style, values.single(name)
+        if style.mode in ("with", "without"):
+            return _Result(None, content.of(values.concat(name, style.name_end or "\n")), sure=False)
+        if style.named and not style.context:
+            return _Result(None, content.of(values.concat(name, style.name_end or ":", Hole.ANY, "\n")), sure=False)
+        if style.mode != "lines" or style.numbered or style.context:
+            return _Result(None, content.UNKNOWN_CONTENT)
+        output = each_line(data, self._line, "\n", picks=True)
+        return _Result(None if (size := output.size()) is None else size > 0, output)
+
+    def _line(self, line: str) -> str | None:
+        try:
+            selector = self.selector()
+            return selector.search(line + "\n", self.style, None)[1] if selector and not self.style.limited else None
+        except GaveUp:
+            return None
+
+
+def _without_slash(path: Value) -> Value:
+    return path[:-1] if isinstance(path, str) else values.concat(*path.parts[:-1], path.suffix[:-1])

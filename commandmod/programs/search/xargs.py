@@ -1,0 +1,228 @@
+"""xargs: GNU's options, and BSD's `-J`."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from commandmod import content, limits, values
+from commandmod.content import Content, Lazy
+from commandmod.languages import markers
+from commandmod.programs.call import Call
+from commandmod.programs.declaration import Program
+from commandmod.programs.search.launching import batch_in_any_order, captured, launch, may_repeat
+from commandmod.programs.search.unordered import in_any_order, records_of
+from commandmod.programs.text.filters import natural
+from commandmod.values import Outcome, Partial, Value
+
+_PIECE = r"""(?s)"[^"\n]*"|'[^'\n]*'|\\.|[ \t]+|[^"'\\ \t\n]+|."""
+_DELIMITERS = {r"\n": "\n", r"\t": "\t", r"\0": "\0", r"\r": "\r", r"\\": "\\"}
+_COMMAND_CHARACTERS = 100_000  # past about this many, xargs starts another command
+_STOP = 255  # a command that ends with this status ends xargs
+
+
+class _Input(NamedTuple):
+    lines: list[list[Value]]  # the items of each line
+    ordered: bool = True
+    broken: bool = False  # it stops at an unmatched quote
+
+
+def _xargs(call: Call) -> Outcome:
+    options = call.options
+    if options.undeclared:
+        call.unknown_program("an option of xargs is not known, so neither is what it runs")
+    file = options.value("arg-file")
+    opened, source = call.input("-" if file is None else file)
+    if opened is False:
+        return False
+    runner = _Runner(call, content.EMPTY if file in (None, "-") else None)
+    found = _read(call, source, whole_lines=runner.marker is not None)
+    outcome = runner.run(found)
+    call.complain()
+    return False if found.broken else outcome
+
+
+def _read(call: Call, source: Content, *, whole_lines: bool) -> _Input:
+    options = call.options
+    delimiter = None
+    if way := options.last("null", "delimiter"):
+        written = "\0" if way == "null" else values.show(options.value("delimiter") or "")
+        delimiter = _DELIMITERS.get(written, written)
+        if len(delimiter) != 1 or not delimiter.isascii():
+            return _Input([[values.UNKNOWN_WORDS]])
+    text = source.text()
+    exact = isinstance(text, str)
+    if isinstance(text, str) and sum(map(text.count, delimiter or " \t\n")) > limits.WORDS:
+        return _Input([[values.UNKNOWN_WORDS]])
+    if delimiter is not None:
+        return _Input([[_to_nul(record)] for record in records_of(source, delimiter)], exact)
+    if isinstance(text, str):
+        found = _split(text, whole_lines)
+    else:
+        found = _split_records(records_of(source, "\n"), whole_lines)
+    return _until(found, options.value("E", "eof"))
+
+
+def _to_nul(item: Value) -> Value:
+    return item.partition("\0")[0] if isinstance(item, str) else item
+
+
+def _split(text: str, whole_lines: bool) -> _Input:
+    """Blanks separate items, unless each line is one. Quotes and backslashes protect them."""
+    lines: list[list[Value]] = [[]]
+    item: str | None = None
+    continued = False  # a line that ends in a blank goes on in the next
+    for piece in re.findall(_PIECE, text + "\n" * (not text.endswith("\\"))):
+        if piece in ("'", '"'):
+            return _Input([line for line in lines if line], broken=True)
+        blank = piece[0] in " \t"
+        if piece == "\n" or (blank and not whole_lines):
+            lines[-1] += [] if item is None else [_to_nul(item)]
+            lines += [[]] if piece == "\n" and (whole_lines or not continued) else []
+            item, continued = None, blank or (continued and item is None)
+        elif not (blank and item is None):
+            item = (item or "") + (piece[1:-1] if piece[0] in "'\"" else piece.removeprefix("\\"))
+            continued = False
+    lines[-1] += [item] if item else []
+    return _Input([line for line in lines if line])
+
+
+def _split_records(records: Sequence[Value], whole_lines: bool) -> _Input:
+    """An unknown part of a line is not taken to hold blanks or quotes."""
+    lines: list[list[Value]] = []
+    doubtful = False
+    for record in records:
+        line = values.single(record)
+        if not isinstance(line, str):
+            plain = not set(markers.filled(line, "")) & set("'\"\\" if whole_lines else "'\"\\ \t")
+            lines.append([values.repeated(line) if plain else values.UNKNOWN_WORDS])
+            continue
+        found = _split(line, whole_lines)
+        doubtful |= found.broken or line.endswith("\\")  # which lines come before it is not known
+        lines += [[item if line == record else values.repeated(item) for item in items] for items in found.lines]
+    return _Input([[*map(values.repeated, items)] for items in lines] if doubtful else lines, ordered=False)
+
+
+def _until(found: _Input, end: Value | None) -> _Input:
+    """The input up to the item that `-E` names."""
+    if not end or not any(values.may_equal(item, end) is not False for line in found.lines for item in line):
+        return found
+    if not (found.ordered and isinstance(end, str)):
+        return _Input([[*map(values.repeated, line)] for line in found.lines], ordered=False)
+    index = next(index for index, line in enumerate(found.lines) if end in line)
+    last = found.lines[index][: found.lines[index].index(end)]
+    return _Input([*found.lines[:index], *([last] if last else [])])
+
+
+class _Runner:
+    def __init__(self, call: Call, stdin: Content | None) -> None:
+        options = call.options
+        self.call, self.stdin = call, stdin
+        self.command: list[Value] = call.operands or ["echo"]
+        self.grouping = options.last("I", "replace", "L", "max-lines", "max-args")
+        if options.has("I", "replace") and self.grouping == "max-args" and options.value("max-args") == "1":
+            self.grouping = options.last("I", "replace")
+        given = next((each.value for each in reversed(options.given) if each.name == self.grouping), None)
+        self.marker = ("{}" if given is None else given) if self.grouping in ("I", "replace") else None
+        self.count = 1 if self.marker is not None or given is None else natural(given) or None
+        self.sure = not options.has("interactive")
+        self.parallel = options.value("max-procs") not in (None, "1")
+
+    def run(self, found: _Input) -> Outcome:
+        call, options = self.call, self.call.options
+        items = [item for line in found.lines for item in line]
+        runs_on_nothing = self.marker is None and not options.has("no-run-if-empty") and not found.broken
+        if not items:
+            call.out("")
+            return self._in_order([[]]) if runs_on_nothing else True
+        vague = any(isinstance(item, Partial) for item in items)
+        empty = all(isinstance(item, Partial) for item in items)
+        if self.grouping is None and not options.has("max-chars"):
+            self.sure &= runs_on_nothing or not empty
+            if sum(len(markers.filled(item, "")) + 1 for item in items) > _COMMAND_CHARACTERS:
+                return self._in_unknown_groups(items, sure=True)
+            if found.ordered or options.has("J"):
+                return self._in_order([items]) if found.ordered else self._in_unknown_groups(items)
+            return self._one_batch(items)
+        units = [[item] for item in items] if self.grouping == "max-args" else found.lines
+        regrouped = self.count != 1 and (vague or not found.ordered)
+        if self.count is None or regrouped or options.has("max-chars"):
+            return self._in_unknown_groups(items) if self.marker is None else self._in_any_order(units)
+        groups = [
+            [item for unit in units[at : at + self.count] for item in unit] for at in range(0, len(units), self.count)
+        ]
+        if len(groups) > limits.LOOP_ROUNDS:
+            return self._in_unknown_groups(items)
+        if empty and runs_on_nothing:
+            launch(call, self.command, sure=False, stdin=self.stdin)
+        return self._in_order(groups) if found.ordered and not (self.parallel or vague) else self._in_any_order(groups)
+
+    def _words(self, items: Sequence[Value]) -> list[Value]:
+        program, *arguments = self.command
+        if self.marker is None:
+            place = self.call.options.value("J")
+            at = arguments.index(place) if place in arguments else len(arguments)
+            return [program, *arguments[:at], *items, *arguments[at + 1 :]]
+        if not isinstance(self.marker, str) or not self.marker:
+            return [program, *(values.UNKNOWN for _ in arguments)]
+        if self.marker in values.show(program):  # BSD's xargs replaces it there too
+            program = values.UNKNOWN
+        return [program, *(markers.substitute(word, self.marker, values.single(items[0])) for word in arguments)]
+
+    def _in_order(self, groups: list[list[Value]]) -> Outcome:
+        outcomes = []
+        for items in groups:
+            outcomes.append(launch(self.call, self._words(items), sure=self.sure, stdin=self.stdin))
+            if self.call.state.status == _STOP:
+                return False
+            self.sure &= not (outcomes[-1] is not True and self._may_stop())
+        return values.all_succeed(outcomes) if self.sure else None
+
+    def _may_stop(self) -> bool:
+        return any(f"exit {_STOP}" in values.show(word) for word in self.command)
+
+    def _in_any_order(self, groups: list[list[Value]]) -> Outcome:
+        call, mark = self.call, self.call.world.mark()
+        outcomes, outputs = [], []
+        for items in groups:
+            sure = self.sure and not self._may_stop() and all(isinstance(item, str) for item in items)
+            often = any(map(may_repeat, items))
+            words = self._words([values.single(item) for item in items])
+            outcome, output = captured(call, words, sure=sure, often=often, stdin=self.stdin)
+            outcomes.append(outcome if sure else None)
+            outputs.append((output, sure))
+        if len(groups) > 1:
+            call.world.forget_order(mark)
+        alone = len(outputs) == 1 and outputs[0][1]
+        call.out(outputs[0][0] if alone else Lazy(lambda: in_any_order(outputs), *(each for each, _ in outputs)))
+        return values.all_succeed(outcomes)
+
+    def _one_batch(self, items: list[Value]) -> Outcome:
+        mark = self.call.world.mark()
+        outcome, output = batch_in_any_order(self.call, self.command, items, sure=self.sure, stdin=self.stdin)
+        self.call.world.forget_order(mark)
+        self.call.out(output)
+        return outcome if self.sure else None
+
+    def _in_unknown_groups(self, items: list[Value], *, sure: bool = False) -> Outcome:
+        """One run stands for them all, since we can't tell which items go together."""
+        merged = [values.generalize(items)] if self.marker is not None else items
+        captured(self.call, self._words(merged), sure=self.sure, often=not sure, stdin=self.stdin)
+        self.call.out(None)
+        return None
+
+
+PROGRAMS = (
+    Program(
+        "xargs gxargs",
+        "-0 --null, -a --arg-file=READ, -d --delimiter=CHARACTER, -E=END, -e --eof[=END], -I=MARKER,"
+        "-i --replace[=MARKER], -J=MARKER, -L=N, -l --max-lines[=N], -n --max-args=N, -o --open-tty,"
+        "-P --max-procs=N, -p --interactive, --process-slot-var=NAME, -r --no-run-if-empty, -R=N, -S=N,"
+        "-s --max-chars=N, --show-limits, -t --verbose, -x --exit",
+        "COMMAND",
+        order="first",
+        run=_xargs,
+        summary="Runs its command on the items of its input, split and grouped as its options say.",
+    ),
+)
