@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from commandmod import values
-from commandmod.content import Content, Lazy, SomeOf
+from commandmod.content import Content, Lazy, Shuffled, SomeOf
 from commandmod.programs.call import Call
 from commandmod.shell.streams import Edge
 from commandmod.values import Outcome, Value
@@ -15,28 +15,17 @@ _POWERS = "KMGTPE"
 Transform = Callable[[bytes], bytes | None]
 
 
-class Shuffled(Content):
-    """Known lines in an order that depends on the locale. As words they are taken in byte order, like a glob's."""
-
-    __slots__ = ("_data",)
-
-    def __init__(self, data: bytes) -> None:
-        self._data = data
-
-    def size(self) -> int:
-        return len(self._data)
-
-    def text(self) -> str:
-        return values.decode(self._data)
+def shuffled(data: bytes, end: bytes = b"\n") -> Content:
+    """These lines, in an order that we must not claim."""
+    return Shuffled([values.decode(line) for line in split_lines(data, end)], end.decode())
 
 
 def in_any_order(source: Content, end: bytes = b"\n") -> bytes | None:
     """The bytes, for a use in which the order of the lines doesn't matter."""
     if (data := source.read()) is not None:
         return data
-    lines = source.records(end.decode())
-    known = [values.encode(line) for line in lines if isinstance(line, str)]
-    return join_lines(known, end) if len(known) == len(lines) else None
+    lines = source.unordered(end.decode())
+    return None if lines is None else join_lines([values.encode(line) for line in lines], end)
 
 
 def line_by_line(transform: Transform, source: Content) -> Content:
@@ -45,7 +34,7 @@ def line_by_line(transform: Transform, source: Content) -> Content:
     def compute() -> Content | bytes | None:
         data = in_any_order(source)
         result = None if data is None else transform(data)
-        return Shuffled(result) if result and source.read() is None else result
+        return shuffled(result) if result and source.read() is None else result
 
     return Lazy(compute, source)
 

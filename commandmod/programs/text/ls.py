@@ -9,7 +9,7 @@ from commandmod.content import Content, Lazy, SomeOf
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
 from commandmod.programs.scanner import Arguments
-from commandmod.programs.text.filters import Shuffled, is_heard, join_lines
+from commandmod.programs.text.filters import is_heard, join_lines, shuffled
 from commandmod.values import Outcome, Value
 from commandmod.world import Kind, View
 
@@ -67,10 +67,7 @@ def _sorted(named: list[tuple[bytes, bool]], options: Arguments, bytewise: bool)
     named.sort(reverse=options.has("reverse"))
     data = join_lines([name + b"/" * (folder and options.has("p")) for name, folder in named])
     by_name = not options.has(*_OTHER_ORDERS) and (bytewise or is_universal([name for name, _ in named]))
-    if by_name or len(named) < 2:
-        return content.of(data)
-    # An order by time or size is nothing like byte order, so here even the words can't be taken as they come.
-    return SomeOf(content.of(data).records()) if options.has(*_OTHER_ORDERS) else Shuffled(data)
+    return content.of(data) if by_name or len(named) < 2 else shuffled(data)
 
 
 PROGRAMS = (

@@ -11,11 +11,11 @@ from commandmod.programs.declaration import Program
 from commandmod.programs.scanner import Arguments
 from commandmod.programs.text.collation import is_bytewise
 from commandmod.programs.text.filters import (
-    Shuffled,
     in_any_order,
     join_lines,
     read_listed,
     selection,
+    shuffled,
     split_lines,
     terminator,
     write_after_reading,
@@ -49,7 +49,7 @@ def _sorted(sources: Sequence[Content], options: Arguments, end: bytes, bytewise
         lines = [line for text in texts for line in split_lines(text or b"", end)]
         if arranged := arrange(lines, options):
             data = join_lines(arranged.lines, end)
-            return data if bytewise or arranged.universal else Shuffled(data)
+            return data if bytewise or arranged.universal else shuffled(data, end)
     return SomeOf((line for source in sources for line in source.records(end.decode())), end.decode())
 
 

@@ -10,7 +10,7 @@ from commandmod.content import Content, Lazy, SomeOf
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
 from commandmod.programs.scanner import Arguments
-from commandmod.programs.text.filters import Shuffled, Transform, in_any_order, is_heard, line_by_line
+from commandmod.programs.text.filters import Transform, in_any_order, is_heard, line_by_line, shuffled
 from commandmod.values import Outcome
 
 _ESCAPES = dict(zip("abfnrtv", b"\a\b\f\n\r\t\v", strict=True))
@@ -98,7 +98,7 @@ def _separated_anew(source: Content, transform: Transform, old: bytes, new: byte
     lines = in_any_order(source, old)
     if lines is None:
         return SomeOf(source.records(old.decode()), new.decode())
-    return Shuffled(lines.replace(old, new))
+    return shuffled(lines.replace(old, new), new)
 
 
 PROGRAMS = (

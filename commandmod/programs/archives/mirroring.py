@@ -1,0 +1,220 @@
+"""What rsync does between two local places."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from commandmod import content, values
+from commandmod.manner import Manner
+from commandmod.programs.archives import gathering
+from commandmod.programs.archives.gathering import inside
+from commandmod.programs.archives.packed import Contents, Member
+from commandmod.programs.archives.rsync_filters import Filters
+from commandmod.programs.archives.unpacking import place
+from commandmod.programs.call import Call
+from commandmod.programs.scanner import Arguments
+from commandmod.shell.access import DELETE, WRITE
+from commandmod.values import Outcome, Value
+from commandmod.world import Kind
+
+_DELETING = ("delete", "del", "delete-before", "delete-during", "delete-delay", "delete-after", "delete-excluded")
+# These may leave files out, in ways that we don't work out.
+_LOOSE = ("max-size", "min-size", "max-delete", "compare-dest", "safe-links", "append", "append-verify")
+# These change what is copied or where things go, so only the destination as a whole is known.
+_OPEN = ("copy-dirlinks", "copy-unsafe-links", "backup-dir")
+_SELECTIVE = ("existing", "prune-empty-dirs", "remove-source-files", "copy-links", "chmod", "files-from", "relative")
+
+
+class Source(NamedTuple):
+    path: Value
+    name: Value  # below the destination; empty for a directory that stands for its contents
+
+
+def deletes(options: Arguments) -> bool:
+    return options.has(*_DELETING)
+
+
+def enabled(options: Arguments, name: str) -> bool:
+    """Whether an option that `-a` implies is in force."""
+    implied = () if name == "recursive" and options.has("files-from") else ("archive",)
+    return options.last(name, f"no-{name}", *implied) in (name, "archive")
+
+
+class Mirror:
+    def __init__(self, call: Call, filters: Filters, sources: list[Source], destination: Value) -> None:
+        self.call, self.options, self.filters = call, call.options, filters
+        self.sources, self.destination = sources, destination
+        self.deep = enabled(call.options, "recursive")
+        self.exact = filters.exact and not call.options.has(*_LOOSE)
+        self.backup = values.known(call.options.value("suffix") or "~") if call.options.has("backup") else None
+
+    def run(self) -> Outcome:
+        call, destination = self.call, self.destination
+        known = all(isinstance(each, str) for source in self.sources for each in source)
+        if not known or call.locate(destination) is None or self.options.has(*_OPEN) or call.world.blind:
+            return self._give_up(self.sources)
+        present = values.all_succeed(call.stat(source.path, follow=False).exists for source in self.sources)
+        if self._is_whole_copy():
+            return self._copy_whole(self.sources[0])
+        found = [self._gather(source) for source in self.sources]
+        members = self._pruned([member for each in found for member in each.members])
+        if len(self.sources) == len(members) == 1 and self._names_the_copy(members[0]):
+            outcome = self._put(str(destination), members[0])
+        else:
+            outcome = self._fill(members, may_delete=present)
+        for source, each in zip(self.sources, found, strict=True):
+            if not each.complete:
+                outcome = self._give_up([source])
+            if self.options.has("remove-source-files") and outcome is not False:
+                self._remove_source(source, each)
+        return values.all_succeed([outcome, present if self.exact else None])
+
+    def _give_up(self, sources: list[Source]) -> Outcome:
+        call = self.call
+        into = call.stat(self.destination).kind is Kind.DIRECTORY or values.suffix(self.destination).endswith("/")
+        for source in sources:
+            path = values.concat(self.destination, "/", source.name) if into and source.name else self.destination
+            call.unknown_target(path, WRITE | DELETE if deletes(self.options) else WRITE, recursive=True)
+            if self.options.has("remove-source-files"):
+                call.unknown_target(source.path, DELETE, recursive=True)
+        if (backups := self.options.value("backup-dir")) is not None:
+            call.unknown_target(values.below(self.destination, backups), WRITE, recursive=True)
+        return None
+
+    def _is_whole_copy(self) -> bool:
+        """One directory goes to a new place as it is, so there is no need to list it."""
+        if len(self.sources) != 1 or self.filters.rules or not self.exact or self.options.has(*_SELECTIVE):
+            return False
+        path, name = self.sources[0]
+        source, landing = self.call.stat(path, follow=False), self.call.stat(self._at(str(name)), follow=False)
+        listing = self.call.listing(path)
+        apart = not f"{landing.physical}/".startswith(f"{source.physical}/")
+        whole = self.deep and enabled(self.options, "links") and source.is_a(Kind.DIRECTORY)
+        return bool(whole and apart and landing.exists is False and listing and listing.entries)
+
+    def _copy_whole(self, source: Source) -> Outcome:
+        if source.name and self._make_destination() is False:
+            return False
+        manner = Manner(directories=True, dereference="never", destination="name", parents=self.options.has("mkpath"))
+        return self.call.transfer([source.path], self._at(str(source.name)).rstrip("/"), manner)
+
+    def _at(self, name: str) -> str:
+        return inside(str(self.destination), name)
+
+    def _gather(self, source: Source) -> Contents:
+        """What is sent, under its names at the destination."""
+        options, name = self.options, str(source.name)
+        one_level = options.has("dirs", "files-from") and not self.deep
+
+        def takes(path: str, is_directory: bool) -> bool:
+            return self.filters.takes(path, is_directory) and not (one_level and "/" in path[len(name) + 1 :])
+
+        deep = self.deep or (one_level and values.suffix(source.path).endswith(("/", ".")))
+        located, follow = self.call.locate(source.path), options.has("copy-links")
+        found = gathering.gather(self.call.world, located, name, takes, follow=follow, deep=deep)
+        wanted = {Kind.FILE: True, Kind.SYMLINK: enabled(options, "links"), Kind.DIRECTORY: self.deep or one_level}
+        members = [each._replace(sure=each.sure and self.exact) for each in found.members if wanted.get(each.kind)]
+        return Contents(members, found.complete)
+
+    def _pruned(self, members: list[Member]) -> list[Member]:
+        """Of two sources with one name the first wins, and `-m` drops directories that hold no file."""
+        members = list({member.name: member for member in reversed(members)}.values())[::-1]
+        if not self.options.has("prune-empty-dirs"):
+            return members
+        names = (member.name.split("/") for member in members if member.kind is not Kind.DIRECTORY)
+        needed = {"/".join(parts[:end]) for parts in names for end in range(len(parts) + 1)}
+        return [member for member in members if member.name in needed]
+
+    def _names_the_copy(self, member: Member) -> bool:
+        """A lone file takes the destination's own name, unless that is a directory."""
+        folder = self.call.stat(self.destination).kind is Kind.DIRECTORY or str(self.destination).endswith("/")
+        return not folder and (member.kind is not Kind.DIRECTORY or not self.call.stat(self.destination).exists)
+
+    def _make_destination(self) -> Outcome:
+        if self.call.stat(self.destination).is_a(Kind.DIRECTORY):
+            return True
+        return self.call.mkdir(self.destination, manner=Manner(parents=self.options.has("mkpath")))
+
+    def _fill(self, members: list[Member], may_delete: Outcome) -> Outcome:
+        if not members and not str(self.destination).endswith("/"):
+            return None
+        if self._make_destination() is False and self.call.stat(self.destination).is_a(Kind.DIRECTORY) is False:
+            return False
+        sent = {member.name: member.sure for member in members}
+        outcomes = []
+        for member in members:
+            if member.name:
+                outcomes.append(self._put(self._at(member.name), member))
+            if member.kind is Kind.DIRECTORY and deletes(self.options) and (self.deep or not member.name):
+                self._delete_extras(member.name, sent, sure=member.sure and bool(may_delete))
+        return values.all_succeed(outcomes)
+
+    def _put(self, path: str, member: Member) -> Outcome:
+        call, options = self.call, self.options
+        there = call.stat(path, follow=member.kind is Kind.DIRECTORY and options.has("keep-dirlinks"))
+        if options.has("existing") and there.exists is False:
+            return True
+        if (
+            there.kind is Kind.DIRECTORY
+            if member.kind is Kind.DIRECTORY
+            else there.exists and options.has("ignore-existing")
+        ):
+            return True
+        unsure = not member.sure or (there.exists is None and options.has("existing", "ignore-existing"))
+        if there.kind is not Kind.ABSENT and (there.kind is Kind.DIRECTORY) != (member.kind is Kind.DIRECTORY):
+            by_force = options.has("force") or deletes(options)
+            call.remove(path, recursive=by_force, manner=Manner(optional=unsure, empty_directory="too"))
+        elif there.kind is member.kind is Kind.SYMLINK and there.sure and there.link == member.link:
+            return True
+        elif there.kind is member.kind is Kind.FILE:
+            differs = self._is_sent(path, member) if there.sure else None
+            if differs is False:
+                return True
+            unsure = unsure or differs is None
+        if options.has("append", "append-verify"):
+            member = member._replace(data=content.UNKNOWN_CONTENT)
+        parents = options.has("relative", "files-from", "mkpath")
+        manner = Manner(optional=unsure, replace=not options.has("inplace"), parents=parents, backup=self.backup)
+        return place(call, ".", member._replace(name=path), manner)
+
+    def _is_sent(self, path: str, member: Member) -> Outcome:
+        """Whether it replaces a file with other bytes. Files of one size are told apart by times that we don't know."""
+        old, options = self.call.peek(path), self.options
+        sizes = old.size(), member.data.size()
+        if None in sizes:
+            return None
+        if sizes[0] != sizes[1]:
+            return None if options.has("update") else True
+        if options.has("size-only") or (old.read() == member.data.read() is not None and not self.backup):
+            return False
+        return True if options.has("checksum", "ignore-times") and not (options.has("update") or self.backup) else None
+
+    def _delete_extras(self, name: str, sent: dict[str, bool], *, sure: bool) -> None:
+        """Clear one directory at the destination of what the source doesn't have. Excluded files are spared."""
+        call = self.call
+        spares = bool(self.filters.rules) and not self.options.has("delete-excluded")
+        listing = call.listing(self._at(name))
+        for entry in listing.entries if listing else ():
+            child, is_directory = inside(name, entry.name), entry.kind is Kind.DIRECTORY
+            if sent.get(child) or (spares and not self.filters.takes(child, is_directory)):
+                continue
+            manner = Manner(optional=not sure or child in sent, empty_directory="too")
+            if child in sent and self.exact:  # the source may have lost it, but only to a step that we can't see
+                continue
+            if is_directory and (spares or self.backup):
+                self._delete_extras(child, sent, sure=not manner.optional)
+                call.remove(self._at(child), manner=manner)
+            elif self.backup:
+                if not child.endswith(self.backup):
+                    moving = Manner(optional=manner.optional, transfer="move", destination="name", dereference="never")
+                    call.transfer([self._at(child)], self._at(child) + self.backup, moving)
+            else:
+                call.remove(self._at(child), recursive=True, manner=manner)
+
+    def _remove_source(self, source: Source, found: Contents) -> None:
+        skips = self.options.has("existing", "ignore-existing", "update")
+        for member in found.members:
+            if member.kind is not Kind.DIRECTORY:
+                path = inside(str(source.path), member.name[len(str(source.name)) :].lstrip("/"))
+                self.call.keep(path)
+                self.call.remove(path, manner=Manner(optional=skips or not member.sure))

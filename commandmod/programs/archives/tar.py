@@ -1,0 +1,85 @@
+"""tar: its options, and which of its jobs they ask for."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from commandmod import values
+from commandmod.programs.archives.tar_options import OPTIONS, archive_path, is_remote
+from commandmod.programs.call import Call
+from commandmod.programs.declaration import Program
+from commandmod.programs.notation import option_table
+from commandmod.programs.roles import act, follow
+from commandmod.values import Outcome, Value
+
+_JOBS = ("create", "append", "update", "catenate", "delete", "extract", "list", "diff", "test-label")
+_KNOWN_COMPRESSORS = ("gzip", "pigz", "bzip2", "pbzip2", "lbzip2", "xz", "pixz", "zstd", "pzstd", "unzstd", "lz4")
+
+
+def _tar(call: Call) -> Outcome:
+    first = call.words[0] if call.words else ""
+    if isinstance(first, str) and first[:1] not in ("", "-"):
+        return follow(call, call.program, _dashed(first, call.words[1:]))
+    options = call.options
+    jobs = {option.name for option in options.given if option.name in _JOBS}
+    if len(jobs) != 1:
+        return False if isinstance(first, str) else call.opaque("what tar is asked to do is not known")
+    for option in options.given:
+        if option.value is not None and option.name in ("listed-incremental", "index-file", "volno-file"):
+            act(call, option.role, option.value)
+    outcome = _do(call, jobs.pop())
+    return None if _run_helpers(call) else outcome
+
+
+def _dashed(letters: str, words: Sequence[Value]) -> list[Value]:
+    """In the old style, as in `tar cfz out.tgz`, the letters take their values in turn from the words after them."""
+    table, rest = option_table(OPTIONS), list(words)
+    dashed: list[Value] = []
+    for letter in letters:
+        dashed.append(f"-{letter}")
+        if rest and (option := table.get(f"-{letter}")) and option.roles:
+            dashed.append(rest.pop(0))
+    return dashed + rest
+
+
+def _do(call: Call, job: str) -> Outcome:
+    if job in ("create", "append", "update"):
+        from commandmod.programs.archives.tar_creation import create
+
+        return create(call, adding=job != "create")
+    if job in ("extract", "list"):
+        from commandmod.programs.archives.tar_extraction import extract, list_members
+
+        return extract(call) if job == "extract" else list_members(call)
+    path = archive_path(call)
+    if not is_remote(call, path) and call.input(path)[0] is not False and job in ("catenate", "delete") and path != "-":
+        call.write(path, None)
+    return None
+
+
+def _run_helpers(call: Call) -> bool:
+    """Run the commands that options name, and say whether there were any."""
+    options = call.options
+    commands = options.values("to-command", "info-script")
+    commands += [
+        command
+        for command in options.values("use-compress-program")
+        if values.prefix(command).partition(" ")[0] not in _KNOWN_COMPRESSORS
+    ]
+    actions = options.values("checkpoint-action")
+    commands += [values.drop_prefix(each, 5) for each in actions if values.prefix(each).startswith("exec=")]
+    for command in commands:
+        with call.maybe():
+            call.run_shell(command)
+    return bool(commands)
+
+
+PROGRAMS = (
+    Program(
+        "tar gtar bsdtar",
+        OPTIONS,
+        "MEMBER...",
+        run=_tar,
+        summary="Reads what it packs. Unpacks each member with its content, also from an archive made in the line.",
+    ),
+)

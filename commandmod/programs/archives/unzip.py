@@ -1,0 +1,120 @@
+"""unzip."""
+
+from __future__ import annotations
+
+from commandmod import content, patterns, values
+from commandmod.manner import Manner
+from commandmod.programs.archives.packed import Contents, Member, Unreadable
+from commandmod.programs.archives.reading import read_zip
+from commandmod.programs.archives.unpacking import REPLACING, unpack, unpack_unknown
+from commandmod.programs.call import Call
+from commandmod.programs.declaration import Program
+from commandmod.values import Outcome, Value
+from commandmod.world import Kind
+
+
+def _unzip(call: Call) -> Outcome:
+    options = call.options
+    if not call.operands:
+        return None
+    path, directory = _archive_path(call), options.value("d") or "."
+    lists_only = options.has("l", "t", "v", "z", "Z", "c")
+    if isinstance(path, str) and any(character in path for character in "*?[") and not call.stat(path).exists:
+        return None if lists_only or options.has("p") else unpack_unknown(call, directory)
+    outcome, source = call.input(path)
+    if outcome is False or lists_only:
+        return outcome and None
+    if options.has("T"):
+        return call.change_metadata(path)
+    try:
+        found = read_zip(source)
+    except Unreadable:
+        return False
+    members, matched = _select(call, found, sure=bool(outcome))
+    if options.has("p"):
+        exact = found.complete and all(member.sure and member.kind is not Kind.SYMLINK for member in members)
+        files = (member.data for member in members if member.kind is Kind.FILE)
+        call.out(content.concatenate(*files) if exact and not options.has("a") else None)
+        return matched
+    return values.all_succeed([_extract(call, directory, Contents(members, found.complete)), matched])
+
+
+def _archive_path(call: Call) -> Value:
+    path = call.operands[0]
+    longer = values.concat(path, ".zip")
+    return (
+        longer
+        if call.stat(path).kind in (Kind.ABSENT, Kind.DIRECTORY) and call.stat(longer).kind is Kind.FILE
+        else path
+    )
+
+
+def _select(call: Call, found: Contents, *, sure: bool) -> tuple[list[Member], Outcome]:
+    """The members that are asked for, and whether each pattern matched one."""
+    end = next((option.position for option in call.options.given if option.name == "x"), len(call.operands))
+    wanted, unwanted = call.operands[1:end], call.operands[max(end, 1) :]
+    if not all(isinstance(pattern, str) for pattern in wanted + unwanted) or call.options.has("W"):
+        return [member._replace(sure=False) for member in found.members], None
+
+    def matches(pattern: Value, member: Member) -> bool:
+        name = member.name.rstrip("/") + "/" * (member.kind is Kind.DIRECTORY)
+        return patterns.matcher(str(pattern), ignore_case=call.options.has("C"))(name)
+
+    members = [
+        member._replace(sure=member.sure and sure)
+        for member in found.members
+        if (not wanted or any(matches(each, member) for each in wanted))
+        and not any(matches(each, member) for each in unwanted)
+    ]
+    matched = all(any(matches(each, member) for member in members) for each in wanted)
+    return members, (matched and bool(members)) if found.complete and sure else None
+
+
+def _extract(call: Call, directory: Value, found: Contents) -> Outcome:
+    options = call.options
+    overwrites = _overwrites(call)
+    if not call.stat(directory).is_a(Kind.DIRECTORY) and not options.has("f"):
+        # It makes only the last directory of the path.
+        made = call.mkdir(directory, manner=Manner(existing="skip"))
+        if made is False and call.stat(directory).is_a(Kind.DIRECTORY) is False:
+            return False
+    if options.has("L", "B", ":"):
+        return unpack_unknown(call, values.UNKNOWN if options.has(":") else directory)
+    members: list[Member] = []
+    outcome: Outcome = True
+    for member in found.members:
+        parts = [part for part in member.name.split("/") if part not in ("", ".", "..")]
+        if not parts or (options.has("j", "f") and member.kind is Kind.DIRECTORY):
+            continue
+        member = member._replace(name=parts[-1] if options.has("j") else "/".join(parts))
+        taken = call.stat(values.below(directory, member.name), follow=False).exists
+        if options.has("f") and taken is False:
+            continue
+        if taken is not False and member.kind is not Kind.DIRECTORY and not options.has("n"):
+            outcome = outcome if overwrites else None
+            member = member._replace(sure=member.sure and overwrites is not None and not options.has("f", "u"))
+        members.append(member._replace(data=content.UNKNOWN_CONTENT) if options.has("a") else member)
+    manner = REPLACING._replace(existing="skip" if overwrites is False else "overwrite")
+    outcome = values.all_succeed([unpack(call, directory, members, manner), outcome])
+    return outcome if found.complete else unpack_unknown(call, directory, overwrites=overwrites is not False)
+
+
+def _overwrites(call: Call) -> Outcome:
+    """Without `-o` or `-n` it asks, and no input means no."""
+    if call.options.has("n", "o"):
+        return not call.options.has("n")
+    answers = call.stdin(partly=True).read()
+    return None if answers is None else True if answers.startswith(b"A") else None if answers else False
+
+
+PROGRAMS = (
+    Program(
+        "unzip",
+        "-d=DIRECTORY, -x, -o, -n, -j, -q, -l, -t, -v, -z, -Z, -1, -c, -p, -f, -u, -a, -b, -B, -C, -D, -K, -L, -M, -T,"
+        "-U, -V, -W, -X, -:, -P=PASSWORD, -O=CHARSET, -I=CHARSET",
+        "READ MEMBER...",
+        run=_unzip,
+        summary="Unpacks each member with its content. Without `-o` or `-n`, a file that exists may be replaced.",
+    ),
+    Program("zipinfo", "", "READ", lenient=True, summary="Reads the archive."),
+)

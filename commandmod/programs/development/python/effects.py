@@ -1,0 +1,175 @@
+"""Carries what the code does over to the line's files. All of it is only possible, since the code may stop anywhere."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+
+from commandmod import content, values
+from commandmod.content import Content, Lazy
+from commandmod.manner import Manner
+from commandmod.programs.call import Call
+from commandmod.programs.development import inline
+from commandmod.programs.development.python.objects import ANYTHING, LONGEST_TEXT, Arguments, path_of
+from commandmod.shell.streams import Stream
+from commandmod.values import Outcome, Value
+from commandmod.world import Kind
+
+_MOST_BYTES_READ = 8 * 1024 * 1024
+
+
+class File:
+    """What `open` returns."""
+
+    def __init__(self, path: Value, mode: str, plain: bool, turn: int) -> None:
+        self.path, self.mode, self.turn = path, mode, turn
+        self.plain = plain  # UTF-8, with the usual line ends
+        self.stream: Stream | None = None  # where its writes go
+        self.unread: Content = content.UNKNOWN_CONTENT
+
+
+class _Region(ExitStack):
+    """A stretch of code that may not run. The line forks for it only if it has an effect."""
+
+    forked = False
+
+
+class Effects:
+    def __init__(self, call: Call) -> None:
+        self.call = call
+        self.repeating = 0  # inside this many stretches that run any number of times
+        self.turn = 0  # tells apart the rounds of a loop whose order is not known; 0 outside of one
+        self._regions: list[_Region] = []
+        self._sources: list[Content] = []
+        self._written: set[Value] = set()
+        self._bytes_read = 0
+
+    @property
+    def sure(self) -> bool:
+        """Whether the code here runs just once, if the program gets so far."""
+        return len(self._regions) == 1 and not self.turn
+
+    @contextmanager
+    def perhaps(self) -> Iterator[None]:
+        with _Region() as region:
+            self._regions.append(region)
+            try:
+                yield
+            finally:
+                self._regions.pop()
+
+    def acting(self) -> Call:
+        """The call, ready for a change."""
+        region = self._regions[-1]
+        if not region.forked:
+            region.forked = True
+            region.enter_context(self.call.maybe())
+        return self.call
+
+    def place(self, value: object) -> Value | None:
+        """The path, if enough is known of it to report."""
+        path = path_of(value)
+        return path if inline.is_placed(path) else None
+
+    def is_a(self, value: object, kind: Kind | None) -> object:
+        """Whether it exists, or is of this kind."""
+        info = self.call.stat(path_of(value), follow=kind is not Kind.SYMLINK)
+        answer: Outcome = info.exists if kind is None else info.is_a(kind)
+        return ANYTHING if answer is None or self.repeating else answer
+
+    # Files
+
+    def open(self, value: object, mode: object, settings: Arguments) -> object:
+        path = self.place(value)
+        if path is None:
+            return ANYTHING
+        encoding = str(settings.named.get("encoding", "utf8")).lower()
+        plain = encoding in ("utf8", "utf-8") and not settings.named.keys() - {"encoding", "mode", "file", "data"}
+        if not isinstance(mode, str):
+            self.acting().write(path, None, manner=Manner(optional=True))
+            mode = "r+"
+        again = self.turn and path in self._written
+        file = File(path, mode, plain and len(settings.given) < 3, -1 if again else self.turn)
+        if "r" in mode or not set(mode) & set("wax"):
+            data = self.call.read(path)
+            self._sources.append(data)
+            file.unread = data if self.call.stat(path).is_a(Kind.FILE) else content.UNKNOWN_CONTENT
+        else:
+            self._written.add(path)
+            manner = Manner(existing="fail" if "x" in mode else "overwrite")
+            opened, stream = self.acting().open_output(path, append="a" in mode, manner=manner)
+            file.stream = None if opened is False else stream
+        return file
+
+    def read(self, file: File) -> object:
+        """All that is left of it."""
+        source, file.unread = file.unread, content.UNKNOWN_CONTENT
+        size = None if self.repeating or file.turn < 0 else source.size()
+        if size is None or size > LONGEST_TEXT or self._bytes_read > _MOST_BYTES_READ:
+            return ANYTHING
+        self._bytes_read += size
+        data = source.read()
+        if data is None or "b" in file.mode:
+            return ANYTHING if data is None else data
+        try:
+            return data.decode().replace("\r\n", "\n").replace("\r", "\n") if file.plain else ANYTHING
+        except UnicodeDecodeError:
+            return ANYTHING
+
+    def write(self, file: File, text: object) -> None:
+        if file.stream is None:
+            if "r" in file.mode and "+" in file.mode:
+                self.scramble(file)
+            return
+        fitting = isinstance(text, bytes) if "b" in file.mode else isinstance(text, str) and file.plain
+        data = content.UNKNOWN_CONTENT
+        if fitting and isinstance(text, str | bytes) and not self.repeating and file.turn == self.turn:
+            known = content.of(text)
+            data = Lazy(lambda: known, *self._sources[-64:])  # it may show what was read, so that stays on record
+        self.acting().state.write(file.stream, data)
+
+    def scramble(self, file: File) -> None:
+        """Something is done to the file that we don't follow."""
+        file.unread = content.UNKNOWN_CONTENT
+        if file.stream is not None and "a" in file.mode:
+            self.acting().state.write(file.stream, content.UNKNOWN_CONTENT)
+        elif file.stream is not None or "+" in file.mode:
+            self.acting().write(file.path, None)
+
+    def transfer(self, source: object, destination: object, manner: Manner) -> None:
+        old, new = self.place(source), self.place(destination)
+        if old is not None and new is not None:
+            self.acting().transfer([old], new, manner)
+        elif new is not None and manner.destination == "name" and not manner.directories:
+            self.acting().write(new, None, manner=Manner(replace=manner.transfer != "copy"))
+        elif new is not None:
+            self._arrive(new)
+        elif old is not None and manner.transfer == "move":
+            self.acting().remove(old, recursive=True)
+        elif old is not None and manner.transfer == "copy":
+            self.call.read_tree(old)
+
+    def _arrive(self, destination: Value) -> None:
+        """Something that we don't know is copied or moved here."""
+        if self.call.stat(destination).kind is not Kind.DIRECTORY:
+            self.acting().write(destination, None)
+
+    # Commands
+
+    def change_directory(self, value: object) -> None:
+        path = path_of(value)
+        # Inside a `try` or a branch it is still the likeliest place, and every change is only possible anyway.
+        self.call.enter(values.UNKNOWN if self.repeating else path)
+
+    def run(self, command: Value | Sequence[Value], directory: object = None) -> None:
+        """Run a shell line, or a program with its arguments."""
+        call = self.acting()
+        call.out(None)  # whether the output is captured is not followed
+        start = call.cwd
+        if directory is None or (self.place(directory) is not None and call.enter(path_of(directory)) is not False):
+            if isinstance(command, str | values.Partial):
+                if (code := inline.shell_code(command)) is not None:
+                    call.run_shell(code)
+            elif command and isinstance(command[0], str):
+                call.run(command, stdin=content.UNKNOWN_CONTENT)
+        call.cwd = start

@@ -1,0 +1,274 @@
+"""The functions of `os`, `shutil` and `subprocess`, and the methods of paths and open files."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+
+from commandmod import values
+from commandmod.manner import Manner
+from commandmod.programs.development.python import pure_paths
+from commandmod.programs.development.python.effects import Effects, File
+from commandmod.programs.development.python.listing import Lister, shape_of
+from commandmod.programs.development.python.objects import (
+    ANYTHING,
+    Arguments,
+    Items,
+    NotKnown,
+    Path,
+    from_native,
+    members_of,
+    path_of,
+    truth,
+)
+from commandmod.programs.development.python.pure_paths import known
+from commandmod.values import Hole, Partial
+from commandmod.world import Kind
+
+Handler = Callable[[Effects, Arguments], object]
+
+_MOVE = Manner(transfer="move", destination="name", directories=True, dereference="never")
+
+
+def _open(effects: Effects, arguments: Arguments) -> object:
+    return effects.open(arguments.get(0, "file"), arguments.get(1, "mode", "r"), arguments)
+
+
+def _open_encoded(effects: Effects, arguments: Arguments) -> object:
+    """As with `gzip.open` and `ZipFile`, where the bytes are not the ones that the code writes."""
+    mode = arguments.get(1, "mode", "r")
+    file = effects.open(arguments.get(0, "file"), mode[:1] if isinstance(mode, str) else "r", Arguments((), {}))
+    if isinstance(file, File):
+        effects.write(file, ANYTHING)
+    return ANYTHING
+
+
+def _open_descriptor(effects: Effects, arguments: Arguments) -> object:
+    flags = arguments.get(1, "flags")
+    writes = isinstance(flags, int) and flags & 3
+    return _open_encoded(effects, Arguments([arguments.get(0, "path"), "w" if writes else "r"], {}))
+
+
+def _with_mode(mode: str, effects: Effects, arguments: Arguments) -> object:
+    return _open_encoded(effects, Arguments([arguments.get(0), mode], {}))
+
+
+def _change(how: str, effects: Effects, arguments: Arguments) -> None:
+    if (
+        path := effects.place(arguments.get(0, "name" if how == "makedirs" else "path"))
+    ) is None or "dir_fd" in arguments.named:
+        return
+    call = effects.acting()
+    match how:
+        case "remove":
+            call.remove(path)
+        case "rmtree":
+            if call.stat(path, follow=False).kind in (Kind.DIRECTORY, Kind.UNKNOWN, Kind.ABSENT):  # it refuses a link
+                call.remove(path, recursive=True)
+        case "rmdir":
+            call.remove(path, manner=Manner(empty_directory="only"))
+        case "mkdir" | "makedirs":
+            parents = how == "makedirs" or truth(arguments.named.get("parents", False)) is not False
+            call.mkdir(path, manner=Manner(parents=parents))
+        case "touch":
+            call.touch(path)
+        case "truncate":
+            call.write(path, "" if arguments.get(1, "length") == 0 else None, manner=Manner(missing="skip"))
+        case _:
+            call.change_metadata(path)
+
+
+def _transfer(manner: Manner, effects: Effects, arguments: Arguments) -> object:
+    effects.transfer(arguments.get(0, "src"), arguments.get(1, "dst", arguments.named.get("target")), manner)
+    return ANYTHING
+
+
+def _copy_tree(effects: Effects, arguments: Arguments) -> object:
+    links = truth(arguments.get(2, "symlinks", False))
+    manner = Manner(directories=True, destination="name", parents=True, dereference="operands" if links else "always")
+    return _transfer(manner, effects, arguments)
+
+
+def _link_from(manner: Manner, effects: Effects, arguments: Arguments) -> object:
+    """`Path.symlink_to`, which takes the two the other way round."""
+    return _transfer(manner, effects, Arguments([arguments.get(1, "target"), arguments.get(0)], {}))
+
+
+def _edit_in_place(effects: Effects, arguments: Arguments) -> object:
+    given = arguments.get(0, "files")
+    for each in given.members if isinstance(given, Items) else [given]:
+        _with_mode("r", effects, Arguments([each], {}))
+        if truth(arguments.get(1, "inplace", False)) is not False:
+            _with_mode("w", effects, Arguments([each], {}))
+    return ANYTHING
+
+
+def _subprocess(effects: Effects, arguments: Arguments, *, shell: bool = False) -> object:
+    command, directory = arguments.get(0, "args", arguments.named.get("command")), arguments.named.get("cwd")
+    shell = shell or truth(arguments.named.get("shell", False)) is not False
+    if isinstance(command, Items) and command.members:
+        words = [path_of(word) for word in command.members]
+        effects.run(words[0] if shell else words if command.exact else [*words, values.UNKNOWN_WORDS], directory)
+    elif isinstance(command, str | Partial | Path):
+        effects.run(path_of(command) if shell else [path_of(command)], directory)
+    return ANYTHING
+
+
+def _execute(effects: Effects, arguments: Arguments) -> object:
+    """`os.execvp(program, words)` and `os.execlp(program, *words)`."""
+    words = arguments.get(1)
+    listed = words.members if isinstance(words, Items) else arguments.given[1:]
+    return _subprocess(effects, Arguments([Items([arguments.get(0), *listed[1:]])], {}))
+
+
+def _list(how: str, effects: Effects, arguments: Arguments) -> object:
+    directory, lister = known(arguments.get(0, "top" if how == "walk" else "path", ".")), Lister(effects.call)
+    others = pure_paths.join(directory, values.UNKNOWN if how == "walk" else values.UNKNOWN_NAME)
+    if how == "walk":
+        levels: list[object] = [
+            Items([path, Items(folders, ordered=False), Items(files, ordered=False)], kind="tuple")
+            for path, folders, files in lister.walk(directory)
+        ]
+        return lister.result(levels, Items([others, Items(exact=False), Items([values.UNKNOWN_NAME], exact=False)]))
+    names = [entry.name for entry in lister.entries(directory)]
+    if how == "names":
+        return lister.result(list(names), values.UNKNOWN_NAME)
+    return lister.result([pure_paths.make(directory, name) for name in names], Path(others))
+
+
+def _glob(effects: Effects, arguments: Arguments) -> object:
+    pattern, lister = known(arguments.get(0, "pathname")), Lister(effects.call)
+    if arguments.named.keys() - {"recursive", "pathname"}:
+        raise NotKnown
+    found = lister.glob("", pattern, hidden=False, recursive=truth(arguments.named.get("recursive")) is not False)
+    return lister.result(list(found), shape_of("", pattern))
+
+
+def _path_glob(start: str, effects: Effects, arguments: Arguments) -> object:
+    top, pattern, lister = known(arguments.get(0)), start + known(arguments.get(1, "pattern")), Lister(effects.call)
+    found = lister.glob(top, pattern, hidden=True, recursive=True)
+    return lister.result([pure_paths.make(path) for path in found], Path(shape_of(top, pattern)))
+
+
+def _absolute(effects: Effects, arguments: Arguments) -> object:
+    return pure_paths.make(effects.call.cwd.physical, arguments.get(0, "path", ".")).text
+
+
+def _real(effects: Effects, arguments: Arguments) -> object:
+    return effects.call.stat(path_of(arguments.get(0, "path"))).physical or _absolute(effects, arguments)
+
+
+def _expand_user(effects: Effects, arguments: Arguments) -> object:
+    path = path_of(arguments.get(0, "path", "~"))
+    if path != "~" and not values.prefix(path).startswith("~/"):
+        return path
+    return values.concat(effects.call.variable("HOME") or Hole.ANY, values.drop_prefix(path, 1))
+
+
+def _temporary(effects: Effects, _arguments: Arguments) -> object:
+    return values.concat(effects.call.variable("TMPDIR") or "/tmp", "/tmp", Hole.NAME)
+
+
+def _as_path(handler: Handler, effects: Effects, arguments: Arguments) -> object:
+    return pure_paths.make(handler(effects, arguments))
+
+
+def _test(kind: Kind | None, effects: Effects, arguments: Arguments) -> object:
+    return effects.is_a(arguments.get(0, "path"), kind)
+
+
+def _whole_file(mode: str, effects: Effects, arguments: Arguments) -> object:
+    """`Path.read_text`, `Path.write_bytes` and their like."""
+    extra = arguments.given[2 if "w" in mode else 1 :]
+    settings = Arguments((), {**dict(zip(("encoding", "errors"), extra, strict=False)), **arguments.named})
+    file = effects.open(arguments.get(0), mode, settings)
+    if not isinstance(file, File):
+        return ANYTHING
+    if "r" in mode:
+        return effects.read(file)
+    effects.write(file, arguments.get(1, "data"))
+    return ANYTHING
+
+
+def lines_of(effects: Effects, file: File) -> object:
+    text = effects.read(file)
+    if not isinstance(text, str):
+        return ANYTHING
+    *ended, rest = text.split("\n")
+    return from_native([line + "\n" for line in ended] + [rest] * bool(rest))
+
+
+def file_method(effects: Effects, file: File, name: str, arguments: Arguments) -> object:
+    if name in ("read", "readlines") and not arguments.given:
+        return effects.read(file) if name == "read" else lines_of(effects, file)
+    if name == "write":
+        effects.write(file, arguments.get(0))
+    elif name == "writelines":
+        lines = members_of(arguments.get(0))
+        plain = lines.exact and lines.ordered and all(isinstance(line, str) for line in lines.members)
+        effects.write(file, "".join(map(str, lines.members)) if plain else ANYTHING)
+    elif name in ("read", "readline", "readlines") or (name == "seek" and file.stream is None):
+        effects.read(file)
+    elif name not in ("close", "flush"):
+        effects.scramble(file)
+    return ANYTHING
+
+
+def _each(names: str, handler: Handler) -> dict[str, Handler]:
+    return dict.fromkeys(names.split(), handler)
+
+
+# A method of `Path` is listed as a function whose first argument is the path.
+FUNCTIONS: dict[str, Handler] = {
+    **_each("open io.open Path.open", _open),
+    **_each("codecs.open gzip.open bz2.open lzma.open tarfile.open zipfile.ZipFile", _open_encoded),
+    "os.open": _open_descriptor,
+    **_each("fileinput.input fileinput.FileInput", _edit_in_place),
+    **_each("pandas.read_csv pandas.read_json numpy.load numpy.loadtxt linecache.getlines", partial(_with_mode, "r")),
+    **_each("numpy.savetxt .to_csv .to_json .to_parquet", partial(_with_mode, "w")),
+    **_each("os.remove os.unlink Path.unlink", partial(_change, "remove")),
+    "shutil.rmtree": partial(_change, "rmtree"),
+    **_each("os.rmdir os.removedirs Path.rmdir", partial(_change, "rmdir")),
+    **_each("os.mkdir Path.mkdir", partial(_change, "mkdir")),
+    "os.makedirs": partial(_change, "makedirs"),
+    "Path.touch": partial(_change, "touch"),
+    "os.truncate": partial(_change, "truncate"),
+    **_each("os.chmod os.chown os.utime shutil.chown Path.chmod", partial(_change, "metadata")),
+    **_each("os.rename os.replace Path.rename Path.replace", partial(_transfer, _MOVE)),
+    "os.renames": partial(_transfer, _MOVE._replace(parents=True)),
+    "shutil.move": partial(_transfer, _MOVE._replace(destination="either")),
+    **_each("shutil.copy shutil.copy2", partial(_transfer, Manner())),
+    "shutil.copyfile": partial(_transfer, Manner(destination="name")),
+    "shutil.copytree": _copy_tree,
+    "os.symlink": partial(_transfer, Manner(transfer="symlink", destination="name", existing="fail")),
+    "os.link": partial(_transfer, Manner(transfer="hardlink", destination="name", existing="fail")),
+    "Path.symlink_to": partial(_link_from, Manner(transfer="symlink", destination="name", existing="fail")),
+    "Path.hardlink_to": partial(_link_from, Manner(transfer="hardlink", destination="name", existing="fail")),
+    "Path.read_text": partial(_whole_file, "r"),
+    "Path.read_bytes": partial(_whole_file, "rb"),
+    "Path.write_text": partial(_whole_file, "w"),
+    "Path.write_bytes": partial(_whole_file, "wb"),
+    **_each(
+        "subprocess.run subprocess.call subprocess.check_call subprocess.check_output subprocess.Popen", _subprocess
+    ),
+    **_each("os.system os.popen subprocess.getoutput subprocess.getstatusoutput", partial(_subprocess, shell=True)),
+    **_each("os.execv os.execvp os.execl os.execlp", _execute),
+    "os.chdir": lambda effects, arguments: effects.change_directory(arguments.get(0, "path")),
+    "os.listdir": partial(_list, "names"),
+    **_each("os.scandir Path.iterdir", partial(_list, "paths")),
+    "os.walk": partial(_list, "walk"),
+    **_each("glob.glob glob.iglob", _glob),
+    "Path.glob": partial(_path_glob, ""),
+    "Path.rglob": partial(_path_glob, "**/"),
+    **_each("os.path.exists Path.exists", partial(_test, None)),
+    **_each("os.path.isfile Path.is_file", partial(_test, Kind.FILE)),
+    **_each("os.path.isdir Path.is_dir", partial(_test, Kind.DIRECTORY)),
+    **_each("os.path.islink Path.is_symlink", partial(_test, Kind.SYMLINK)),
+    **_each("os.getcwd os.path.abspath", _absolute),
+    **_each("Path.absolute pathlib.Path.cwd", partial(_as_path, _absolute)),
+    "os.path.realpath": _real,
+    "Path.resolve": partial(_as_path, _real),
+    "os.path.expanduser": _expand_user,
+    **_each("Path.expanduser pathlib.Path.home", partial(_as_path, _expand_user)),
+    **_each("tempfile.mkdtemp tempfile.TemporaryDirectory", _temporary),
+}

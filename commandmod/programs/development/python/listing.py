@@ -1,0 +1,88 @@
+"""`os.listdir`, `os.walk` and the globs, against the tree."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from commandmod import patterns, values
+from commandmod.programs.call import Call
+from commandmod.programs.development.python.objects import Items
+from commandmod.programs.development.python.pure_paths import join
+from commandmod.values import Hole, Value
+from commandmod.world import Entry, Kind
+
+_MOST_ENTRIES = 3_000  # past it, the rest is known only by its shape
+
+
+class Lister:
+    """One listing by the code. `exact` says afterwards whether it found all that there is."""
+
+    def __init__(self, call: Call) -> None:
+        self._call = call
+        self._left = _MOST_ENTRIES
+        self.exact = True
+
+    def entries(self, directory: str) -> list[Entry]:
+        listing = self._call.listing(directory or ".") if self._left > 0 else None
+        if listing is None:
+            self.exact = self.exact and self._call.stat(directory or ".").is_a(Kind.DIRECTORY) is False
+            return []
+        self._left -= len(listing.entries)
+        self.exact = self.exact and listing.complete and all(entry.sure for entry in listing.entries)
+        return list(listing.entries)
+
+    def result(self, members: list[object], others: object) -> Items:
+        """`others` stands for the entries that were not listed."""
+        cut_short = self._left <= 0 or self._call.world.blind
+        return Items([*members, others] if cut_short else members, exact=self.exact and not cut_short, ordered=False)
+
+    def walk(self, top: str) -> Iterator[tuple[str, list[str], list[str]]]:
+        pending = [top]
+        while pending:
+            directory = pending.pop()
+            folders: list[str] = []
+            files: list[str] = []
+            for entry in self.entries(directory):
+                path = str(join(directory, entry.name))
+                leads_to = self._call.stat(path).kind if entry.kind is Kind.SYMLINK else entry.kind
+                (folders if leads_to is Kind.DIRECTORY else files).append(entry.name)
+                if entry.kind is Kind.DIRECTORY:
+                    pending.append(path)
+            yield directory, folders, files
+
+    def glob(self, start: str, pattern: str, *, hidden: bool, recursive: bool) -> list[str]:
+        found = ["/" if pattern.startswith("/") else start]
+        parts = [part for part in pattern.split("/") if part]
+        for index, part in enumerate(parts):
+            if part == "**" and recursive:
+                with_files = index == len(parts) - 1 and not hidden
+                found = [below for path in found for below in self._all_below(path, hidden, with_files)]
+            elif any(character in part for character in "*?["):
+                matches, dots = patterns.matcher(part.replace("\\", "\\\\")), hidden or part.startswith(".")
+                names = ((path, entry.name) for path in found for entry in self.entries(path))
+                found = [str(join(path, name)) for path, name in names if matches(name) and (dots or name[0] != ".")]
+            else:
+                found = [path for each in found if self._may_exist(path := str(join(each, part)))]
+        if pattern.endswith("/"):
+            found = [path + "/" for path in found if self._call.stat(path).kind is Kind.DIRECTORY]
+        return [path for path in found if path]
+
+    def _may_exist(self, path: str) -> bool:
+        exists = self._call.stat(path, follow=False).exists
+        self.exact = self.exact and exists is not None
+        return exists is not False
+
+    def _all_below(self, top: str, hidden: bool, with_files: bool) -> list[str]:
+        found, pending = [top], [top]
+        while pending:
+            directory = pending.pop()
+            for entry in self.entries(directory):
+                if (hidden or entry.name[0] != ".") and (with_files or entry.kind is Kind.DIRECTORY):
+                    found.append(str(join(directory, entry.name)))
+                    pending += found[-1:] if entry.kind is Kind.DIRECTORY else []
+        return found
+
+
+def shape_of(start: str, pattern: str) -> Value:
+    shape = patterns.shape(patterns.read(pattern.replace("**/", "*")), Hole.ANY)
+    return shape if pattern.startswith("/") else values.concat(start or ".", "/", shape)

@@ -1,0 +1,141 @@
+"""The state of the walk over a program: its variables, and the ways in which it may go."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
+from typing import TypeAlias
+
+from commandmod import limits, values
+from commandmod.programs.development.python.effects import Effects
+from commandmod.programs.development.python.objects import ANYTHING, Frame, Items, Library, Path, one_of, text_of
+
+# The ways in which a statement may end: "next", "break", "continue", "return" and "exit".
+Flow: TypeAlias = frozenset[str]
+NEXT, EXIT = frozenset({"next"}), frozenset({"exit"})
+
+_EXACT_STEPS = 8_000  # past it, loops are no longer unrolled and functions are walked only once more
+_MOST_STEPS = 400_000
+
+
+class Machine:
+    def __init__(self, effects: Effects) -> None:
+        self.effects = effects
+        self.frames: list[Frame] = [{}]  # those in scope, the module's first
+        self.steps = 0
+        self._turns = 0
+
+    def step(self) -> None:
+        self.steps += 1
+        if self.steps % 1024 == 0:
+            self.effects.call.world.tick()
+            if self.steps > _MOST_STEPS:
+                raise limits.LimitExceeded("steps in inline Python", _MOST_STEPS)
+
+    @property
+    def tired(self) -> bool:
+        return self.steps > _EXACT_STEPS
+
+    # Variables
+
+    def look_up(self, name: str) -> object:
+        for frame in reversed(self.frames):
+            if name in frame:
+                return frame[name]
+        return Library(name)
+
+    def bind(self, name: str, value: object) -> None:
+        # `global x` leaves a mark that can't be a name.
+        outer = (frame for frame in reversed(self.frames[:-1]) if name in frame)
+        frame = next(outer, self.frames[0]) if f"outer {name}" in self.frames[-1] else self.frames[-1]
+        frame[name] = value
+
+    def weaken(self, nodes: Iterable[ast.AST]) -> None:
+        """The variables that this code assigns may hold anything else too."""
+        for node in (each for top in nodes for each in ast.walk(top)):
+            if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
+                old = self.look_up(node.id)
+                self.bind(node.id, ANYTHING if isinstance(old, Library) else one_of([old, ANYTHING]))
+
+    # Ways
+
+    def either(self, *ways: Callable[[], Flow]) -> Flow:
+        """Take each way from the same start. Afterwards a variable may be as any way that goes on left it."""
+        frames = self.frames
+        start = [frame.copy() for frame in frames]
+        ends: list[list[Frame]] = []
+        flow: Flow = frozenset()
+        for way in ways:
+            _restore(frames, start)
+            with self.effects.perhaps():
+                ended = way()
+            flow |= ended
+            if ended != EXIT:
+                ends.append([frame.copy() for frame in frames])
+        _restore(frames, [_merged(versions) for versions in zip(*ends, strict=True)] or start)
+        return flow
+
+    def perhaps(self, way: Callable[[], Flow]) -> Flow:
+        return self.either(way, lambda: NEXT)
+
+    @contextmanager
+    def repeatedly(self) -> Iterator[None]:
+        """The block stands for any number of runs, so nothing that it reads or writes is exact."""
+        self.effects.repeating += 1
+        with self.effects.perhaps():
+            yield
+        self.effects.repeating -= 1
+
+    def loop(self, items: Items, code: Sequence[ast.AST], body: Callable[[object], Flow]) -> Flow:
+        """Run `body` on each item, as far as that is cheap, and then once for all others."""
+        members, outer_turn = list(items.members), self.effects.turn
+        shuffled = not items.ordered and len(members) > 1
+        flow: Flow = frozenset()
+        done = 0
+        while done < len(members) and not self.tired:
+            if shuffled:
+                self._turns += 1
+                self.effects.turn = self._turns
+                self.weaken(each for top in code for each in ast.walk(top) if isinstance(each, ast.AugAssign))
+            surely = items.exact and not flow & {"break", "return"}
+            member, done = members[done], done + 1
+            ended = body(member) if surely else self.perhaps(partial(body, member))
+            flow |= ended
+            if not ended & {"next", "continue"} and not shuffled:
+                return ended - {"break"} | (NEXT if "break" in ended else frozenset())
+        self.effects.turn = outer_turn
+        if done < len(members) or not items.exact:
+            self.weaken(code)
+            with self.repeatedly():
+                flow |= self.perhaps(lambda: body(_any_of(members[done:])))
+        if shuffled or done < len(members) or not items.exact:
+            self.weaken(code)
+        return flow - {"break", "continue"} | NEXT
+
+
+def _restore(frames: list[Frame], versions: list[Frame]) -> None:
+    for frame, version in zip(frames, versions, strict=True):
+        frame.clear()
+        frame.update(version)
+
+
+def _merged(versions: Sequence[Frame]) -> Frame:
+    merged = dict(versions[0])
+    for version in versions[1:]:
+        for name, value in version.items():
+            if merged.setdefault(name, value) is not value:
+                merged[name] = one_of([merged[name], value])
+    return merged
+
+
+def _any_of(members: list[object]) -> object:
+    """One value that covers the members. Paths keep the directory that they share."""
+    if members and all(isinstance(member, Items) and member.exact for member in members):
+        rows = [member.members for member in members if isinstance(member, Items)]
+        return Items((_any_of(list(column)) for column in zip(*rows, strict=False)), kind="tuple")
+    if members and all(isinstance(member, str | values.Partial | Path) for member in members):
+        shape = values.generalize(map(text_of, members))
+        return Path(shape) if isinstance(members[0], Path) else shape
+    return ANYTHING

@@ -1,0 +1,91 @@
+"""pip, uv, poetry and their like."""
+
+from __future__ import annotations
+
+from commandmod import values
+from commandmod.programs.call import Call
+from commandmod.programs.declaration import Program
+from commandmod.programs.development.running import (
+    after_installing,
+    manager,
+    run_command,
+    run_package,
+    run_words,
+    runner,
+    task,
+)
+from commandmod.values import Outcome
+
+
+def _uv_run(call: Call) -> Outcome:
+    first = call.operands[0] if call.operands else ""
+    is_script = first == "-" or values.suffix(first).endswith(".py") or call.options.has("script")
+    python = ["python", "-m"] if call.options.has("module") else ["python"] if is_script else []
+    return run_words(call, [*python, *call.operands])
+
+
+_INDEXES = "-i --index-url=URL, --extra-index-url=URL, -f --find-links=URL"
+_INSTALLING = (
+    f"{_INDEXES}, -r --requirement=FILE, -c --constraint=FILE, -e --editable=PATH, -t --target=DIRECTORY, -U --upgrade,"
+    "--prefix=DIRECTORY, --root=DIRECTORY, --user, --system, --break-system-packages, --force-reinstall, --dry-run"
+)
+_PIP_TASKS = (task("install", _INSTALLING), task("uninstall", "-y --yes, -r --requirement=FILE"))
+_UV = (
+    "--directory=DIRECTORY, --project=DIRECTORY, -q --quiet, -v --verbose, --color=WHEN, --offline, -n --no-cache,"
+    "--cache-dir=DIRECTORY, --config-file=FILE, --no-config, --no-progress, --native-tls, -p --python=VERSION"
+)
+_UV_RUNNING = (
+    f"{_UV}, {_INDEXES}, --index=URL, --default-index=URL, -w --with=NAME, --with-editable=PATH, --from=NAME,"
+    "--extra=NAME, --with-requirements=FILE, --all-extras, --group=NAME, --no-group=NAME, --only-group=NAME,"
+    "--all-groups, --dev, --no-dev, --package=NAME, --all-packages, --env-file=FILE, --no-env-file, --isolated,"
+    "--active, --no-sync, --locked, --frozen, --no-project, --exact, -U --upgrade, --refresh, --reinstall,"
+    "--prerelease=HOW, -m --module, -s --script"
+)
+_PUBLISH = task("publish", "-r --repository=NAME, -u --username=NAME, -p --password=TEXT, --token=TEXT, --dry-run")
+_UV_TOOL = runner("run", _UV_RUNNING, run_package)
+_RUNS = "`run` runs the program that it is given. All else is opaque."
+
+PROGRAMS = (
+    Program(
+        "pip",
+        "--python=PROGRAM, --proxy=URL, --log=FILE, --cache-dir=DIRECTORY, --timeout=N, --retries=N, --cert=FILE,"
+        "--trusted-host=NAME, -q --quiet, -v --verbose, --isolated, --no-cache-dir, --disable-pip-version-check",
+        subcommands=_PIP_TASKS,
+        opaque=True,
+    ),
+    manager(
+        "uv",
+        _UV,
+        runner("run", _UV_RUNNING, after_installing(_uv_run)),
+        manager("tool", _UV, _UV_TOOL, task("upgrade update")),
+        task("pip", "", *_PIP_TASKS),
+        _PUBLISH,
+        summary="`run` and `tool run` run the program that they are given. All else is opaque.",
+    ),
+    runner("uvx", _UV_RUNNING, run_package, "Runs the program of the package."),
+    manager(
+        "poetry pdm pipenv hatch rye flit",
+        "-C --directory=DIRECTORY, -P -p --project=DIRECTORY, -q --quiet, -v --verbose, -n --no-interaction, --no-ansi,"
+        "-e --env=NAME",
+        runner("run", "", after_installing(run_command)),
+        _PUBLISH,
+        summary=_RUNS,
+    ),
+    manager(
+        "pipx",
+        "-q --quiet, -v --verbose",
+        runner(
+            "run", "--spec=NAME, --python=PROGRAM, --no-cache, --pip-args=TEXT, -i --index-url=URL, -q", run_package
+        ),
+        summary=_RUNS,
+    ),
+    manager(
+        "conda mamba micromamba",
+        "",
+        runner(
+            "run", "-n --name=NAME, -p --prefix=PATH, --cwd=DIRECTORY, --no-capture-output --live-stream", run_command
+        ),
+        task("remove uninstall", "-n --name=NAME, -p --prefix=PATH, --all, -y --yes"),
+        summary=_RUNS,
+    ),
+)

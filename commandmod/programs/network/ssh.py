@@ -1,0 +1,111 @@
+"""ssh, scp and ssh-keygen. A key that is used to log in is shown to no one, so that is not counted as a read."""
+
+from __future__ import annotations
+
+from commandmod import patterns, values
+from commandmod.manner import Manner
+from commandmod.programs.call import Call
+from commandmod.programs.declaration import Program
+from commandmod.programs.network.remote import remote_path
+from commandmod.programs.roles import follow_option_roles
+from commandmod.shell.access import WRITE
+from commandmod.values import Hole, Outcome, Value
+from commandmod.world import Kind
+
+_LOCAL_COMMANDS = ("proxycommand", "localcommand", "knownhostscommand")
+
+
+def _ssh(call: Call) -> Outcome:
+    follow_option_roles(call)
+    _run_local_commands(call)
+    if not call.options.has("n", "f"):
+        call.stdin(partly=True)
+    return None
+
+
+def _run_local_commands(call: Call) -> None:
+    for setting in call.options.values("o"):
+        name = values.prefix(setting).replace("=", " ").partition(" ")[0]
+        if name.lower() in _LOCAL_COMMANDS:
+            with call.maybe():
+                call.run_shell(values.drop_prefix(setting, len(name) + 1))
+
+
+def _scp(call: Call) -> Outcome:
+    if len(call.operands) < 2:
+        return False if all(isinstance(word, str) for word in call.operands) else None
+    _run_local_commands(call)
+    *sources, destination = call.operands
+    recursive = call.options.has("r")
+    local = [source for source in sources if remote_path(source) is None]
+    if remote_path(destination) is not None:
+        for source in local:
+            call.read_tree(source) if recursive else call.read(source)
+        return None
+    for source in sources:
+        if (path := remote_path(source)) is not None:
+            _download(call, path, destination, recursive)
+    outcome = call.transfer(local, destination, Manner(directories=recursive)) if local else None
+    return outcome if local == sources else None
+
+
+def _download(call: Call, path: Value, destination: Value, recursive: bool) -> None:
+    name = values.basename(path)
+    if isinstance(name, str):  # the other machine expands a pattern
+        name = patterns.shape(patterns.read(name), Hole.NAME) if "{" not in name else values.UNKNOWN_NAME
+    info = call.stat(destination)
+    into = True if values.suffix(destination).endswith("/") else info.kind is Kind.DIRECTORY
+    landing = values.concat(destination, "/", name) if into else destination
+    if recursive or (info.kind is Kind.UNKNOWN and not into):
+        call.unknown_target(landing, WRITE, recursive=True)
+    else:
+        call.write(landing, None, manner=Manner(optional=True))
+
+
+def _keygen(call: Call) -> Outcome:
+    options = call.options
+    given, home = options.value("f"), call.variable("HOME") or values.UNKNOWN
+    if options.has("l", "F", "y", "B", "e", "i", "L"):
+        return None
+    if options.has("s", "Y", "k", "A", "M", "K"):
+        return call.opaque()
+    if options.has("R", "H"):
+        hosts = given or values.concat(home, "/.ssh/known_hosts")
+        paths = [hosts, values.concat(hosts, ".old")]
+    else:
+        key = given or values.concat(home, "/.ssh/id_", options.value("t") or Hole.NAME)
+        paths = [key] if options.has("p") else [key, values.concat(key, ".pub")]
+    for path in paths:
+        call.write(path, None, manner=Manner(optional=True))
+    return None
+
+
+def _with_values(letters: str) -> str:
+    return ", ".join(f"-{letter}=TEXT" for letter in letters)
+
+
+PROGRAMS = (
+    Program(
+        "ssh",
+        f"-E=APPEND, -n, -f, {_with_values('BbcDeFIiJLlmOoPpQRSWw')}",
+        "HOST WORD...",
+        order="first",
+        run=_ssh,
+        lenient=True,
+        summary="What it runs on the other machine is not judged. Runs a `ProxyCommand` given with `-o`.",
+    ),
+    Program(
+        "scp",
+        f"-r, -p, -q, -v, -C, -3, -4, -6, -A, -B, -O, -R, -s, -T, {_with_values('cDFiJloPSX')}",
+        "SOURCE... DESTINATION",
+        run=_scp,
+        summary="Reads what it uploads, may write what it downloads, and copies local files as `cp` does.",
+    ),
+    Program(
+        "ssh-keygen",
+        ", ".join(f"-{letter}" for letter in "ABceHhiKkLlopqUuvy") + f", {_with_values('abCDEFfIMmNnOPRrstVwYZz')}",
+        run=_keygen,
+        summary="May write a key pair, or rewrite the known hosts.",
+    ),
+    Program("ssh-keyscan", order="none", summary="Changes no file."),
+)
