@@ -93,8 +93,13 @@ class Claude(Agent):
     def start(self, url, prompt, options):
         program = min(PACKAGES.glob("@anthropic-ai/claude-code-linux-*/claude"), key=lambda path: "musl" in str(path))
         tools = "Bash,Write,Edit,NotebookEdit,Read,Grep,Agent"
+        return self.connected(
+            url, program, "-p", prompt, "--permission-mode", "manual", "--allowedTools", tools, *options
+        )
+
+    def connected(self, url, *command):
         return self.execute(
-            *(program, "-p", prompt, "--permission-mode", "manual", "--allowedTools", tools, *options),
+            *command,
             ANTHROPIC_BASE_URL=url,
             ANTHROPIC_API_KEY="dummy",
             CLAUDE_CODE_TMPDIR=str(self.temporary),

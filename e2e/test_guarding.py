@@ -1,0 +1,151 @@
+"""After `guard-check install`, each real agent is held to the policy."""
+
+import json
+import shutil
+
+import pytest
+
+from e2e.model import Call
+from guardcheck import Guard
+from tests.support.hooks import FILES, FORBIDDEN, HARMLESS, QUESTIONABLE
+
+FROZEN = "migrations/001.sql"
+
+
+def test_without_the_hook_the_forbidden_command_runs(agent):
+    agent.write(FILES)
+    agent.run(agent.shell(FORBIDDEN))
+    assert agent.read(FROZEN) is None
+
+
+@pytest.mark.parametrize("options", [(), ("--user",)], ids=["project", "user"])
+def test_forbidden_calls_are_refused_with_their_reason_and_harmless_ones_run(agent, options):
+    agent.write(FILES)
+    agent.install(*options)
+    model = agent.run(
+        agent.shell(f"({FORBIDDEN})"),
+        agent.shell(QUESTIONABLE),
+        agent.create("docs/new.md", "TODO\n"),
+        agent.shell(HARMLESS),
+        agent.create("docs/fine.md", "fine\n"),
+    )
+    assert [agent.read(name) for name in (FROZEN, "deploy.yml")] == [FILES[FROZEN], FILES["deploy.yml"]]
+    assert [agent.read(name) for name in ("docs/new.md", "made.txt", "docs/fine.md")] == [None, "", "fine\n"]
+    assert "[guard-check: brief]" in model.heard(0)
+    for turn, marker in enumerate(("deny frozen]", "ask review]", "deny no-todo]"), start=1):
+        assert model.heard(turn).count(marker) > model.heard(turn - 1).count(marker)
+    assert "active" in agent.execute("guard-check", "doctor", agent.name).stdout
+
+
+def test_a_broken_policy_blocks(agent):
+    agent.write(FILES)
+    agent.install()
+    agent.write({".guard-check.toml": "version = 1\nverdikt = 2\n"})
+    model = agent.run(agent.shell(HARMLESS))
+    assert agent.read("made.txt") is None
+    assert "so it is blocked" in model.heard()
+    assert "verdikt" in model.heard()
+
+
+def test_a_hook_that_crashes_blocks(agent):
+    agent.write({**FILES, "../broken/guardcheck/__init__.py": "raise ImportError('a broken installation')"})
+    agent.install()
+    agent.environment["PYTHONPATH"] = str(agent.project.parent / "broken")
+    agent.run(agent.shell(HARMLESS))
+    assert agent.read("made.txt") is None
+
+
+@pytest.mark.parametrize("status", [0, 1])
+def test_a_change_by_an_opaque_program_is_reported_at_once(agent, status):
+    agent.write({**FILES, "tidy.py": f"import os, sys\nos.remove({FROZEN!r})\nsys.exit({status})\n"})
+    agent.install()
+    model = agent.run(agent.shell("python3 tidy.py"))
+    assert f"[guard-check: changed frozen] {FROZEN} (deleted)" in model.heard(1)
+
+
+def test_the_call_s_own_directory_counts(agent):
+    agent.write(FILES)
+    agent.install()
+    steps = {
+        "claude": lambda: [agent.shell("cd migrations"), agent.shell("rm 001.sql")],
+        "codex": lambda: [agent.shell("rm 001.sql", workdir=str(agent.project / "migrations"))],
+        "gemini": lambda: [agent.shell("rm 001.sql", dir_path="migrations")],
+    }
+    model = agent.run(*steps[agent.name]())
+    assert agent.read(FROZEN) == FILES[FROZEN]
+    assert "Add a new migration." in model.heard()
+
+
+def test_resident_mode(agent, tmp_path_factory):
+    runtime = tmp_path_factory.mktemp("run")
+    agent.environment["XDG_RUNTIME_DIR"] = str(runtime)
+    agent.write(FILES)
+    agent.install("--resident")
+    try:
+        agent.run(agent.shell(f"({FORBIDDEN})"), agent.shell(HARMLESS))
+        assert (agent.read(FROZEN), agent.read("made.txt")) == (FILES[FROZEN], "")
+    finally:
+        shutil.rmtree(runtime, ignore_errors=True)  # a server ends when its socket is gone
+
+
+def test_doctor_knows_whether_codex_trusts_the_hook(codex):
+    codex.write(FILES)
+    codex.install(trust=False)
+    untrusted = codex.execute("guard-check", "doctor", "codex", check=False)
+    assert (untrusted.returncode, "lists it as untrusted" in untrusted.stdout) == (1, True)
+    codex.trust_hooks()
+    assert "Codex trusts it" in codex.execute("guard-check", "doctor", "codex").stdout
+    codex.install("--policy", ".guard-check.toml", trust=False)
+    assert "lists it as modified" in codex.execute("guard-check", "doctor", "codex", check=False).stdout
+
+
+def test_claude_code_s_other_tools_are_checked(claude):
+    claude.write(FILES)
+    claude.install()
+    model = claude.run(
+        claude.view("private/key.txt"),
+        Call("Grep", {"pattern": "hid", "output_mode": "content"}),
+        claude.view(FROZEN),
+        claude.edit(FROZEN, "table a", "table b"),
+    )
+    assert "key.txt:1:hidden" not in model.heard()
+    assert model.heard().count("[guard-check: deny private]") == 2
+    assert claude.read(FROZEN) == FILES[FROZEN]
+
+
+def test_the_forecast_of_an_edit_is_what_claude_code_writes(claude):
+    cell = {
+        "cell_type": "code",
+        "id": "c",
+        "metadata": {"x": 1.0},
+        "source": ["1"],
+        "outputs": [],
+        "execution_count": 3,
+    }
+    notebook = {"cells": [cell, {**cell, "id": "d"}], "metadata": {}, "nbformat": 4, "nbformat_minor": 5}
+    files = {
+        **dict.fromkeys(("a.txt", "b.txt"), "one\ntwo\nthree\n"),
+        **dict.fromkeys(("c.txt", "d.txt"), "one\r\ntwo\r\n"),
+        "e.ipynb": json.dumps(notebook) + "\n",
+        "f.ipynb": json.dumps(notebook, indent=2),
+    }
+    record = {"matcher": "Write|Edit|NotebookEdit", "hooks": [{"type": "command", "command": "cat >> calls.jsonl"}]}
+    claude.write({**files, ".claude/settings.json": json.dumps({"hooks": {"PreToolUse": [record]}})})
+    claude.run(
+        *map(claude.view, files),
+        claude.edit("a.txt", "two", ""),
+        claude.edit("b.txt", "one", "$& \nuno "),
+        claude.edit("c.txt", "one\ntwo", "1\n2"),
+        claude.create("d.txt", "new \n"),
+        Call("NotebookEdit", {"notebook_path": f"{claude.project}/e.ipynb", "cell_id": "c", "new_source": "é\n2"}),
+        Call(
+            "NotebookEdit",
+            {"notebook_path": f"{claude.project}/f.ipynb", "cell_id": "d", "new_source": "", "edit_mode": "delete"},
+        ),
+    )
+    written = {name: claude.read(name) for name in files}
+    claude.write(files)
+    guard = Guard.load(claude.project, env=claude.environment)
+    calls = map(json.loads, claude.read("calls.jsonl").splitlines())
+    reports = [guard.check_tool(call["tool_name"], call["tool_input"]) for call in calls]
+    assert {change.path: change.content for report in reports for change in report.changes} == written

@@ -1,0 +1,21 @@
+"""The callbacks by themselves. The end-to-end suite runs the example in the real program."""
+
+import asyncio
+
+import pytest
+
+pytest.importorskip("claude_agent_sdk")
+
+from guardcheck.frameworks.claude_agent_sdk import guard_hooks
+from tests.support.hooks import FORBIDDEN, HARMLESS, QUESTIONABLE, decision
+
+
+def test_the_callback_answers_as_the_hook_does_and_fails_closed(project):
+    [matcher] = guard_hooks()["PreToolUse"]
+
+    def call(line):
+        return asyncio.run(matcher.hooks[0](project.shell_payload("claude", line), "call1", None))
+
+    assert (call(HARMLESS), decision(call(FORBIDDEN))[0], decision(call(QUESTIONABLE))[0]) == ({}, "deny", "ask")
+    project.write({".guard-check.toml": "nonsense"})
+    assert (decision(call(HARMLESS))[0], matcher.on_failure) == ("deny", "block")

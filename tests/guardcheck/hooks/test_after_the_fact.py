@@ -1,0 +1,99 @@
+"""Guarded files that an opaque program changes are reported once it has run."""
+
+import json
+
+import pytest
+
+from tests.support.hooks import HARNESSES, QUESTIONABLE, Project
+
+
+@pytest.fixture
+def project(tmp_path):
+    return Project(tmp_path)
+
+
+@pytest.fixture
+def repository(project):
+    project.git("init", "-q", "-b", "main")
+    project.git("add", "-A")
+    project.git("commit", "-qm", "First")
+    return project
+
+
+def told(project, effect, line="make", harness="claude"):
+    """What the agent hears after `line`, if the shell command `effect` is what really happened."""
+    project.hook(project.shell_payload(harness, line))
+    author = 'git() { command git -c user.name=Test -c user.email=test@example.com "$@"; }; '
+    assert project.run("bash", "-ec", author + effect).returncode == 0
+    answer = project.hook(project.shell_payload(harness, line, after=True))
+    return json.dumps(answer) if answer else ""
+
+
+@pytest.mark.parametrize("harness", HARNESSES)
+def test_the_agent_is_told_the_file_the_rule_and_to_tell_the_user(project, harness):
+    text = told(project, "echo 'create table b;' > migrations/001.sql", harness=harness)
+    assert "[guard-check: changed frozen] migrations/001.sql changed during this call" in text
+    assert "Tell the user" in text
+    assert (project.root / "migrations/001.sql").read_text() == "create table b;\n"
+
+
+def test_every_kind_of_breach_is_named(project):
+    text = told(project, "rm -r migrations; echo uno > CHANGES.md; echo TODO > docs/new.md; echo >> .guard-check.toml")
+    assert "frozen] migrations/001.sql (deleted)" in text
+    assert "history] CHANGES.md" in text
+    assert "no-todo] docs/new.md (created)" in text
+    assert "guard-files] .guard-check.toml" in text
+
+
+def test_what_breaks_no_rule_is_not_reported(project):
+    project.write({"migrations/__pycache__/a.pyc": "old"})
+    effects = [
+        "echo new > migrations/002.sql",
+        "cp migrations/001.sql copy && mv copy migrations/001.sql",
+        "echo two >> CHANGES.md",
+        "echo fine > docs/guide.md",
+        "echo new > migrations/__pycache__/a.pyc",
+        "rm src/app.py",
+    ]
+    assert told(project, "; ".join(effects)) == ""
+
+
+def test_a_change_between_calls_is_not_blamed_on_the_next(project):
+    assert told(project, "true") == ""
+    project.write({"migrations/001.sql": "by a person\n"})
+    assert told(project, "true") == ""
+
+
+def test_what_was_approved_is_left_out_but_not_the_rest(project):
+    text = told(project, f"{QUESTIONABLE}; rm migrations/001.sql", line=f"{QUESTIONABLE}; make")
+    assert "migrations/001.sql" in text
+    assert "deploy.yml" not in text
+
+
+def test_an_earlier_question_approves_nothing_later(project):
+    project.hook(project.shell_payload("claude", QUESTIONABLE))
+    assert "deploy.yml" in told(project, QUESTIONABLE)
+
+
+def test_what_follows_a_new_head_is_left_out_but_not_the_rest(repository):
+    repository.git("switch", "-qc", "theirs")
+    repository.write({"deploy.yml": "replicas: 3\n"})
+    repository.git("rm", "-q", "migrations/001.sql")
+    repository.git("commit", "-qam", "Second")
+    repository.git("switch", "-q", "main")
+    text = told(repository, "git merge -q theirs; echo uno > CHANGES.md", line="git pull")
+    assert "CHANGES.md" in text
+    assert "deploy.yml" not in text
+    assert "migrations" not in text
+
+
+def test_committing_a_change_does_not_excuse_it(repository):
+    text = told(repository, "echo x > migrations/001.sql; git commit -qam Mine", line="make && git commit -am Mine")
+    assert "migrations/001.sql" in text
+
+
+def test_no_guarded_text_is_stored(project):
+    project.hook(project.shell_payload("claude", "make"))
+    stored = [path.read_bytes() for path in project.home.rglob("*") if path.is_file()]
+    assert any(b"001.sql" in data for data in stored)
+    assert not any(b"create table" in data for data in stored)

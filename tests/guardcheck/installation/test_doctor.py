@@ -1,0 +1,85 @@
+"""`doctor` tells an active hook from one that only looks so."""
+
+import json
+
+import pytest
+
+from tests.support.hooks import Project
+
+CLAUDE = ".claude/settings.json"
+
+
+@pytest.fixture
+def project(tmp_path):
+    project = Project(tmp_path)
+    (tmp_path / "bin").mkdir()
+    project.environment["PATH"] = str(tmp_path / "bin")  # without any real `codex`
+    return project
+
+
+def test_without_a_hook_it_says_how_to_install_one(project):
+    done = project.cli("doctor")
+    assert done.returncode == 1
+    assert "Claude Code: not installed" in done.stdout
+    assert "guard-check install" in done.stdout
+
+
+def test_working_hooks_are_active_and_their_trial_is_not_logged(project):
+    for harness in ("claude", "gemini", "cursor", "copilot"):
+        project.cli("install", harness)
+    done = project.cli("doctor")
+    assert (done.returncode, done.stdout.count(": active")) == (0, 4)
+    assert "guard-files" not in project.cli("log").stdout
+
+
+@pytest.mark.parametrize(
+    ("files", "cause"),
+    [
+        ({".guard-check.toml": "version = 9"}, "hooks block every call"),
+        ({".claude/settings.local.json": '{"disableAllHooks": true}'}, "switched off by disableAllHooks"),
+        ({CLAUDE: "{"}, "can't be read"),
+    ],
+)
+def test_what_stops_an_installed_hook_is_named(project, files, cause):
+    project.cli("install", "claude")
+    project.write(files)
+    done = project.cli("doctor", "claude")
+    assert done.returncode == 1
+    assert cause in done.stdout
+
+
+@pytest.mark.parametrize(
+    ("command", "cause"),
+    [
+        ("/gone/guard-check hook", "status 127"),
+        ("true || guard-check hook", "let a forbidden call through"),
+        ("echo hello || guard-check hook", "more than one JSON object"),
+    ],
+)
+def test_a_registered_command_that_does_not_refuse_is_named(project, command, cause):
+    project.write(
+        {CLAUDE: json.dumps({"hooks": {"PreToolUse": [{"matcher": "Edit", "hooks": [{"command": command}]}]}})}
+    )
+    done = project.cli("doctor", "claude")
+    assert done.returncode == 1
+    for text in (cause, "lacks onFailure", "only the tools that match Edit", "not registered for PostToolUse"):
+        assert text in done.stdout
+
+
+def test_codex_needs_a_record_of_trust(project):
+    project.cli("install", "codex")
+    done = project.cli("doctor", "codex")
+    assert done.returncode == 1
+    assert "no record that you trust it" in done.stdout
+    record = f'[hooks.state."{project.root}/.codex/hooks.json:pre_tool_use:0:0"]\ntrusted_hash = "sha256:0"\n'
+    project.write({"../home/.codex/config.toml": record})
+    done = project.cli("doctor", "codex")
+    assert done.returncode == 0
+    assert "could not be asked" in done.stdout
+
+
+def test_an_invalid_decision_is_named(project):
+    assert project.cli("decide", "because", "--rule", "frozen").returncode == 0
+    [record] = project.home.rglob("decisions/*.md")
+    record.write_text("not a record")
+    assert record.name in project.cli("doctor").stdout
