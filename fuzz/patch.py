@@ -37,7 +37,7 @@ def with_counts(lines):
         if line[:3] == "@@ " and line[3].isdecimal():
             marks = "".join(each[0] for each in lines[index + 1 :]).partition("@")[0]
             old, new = (marks.count(" ") + marks.count(mark) for mark in "-+")
-            line = f"@@ -{line[3]},{old} +{line[3]},{new} @@\n"
+            line = f"@@ -{line[3]},{old} +{int(line[3]) + bool(new and not old) - bool(old and not new)},{new} @@\n"
         yield line
 
 

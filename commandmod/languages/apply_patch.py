@@ -116,26 +116,36 @@ def _chunks(body: list[str]) -> tuple[Chunk, ...] | None:
 
 def _updated(text: str, chunks: tuple[Chunk, ...], effort: Effort) -> str:
     lines = text.removesuffix("\n").split("\n") if text else []
+    _refuse_blank_end(lines)
     edits: list[tuple[int, int, list[str]]] = []
     start = 0
     for anchor, old, new, at_end in chunks:
         if anchor is not None:
             start = _required(_seek(lines, [anchor], start, effort)) + 1
         if not old:
-            edits.append((len(lines) - (lines[-1:] == [""]), 0, new))
+            edits.append((len(lines), 0, new))
             continue
         place = _seek(lines, old, start, effort, at_end=at_end)
         if place is None and len(old) > 1 and not old[-1]:  # an empty last line may stand for the final newline
             old, new = old[:-1], new[:-1] if new[-1:] == [""] else new
             place = _seek(lines, old, start, effort, at_end=at_end)
-        edits.append((_required(place), len(old), new))
-        start = _required(place) + len(old)
+        place = _required(place)
+        start = place + len(old)
+        if any(wanted != found and wanted in new for wanted, found in zip(old, lines[place:start], strict=True)):
+            raise GaveUp("versions differ on whether context that fits only loosely is rewritten")
+        edits.append((place, len(old), new))
     end = len(lines)
     for place, length, new in reversed(sorted(edits, key=lambda edit: edit[0])):  # noqa: C413 (ties keep their order)
         if place + length > end:
             raise GaveUp("chunks overlap")
         lines[place : place + length], end = new, place
-    return "\n".join(lines if lines[-1:] == [""] else [*lines, ""])
+    _refuse_blank_end(lines)
+    return "".join(f"{line}\n" for line in lines)
+
+
+def _refuse_blank_end(lines: list[str]) -> None:
+    if lines[-1:] == [""]:
+        raise GaveUp("versions differ on whether a blank line at the end stays")
 
 
 def _required(place: int | None) -> int:

@@ -46,6 +46,9 @@ def apply_like_patch(
     data: bytes, hunks: Sequence[Hunk], *, fuzz: int = 2, force: bool = False, effort: Effort | None = None
 ) -> Patched:
     """Unless it is forced, patch first looks whether the diff has been applied already."""
+    for first in (*hunks[:1], *(hunk.reversed() for hunk in hunks[:1])):
+        if first.old_start == 0 and (len(hunks) > 1 or first.old):
+            raise GaveUp("patch takes a hunk at line 0 to mean that there is no file")
     file = _File(_lines(data), effort or Effort())
     rejected, inexact = 0, False
     for number, hunk in enumerate(hunks):
@@ -77,6 +80,8 @@ class _File:
         guess = hunk.old_start - bool(old) + self.offset
         if not old:
             return guess
+        if guess < self.done:
+            raise GaveUp("a hunk lies out of order")
         # Less context at one end than at the other means that the file ends there.
         head, tail = (dropped + context - max(hunk.context) for context in hunk.context)
         lowest, highest = 0, len(self.lines) - len(old) + max(tail, 0)

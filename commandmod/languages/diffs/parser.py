@@ -13,7 +13,7 @@ _LONGEST_HEADER = 10_000
 _HUNK = re.compile(rb"@@ -(\d{1,9})(?:,(\d{1,9}))? \+(\d{1,9})(?:,(\d{1,9}))? @@")
 _QUOTED = re.compile(rb'"((?:[^"\\]|\\.)*)"')
 # The start of a hunk in a form that GNU patch also takes: indented, or from `diff` and `diff -e` without context.
-_FOREIGN_HUNK = re.compile(rb"[ \tX]*(?:(?:- )?@@ -\d|\*{8}|diff --git )|[ \tX]*\d[\d,]*[acd][\d,]*\s*$")
+_FOREIGN_HUNK = re.compile(rb"[ \tX]*(?:(?:- )?@@ -\d|\*{8}|diff --git )|[ \tX]*[\d,]*(?:[acdi][\d,]*|s/\.//)\s*$")
 _EPOCH = re.compile(rb"\s(?:1970-01-01|1969-12-31) \d\d:\d\d:00(?:\.0+)? [-+]\d{4}\s*$")
 _ESCAPES = dict(zip(b"abfnrtv", b"\a\b\f\n\r\t\v", strict=True))
 _GIT_HEADERS = (b"old mode ", b"new mode ", b"deleted file mode ", b"new file mode ", b"rename ", b"copy ", b"index ")
