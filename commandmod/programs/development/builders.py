@@ -61,8 +61,7 @@ PROGRAMS = (
     ),
     Program(
         "cargo",
-        "-C=DIRECTORY, -Z=FLAG, --config=SETTING, --color=WHEN, -q --quiet, -v --verbose, --locked, --frozen,"
-        "--offline",
+        "-C=DIRECTORY, -Z=FLAG, --config=SETTING, --color=WHEN, -q --quiet, -v --verbose, --locked, --frozen,--offline",
         subcommands=(
             task(
                 "publish", f"{_CARGO_PACKAGES}, -n --dry-run, --registry=NAME, --token=TEXT, --allow-dirty, --no-verify"
