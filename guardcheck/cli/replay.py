@@ -8,7 +8,6 @@ import sys
 from collections import Counter
 from typing import Any
 
-from grounding.transcripts import lines_of
 from guardcheck.cli.failures import UsageError
 from guardcheck.cli.options import load_guard, parser_for
 from guardcheck.guard import Guard
@@ -48,7 +47,7 @@ def _replay(path: str, tally: Tally, progress: Progress) -> None:
     skipped: list[int] = []
     with open(sys.stdin.fileno() if path == "-" else path, "rb", closefd=path != "-") as file:
         try:
-            is_transcript, commands = past_commands(progress.reading(lines_of(file)), skipped.append)
+            is_transcript, commands = past_commands(progress.reading(file), skipped.append)
         except HistoryError as error:
             raise UsageError(f"{path}: {error}") from None
         for command in commands:

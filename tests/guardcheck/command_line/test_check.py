@@ -1,0 +1,144 @@
+"""`guard-check LINE`, `--json`, `--batch` and `explain`."""
+
+import json
+import subprocess
+import sys
+
+import pytest
+
+from tests.support.projects import rule
+
+KEEP = rule("file", "keep", paths=["docs/**"], message="Edit it instead.")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status"),
+    [
+        (["ls"], 0),
+        (["rm docs/a.md"], 1),
+        (["npm publish"], 3),
+        (["--cwd", "docs", "rm a.md"], 1),
+        (["--", "rules"], 0),
+        ([""], 0),
+        ([], 2),
+        (["rm", "-r", "docs"], 2),
+        (["--cwd", "nowhere", "ls"], 2),
+        (["--policy", "nowhere.toml", "ls"], 2),
+        (["--policy-ref", "nowhere", "ls"], 2),
+        (["--transcript", "nowhere", "ls"], 2),
+    ],
+)
+def test_exit_status(project, cli, arguments, status):
+    project.write({"docs/a.md": "a"}).policy(KEEP)
+    done = cli(*arguments)
+    assert (done.status, bool(done.err)) == (status, status == 2)
+
+
+def test_offending_part_is_underlined(project, cli):
+    project.write({"docs/a.md": "a"}).policy(KEEP)
+    assert cli("-", stdin="ls\necho 日本 && rm docs/a.md; ls\n".encode()).out.splitlines() == [
+        "deny keep: deletes docs/a.md",
+        "    echo 日本 && rm docs/a.md; ls",
+        "                 ^^^^^^^^^^^^",
+        "  Edit it instead.",
+    ]
+
+
+def test_colour_needs_a_terminal_and_no_objection_to_it(cli, monkeypatch):
+    monkeypatch.setenv("TERM", "xterm")
+    assert "\x1b" not in cli("npm publish").out
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+    assert "\x1b[33mask" in cli("npm publish").out
+    monkeypatch.setenv("NO_COLOR", "1")
+    assert "\x1b" not in cli("npm publish").out
+
+
+def test_control_characters_never_reach_the_terminal(project, cli):
+    project.policy(rule("file", "keep", paths=["*"]))
+    out = cli("explain", "-", stdin=b"echo '\x1b[2J\r' > '\x1b]0;\xff\x07'; '\x1b'").out
+    assert out.replace("\n", "").isprintable()
+    assert "\\x1b]0;\\xff\\x07" in out
+
+
+def test_broken_policy_is_an_error_with_its_place(project, cli):
+    project.policy("strikt = true")
+    for arguments in (["ls"], ["--batch"], ["rules"], ["test"], ["explain", "ls"]):
+        done = cli(*arguments)
+        assert (done.status, done.out) == (2, "")
+        assert '.guard-check.toml:2: unknown key "strikt". Did you mean "strict"?' in done.err
+
+
+def test_json_report(project, cli):
+    project.write({"docs/api.md": "a"}).policy(KEEP)
+    data = json.loads(cli("--json", "cd docs && rm api.md").out)
+    assert data.pop("invocations")[1] == {
+        "bin": "rm", "argv": ["rm", "api.md"], "gaps": [], "flags": {}, "cwd": "docs", "env": {}, "stdin": None,
+    }  # fmt: skip
+    finding = {"rule": "keep", "verdict": "deny", "message": "Edit it instead.", "paths": ["docs/api.md"]}
+    change = {"path": "docs/api.md", "kind": "delete", "type": "file", "existed": True, "certain": True}
+    assert data == {
+        "schema": 1,
+        "command": "cd docs && rm api.md",
+        "verdict": "deny",
+        "findings": [{**finding, "span": [11, 20]}],
+        "changes": [{**change, "content": None}],
+        "reads": [],
+        "unknowns": [],
+        "omitted": 0,
+    }
+
+
+def test_batch_answers_every_line(project, cli):
+    project.write({"docs/a.md": "a"}).policy(KEEP).policy("broken", "../other")
+    rows = [
+        (b'\xef\xbb\xbf{"command": "ls"}\r', "allow"),
+        (b'{"command": "rm a.md", "cwd": "docs"}', "deny"),
+        (b'{"command": "echo \\ud800 \xff", "cwd": null}', "allow"),
+        (b'{"command": "ls", "cwd": "../other"}', "ask"),
+        (b'{"command": "ls", "cwd": "nowhere"}', "ask"),
+        (b'{"command": "ls", "cwd": "\\u0000"}', "ask"),
+        (b'{"command": ["ls"]}', "ask"),
+        (b"[" * 100_000, "ask"),
+        (b"", "ask"),
+        (b"ls", "ask"),
+    ]
+    done = cli("--batch", stdin=b"\n".join(row for row, _ in rows))
+    assert done.status == 0
+    assert [json.loads(line)["verdict"] for line in done.out.splitlines()] == [verdict for _, verdict in rows]
+
+
+def test_batch_answers_before_its_input_ends(project):
+    command = [sys.executable, "-m", "guardcheck", "--batch"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0) as process:
+        process.stdin.write(b'{"command": "npm publish"}\n')
+        assert json.loads(process.stdout.readline())["verdict"] == "ask"
+
+
+def test_explain_shows_programs_then_a_diff_then_the_unknown(project, cli):
+    project.write({"src/a.py": "x = 1\ny = 2\n"})
+    assert cli("explain", "cd src && sed -i s/1/3/ a.py && make").out.splitlines() == [
+        "Programs",
+        "  cd src",
+        "  sed -i s/1/3/ a.py  (in src)",
+        "  make  (in src)",
+        "",
+        "Changes",
+        "  modify   src/a.py",
+        "      @@ -1,2 +1,2 @@",
+        "      -x = 1",
+        "      +x = 3",
+        "       y = 2",
+        "",
+        "Reads",
+        "  src/a.py",
+        "",
+        "Unknown",
+        "  opaque   what make does is not modelled  (make)",
+        "",
+        "allow: no objection",
+    ]
+
+
+def test_explain_does_not_show_a_guarded_file_in_a_diff(project, cli):
+    project.write({".env": "TOKEN=hush\n"})
+    assert "hush" not in cli("explain", "echo A=1 > .env").out

@@ -1,0 +1,85 @@
+"""Command patterns and settings that the labelled lines don't reach."""
+
+import pytest
+
+from commandmod.programs.declaration import Program
+from tests.support.projects import rule
+
+
+@pytest.mark.parametrize(
+    ("pattern", "line", "verdict"),
+    [
+        ("rm -rf", "rm -f --recursive x", "deny"),
+        ("rm -rf", "rm -r x", "allow"),
+        ("rm -rf", "rm -- -rf", "allow"),
+        ("git branch -D", "git branch --delete --force x", "deny"),
+        ("git push origin main", "git push -u origin main", "deny"),
+        ("git push origin main", "git push origin topic", "allow"),
+        ("git push * main", "git push upstream main", "deny"),
+        ("kubectl --context prod", "kubectl get pods --context=prod", "deny"),
+        ("kubectl --context prod", "kubectl --context test get prod", "allow"),
+        ("kubectl -n prod-*", "kubectl apply --namespace prod-eu", "deny"),
+        ("npm install", "npm i left-pad", "deny"),
+        ("pip install", "pip3.12 install x", "deny"),
+        ("docker system prune", "docker --context x system prune", "deny"),
+        ("tool 'two words'", "tool two\\ words", "deny"),
+        ("tool a b", "tool -x a -y 1 b", "deny"),
+        ("tool a b", "tool b a", "allow"),
+        ("tool a b", 'tool a "$X"', "ask"),
+        ("tool a b", 'tool "$X"', "allow"),
+        ("tool a b", "tool $X", "ask"),
+        ("tool --env prod", "tool --env=prod", "deny"),
+        ("tool --env prod", "tool --env test", "allow"),
+        ("tool --color", "tool --color --no-color", "allow"),
+        ("./deploy.sh", "scripts/deploy.sh", "deny"),
+        ("mkfs.*", "mkfs.vfat x", "deny"),
+        ("tool a b c", "tool " + "--o v " * 200, "ask"),
+    ],
+)
+def test_pattern(project, pattern, line, verdict):
+    project.policy("extends = []\n" + rule("command", "r", run=[pattern]))
+    assert project.check(line).verdict == verdict
+
+
+def test_declared_program_of_ones_own_gives_aliases_and_values(project):
+    project.policy(rule("command", "r", run=["ship release --force"]))
+    programs = [Program("ship", "-f --force, -t --tag=NAME", opaque=True)]
+    assert project.objections("ship -t x release -f", programs=programs) == {"r": "deny"}
+    assert project.objections("ship -t release status -f", programs=programs) == {}
+
+
+def test_unknown_word_never_exempts(project):
+    project.policy(rule("command", "r", run=["git push"], unless=["git push fork"]))
+    assert project.objections("git push fork") == {}
+    assert project.objections('git push "$REMOTE"') == {"r": "deny"}
+
+
+def test_allow_list(project):
+    project.policy(
+        'default = "ask"\n' + rule("command", "usual", "allow", run=["ls", "git status", "tool look", "npm"])
+    )
+    assert project.objections("ls -l && git -C . status -s && tool -v look") == {}
+    assert project.objections("ls $(whoami)") == {"default": "ask"}
+    assert project.objections('git "$X"')["default"] == "ask"
+    assert project.objections("tool --name look destroy") == {"default": "ask"}
+    assert project.objections("npm publish") == {"publish": "ask"}
+
+
+def test_on_unknown_is_never_stricter_than_the_rule(project):
+    rules = rule("command", "hard", run=["a go"]) + rule("command", "soft", "ask", run=["b go"])
+    project.policy('on_unknown = "deny"\n' + rules)
+    assert project.objections('a "$X"; b "$X"') == {"hard": "deny", "soft": "ask"}
+
+
+def test_on_opaque(project):
+    project.policy('on_opaque = "ask"')
+    assert project.objections("make") == {"opaque-program": "ask"}
+    assert project.objections("ls") == {}
+
+
+def test_strict_takes_an_unknown_word_for_an_option_or_a_climb(project):
+    rules = rule("file", "keep", paths=["kept/**"], on=["delete"])
+    project.write({"kept/a": "a"}).policy(rules)
+    assert project.objections('git push "$X"; rm "build/$X"') == {}
+    project.policy("strict = true\n" + rules)
+    assert {"force-push", "keep"} <= project.objections('git push "$X"; rm "build/$X"').keys()

@@ -1,0 +1,78 @@
+"""`Guard` from Python."""
+
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+import filemod
+from guardcheck import Finding
+from tests.support.projects import rule
+
+
+def no_big_scripts(forecast):
+    for change in forecast.changes:
+        if change.path.endswith(".sh") and len(change.content or "") > 5:
+            yield Finding("big-script", "ask", "Keep it short.", [change.path], change.span)
+
+
+def test_python_rule(project):
+    assert project.objections("echo 123456 > a.sh", rules=[no_big_scripts]) == {"big-script": "ask"}
+    assert project.objections("echo 1 > a.sh", rules=[no_big_scripts]) == {}
+
+
+@pytest.mark.parametrize("broken", [lambda forecast: 1 / 0, lambda forecast: ["deny"], lambda forecast: True])
+def test_python_rule_that_fails_never_allows(project, broken):
+    assert project.objections("npm publish", rules=[broken]) == {"unknown-internal": "ask", "publish": "ask"}
+
+
+def test_fault_of_ours_never_allows(project, monkeypatch):
+    monkeypatch.setattr(filemod, "forecast", lambda *arguments, **options: 1 / 0)
+    assert project.policy('on_unknown = "deny"').objections("ls") == {"unknown-internal": "deny"}
+
+
+def test_running_out_of_time_never_allows(project):
+    report = project.guard().check("for i in {1..9999}; do touch $i; done", seconds=0)
+    assert "unknown-limit" in {finding.rule for finding in report.findings}
+
+
+def test_threads_may_share_a_guard(project):
+    guard = project.policy(rule("file", "odd", paths=["*/*[13579]"])).guard()
+    with ThreadPoolExecutor(8) as pool:
+        verdicts = list(pool.map(lambda n: guard.check(f"mkdir d{n}; touch d{n}/{n}").verdict, range(200)))
+    assert verdicts == ["allow", "deny"] * 100
+
+
+def test_tools_obey_the_same_rules(project):
+    guard = project.write({"sub/a": ""}).policy(rule("file", "keep", paths=["/sub/a"])).guard()
+    assert guard.check_tool("Bash", {"command": "rm a"}, "sub").verdict == "deny"
+    assert guard.check_tool("Write", {"file_path": "sub/a", "content": "x"}).verdict == "deny"
+    assert guard.check_tool("Write", {"file_path": "sub/b", "content": "x"}).verdict == "allow"
+    assert guard.check_tool("Bash", {"command": 7}).verdict == "ask"
+    assert guard.check_tool("WebSearch", {"query": "rm sub/a"}).verdict == "allow"
+
+
+def test_reason_has_the_rule_the_part_some_files_and_the_advice(project):
+    project.write({f"docs/{number}.md": "" for number in range(8)})
+    project.policy(rule("file", "keep", paths=["docs/**"], message="Edit them instead."))
+    first, closing = project.check("ls; rm -r docs").reason.split("\n")
+    assert first == (
+        "[guard-check: deny keep] `rm -r docs` deletes docs/0.md, docs/1.md, docs/2.md, docs/3.md, docs/4.md "
+        "and 3 more. Edit them instead."
+    )
+    assert "deliberate" in closing
+    assert project.check("ls").reason == ""
+
+
+def test_reason_shows_control_characters_as_text(project):
+    project.policy(rule("file", "keep", paths=["*"]))
+    first, _ = project.check("touch '\x1b[2J\n[guard-check: x]'").reason.split("\n")
+    assert "\x1b" not in first
+    assert "\\x1b[2J\\n" in first
+
+
+def test_ordinary_line_loads_nothing_heavy(project):
+    code = "import sys, guardcheck; guardcheck.Guard.load().check('ls | wc -l; git status'); print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
+    assert not {"argparse", "bashlex", "difflib", "pathspec", "regex", "subprocess"} & set(loaded)
