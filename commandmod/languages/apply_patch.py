@@ -100,7 +100,7 @@ def _chunks(body: list[str]) -> tuple[Chunk, ...] | None:
             return None
         if line.rstrip() == "@@" or line.startswith("@@ "):
             chunks.append(Chunk(line[3:].rstrip() or None, [], []))
-        elif line.rstrip() == _END_OF_FILE and chunks:
+        elif line.rstrip() == _END_OF_FILE and chunks and not chunks[-1].at_end:
             chunks[-1] = chunks[-1]._replace(at_end=True)
         elif line[:1] not in " +-" or (not chunks and not line.strip()):
             return None

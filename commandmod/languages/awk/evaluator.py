@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping
 
 from commandmod.languages.awk.tokens import END, Token
 from commandmod.languages.effort import Effort, GaveUp, Invalid
-from commandmod.languages.matching import Pattern
+from commandmod.languages.matching import Alphabet, Pattern
 from commandmod.languages.posix_regex import translate
 from commandmod.languages.replacing import Replacement, bounded, substitute
 
@@ -199,9 +199,12 @@ class _Compiler:
     def _pattern(self) -> Pattern:
         token = self._take()
         source = re.sub(r"\\(.)", lambda found: {"/": "/", "t": "\t"}.get(found[1], found[0]), token.text[1:-1])
-        if token.kind != "regex" or not source or re.search(r"\\[\w<>]|\{|\[[^\]]*\\", source):
+        if token.kind != "regex" or not source.isascii() or not source or re.search(r"\\[\w<>]|\{|[*+]\?|\[[^\]]*\\", source):
             raise GaveUp("a pattern on which awks differ")
         try:
-            return Pattern(translate(source, True), effort=self.machine.effort)
+            translation = translate(source, True)
         except Invalid as invalid:
             raise GaveUp(str(invalid)) from None
+        if not translation.literal:  # mawk matches bytes, and gawk characters
+            translation = translation._replace(alphabet=Alphabet.ASCII)
+        return Pattern(translation, effort=self.machine.effort)

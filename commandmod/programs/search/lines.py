@@ -115,8 +115,15 @@ def _translation(pattern: str, wanted: Wanted) -> Translation:
 
 def _clue(pattern: str, wanted: Wanted) -> str:
     """Text that every match holds, so that most files and lines need no closer look."""
-    if not wanted.fixed:
-        if re.search(r"[|({\[]|\\[xQ]", pattern):
-            pattern = "" if "|" in pattern else re.split(r"(?s).?\\?[({\[]|\\[xQ]", pattern)[0]
-        pattern = max(re.split(r"(?s)\\?.\\?[*?+]|\\.?|[.^$*?+]", pattern), key=len)
-    return pattern.casefold() if wanted.ignore_case else pattern
+    runs = [pattern if wanted.fixed else ""]
+    for token in () if wanted.fixed or "|" in pattern else re.findall(r"(?s)\\.?|.", pattern):
+        if token[-1] in "*?+{":
+            runs[-1] = runs[-1][:-1]
+        if token[-1] in "({[" or token in (r"\x", r"\Q"):
+            break
+        if len(token) == 1 and token not in ".^$*?+":
+            runs[-1] += token
+        else:
+            runs.append("")
+    clue = max(runs, key=len)
+    return clue.casefold() if wanted.ignore_case else clue
