@@ -15,8 +15,8 @@ from commandmod.shell.streams import Pipe
 from commandmod.shell.variables import Variable
 from commandmod.syntax import nodes
 from commandmod.syntax.nodes import Command
-from commandmod.values import Value
 from commandmod.syntax.traversal import descendants
+from commandmod.values import Value
 from commandmod.walk.base import Walk
 from commandmod.walk.widening import widen
 

@@ -1,0 +1,1 @@
+"""Carries out a `FileTarget` on the overlay, as the kernel and the program would, and records its changes."""

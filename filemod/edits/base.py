@@ -1,0 +1,137 @@
+"""What every kind of edit needs: to decide whether it may take a place, and to record what it did."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from commandmod import values
+from commandmod.content import Content
+from commandmod.model import FileTarget
+from commandmod.values import Outcome
+from filemod.branch import Branch
+from filemod.ledger import Provenance
+from filemod.model import Change, ChangeKind
+from filemod.subtrees import Contents, file_type
+from filemod.tree.lookup import Found, Place
+from filemod.tree.nodes import File, Folder, Link, Node, Option, merge, options
+
+
+class Admission(NamedTuple):
+    """What becomes of each thing that may be in a place."""
+
+    outcome: Outcome
+    going: list[Option]  # replaced or written
+    staying: list[Option]
+
+
+class Edit:
+    def __init__(self, branch: Branch, target: FileTarget) -> None:
+        self.branch, self.target, self.manner = branch, target, target.manner
+        self.overlay, self.ledger = branch.overlay, branch.ledger
+        self.path = branch.absolute(target.path, target.cwd)
+
+    def outcome(self, found: Found, outcomes: Iterable[Outcome]) -> Outcome:
+        result = values.agreed([*outcomes, *([False] if found.may_fail else [])])
+        return None if self.overlay.disturbed or (self.manner.optional and result is False) else result
+
+    def admit(self, place: Place, *, weak: bool, folder: bool = False) -> Admission:
+        """For a new file, link or `folder`. If the step is `weak`, it may not be taken at all."""
+        outcomes: list[Outcome] = []
+        going, staying = [], []
+        for option in options(place.node):
+            taken, outcome = self._takes(option, folder)
+            outcomes.append(outcome)
+            going += [option] if taken is not False else []
+            staying += [option] if weak or not taken else []
+        return Admission(values.agreed(outcomes), going, staying)
+
+    def _takes(self, option: Option, folder: bool) -> tuple[Outcome, Outcome]:
+        """Whether the step replaces what is there, and whether it succeeds."""
+        existing = self.manner.existing
+        if option is None:
+            return self.manner.missing != "skip" or (None if self.overlay.disturbed else False), True
+        if existing == "skip":
+            return False, True
+        if isinstance(option, Folder) != folder or existing == "fail":
+            return False, False
+        if isinstance(option, Folder):
+            empty = is_empty(option)
+            return empty, empty
+        if existing == "clobber-guard" and not (isinstance(option, File) and option.special):
+            return False, False
+        return (None, None) if existing == "maybe" else (True, True)
+
+    def place(
+        self, place: Place, admission: Admission, new: File | Link | Folder, *, sure: bool, source: str | None = None
+    ) -> int:
+        """Put a new node where `admit` has let it in."""
+        if self.manner.backup:
+            self._back_up(place.location, admission, sure=sure)
+        self.overlay.put(place.location, merge([new, *admission.staying]))
+        kind = self.kind(place.location, admission.going)
+        return self.record(place.location, kind, new, sure=sure and not admission.staying, source=source)
+
+    def kind(self, location: str, replaced: list[Option]) -> ChangeKind:
+        if None in replaced and self.manner.missing != "skip":
+            present = any(replaced) and self.overlay.disk.at(location) is not None
+            return ChangeKind.MODIFY if present else ChangeKind.CREATE
+        return ChangeKind.MODIFY
+
+    def _back_up(self, location: str, admission: Admission, *, sure: bool) -> None:
+        suffix = self.manner.backup or ""
+        if suffix == "#":
+            suffix = next(f".~{n}~" for n in range(1, 1 << 30) if self.overlay.at(f"{location}.~{n}~") is None)
+        for old in filter(None, admission.going):
+            there = self.overlay.at(location + suffix)
+            alone = len(admission.going) == 1 and not admission.staying
+            self.overlay.put(location + suffix, old if alone else merge([old, there]))
+            kind = ChangeKind.MODIFY if there else ChangeKind.CREATE
+            self.record(location + suffix, kind, old, sure=sure and alone)
+
+    def record(
+        self,
+        location: str,
+        kind: ChangeKind,
+        node: Option,
+        *,
+        sure: bool,
+        data: Content | None = None,
+        source: str | None = None,
+        moved_to: str | None = None,
+        sweep: bool = False,
+        deep: bool = True,
+        branch: Branch | None = None,
+    ) -> int:
+        """`node` is what the step leaves, or what it removes. `sure` is whether the tree lets it happen for certain."""
+        branch = branch or self.branch
+        written = kind in (ChangeKind.CREATE, ChangeKind.MODIFY)
+        if data is None and written and isinstance(node, File):
+            data = branch.content_of([node])
+        subtree = None
+        if deep and isinstance(node, Folder) and (node.base or node.changes):
+            # A folder that is gone for good needs no snapshot to stay as it is.
+            gone = kind is ChangeKind.DELETE and sure and moved_to is None
+            subtree = Contents(node, branch if gone else branch.snapshot())
+        target = self.target
+        change = Change(
+            self.ledger.shown(location),
+            kind,
+            file_type(node),
+            self.overlay.disk.at(location) is not None,
+            sure and target.certain and not branch.overlay.disturbed,
+            target.span,
+            target.grounded,
+            location,
+            data,
+            subtree,
+            sweep or self.manner.discard,
+            moved_to,
+            node.target if written and isinstance(node, Link) else None,
+        )
+        return self.ledger.add(change, Provenance(branch.current_way(), sure, source))
+
+
+def is_empty(folder: Folder) -> Outcome:
+    entries: Iterable[Node] = folder.entries().values()
+    return values.all_succeed(None if None in options(node) else False for node in entries)

@@ -1,0 +1,66 @@
+"""Making directories, and changing metadata."""
+
+from __future__ import annotations
+
+from commandmod import values
+from commandmod.values import Outcome
+from commandmod.world import Kind
+from filemod.edits.base import Edit
+from filemod.model import ChangeKind
+from filemod.tree.nodes import File, Folder, merge, options
+
+
+def make_directory(edit: Edit) -> Outcome:
+    return make_with_parents(edit, edit.path) if edit.manner.parents else _make(edit, edit.path, exist_ok=False)
+
+
+def make_with_parents(edit: Edit, path: str) -> Outcome:
+    missing = []
+    while path.strip("/") and edit.branch.stat(path).kind is not Kind.DIRECTORY:
+        missing.append(path)
+        path = path.rstrip("/").rpartition("/")[0]
+    outcome = _make(edit, path, exist_ok=True) if path.strip("/") else bool(path or missing)
+    for each in reversed(missing):
+        if outcome is not False:
+            outcome = values.all_succeed([outcome, _make(edit, each, exist_ok=True)])
+    return outcome
+
+
+def _make(edit: Edit, path: str, *, exist_ok: bool) -> Outcome:
+    overlay = edit.overlay
+    found = overlay.find(path.rstrip("/") or path, follow=False)
+    weak = edit.manner.optional or len(found.places) > 1
+    outcomes: list[Outcome] = [False] if found.may_fail else []
+    for location, node in found.places:
+        others = [option for option in options(node) if option is not None]
+        if others:
+            outcomes.append(exist_ok and (edit.branch.stat(location).kind is Kind.DIRECTORY))
+        if None in options(node):
+            outcomes.append(True)
+            overlay.put(location, merge([Folder(), *(options(node) if weak else others)]))
+            edit.record(location, ChangeKind.CREATE, Folder(), sure=found.sure and not weak and not others)
+    outcome = values.agreed(outcomes)
+    if not overlay.disturbed:
+        return outcome
+    if outcome and not weak:  # whatever an opaque step did before, the directory is there now
+        overlay.settled |= {found.guess}
+    return True if outcome and exist_ok else None
+
+
+def change_metadata(edit: Edit) -> Outcome:
+    overlay, change, recursive = edit.overlay, edit.manner.mode, edit.target.recursive
+    found = overlay.find(edit.path, follow=edit.manner.follow)
+    outcomes = []
+    for location, node in found.places:
+        sure = found.sure and len(options(node)) == 1 and not edit.manner.optional
+        for option in options(node):
+            outcomes.append(option is not None and (isinstance(option, Folder) or not edit.path.endswith("/")))
+            if not outcomes[-1] and not overlay.disturbed:
+                continue
+            edit.record(location, ChangeKind.METADATA, option, sure=sure and outcomes[-1], deep=recursive)
+            if change and isinstance(option, File):
+                old = overlay.mode(option)
+                new = None if old is None or edit.manner.optional or len(found.places) > 1 else change(old, False)
+                overlay.store(option, overlay.content(option), new)
+            overlay.modes_lost |= bool(change and recursive and isinstance(option, Folder))
+    return edit.outcome(found, outcomes)

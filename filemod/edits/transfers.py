@@ -1,0 +1,180 @@
+"""Copies, moves and links."""
+
+from __future__ import annotations
+
+import posixpath
+
+from commandmod import content, values
+from commandmod.model import Unknown, UnknownKind, UnknownTarget
+from commandmod.shell.access import WRITE
+from commandmod.values import Outcome
+from commandmod.world import Kind
+from filemod.edits.base import Edit
+from filemod.edits.copies import copy_of, followed
+from filemod.edits.folders import make_with_parents
+from filemod.edits.writing import open_file
+from filemod.ledger import Write
+from filemod.model import ChangeKind
+from filemod.paths import child, within
+from filemod.tree.lookup import Place
+from filemod.tree.nodes import File, Folder, Link, folder_in, merge, options
+
+
+def transfer(edit: Edit) -> Outcome:
+    into = _is_directory(edit)
+    if into is False and (edit.manner.destination == "directory" or edit.manner.full_path):
+        return False
+    outcomes: list[Outcome] = []
+    taken: set[str] = set()
+    for source in edit.target.into:
+        edit.overlay.disk.budget.tick()
+        name = source.lstrip("/") if edit.manner.full_path else str(values.basename(source))
+        landings = [f"{edit.path}/{'.' if name == '..' else name}"] if into is not False else []
+        landings += [edit.path] if not into and edit.manner.destination != "directory" else []
+        origin = edit.branch.absolute(source, edit.target.cwd)
+        # A program does not overwrite a file that it has just made.
+        if landings[0] in taken and not edit.manner.backup and edit.branch.stat(origin).kind is not Kind.DIRECTORY:
+            outcomes.append(None)
+            continue
+        weak = edit.manner.optional or len(landings) > 1
+        outcomes.append(values.agreed([_carry(edit, source, origin, path, weak=weak) for path in landings]))
+        taken.update(landings if outcomes[-1] else ())
+    return None if edit.overlay.disturbed else values.all_succeed(outcomes)
+
+
+def _is_directory(edit: Edit) -> Outcome:
+    if edit.manner.destination == "name":
+        return False
+    found = edit.overlay.find(edit.path, follow=edit.manner.destination != "unfollowed")
+    answers = [isinstance(option, Folder) for _, node in found.places for option in options(node)]
+    if edit.overlay.disturbed and not any(answers):  # an opaque step may have made it
+        return edit.manner.destination == "directory" or edit.path.endswith("/")
+    return values.agreed(answers or [False])
+
+
+def _carry(edit: Edit, source: str, origin: str, path: str, *, weak: bool) -> Outcome:
+    manner, overlay = edit.manner, edit.overlay
+    if manner.transfer == "symlink":
+        own = overlay.find(origin.rstrip("/") or origin, follow=False).guess
+        if not source or (
+            manner.existing != "fail" and own == overlay.find(path, follow=False).guess and overlay.at(own)
+        ):
+            return False
+        return _land(edit, own, Link(source), path, weak=weak)
+    moving = manner.transfer == "move"
+    found = overlay.find(origin.rstrip("/") or origin if moving else origin, follow=manner.dereference != "never")
+    outcomes: list[Outcome] = []
+    for location, node in found.places:
+        unsure = weak or not found.sure or len(options(node)) > 1
+        for option in options(node):
+            if option is None and overlay.disturbed:
+                outcomes.append(_land_unseen(edit, location, path))
+            elif option is None or (source.endswith("/") and not isinstance(option, Folder)) or (isinstance(option, Folder) and (
+                not manner.directories or (moving and values.basename(source) in (".", ".."))
+            )):
+                outcomes.append(False)
+            else:
+                if manner.full_path:
+                    make_with_parents(edit, posixpath.dirname(path))
+                outcomes.append(_land(edit, location, option, path, weak=unsure))
+    return edit.outcome(found, outcomes)
+
+
+def _land_unseen(edit: Edit, location: str, path: str) -> Outcome:
+    """The source is missing, but an opaque step may have made it."""
+    there = edit.branch.stat(path)
+    if there.kind is not Kind.DIRECTORY:
+        return _land(edit, location, File(first=content.UNKNOWN_CONTENT), path.rstrip("/"), weak=True)
+    if edit.manner.directories and edit.manner.transfer != "move" and there.physical:
+        reason = f"writes files below {edit.ledger.shown(there.physical)} that an earlier step may have made"
+        target = UnknownTarget(there.physical, WRITE, recursive=True)
+        edit.ledger.unknowns.append(Unknown(UnknownKind.TARGET, reason, edit.target.span, target))
+    return None
+
+
+def _land(edit: Edit, location: str, option: File | Link | Folder, path: str, *, weak: bool) -> Outcome:
+    """Bring what is at `location` to just this path."""
+    manner, overlay = edit.manner, edit.overlay
+    if path.endswith("/") and not isinstance(option, Folder):
+        return False
+    if manner.transfer == "copy" and isinstance(option, File):
+        return _copy_file(edit, option, path, weak=weak)
+    found = overlay.find(path.rstrip("/") or path, follow=False)
+    weak = weak or len(found.places) > 1
+    outcomes = [_land_at(edit, location, option, place, weak=weak, sure=found.sure) for place in found.places]
+    return values.agreed([*outcomes, *([False] if found.may_fail else [])])
+
+
+def _copy_file(edit: Edit, file: File, path: str, *, weak: bool) -> Outcome:
+    overlay, manner = edit.overlay, edit.manner
+    there = overlay.find(path, follow=True)
+    if there.sure and not manner.backup:
+        node, named = there.places[0].node, overlay.find(path, follow=False).places[0].node
+        through_link = isinstance(named, Link)
+        if (node is file and not (through_link and manner.replace)) or (
+            node is None and through_link and not manner.replace
+        ):
+            return manner.existing == "skip"  # the same file, or a dangling link
+    return open_file(edit, path, edit.branch.content_of([file]), append=False, weak=weak, mode=overlay.mode(file))[0]
+
+
+def _land_at(
+    edit: Edit, location: str, option: File | Link | Folder, place: Place, *, weak: bool, sure: bool
+) -> Outcome:
+    manner, overlay, branch = edit.manner, edit.overlay, edit.branch
+    moving, is_folder = manner.transfer == "move", isinstance(option, Folder)
+    if manner.transfer != "symlink" and _is_same(edit, location, option, place):
+        return manner.existing == "skip" or (manner.transfer == "hardlink" and location != place.location and None)
+    into_itself = is_folder and within(place.location, location)
+    if into_itself and moving:
+        return False
+    if isinstance(option, Folder) and not moving and folder_in(place.node):
+        return _merge_into(edit, location, option, place.location, weak=weak or into_itself)
+    admission = edit.admit(place, weak=weak or into_itself, folder=is_folder)
+    if not admission.going:
+        return admission.outcome
+    new = (
+        option
+        if moving
+        else copy_of(option, location, place.location, branch.snapshot() if is_folder else branch, manner)
+    )
+    step = edit.place(place, admission, new, sure=sure, source=location if is_folder else None)
+    if isinstance(new, File):
+        edit.ledger.names.setdefault(new, []).append(place.location)
+        edit.ledger.writes.append(Write(step, new, len(edit.ledger.writes)))
+    if moving:
+        whole = sure and not admission.staying
+        left = [None, *(each for each in options(overlay.at(location)) if each is not option or not whole)]
+        overlay.put(location, merge(left))
+        edit.record(location, ChangeKind.DELETE, option, sure=whole, moved_to=place.location)
+        branch.renames += ((location, place.location if whole else None),) if is_folder else ()
+    return False if into_itself else admission.outcome
+
+
+def _is_same(edit: Edit, location: str, option: File | Link | Folder, place: Place) -> bool:
+    if place.location == location or place.node is option:
+        return True
+    return (
+        isinstance(option, Link)
+        and isinstance(place.node, File)
+        and edit.branch.stat(location).physical == place.location
+    )
+
+
+def _merge_into(edit: Edit, location: str, folder: Folder, landing: str, *, weak: bool) -> Outcome:
+    """Copy each entry of a folder into one that may exist already."""
+    overlay, there = edit.overlay, edit.overlay.at(landing)
+    if None in options(there):
+        overlay.put(landing, merge([Folder(), *(each for each in options(there) if weak or each)]))
+        edit.record(landing, ChangeKind.CREATE, Folder(), sure=False)
+    weak = weak or any(isinstance(each, File | Link) for each in options(there))
+    outcomes = []
+    for name, node in sorted(folder.entries().items()):
+        overlay.disk.budget.tick()
+        ends = [
+            end for each in options(node) for end in followed(each, child(location, name), edit.branch, edit.manner)
+        ]
+        for source, option in ends:
+            if option is not None and source != landing:
+                outcomes.append(_land(edit, source, option, child(landing, name), weak=weak or len(ends) > 1))
+    return values.all_succeed(outcomes)

@@ -1,0 +1,167 @@
+"""Writing files: opening one, and what is then written to it."""
+
+from __future__ import annotations
+
+from typing import cast
+
+from attrs import evolve
+
+from commandmod import content
+from commandmod.content import EMPTY, UNKNOWN_CONTENT, Content
+from commandmod.values import Outcome
+from commandmod.world import Kind, World
+from filemod.branch import Branch
+from filemod.edits.base import Admission, Edit
+from filemod.edits.folders import change_metadata, make_with_parents
+from filemod.ledger import Write
+from filemod.model import ChangeKind
+from filemod.tree.lookup import Place
+from filemod.tree.nodes import File, options
+
+_NEW_MODE = 0o644
+
+
+class OpenFile:
+    """A file that is open for writing. All that is written through it is one step on each of its names."""
+
+    def __init__(self, edit: Edit, location: str, file: File, *, append: bool, weak: bool, sure: bool) -> None:
+        self._edit, self._location, self.file = edit, location, file
+        self._append, self._weak, self._sure = append, weak, sure
+        self._certain = edit.target.certain and not edit.overlay.disturbed
+        self._opened = len(edit.ledger.writes)
+        self._twins = edit.overlay.disk.hard_links(file, edit.ledger.root)
+        self.steps: dict[str, int] = {}
+
+    def write(self, branch: Branch, data: Content, surely: bool, optional: bool) -> None:
+        if data is EMPTY or (not self.steps and data.size() == 0):
+            return
+        last_step = branch.ledger.last_step
+        old = branch.overlay.content(self.file)
+        names = branch.locations(self.file, self._location)
+        overtaken = not self._append and any(self.steps.get(name) != last_step.get(name) for name in names)
+        data = self._unless_raced(branch, data)
+        new = UNKNOWN_CONTENT if overtaken else content.concatenate(old, data)  # its position is no longer the end
+        self.replace(branch, new, surely=surely and not optional, weak=optional and data is not UNKNOWN_CONTENT)
+
+    def replace(self, branch: Branch, new: Content, *, surely: bool = True, weak: bool = False) -> None:
+        overlay, ledger = branch.overlay, branch.ledger
+        names = [(name, self.file) for name in branch.locations(self.file, self._location)]
+        names += [(name, twin) for name, twin in self._twins if twin in options(overlay.at(name))]
+        stored = content.either(overlay.content(self.file), new) if weak or self._weak else new
+        for file in {self.file, *(twin for _, twin in self._twins)}:
+            overlay.store(file, stored, overlay.mode(file))
+        for name, file in names:
+            index = self.steps.get(name)
+            if index is None or index != ledger.last_step[name]:
+                sure = self._sure and surely and (name == self._location or overlay.at(name) is file)
+                index = self._edit.record(name, ChangeKind.MODIFY, file, sure=sure, data=new, branch=branch)
+                ledger.steps[index] = evolve(ledger.steps[index], certain=sure and self._certain)
+                self.steps[name] = index
+            else:
+                step = ledger.steps[index]
+                data = new if surely or step.data is None else content.either(step.data, new)
+                ledger.steps[index] = evolve(
+                    step, data=data, certain=step.certain or (surely and self._sure and self._certain)
+                )
+            ledger.writes.append(Write(index, file, self._opened))
+
+    def _unless_raced(self, branch: Branch, data: Content) -> Content:
+        """Bytes that an earlier stage of the pipeline took from this very file depend on who came first."""
+        if branch.strict and branch.overlay.disturbed:
+            return UNKNOWN_CONTENT
+        if not self._edit.manner.racing:
+            return data
+        origin = self.file.origin or self._location
+        return UNKNOWN_CONTENT if origin in data.origins() or self.file in branch.ledger.files_read else data
+
+    def start(self, branch: Branch, data: Content) -> None:
+        """Truncate it, and write `data`."""
+        self.replace(branch, data if data is EMPTY else self._unless_raced(branch, data))
+
+
+class Writer:
+    """The handle on a path, which may have led to several files."""
+
+    def __init__(self, files: list[OpenFile]) -> None:
+        self._files = files
+
+    def write(self, world: World, data: Content, surely: bool, optional: bool) -> None:
+        for file in self._files:
+            file.write(cast(Branch, world), data, surely, optional)
+
+    def content(self, world: World) -> Content:
+        return cast(Branch, world).content_of(each.file for each in self._files) if self._files else UNKNOWN_CONTENT
+
+
+def touch(edit: Edit) -> Outcome:
+    info = edit.branch.stat(edit.path, edit.manner.follow)
+    if info.kind is not Kind.ABSENT:
+        outcome = change_metadata(edit)
+        if info.sure:
+            return outcome
+    edit.manner = edit.manner._replace(existing="skip")
+    if edit.manner.missing == "skip":
+        return True
+    return open_file(edit, edit.path, UNKNOWN_CONTENT if edit.overlay.disturbed else EMPTY, append=False)[0]
+
+
+def open_file(
+    edit: Edit, path: str, data: Content, *, append: bool, weak: bool = False, mode: int | None = _NEW_MODE
+) -> tuple[Outcome, Writer]:
+    """Open the path and write `data`. `mode` is that of a new file."""
+    manner, branch = edit.manner, edit.branch
+    if manner.parents:
+        make_with_parents(edit, path.rpartition("/")[0] or "/")
+    if path.endswith("/"):
+        return False, Writer([])
+    found = edit.overlay.find(path, follow=not (manner.replace or manner.backup) and manner.existing != "fail")
+    weak = weak or manner.optional or len(found.places) > 1
+    outcomes, files = [], []
+    for place in found.places:
+        admission = edit.admit(place, weak=weak)
+        outcomes.append(admission.outcome)
+        if not admission.going:
+            continue
+        if isinstance(place.node, File) and not (manner.replace or manner.backup):
+            sure = found.sure and not admission.staying
+            file = OpenFile(edit, place.location, place.node, append=append, weak=bool(admission.staying), sure=sure)
+            if append:
+                file.write(branch, data, True, False)
+            else:
+                file.start(branch, data)
+            _apply_mode(edit, place.node)
+        else:
+            file = _create(edit, place, admission, data, append=append, sure=found.sure, mode=mode)
+        files.append(file)
+    return edit.outcome(found, outcomes), Writer(files)
+
+
+def _create(
+    edit: Edit, place: Place, admission: Admission, data: Content, *, append: bool, sure: bool, mode: int | None
+) -> OpenFile:
+    """A new file takes the name. Where several things may be there, that stands in for writing to each."""
+    overlay, branch = edit.overlay, edit.branch
+    olds = [option for option in admission.going if isinstance(option, File)]
+    if branch.strict and overlay.disturbed:
+        data = UNKNOWN_CONTENT
+    if append:
+        start = branch.content_of(olds, or_nothing=len(olds) < len(admission.going)) if olds else EMPTY
+        data = content.concatenate(UNKNOWN_CONTENT if overlay.disturbed and not olds else start, data)
+    for old in () if edit.manner.replace or edit.manner.backup else olds:  # it may have other names
+        if len(branch.locations(old, place.location)) > 1:
+            OpenFile(edit, place.location, old, append=append, weak=True, sure=False).replace(branch, data)
+    file = File()
+    modes = {overlay.mode(old) for old in olds if edit.manner.mode or not edit.manner.replace} or {mode}
+    overlay.store(file, data, modes.pop() if len(modes) == 1 else None)
+    _apply_mode(edit, file)
+    step = edit.place(place, admission, file, sure=sure)
+    opened = OpenFile(edit, place.location, file, append=append, weak=False, sure=sure and not admission.staying)
+    opened.steps[place.location] = step
+    edit.ledger.writes.append(Write(step, file, len(edit.ledger.writes)))
+    return opened
+
+
+def _apply_mode(edit: Edit, file: File) -> None:
+    if change := edit.manner.mode:
+        old = edit.overlay.mode(file)
+        edit.overlay.store(file, edit.overlay.content(file), None if old is None else change(old, False))

@@ -1,0 +1,21 @@
+"""Small questions about absolute, clean paths."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+
+def child(folder: str, name: str) -> str:
+    return f"/{name}" if folder == "/" else f"{folder}/{name}"
+
+
+def within(path: str, folder: str) -> bool:
+    """Whether it is the folder or lies below it."""
+    return path.startswith(folder) and (folder == "/" or path[len(folder) : len(folder) + 1] in ("", "/"))
+
+
+def upwards(path: str) -> Iterator[str]:
+    """The path, then each folder above it."""
+    while path:
+        yield path
+        path = "" if path == "/" else path.rpartition("/")[0] or "/"

@@ -1,0 +1,75 @@
+"""Records what a line reads."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import cast
+
+from commandmod import content
+from commandmod.content import Content
+from commandmod.model import ReadTarget
+from commandmod.values import Outcome, agreed
+from commandmod.world import World
+from filemod.model import Read
+from filemod.tree.disk import walk
+from filemod.tree.nodes import File, Folder, folder_in, options
+from filemod.view import TreeView
+
+
+class Reader:
+    """A file that is open for reading."""
+
+    def __init__(self, files: list[File], *, may_be_missing: bool) -> None:
+        self._files, self._may_be_missing = files, may_be_missing
+
+    def write(self, world: World, data: Content, surely: bool, optional: bool) -> None:
+        """Writing to it fails."""
+
+    def content(self, world: World) -> Content:
+        if not self._files:
+            return content.UNKNOWN_CONTENT
+        return cast(TreeView, world).content_of(self._files, or_nothing=self._may_be_missing)
+
+
+def read(view: TreeView, target: ReadTarget) -> tuple[Outcome, Reader]:
+    overlay, ledger = view.overlay, view.ledger
+    path = view.absolute(target.path, target.cwd)
+    found = overlay.find(path, follow=True)
+    files: list[File] = []
+    outcomes = [False] if found.may_fail else []
+
+    def add(location: str, folder: Folder | None, exists: bool) -> None:
+        listing = partial(_files, folder, location, target, view.snapshot()) if folder else None
+        shown = ledger.shown(location)
+        entry = Read(shown, bool(folder), target.span, target.search and bool(folder), location, exists, path, listing)
+        ledger.reads.setdefault((location, bool(folder), target.span, target.takes, exists), entry)
+
+    for location, node in found.places or ([(found.guess, None)] if path else []):
+        add(location, folder_in(node) if target.recursive else None, node is not None or overlay.disturbed)
+        for option in options(node):
+            outcomes.append(option is not None)
+            if isinstance(option, File) and not path.endswith("/"):
+                files.append(option)
+                if option.origin not in (None, location):  # moving or linking a file does not hide it
+                    add(str(option.origin), None, True)
+    ledger.files_read.update(files)
+    outcome = None if overlay.disturbed else agreed(outcomes)
+    return outcome, Reader(files, may_be_missing=len(files) < len(outcomes))
+
+
+def _files(
+    folder: Folder, top: str, target: ReadTarget, view: TreeView, wanted: Callable[[str, bool], bool] | None
+) -> Iterator[str]:
+    """Each file that the read takes, by its place now and by the one it had on disk."""
+    start = len(top.rstrip("/")) + 1
+    moved = folder.origin != top or bool(folder.changes)
+
+    def taken(location: str, is_directory: bool) -> bool:
+        if not (moved or wanted is None or wanted(location, is_directory)):
+            return False
+        return target.takes is None or target.takes(location[start:], is_directory)
+
+    for location, node in walk(folder, top, taken, view.overlay.disk.budget):
+        names = [name for option in options(node) if isinstance(option, File) for name in (location, option.origin)]
+        yield from (name for name in dict.fromkeys(names) if name and (not moved or not wanted or wanted(name, False)))

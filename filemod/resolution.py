@@ -1,0 +1,154 @@
+"""The ways into `filemod`: from a line, from a parsed line, and from ready-made targets."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Callable, Iterable, Mapping
+
+from attrs import evolve
+
+from commandmod import limits, values
+from commandmod.manner import PLAIN, Manner
+from commandmod.model import (
+    CommandEvent,
+    Effect,
+    FileTarget,
+    Invocation,
+    ReadTarget,
+    Unknown,
+    UnknownKind,
+    UnknownTarget,
+)
+from commandmod.programs.declaration import Program
+from commandmod.reading import failure, read
+from commandmod.shell.access import DELETE, METADATA, READ, WRITE
+from filemod.aftermath import TreeAftermath
+from filemod.budget import Budget
+from filemod.ledger import Ledger
+from filemod.model import ChangeKind, Forecast
+from filemod.paths import within
+from filemod.tree.disk import Disk
+from filemod.tree.overlay import Overlay
+from filemod.world import TreeWorld
+
+Path = str | os.PathLike[str]
+_BELIEVED = ("HOME", "TMPDIR", "USER")
+# A target that comes without a manner is taken to work, as a file tool's does.
+_READY_MADE = Manner(parents=True, directories=True)
+
+
+def resolve(
+    event: CommandEvent, cwd: Path, *, root: Path | None = None, env: Mapping[str, str] | None = None
+) -> Forecast:
+    """What the line will do if it starts in `cwd`. Reads the tree, and never writes.
+
+    Paths are reported from `root`: by default the git top level, or else `cwd`.
+    Of `env`, by default this process's, only HOME, TMPDIR and USER are believed.
+    """
+    world = _world(cwd, root, env, strict=event.strict, withhold=None, seconds=None)
+    found = read(event.raw, world, event.programs, strict=event.strict, cross_check=event.cross_check)
+    world.overlay.disk.budget.stop_clock()
+    return _forecast(world, *found)
+
+
+def forecast(
+    line: str,
+    cwd: Path,
+    *,
+    root: Path | None = None,
+    env: Mapping[str, str] | None = None,
+    programs: Iterable[Program] = (),
+    strict: bool = False,
+    cross_check: bool = False,
+    withhold: Callable[[str], bool] | None = None,
+    seconds: float | None = None,
+) -> Forecast:
+    """`resolve` in one pass, for the guard: the deadline also covers what is listed later.
+
+    The bytes of a file whose location `withhold` accepts are unknown.
+    """
+    world = _world(cwd, root, env, strict=strict, withhold=withhold, seconds=seconds)
+    return _forecast(world, *read(line, world, tuple(programs), strict=strict, cross_check=cross_check))
+
+
+def resolve_targets(
+    targets: Iterable[FileTarget],
+    cwd: Path,
+    *,
+    root: Path | None = None,
+    env: Mapping[str, str] | None = None,
+    reads: Iterable[ReadTarget] = (),
+    withhold: Callable[[str], bool] | None = None,
+) -> Forecast:
+    """`resolve` for targets that come from no line, such as a file tool's. Missing directories are made."""
+    world = _world(cwd, root, env, strict=False, withhold=withhold, seconds=None)
+    unknowns = []
+    try:
+        for target in (*reads, *targets):
+            if unknown := _unplaced(world, target):
+                unknowns.append(unknown)
+            elif isinstance(target, ReadTarget):
+                world.read(target)
+            else:
+                world.apply(evolve(target, manner=_READY_MADE) if target.manner is PLAIN else target)
+    except Exception as error:  # what was found so far still counts
+        unknowns.append(failure(error, ""))
+    world.overlay.disk.budget.stop_clock()
+    return _forecast(world, (), tuple(unknowns))
+
+
+def _unplaced(world: TreeWorld, target: FileTarget | ReadTarget) -> Unknown | None:
+    """The unknown for a target whose directory is lost, or whose path is still a pattern."""
+    path: values.Value = target.path
+    unexpanded = isinstance(target, FileTarget) and target.manner.unexpanded
+    if unexpanded:
+        start = re.split(r"[*?\[(]", target.path)[0]
+        path = values.UNKNOWN if start.startswith("~") else values.concat(start, values.Hole.ANY)
+    elif target.cwd is not None or target.path.startswith("/"):
+        return None
+    accesses = READ
+    if isinstance(target, FileTarget):
+        accesses = {Effect.REMOVE: DELETE, Effect.METADATA: METADATA}.get(target.effect, WRITE)
+    whole = values.below(values.UNKNOWN if target.cwd is None else world.absolute(target.cwd), path)
+    unknown = UnknownTarget(world.anchor(whole), accesses, recursive=True)
+    return Unknown(UnknownKind.TARGET, f"where {target.path} lies is not known", target.span, unknown)
+
+
+def _world(
+    cwd: Path,
+    root: Path | None,
+    env: Mapping[str, str] | None,
+    *,
+    strict: bool,
+    withhold: Callable[[str], bool] | None,
+    seconds: float | None,
+) -> TreeWorld:
+    start, logical = os.path.realpath(cwd), os.path.abspath(cwd)
+    if logical != start and os.path.realpath(logical) != start:
+        logical = start
+    if root is None:
+        from filemod.git import find_top_level
+
+        root = find_top_level(start) or start
+    ledger = Ledger(start if root == start else os.path.realpath(root))
+    overlay = Overlay(Disk(Budget(limits.SECONDS if seconds is None else seconds), withhold))
+    overlay.disturbed = not os.path.isdir(start)  # the line does run somewhere, so its steps must not all just fail
+    environment = {name: (os.environ if env is None else env).get(name) for name in _BELIEVED}
+    return TreeWorld(overlay, ledger, start, logical, environment, strict=strict)
+
+
+def _forecast(world: TreeWorld, invocations: tuple[Invocation, ...], unknowns: tuple[Unknown, ...]) -> Forecast:
+    ledger = world.ledger
+    steps = ledger.steps
+    # A temporary file that is left behind has a name that we only made up.
+    last_steps = (steps[ledger.last_step[path]] for path in ledger.temporary if path in ledger.last_step)
+    if left := [step.location for step in last_steps if step.kind is not ChangeKind.DELETE]:
+        steps = [
+            evolve(step, certain=False) if any(within(step.location, each) for each in left) else step for step in steps
+        ]
+    aftermath = TreeAftermath(world.overlay.disk, ledger)
+    reads = tuple(ledger.reads.values())
+    return Forecast(
+        invocations, tuple(steps), reads, (*unknowns, *ledger.unknowns), ledger.root, world.start, aftermath
+    )
