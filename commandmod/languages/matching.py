@@ -39,8 +39,8 @@ class Pattern:
     __slots__ = ("_effort", "_ignore_case", "translation")
 
     def __init__(self, translation: Translation, *, ignore_case: bool = False, effort: Effort | None = None) -> None:
-        if ignore_case and translation.alphabet > Alphabet.SIGNS:
-            translation = translation._replace(alphabet=Alphabet.SIGNS)
+        if ignore_case and translation.alphabet > Alphabet.LETTERS:
+            translation = translation._replace(alphabet=Alphabet.LETTERS)
         self.translation = translation
         self._ignore_case = ignore_case
         self._effort = effort or Effort()
@@ -100,6 +100,8 @@ def _alphabet_of(character: str) -> Alphabet:
     if category == "Cs":
         return Alphabet.BYTES
     if category in ("Lu", "Ll", "Lo"):
-        return Alphabet.LETTERS
+        # A few, such as the dotless i, turn into ASCII when their case changes.
+        recased = character.upper() + character.lower()
+        return Alphabet.UNICODE if any(map(str.isascii, recased)) else Alphabet.LETTERS
     sign = category[0] in "PS" and category != "Pc" and "LETTER" not in unicodedata.name(character, "")
     return Alphabet.SIGNS if sign else Alphabet.UNICODE

@@ -77,10 +77,10 @@ def substitute(
         raise GaveUp("a group is missing, or may hold something else")
     pieces: list[str] = []
     count = copied = start = size = 0
-    previous_end = -1
+    previous_end, plain = -1, text.isascii()
     while start <= len(text) and (match := pattern.search(text, start)):
         begin, end = match.span()
-        if begin == end and (every or first > 1) and (empty == "refuse" or not text.isascii()):
+        if begin == end and (every or first > 1) and (empty == "refuse" or (empty == "apart" and not plain)):
             raise GaveUp("programs differ on how to go on after this empty match")
         if begin < end or empty == "anywhere" or begin != previous_end:
             count += 1

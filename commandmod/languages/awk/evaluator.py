@@ -199,7 +199,12 @@ class _Compiler:
     def _pattern(self) -> Pattern:
         token = self._take()
         source = re.sub(r"\\(.)", lambda found: {"/": "/", "t": "\t"}.get(found[1], found[0]), token.text[1:-1])
-        if token.kind != "regex" or not source.isascii() or not source or re.search(r"\\[\w<>]|\{|[*+]\?|\[[^\]]*\\", source):
+        if (
+            token.kind != "regex"
+            or not source.isascii()
+            or not source
+            or re.search(r"\\[\w<>]|\{|[*+]\?|\[[^\]]*\\", source)
+        ):
             raise GaveUp("a pattern on which awks differ")
         try:
             translation = translate(source, True)
