@@ -38,16 +38,23 @@ def _answer(harness: Harness, event: Event, guard: Guard) -> Json | None:
     if event.kind == "before_tool":
         verdict, text, _ = _before_tool(event, guard, session, harness.can_ask)
         if verdict is not Verdict.ALLOW:
-            return harness.refusal(verdict.value, text)
+            # The reason for a question is shown to the user, not to the model.
+            return harness.refusal(verdict.value, text if verdict is Verdict.ASK else _with_mail(text, session))
     else:
         text = _observe(event, guard, session)
     if not harness.takes_context:
         return harness.no_objection()
-    if session.has_mail():
-        from guardcheck.companion.subagents import deliver
-
-        text = f"{text}\n\n{deliver(session)}".strip()
+    text = _with_mail(text, session)
     return harness.context(text) if text else harness.no_objection()
+
+
+def _with_mail(text: str, session: Session) -> str:
+    """Adds what sub-agents left for this agent."""
+    if not session.has_mail():
+        return text
+    from guardcheck.companion.subagents import deliver
+
+    return f"{text}\n\n{deliver(session)}".strip()
 
 
 def _load(event: Event, options: Options) -> Guard:

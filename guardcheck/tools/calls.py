@@ -43,11 +43,9 @@ class Place(NamedTuple):
         """The effects of a line that does what the tool does. Its programs don't run, so they are left out."""
         from attrs import evolve
 
-        from commandmod import parse
-        from filemod import resolve
+        from filemod import forecast
 
-        forecast = resolve(parse(line), self.cwd, root=self.root, env=self.env, withhold=self.withhold)
-        return evolve(forecast, invocations=())
+        return evolve(forecast(line, self.cwd, root=self.root, env=self.env, withhold=self.withhold), invocations=())
 
 
 class FileCall(NamedTuple):
