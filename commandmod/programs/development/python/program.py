@@ -66,6 +66,8 @@ def _own_options(call: Call) -> tuple[Arguments, Sequence[Value]]:
 def _run_module(call: Call, module: Value, words: Sequence[Value]) -> None:
     if module in _PROGRAMS:
         call.run([module, *words])
+    elif module == "guardcheck":
+        call.run(["guard-check", *words])
     elif module == "json.tool":
         for role, path in zip(("READ", "WRITE"), scan(_JSON_TOOL, words).operands, strict=False):
             with call.maybe():
