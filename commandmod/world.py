@@ -36,6 +36,7 @@ class FileInfo(NamedTuple):
     mode: int | None = None  # permission bits
     link: str | None = None  # where a symlink points
     edited: bool = False  # the line has written it
+    linked: bool = False  # a file that may have another name too
 
     def is_a(self, kind: Kind) -> Outcome:
         return self.kind is kind if self.sure else None

@@ -46,6 +46,7 @@ class TreeView:
             modes.pop() if len(modes) == 1 else None,
             links.pop() if len(links) == 1 else None,
             any(self._is_edited(*end) for end in ends),
+            any(file.linked for file in files),
         )
 
     def listing(self, path: str) -> Listing | None:

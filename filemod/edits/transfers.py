@@ -54,6 +54,8 @@ def _is_directory(edit: Edit) -> Outcome:
 
 def _carry(edit: Edit, source: str, origin: str, path: str, *, weak: bool) -> Outcome:
     manner, overlay = edit.manner, edit.overlay
+    if manner.parents and (manner.transfer == "symlink" or edit.branch.stat(origin, False).exists is not False):
+        make_with_parents(edit, posixpath.dirname(path.rstrip("/")))
     if manner.transfer == "symlink":
         own = overlay.find(origin.rstrip("/") or origin, follow=False).guess
         if not source or (
@@ -69,15 +71,19 @@ def _carry(edit: Edit, source: str, origin: str, path: str, *, weak: bool) -> Ou
         for option in options(node):
             if option is None and overlay.disturbed:
                 outcomes.append(_land_unseen(edit, location, path))
-            elif option is None or (source.endswith("/") and not isinstance(option, Folder)) or (isinstance(option, Folder) and (
-                not manner.directories or (moving and values.basename(source) in (".", ".."))
-            )):
+            elif option is None or not _is_carried(edit, source, option):
                 outcomes.append(False)
             else:
                 if manner.full_path:
                     make_with_parents(edit, posixpath.dirname(path))
                 outcomes.append(_land(edit, location, option, path, weak=unsure))
     return edit.outcome(found, outcomes)
+
+
+def _is_carried(edit: Edit, source: str, option: File | Link | Folder) -> bool:
+    if not isinstance(option, Folder):
+        return not source.endswith("/")
+    return edit.manner.directories and not (edit.manner.transfer == "move" and values.basename(source) in (".", ".."))
 
 
 def _land_unseen(edit: Edit, location: str, path: str) -> Outcome:
@@ -97,6 +103,8 @@ def _land(edit: Edit, location: str, option: File | Link | Folder, path: str, *,
     manner, overlay = edit.manner, edit.overlay
     if path.endswith("/") and not isinstance(option, Folder):
         return False
+    if manner.transfer == "hardlink" and isinstance(option, File):
+        option.linked = True
     if manner.transfer == "copy" and isinstance(option, File):
         return _copy_file(edit, option, path, weak=weak)
     found = overlay.find(path.rstrip("/") or path, follow=False)

@@ -34,7 +34,7 @@ class Disk:
 
     def mode_of(self, file: File) -> int | None:
         if file.mode is None and file.origin and (status := _status(file.origin)):
-            file.mode = stat.S_IMODE(status.st_mode)
+            file.mode, file.linked = stat.S_IMODE(status.st_mode), file.linked or status.st_nlink > 1
         return file.mode
 
     def below(self, directory: str, wanted: Callable[[str, bool], bool] | None) -> Iterator[tuple[str, Node]]:

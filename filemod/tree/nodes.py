@@ -16,7 +16,7 @@ from commandmod.world import Kind
 class File:
     """An inode: hard links and open descriptors share it. Once written, its bytes are in the overlay."""
 
-    __slots__ = ("first", "mode", "origin", "special")
+    __slots__ = ("first", "linked", "mode", "origin", "special")
 
     def __init__(
         self, origin: str | None = None, first: Content | None = None, mode: int | None = None, *, special: bool = False
@@ -24,6 +24,7 @@ class File:
         self.origin = origin  # where it lay on disk; None if the line made it
         self.first, self.mode = first, mode  # for a file on disk, filled in when they are wanted
         self.special = special
+        self.linked = False  # it has had a second name, on disk (known with its mode) or on some way of the line
 
 
 class Link:
