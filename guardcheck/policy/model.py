@@ -59,7 +59,7 @@ class FileRule(NamedTuple):
     outside_project: bool = False
     on: frozenset[str] = WRITES
     searches: bool = True
-    by_name: bool = False  # only where the line spells the path, or the part of it that matches
+    by_name: bool = False  # a read, or a new file of unknown path, counts only if the line names it
     append_only: bool = False
     max_bytes: int | None = None
     must_match: str | None = None

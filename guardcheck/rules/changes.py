@@ -11,7 +11,7 @@ from guardcheck.report import Verdict
 from guardcheck.rules.case import Case, access, action, is_directory
 from guardcheck.rules.content import breach
 from guardcheck.rules.placed import PlacedRule
-from guardcheck.rules.protection import SETTINGS_RULE
+from guardcheck.rules.protection import SETTINGS_RULE, is_any_policy
 
 # Installed packages may ship a policy of their own. It is not the project's, and looking for it would be slow.
 _INSTALLED = frozenset({"node_modules", "site-packages", ".git", "__pycache__"})
@@ -37,7 +37,7 @@ class _ChangeJudge:
         for step in steps:
             self._judge_change(step, plain)
             if step.subtree:
-                self._judge_inside(step, [each for each in plain if not each.rule.by_name])
+                self._judge_inside(step, [each for each in plain if not is_any_policy(each.rule)])
             case.forecast.tree.tick()
         for step in steps:
             self._judge_policies_inside(step, plain)
@@ -61,7 +61,7 @@ class _ChangeJudge:
         for change in step.inside(_may_lead_to_policy):
             if not is_directory(change):
                 self._case.book.visit(change.location.rpartition("/")[0])
-                self._judge_change(change, [each for each in rules if each.rule.by_name])
+                self._judge_change(change, [each for each in rules if is_any_policy(each.rule)])
 
     def _judge_change(self, change: Change, rules: Sequence[PlacedRule]) -> None:
         directory, kind = is_directory(change), access(change)

@@ -22,6 +22,7 @@ from guardcheck.rules.readings import UNDECLARED, Reading, readings
 
 _MOST_READINGS = 512
 _MOST_SPELLED = 32  # places among an opaque program's words where a guarded command may start
+_MANUALS = ("man", "info", "tldr")  # their words name a command to read about
 _VERSIONED = ("python", "pip", "perl")
 
 
@@ -118,9 +119,11 @@ class CommandJudge:
                 seen.add((invocation.span, words))
                 self._judge_invocation(position, words, findings)
                 self._forecast.tree.tick()
-        for unknown in self._forecast.unknowns:
-            if unknown.kind is UnknownKind.OPAQUE and unknown.invocation:
-                self._judge_spelled(unknown.invocation, findings)
+        opaque = (each.invocation for each in self._forecast.unknowns if each.kind is UnknownKind.OPAQUE)
+        remote = (each for each in self._forecast.invocations if each.bin == "ssh")
+        for runner in (*opaque, *remote):
+            if runner and runner.bin not in _MANUALS:
+                self._judge_spelled(runner, findings)
 
     def matched(self) -> Iterator[CommandRule]:
         """The rules that surely match some invocation, `allow` rules included."""
@@ -197,6 +200,8 @@ class CommandJudge:
         )
         patterns = (*(run for _, run in candidates), *exemptions)
         depth = max((sum(word[:1] != "-" for word in each.words) for each in patterns), default=0)
+        if name == "cargo" and words and values.prefix(words[0]).startswith("+"):  # a toolchain, not a subcommand
+            words = words[1:]
         return _Command(name, words, program, depth, self._strict)
 
     def _mentions(self, rule: CommandRule, position: int) -> Outcome:

@@ -26,6 +26,11 @@ def completed(policy: Policy, found: PolicySet) -> list[FileRule]:
     return rules
 
 
+def is_any_policy(rule: FileRule) -> bool:
+    """Whether it is the rule on a policy anywhere in the project, for which no whole tree should be searched."""
+    return rule.id == "guard-files" and rule.by_name
+
+
 def _own_paths(found: PolicySet) -> list[str]:
     from guardcheck.state import state_folder, user_folder
 

@@ -10,7 +10,8 @@ from filemod.model import Read
 from guardcheck.rules.case import Case
 from guardcheck.rules.placed import PlacedRule
 
-_KEY_USERS = ("ssh", "scp", "sftp", "ssh-add", "ssh-copy-id")  # they use a key without showing it
+_KEY_USERS = ("sftp", "ssh-add", "ssh-copy-id")  # they use a key without showing it
+_SEPARATORS = str.maketrans("/;|&<>()=`", " " * 10, "\"'\\")
 _LONGEST_PATH = 1024
 
 
@@ -25,10 +26,20 @@ def judge_reads(case: Case) -> None:
             _judge_tree(case, read, applying)
             continue
         for placed in applying:
-            if placed.covers(read.location, read.recursive) or (
-                read.named and placed.covers(read.named, read.recursive)
-            ):
+            covered = any(placed.covers(path, read.recursive) for path in {read.location, read.named} if path)
+            if covered and not (placed.rule.by_name and _is_merely_found(case, read)):
                 case.findings.broken(placed.rule, read.span, "reads")[read.path] = read.recursive
+
+
+def _is_merely_found(case: Case, read: Read) -> bool:
+    """Whether `find` came upon the file in a search that names neither it nor the folder that it is in."""
+    if not any(each.bin == "find" for each in case.forecast.invocations):
+        return False
+    from fnmatch import fnmatchcase
+
+    folder, name = read.location.split("/")[-2:]
+    words = case.line.translate(_SEPARATORS).split()
+    return not any(fnmatchcase(name, word) or word == folder for word in words if word.strip("*") and word != ".")
 
 
 def _judge_tree(case: Case, read: Read, rules: Sequence[PlacedRule]) -> None:

@@ -11,6 +11,7 @@ from commandmod.model import Unknown, UnknownTarget
 from guardcheck.rules.case import VERBS, Case
 from guardcheck.rules.content import breach
 from guardcheck.rules.placed import PlacedRule
+from guardcheck.rules.protection import is_any_policy
 from guardcheck.rules.shapes import Shape
 
 _EXAMPLES = 3  # existing files that a message names
@@ -44,20 +45,26 @@ class _Doubt:
         accesses = [access for access in VERBS if access in target.accesses and access in rule.on]
         if not accesses or (target.search and not rule.searches):
             return
-        on_existing = [access for access in accesses if access != "create"]
         if rule.wipes or rule.unsaved:
             if "delete" in accesses and target.recursive:
                 self._report("wipe" if rule.wipes else "destroy", self._wiped() if rule.wipes else self._unsaved())
-        elif rule.by_name and not self._case.book.found.strict:
-            if self._is_named():
-                self._object(VERBS[accesses[-1]], [])
         elif rule.outside_project:
             if self._may_lie_outside():
                 self._object(VERBS[accesses[-1]], [])
-        else:
-            reported = on_existing and self._report(VERBS[on_existing[-1]], self._existing(on_existing))
-            if not reported and "create" in accesses and self._may_be_new() and self._may_break(None):
-                self._object("create", [])
+        elif rule.by_name and not self._case.book.found.strict:
+            self._judge_by_name(accesses)
+        elif not self._judge_existing(accesses) and "create" in accesses and self._may_be_new():
+            self._object("create", [])
+
+    def _judge_by_name(self, accesses: list[str]) -> None:
+        """A change may still hit a file that exists. Policies have a second rule for that, which needs no search."""
+        changes = [access for access in accesses if access != "read" and not is_any_policy(self._rule)]
+        if not self._judge_existing(changes) and self._is_named() and self._may_break(None):
+            self._object(VERBS[accesses[-1]], [])
+
+    def _judge_existing(self, accesses: list[str]) -> bool:
+        on_existing = [access for access in accesses if access != "create"]
+        return bool(on_existing) and self._report(VERBS[on_existing[-1]], self._existing(on_existing))
 
     def _report(self, verb: str, locations: Iterator[str]) -> bool:
         examples = list(islice(locations, _EXAMPLES))
@@ -88,7 +95,7 @@ class _Doubt:
         if not self._placed.may_cover_below(self._shape.directory):
             return False
         patterns = (pattern for pattern in self._placed.paths.patterns if not pattern.negated)
-        return self._is_named() or any(map(self._shape.may_match, patterns))
+        return (self._is_named() or any(map(self._shape.may_match, patterns))) and self._may_break(None)
 
     def _existing(self, accesses: list[str]) -> Iterator[str]:
         tree, placed = self._case.forecast.tree, self._placed

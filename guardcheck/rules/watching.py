@@ -8,6 +8,7 @@ from itertools import chain
 
 from filemod.model import Change, FileType, Forecast
 from guardcheck.rules.placed import PlacedRule
+from guardcheck.rules.protection import is_any_policy
 from guardcheck.rules.rulebook import Rulebook
 
 # Programs rewrite these all the time, so they are watched only where a pattern starts in them.
@@ -18,7 +19,7 @@ def guarded(book: Rulebook, forecast: Forecast) -> Iterator[Change]:
     for step in forecast.steps:
         book.visit(step.location if step.subtree else os.path.dirname(step.location))
     rules = _on_paths(book)
-    walked = [placed for placed in rules if not placed.rule.by_name]
+    walked = [placed for placed in rules if not is_any_policy(placed.rule)]
     for step in forecast.steps:
         for change in chain([step], step.inside(lambda *entry: any(placed.concerns(*entry) for placed in walked))):
             if change.type is not FileType.DIRECTORY and any(placed.covers(change.location) for placed in rules):
@@ -32,7 +33,7 @@ def watched(book: Rulebook, tick: Callable[[], None]) -> Iterator[str]:
     records = {os.path.realpath(state_folder(book.found.root)), os.path.realpath(user_folder())}  # hooks write there
     for placed in _on_paths(book):
         rule = placed.rule
-        if not rule.by_name and not rule.on.isdisjoint(("modify", "delete")):
+        if not is_any_policy(rule) and not rule.on.isdisjoint(("modify", "delete")):
             yield from _files(placed, records, tick)
 
 
