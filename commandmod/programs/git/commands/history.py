@@ -170,8 +170,9 @@ def _changed_names(session: Session, options: Arguments, revisions: Sequence[Val
     letters = {path: "A" if path not in old else "D" if path not in new else "M" for path in changed}
     # A rename is listed by its new name alone, under a letter of its own.
     exact = all(changed.values()) and (options.has("no-renames") or not {"A", "D"} <= set(letters.values()))
+    exact &= not work.repository.status().announced
     wanted = options.value("diff-filter")
-    if exact and isinstance(wanted, str) and wanted.isalpha() and not work.repository.status().announced:
+    if exact and isinstance(wanted, str) and wanted.isalpha():
         changed = {path: True for path, letter in letters.items() if _passes(letter, wanted)}
     elif wanted is not None:
         exact = False

@@ -97,19 +97,25 @@ def commit(call: Call) -> Outcome:
 
     def act(session: Session) -> Outcome:
         holds = _commit(session, words)
-        session.hedged |= call.options.has("edit") or not call.options.has(*_MESSAGE_OPTIONS)
         if session.has_hooks(*hooks):
             hooked.append(session)
-        # If a hook refuses the commit and nothing looks at that, the line goes on with the work uncommitted.
-        safe = not session.hedged and (call.tested or not hooked)
-        committed.append(holds if safe else lambda location: False)
+        session.hedged |= bool(hooked) or _may_be_refused(session)
+        committed.append((lambda location: False) if session.hedged else holds)
         if len(committed) == 1:
             call.keep(session.repository.root, lambda location: all(each(location) for each in committed))
-        session.hedged |= not safe
         return None
 
     outcome = record(call, act)
     return call.opaque("git commit runs the repository's hooks") if hooked else outcome
+
+
+def _may_be_refused(session: Session) -> bool:
+    """For want of a message or an author. The line may then go on with the work uncommitted."""
+    call = session.call
+    if call.options.has("edit") or not call.options.has(*_MESSAGE_OPTIONS):
+        return True
+    named = session.repository.may_set("email") or call.variable("GIT_COMMITTER_EMAIL")
+    return not (named or session.setting("user.email"))
 
 
 def _commit(session: Session, words: Sequence[Value]) -> Callable[[str], bool]:

@@ -21,6 +21,7 @@ from commandmod.programs.git.state.ledger import (
 from commandmod.programs.git.state.pathspec import Pathspec
 from commandmod.programs.git.state.session import Session, attempt, opaque, record, rewrite
 from commandmod.programs.git.state.untracked import Choice, Found, find_untracked
+from commandmod.programs.git.state.worktree import WorkTree
 from commandmod.programs.git.state.writer import check_out, writer
 from commandmod.programs.roles import follow
 from commandmod.repository import GitError, Stored, Tree
@@ -61,6 +62,9 @@ def _push(session: Session, words: Sequence[Value]) -> Outcome:
     if not (others or pathspec.select(changed)):
         return None if call.options.has("staged") else True
     session.hedged |= call.options.has("patch") or bool(session.repository.status().announced)
+    if words and choice:  # git goes on with `git add`, which may refuse these pathspecs
+        taken = find_untracked(work, index.files, pathspec, choice._replace(repositories=True))
+        session.hedged |= taken != others or bool(pathspec.unmatched([*index.files, *(each.path for each in others)]))
     if not (session.hedged or call.options.has("staged")):
         for path in [*pathspec.select(changed), *(each.path for each in others)]:
             call.keep(work.absolute(path))
@@ -69,6 +73,7 @@ def _push(session: Session, words: Sequence[Value]) -> Outcome:
     session.ledger = session.ledger._replace(stashes=(entry, *stashes(session.repository, session.ledger)))
     if choice:
         _remove_untracked(session, pathspec if words else None, others, choice)
+        session.work = WorkTree(session.repository, call.snapshot())
     return _revert(session, head, paths, whole=not words)
 
 
@@ -131,11 +136,12 @@ def _bring_back(session: Session) -> Outcome:
     entry = open_stash(session.repository, entries[number])
     merged = _merge(session, entry.base.files(), index.files, entry.work.files())
     untracked = entry.untracked.files()
-    fits = all(work.holds(path, index.files.get(path)) for path in merged)
+    unedited = {path: work.version(path) is None or work.holds(path, index.files.get(path)) for path in merged}
+    fits = all(unedited.values())
     fits &= not any(map(work.version, untracked)) and not any(_is_blocked(session, path) for path in untracked)
     restaging = session.call.options.has("index")
     session.hedged |= not fits or (restaging and bool(work.differences(entry.base.files(), index.files)))
-    clean = {path: each for path, each in merged.items() if work.holds(path, index.files.get(path)) is not False}
+    clean = {path: each for path, each in merged.items() if unedited[path] is not False}
     check_out(
         session, clean | {path: each for path, each in untracked.items() if not work.version(path)}, discards=False
     )

@@ -18,6 +18,7 @@ from commandmod.programs.git.state.session import Session, attempt, opaque, rewr
 from commandmod.programs.git.state.writer import check_out
 from commandmod.repository import GitError
 from commandmod.values import Outcome, Value
+from commandmod.world import Kind
 
 _NEW_BRANCH = ("b", "B", "create", "force-create", "orphan")
 _FORCE = ("force", "discard-changes")
@@ -109,6 +110,9 @@ def _switch(session: Session, target: Value, unfollowed: list[str]) -> Outcome:
     tip = ledger.head
     if options.has(*_FORCE):
         commit = ledger.head() if stays else _target(session, target)
+        if not options.has("force"):  # `--discard-changes` stops at an untracked file that is in the way
+            arriving = commit.files().keys() - ledger.staged().files.keys()
+            session.hedged |= any(session.work.stat(path).kind is not Kind.ABSENT for path in arriving)
         reset_to(session, commit)
         tip = settled(commit)
     elif not stays:

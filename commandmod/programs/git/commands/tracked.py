@@ -152,8 +152,9 @@ def _move(session: Session) -> Outcome:
         outcome = call.transfer([work.absolute(source)], work.absolute(target), manner)
         if outcome is False and not call.options.has("k"):
             return False
-        if not outcome:
-            session.hedged = True
+        if outcome is False and _kind(session, source) is Kind.DIRECTORY:  # some versions then delete it
+            call.remove(work.absolute(source), recursive=True, manner=Manner(optional=True))
+        session.hedged |= not outcome
     session.ledger = session.ledger._replace(staged=settled(with_files(index, changes)))
     return True
 
@@ -183,6 +184,8 @@ def _is_movable(session: Session, source: str, target: str, tracked: Sequence[st
     kind, there = _kind(session, source), _kind(session, target)
     conflicted = any(path in session.ledger.staged().conflicts for path in tracked)
     if kind is Kind.ABSENT or not tracked or conflicted or (target + "/").startswith(source + "/"):
+        return False
+    if any(_kind(session, path) is Kind.ABSENT for path in tracked):
         return False
     if (kind is Kind.DIRECTORY) == (source in tracked) and session.ledger.staged().files[tracked[0]].mode != SUBMODULE:
         return False

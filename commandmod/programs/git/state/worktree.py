@@ -19,6 +19,7 @@ class WorkTree:
 
     def __init__(self, repository: Repository, view: View) -> None:
         self.repository, self.view = repository, view
+        self._changed = tuple(view.changed())  # copied, since it goes on growing
         self._versions: dict[str, Stored | None] = {}
 
     def absolute(self, path: str) -> str:
@@ -107,7 +108,7 @@ class WorkTree:
     @cached_property
     def _touched(self) -> frozenset[str]:
         inside = self.repository.root.rstrip("/") + "/"
-        return frozenset(path[len(inside) :] for path in self.view.changed() if path.startswith(inside))
+        return frozenset(path[len(inside) :] for path in self._changed if path.startswith(inside))
 
 
 def _may_convert(repository: Repository, path: str) -> bool:
