@@ -1,5 +1,7 @@
 """A guarded file changes only on words that were really said."""
 
+from e2e.agents import SCRIPTS
+
 POLICY = """\
 version = 1
 
@@ -68,7 +70,10 @@ def test_a_tools_output_counts_unless_it_echoes_the_command(claude):
 
 def test_codex_transcripts_are_read_too(codex):
     prepare(codex)
-    steps = (codex.shell(f"{EDIT} --cite:user '{quote}'") for quote in ("tick every box", "the shipping task"))
+    # Codex starts a login shell, which sets a PATH of its own.
+    steps = (
+        codex.shell(f"{SCRIPTS}/{EDIT} --cite:user '{quote}'") for quote in ("tick every box", "the shipping task")
+    )
     model = codex.run(*steps, prompt=PROMPT)
     assert "was not found" in model.heard(1)
     assert codex.read("TODO.md") == "[x] ship\n"

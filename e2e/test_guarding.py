@@ -148,4 +148,5 @@ def test_the_forecast_of_an_edit_is_what_claude_code_writes(claude):
     guard = Guard.load(claude.project, env=claude.environment)
     calls = map(json.loads, claude.read("calls.jsonl").splitlines())
     reports = [guard.check_tool(call["tool_name"], call["tool_input"]) for call in calls]
+    assert [report.reason for report in reports] == [""] * len(files)
     assert {change.path: change.content for report in reports for change in report.changes} == written
