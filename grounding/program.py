@@ -26,6 +26,7 @@ citations, which guard-check looks up in the session's transcript:
 
 exit status: 0 done, 1 the file could not be changed, 2 bad usage
 """
+_DESCRIPTORS = ("/dev/std", "/dev/fd/", "/proc/")  # these may lead to a file that the command line doesn't name
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -74,7 +75,7 @@ def _status(command: FileCommand) -> os.stat_result | None:
         if command.verb == "write" and os.path.basename(command.path) not in ("", ".", ".."):
             return None
         raise
-    if not stat.S_ISREG(status.st_mode):
+    if not stat.S_ISREG(status.st_mode) or os.path.abspath(command.path).startswith(_DESCRIPTORS):
         raise OSError(errno.EINVAL, "Is a directory" if stat.S_ISDIR(status.st_mode) else "Not a regular file")
     if not os.access(command.path, os.W_OK):  # renaming over it would succeed, against its owner's wish
         raise OSError(errno.EACCES, os.strerror(errno.EACCES))

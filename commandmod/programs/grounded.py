@@ -49,12 +49,12 @@ def _carry_out(call: Call, reading: Reading) -> Outcome:
     manner = Manner(optional=not reading.sure or any(map(_repeats, call.words)))
     if command.verb == "delete":
         outcome = call.remove(path, manner=manner, grounded=command)
-    elif call.stat(path).is_a(Kind.SPECIAL):
+    elif (info := call.stat(path)).is_a(Kind.SPECIAL) or values.suffix(path).endswith(("/", "/.", "/..")):
         return False
     else:
         # A new file takes the name, so other hard links keep the old bytes; a symlink is written through.
-        if call.stat(path, follow=False).is_a(Kind.FILE):
-            manner = manner._replace(replace=True, mode=lambda mode, _: mode)
+        if info.is_a(Kind.FILE) and info.physical:
+            path, manner = info.physical, manner._replace(replace=True, mode=lambda mode, _: mode)
         outcome = (_write if command.verb == "write" else _edit)(call, path, reading, manner)
     return None if outcome and manner.optional else outcome
 

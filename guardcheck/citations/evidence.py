@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import os
 import shlex
+import sys
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 from filemod.model import Change, ChangeKind, FileType, Forecast
@@ -80,7 +81,16 @@ def _form(change: Change, cwd: str, pools: Sequence[str]) -> str:
     cite = f"--cite:{','.join(pools)} 'QUOTE'"
     write, edit = f"write {path} --content 'TEXT'", f"edit {path} --old-string 'OLD' --new-string 'NEW'"
     forms = {ChangeKind.DELETE: [f"delete {path}"], ChangeKind.CREATE: [write]}.get(change.kind, [edit, write])
-    return " or ".join(f"`sr-file {printable(form)} {cite}`" for form in forms) + "."
+    return " or ".join(f"`{printable(f'{_program()} {form}')} {cite}`" for form in forms) + "."
+
+
+@cache
+def _program() -> str:
+    """A hook is registered by its absolute path, so the program that is installed beside it may not be on the PATH."""
+    if any(os.path.isfile(os.path.join(folder, "sr-file")) for folder in os.get_exec_path()):
+        return "sr-file"
+    beside = os.path.join(os.path.dirname(sys.executable), "sr-file")
+    return shlex.quote(beside) if os.path.isfile(beside) else "sr-file"
 
 
 def _spelled(location: str, cwd: str) -> str:

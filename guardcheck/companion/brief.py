@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from guardcheck.guard import Guard
 
 BRIEF_BYTES = 3072
-_RULE_WIDTH = 300
+_RULE_WIDTH = 400
 
 _INTRODUCTION = (
     "A guard checks your commands and file edits by what they would do, however they are spelled. "
@@ -49,14 +49,23 @@ def brief(policies: Sequence[Policy]) -> str:
     return "\n".join([*head, *_fitted(listed, BRIEF_BYTES - _size(head) - _size(tail)), *tail])
 
 
-def _importance(rule: Rule) -> tuple[bool, bool]:
+def _importance(rule: Rule) -> tuple[bool, bool, bool]:
     """The project's own rules come first: an agent can guess the others."""
-    return rule.source in (*PACKS, BUILT_IN), rule.verdict is Verdict.ALLOW
+    return rule.source in PACKS, rule.source == BUILT_IN, rule.verdict is Verdict.ALLOW
 
 
 def _line(rule: Rule) -> str:
-    advice = "" if rule.source in (*PACKS, BUILT_IN) else " ".join(rule.message.split())
-    return "- " + shorten(printable(f"{rule.id}: {describe(rule)} {advice}".strip()), _RULE_WIDTH)
+    if rule.source in (*PACKS, BUILT_IN):
+        text = describe(_without_exemptions(rule), most=2)
+    else:
+        text = " ".join([describe(rule, most=8), *rule.message.split()])
+    return "- " + shorten(printable(f"{rule.id}: {text}"), _RULE_WIDTH)
+
+
+def _without_exemptions(rule: Rule) -> Rule:
+    if isinstance(rule, FileRule):
+        return rule._replace(paths=tuple(path for path in rule.paths if not path.startswith("!")))
+    return rule._replace(unless=())
 
 
 def _settings(policies: Sequence[Policy], rules: Sequence[Rule]) -> Iterator[str]:

@@ -44,7 +44,7 @@ class Decision(NamedTuple):
 
     @property
     def title(self) -> str:
-        return self.text.strip().partition("\n")[0].lstrip("#").strip()
+        return "".join(self.text.strip().splitlines()[:1]).lstrip("#").strip()
 
     @property
     def terms(self) -> str:
@@ -54,7 +54,7 @@ class Decision(NamedTuple):
         return f"{where}{', once' if self.once else ''}{until}"
 
     def to_dict(self) -> dict[str, Any]:
-        return {**_fields(self), "status": self.standing, "text": self.text.strip()}
+        return {**_fields(self), "status": self.standing, "text": "\n".join(self.text.strip().splitlines())}
 
 
 def render(decision: Decision) -> str:

@@ -1,6 +1,5 @@
 """Helpers for the tests of the state folder and of what is built on it."""
 
-import subprocess
 import uuid
 
 import pytest
@@ -12,6 +11,7 @@ from guardcheck.hooks.options import Options
 from guardcheck.report import Finding, Report
 from guardcheck.state import decisions, log, moments, state_folder
 from guardcheck.state.record import Decision
+from tests.support import projects
 
 
 def bare_project(folder):
@@ -45,6 +45,7 @@ def logged(root):
 POLICY = """\
 version = 1
 facts = "facts.md"
+disable = ["publish"]
 
 [[file]]
 id = "frozen"
@@ -66,44 +67,30 @@ run = ["npm publish", "git push --tags"]
 """
 
 
-class Project:
+class Project(projects.Project):
     """A committed project with that policy, driven through the command line and through Claude Code's hook events."""
 
     def __init__(self, folder, capsys):
-        self.path, self.transcript, self._capsys = folder.resolve() / "project", folder / "session.jsonl", capsys
-        self.root = str(self.path)
+        super().__init__(folder)
+        self.transcript, self._capsys = folder / "session.jsonl", capsys
         self.write({".guard-check.toml": POLICY, "db/1.sql": "a\n", "db/2.sql": "b\n", "spec/todo.md": "- ship\n"})
-        self.git("init", "--quiet")
         self.commit()
-
-    def write(self, files):
-        for name, data in files.items():
-            (self.path / name).parent.mkdir(parents=True, exist_ok=True)
-            (self.path / name).write_bytes(data if isinstance(data, bytes) else data.encode())
-
-    def git(self, *words):
-        command = ["git", "-c", "user.name=Test", "-c", "user.email=test@example.com", *words]
-        return subprocess.run(command, cwd=self.path, check=True, capture_output=True, text=True).stdout.strip()
-
-    def commit(self):
-        self.git("add", "--all")
-        self.git("commit", "--quiet", "--message", "Save")
 
     def cli(self, *words):
         """The exit status, standard output and standard error."""
         try:
-            status = main(["--cwd", self.root, *map(str, words)])
+            status = main(["--cwd", str(self.root), *map(str, words)])
         except SystemExit as exit:
             status = exit.code
         return status, *self._capsys.readouterr()
 
     def payload(self, name, **fields):
-        common = {"session_id": "s", "cwd": self.root, "transcript_path": str(self.transcript)}
+        common = {"session_id": "s", "cwd": str(self.root), "transcript_path": str(self.transcript)}
         return {**common, "hook_event_name": name, **fields}
 
     def event(self, name, **fields):
         """The hook's decision, if any, and what it tells the agent."""
-        reply = answer(adapter(self.payload(name, **fields), None), Options(root=self.root)) or {}
+        reply = answer(adapter(self.payload(name, **fields), None), Options(root=str(self.root))) or {}
         output = reply.get("hookSpecificOutput", {})
         text = output.get("permissionDecisionReason") or output.get("additionalContext") or ""
         return output.get("permissionDecision"), text

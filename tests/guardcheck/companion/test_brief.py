@@ -22,16 +22,17 @@ def test_gives_the_rules_and_how_to_try_a_line(guarded):
 
 TEXT = st.builds(str.__mul__, st.text(min_size=1, max_size=3), st.integers(1, 400))
 VERDICTS = st.sampled_from(Verdict)
-RULES = st.one_of(
-    st.builds(CommandRule, TEXT, VERDICTS, st.just("file"), TEXT, run=st.tuples(TEXT)),
-    st.builds(
-        FileRule, TEXT, VERDICTS, st.just("file"), TEXT, paths=st.tuples(TEXT), require_citation=st.just(("user",))
-    ),
-)
+
+
+@st.composite
+def any_rule(draw):
+    start, patterns = (draw(TEXT), draw(VERDICTS), "file", draw(TEXT)), (draw(TEXT),)
+    cited = FileRule(*start, paths=patterns, require_citation=("user",))
+    return cited if draw(st.booleans()) else CommandRule(*start, run=patterns)
 
 
 @settings(max_examples=60, derandomize=True, deadline=None)
-@given(st.lists(RULES, max_size=30), VERDICTS)
+@given(st.lists(any_rule(), max_size=30), VERDICTS)
 def test_never_passes_its_ceiling(rules, verdict):
     text = brief([Policy("file", "/", "/", tuple(rules), default=verdict, on_opaque=verdict)])
     assert len(f"{text}\n".encode()) <= 3072
@@ -84,7 +85,7 @@ def test_facts_are_given_whole(guarded, data, shown):
     ],
 )
 def test_facts_that_cannot_be_given_whole_are_an_error(guarded, spoil, cause):
-    spoil(guarded.path / "facts.md")
+    spoil(guarded.root / "facts.md")
     status, output, errors = guarded.cli("brief")
     assert status == 2 and cause in errors and "fact " not in output
     injected = guarded.event("SessionStart", source="startup")[1]

@@ -53,4 +53,4 @@ def test_an_ordinary_command_imports_none_of_this_and_writes_nothing(guarded):
     lazy = ("guardcheck.state.", "guardcheck.companion", "guardcheck.citations", "grounding.transcripts")
     assert done.stdout == "" and "guardcheck.guard" in imported
     assert [name for name in imported if name.startswith(lazy)] == []
-    assert not (guarded.path / ".git/guard-check").exists()
+    assert not (guarded.root / ".git/guard-check").exists()

@@ -19,9 +19,10 @@ def test_the_parent_hears_once_what_a_summary_would_hide(guarded):
     guarded.bash("npm publish")
     assert guarded.bash("ls")[1] == ""
     stop(guarded)
+    head = (guarded.root / ".git/refs/heads/main").read_text().strip()
     assert guarded.bash("ls", agent_id="sibling")[1] == guarded.bash("ls", session_id="another")[1] == ""
     assert guarded.bash("ls")[1].splitlines() == [
-        f"[guard-check: sub-agent kid] This sub-agent finished. HEAD is at {guarded.git('rev-parse', 'HEAD')}.",
+        f"[guard-check: sub-agent kid] This sub-agent finished. HEAD is at {head}.",
         "Guarded files that it changed: spec/made.md.",
         "It had 2 refusals. Tell the user what was left undone.",
         "- refused under frozen: rm db/1.sql (2 times)",

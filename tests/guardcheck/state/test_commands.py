@@ -60,8 +60,8 @@ def test_until_takes_a_span(guarded, monkeypatch, when, seconds):
 
 
 def test_a_path_may_be_given_as_the_shell_completes_it(guarded):
-    decide(guarded, "--rule", "frozen", "--path", guarded.path / "db/1.sql")
-    decide(guarded, "--rule", "frozen", "--cwd", guarded.path / "db", "--path", "./2.sql")
+    decide(guarded, "--rule", "frozen", "--path", guarded.root / "db/1.sql")
+    decide(guarded, "--rule", "frozen", "--cwd", guarded.root / "db", "--path", "./2.sql")
     assert sorted(each["files"] for each in listed(guarded)) == [["/db/1.sql"], ["/db/2.sql"]]
     assert guarded.cli("rm db/*")[0] == 0
 
