@@ -49,7 +49,9 @@ class BlindWorld:
     def targets(self, *, described: bool = True) -> tuple[FileTarget, ...]:
         """What it was asked to change. Unless they are `described`, no content is claimed."""
         found = ((target, file.data if file else target.payload.content) for target, file in self._targets)
-        return tuple(_described(target, data if described else content.UNKNOWN_CONTENT) for target, data in found)
+        targets = [_described(target, data if described else content.UNKNOWN_CONTENT) for target, data in found]
+        # A loop with no known end is walked more than once, and a possible step need be listed only once.
+        return tuple({index if each.certain else each: each for index, each in enumerate(targets)}.values())
 
     def stat(self, path: str, follow: bool = True) -> FileInfo:
         return NO_IDEA
@@ -101,6 +103,9 @@ class BlindWorld:
 
     def tick(self) -> None:
         pass
+
+    def read_count(self) -> int:
+        return len(self.reads)
 
     def mark(self) -> int:
         return 0

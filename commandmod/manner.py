@@ -34,7 +34,7 @@ class Manner(NamedTuple):
     dereference: Literal["always", "operands", "never"] = "always"
     full_path: bool = False  # land at the source's whole path, not its base name: `cp --parents`
 
-    racing: bool = False  # an earlier stage of its pipeline may still be reading the file
+    racing: range = range(0)  # the numbers of the reads by earlier stages of its pipeline, which may still go on
     unexpanded: bool = False  # the path holds a glob or `~` that there was no tree to expand
 
 

@@ -125,6 +125,9 @@ class World(View, Protocol):
     def tick(self) -> None:
         """Raise `LimitExceeded` if time is up."""
 
+    def read_count(self) -> int:
+        """How many reads it has recorded, which is the number of the next."""
+
     def mark(self) -> int:
         """This moment, for `forget_order`."""
 

@@ -46,7 +46,8 @@ class Ledger:
         self.last_step: dict[str, int] = {}  # by location
         self.writes: list[Write] = []
         self.reads: dict[Hashable, Read] = {}
-        self.files_read: set[File] = set()
+        self.read_count = 0
+        self.files_read: dict[File, list[int]] = {}  # each with the numbers of its reads
         self.unknowns: list[Unknown] = []
         self.kept: list[Kept] = []
         self.names: dict[File, list[str]] = {}  # where each has been linked or moved

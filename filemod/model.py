@@ -98,7 +98,7 @@ class Aftermath(Protocol):
         """The bytes of a file before the line; None if it was no file. `Change.data.extends` recognises them."""
 
     def survives(self, location: str) -> bool:
-        """Whether those bytes are surely still somewhere: moved, copied, appended to, archived, stashed or committed."""
+        """Whether those bytes are surely still somewhere: moved, copied, appended to, archived or committed."""
 
     def existing(self, directory: str, wanted: Callable[[str, bool], bool] | None = None) -> Iterator[tuple[str, bool]]:
         """All that lay below a directory before the line, each with whether it is a directory. No link is followed."""

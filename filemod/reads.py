@@ -13,6 +13,7 @@ from commandmod.values import Outcome, agreed
 from commandmod.world import World
 from filemod.model import Read
 from filemod.tree.disk import walk
+from filemod.tree.lookup import Place
 from filemod.tree.nodes import File, Folder, folder_in, options
 from filemod.view import TreeView
 
@@ -45,7 +46,7 @@ def read(view: TreeView, target: ReadTarget) -> tuple[Outcome, Reader]:
         entry = Read(shown, bool(folder), target.span, target.search and bool(folder), location, exists, path, listing)
         ledger.reads.setdefault((location, bool(folder), target.span, target.takes, exists), entry)
 
-    for location, node in found.places or ([(found.guess, None)] if path else []):
+    for location, node in found.places or ([Place(found.guess, None)] if path else []):
         add(location, folder_in(node) if target.recursive else None, node is not None or overlay.disturbed)
         for option in options(node):
             outcomes.append(option is not None)
@@ -53,7 +54,9 @@ def read(view: TreeView, target: ReadTarget) -> tuple[Outcome, Reader]:
                 files.append(option)
                 if option.origin not in (None, location):  # moving or linking a file does not hide it
                     add(str(option.origin), None, True)
-    ledger.files_read.update(files)
+    for file in files:
+        ledger.files_read.setdefault(file, []).append(ledger.read_count)
+    ledger.read_count += 1
     outcome = None if overlay.disturbed else agreed(outcomes)
     return outcome, Reader(files, may_be_missing=len(files) < len(outcomes))
 

@@ -85,7 +85,8 @@ def resolve_targets(
     world = _world(cwd, root, env, strict=False, withhold=withhold, seconds=None)
     unknowns = []
     try:
-        for target in (*reads, *targets):
+        steps: list[FileTarget | ReadTarget] = [*reads, *targets]
+        for target in steps:
             if unknown := _unplaced(world, target):
                 unknowns.append(unknown)
             elif isinstance(target, ReadTarget):

@@ -144,6 +144,9 @@ class TreeWorld(Branch):
 
     # Ways of the line
 
+    def read_count(self) -> int:
+        return self.ledger.read_count
+
     def mark(self) -> int:
         return len(self.ledger.writes)
 

@@ -38,7 +38,8 @@ def replace(value: Value, operator: str, tokens: Tokens, new: Sequence[str], spe
             return value
         spend(value.count(old) * len(old.join(new)))
         return value.replace(old, old.join(new), -1 if operator == "//" else 1)
-    result, start = [], 0
+    result: list[str] = []
+    start = 0
     while start < len(value) or not (value or result):
         found = patterns.ends(tokens, value, {start})
         spend(64 * len(tokens) + (len(value) if None in tokens else 0) + sum(map(len, new)))

@@ -235,7 +235,7 @@ class Access:
         if self.unsure or self.context.doubtful:
             manner = manner._replace(optional=True)
         if self.context.piped and not manner.replace:
-            manner = manner._replace(racing=True)
+            manner = manner._replace(racing=self.context.piped)
         if not isinstance(path, str):
             manner = manner._replace(unexpanded=True)
         certain = self.state.certain and not manner.optional

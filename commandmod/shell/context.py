@@ -6,7 +6,6 @@ from collections.abc import Mapping, Sequence
 from typing import Protocol
 
 from commandmod.model import Invocation, Span, UnknownKind, UnknownTarget
-from commandmod.programs.declaration import Program
 from commandmod.shell.scope import Source
 from commandmod.shell.state import State
 from commandmod.syntax.nodes import Script
@@ -15,11 +14,10 @@ from commandmod.values import Outcome, Value
 
 class Context(Protocol):
     strict: bool
-    programs: Mapping[str, Program]  # the user's own declarations
     source: Source
     tested: bool  # something depends on the status of the command being walked
     doubtful: bool  # some words of the command may be absent, so each of its effects is only possible
-    piped: bool  # in a later stage of a pipeline
+    piped: range  # the numbers of the reads by earlier stages of this pipeline
     loops: int  # that `break` can leave
     returnable: bool  # in a function or a sourced script
     permanent: bool  # set by `exec`: the command's redirections stay
@@ -35,6 +33,9 @@ class Context(Protocol):
         invocation: Invocation | None = None,
     ) -> None: ...
 
+    def declares(self, name: str) -> bool:
+        """Whether the user has declared a program of this name."""
+
     def spend(self, characters: int) -> None:
         """Count expanded text against its limit."""
 
@@ -46,6 +47,9 @@ class Context(Protocol):
 
     def execute(self, words: Sequence[Value], state: State, span: Span, *, builtins: bool) -> list[State]:
         """Run a program, never a function."""
+
+    def mention(self, words: Sequence[Value], state: State, span: Span) -> None:
+        """List a command that is written but not run, as on a branch that is not taken."""
 
     def evaluate(self, code: Value, state: State, source: Source, *, sourced: bool = False) -> list[State]:
         """Run text in this shell, as `eval` and `source` do."""

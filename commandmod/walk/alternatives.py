@@ -14,7 +14,7 @@ from commandmod.syntax.traversal import descendants
 from commandmod.walk.base import Walk
 
 
-def for_each(walk: Walk, words: object, state: State, run: Callable[[State], list[State]]) -> list[State]:
+def for_each(walk: Walk, words: tuple[object, ...], state: State, run: Callable[[State], list[State]]) -> list[State]:
     """`words` is the part of the syntax tree whose variables count."""
     scope = state.scope
     several = {name: variable for name, variable in scope.variables.items() if len(variable.options) > 1}
@@ -26,10 +26,10 @@ def for_each(walk: Walk, words: object, state: State, run: Callable[[State], lis
         several, count = {}, len(scope.directories)
     if count == 1 or state.world.blind:
         return run(state)
-    choices = list(product(scope.directories, *(variable.options for variable in several.values())))
+    choices = list(product(scope.directories, product(*(variable.options for variable in several.values()))))
     outer, walk.divided = walk.divided, True
     states = []
-    for index, (directory, *options) in enumerate(choices, 1):
+    for index, (directory, options) in enumerate(choices, 1):
         way = state.fork() if index < len(choices) else state
         chosen = {
             name: Variable((held,), several[name].attributes) for name, held in zip(several, options, strict=True)

@@ -36,7 +36,8 @@ class Walk(Context):
         self.findings = Findings()
 
         self.source = Source()
-        self.tested = self.doubtful = self.piped = self.returnable = self.permanent = False
+        self.tested = self.doubtful = self.returnable = self.permanent = False
+        self.piped = range(0)
         self.loops = 0
         self.guarded = False  # in a condition, where `set -e` does not apply
         self.repeating = False  # the same run of this code may be walked again
@@ -90,6 +91,9 @@ class Walk(Context):
         if kind is not UnknownKind.OPAQUE and self.in_vetted_script(state):
             kind, reason, target = UnknownKind.OPAQUE, f"{self.source.physical}: {reason}", None
         self.findings.add_unknown(Unknown(kind, reason, span, target, invocation))
+
+    def declares(self, name: str) -> bool:
+        return name in self.programs
 
     def in_vetted_script(self, state: State) -> bool:
         return self.source.physical is not None and state.world.vetted(self.source.physical)

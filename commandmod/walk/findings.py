@@ -27,12 +27,10 @@ class Findings:
 
     def add(self, invocation: Invocation, *, once: bool) -> None:
         """`once` is for a command that we walk several times although it need not run several times."""
-        if once:
-            key = (invocation.span, invocation.words, invocation.cwd, *invocation.env.items())
-            if key in self._listed:
-                return
+        key = (invocation.span, invocation.words, invocation.cwd, *invocation.env.items())
+        if not once or key not in self._listed:
             self._listed.add(key)
-        self.place.append(invocation)
+            self.place.append(invocation)
 
     def add_unknown(self, unknown: Unknown) -> None:
         invocation = unknown.invocation and (unknown.invocation.words, unknown.invocation.cwd)

@@ -38,7 +38,7 @@ class _Loop:
         return self.sort_out(states)
 
     def sort_out(self, states: list[State]) -> State | None:
-        again = []
+        again: list[State] = []
         for state in states:
             jump = state.jump
             if jump and jump.kind in ("break", "continue"):

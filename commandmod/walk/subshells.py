@@ -57,11 +57,13 @@ def _run_stages(walk: Walk, commands: tuple[Command, ...], state: State) -> list
     tested, pipefail = walk.tested, state.scope.option("pipefail")
     walk.tested = (tested or state.scope.option("errexit") is not False) and pipefail is not False
     pipes = [Pipe() for _ in commands[1:]]
-    statuses, inputs = [], {}
+    first_read = walk.piped.start if walk.piped else state.world.read_count()
+    statuses = []
+    inputs: dict[int, Stream] = {}
     for command, pipe in zip(commands, pipes, strict=False):
         state = merge(subshell(walk, state, partial(walk.run, command), {**inputs, 1: pipe}))
         statuses.append(state.status)
-        inputs, walk.piped = {0: pipe}, True
+        inputs, walk.piped = {0: pipe}, range(first_read, state.world.read_count())
     walk.tested = tested
     if state.scope.option("lastpipe"):
         before, state.scope.descriptors[0] = state.stream(0), pipes[-1]

@@ -42,10 +42,10 @@ _STRUCTURES: Mapping[type, _Runner] = {
     nodes.Function: simple.define,
 }
 # These expand words of their own. Beside each is where the words are.
-_EXPANDING: Mapping[type, tuple[_Runner, Callable[[Any], object]]] = {
+_EXPANDING: Mapping[type, tuple[_Runner, Callable[[Any], tuple[object, ...]]]] = {
     nodes.Simple: (simple.run_simple, lambda node: node),
     nodes.Redirected: (_run_redirected, lambda node: node.redirects),
-    nodes.For: (loops.run_for, lambda node: node.words),
+    nodes.For: (loops.run_for, lambda node: node.words or ()),
     nodes.ArithmeticFor: (loops.run_arithmetic_for, lambda node: ()),
     nodes.Case: (lists.run_case, lambda node: node.subject),
     nodes.Conditional: (conditions.run_conditional, lambda node: node),
@@ -105,6 +105,13 @@ class Walker(Walk):
 
     def execute(self, words: Sequence[Value], state: State, span: Span, *, builtins: bool) -> list[State]:
         return execution.execute(self, words, state, span, builtins=builtins)
+
+    def mention(self, words: Sequence[Value], state: State, span: Span) -> None:
+        outer, scope = (self.unreached, self.divided), state.scope.copy()
+        self.unreached, self.divided = True, not state.world.blind
+        scope.frames, scope.descriptors = (), {}
+        self.execute(words, State(scope, BlindWorld()), span, builtins=False)
+        self.unreached, self.divided = outer
 
     def evaluate(self, code: Value, state: State, source: Source, *, sourced: bool = False) -> list[State]:
         return scripts.evaluate(self, code, state, source, sourced=sourced)

@@ -66,13 +66,12 @@ class OpenFile:
             ledger.writes.append(Write(index, file, self._opened))
 
     def _unless_raced(self, branch: Branch, data: Content) -> Content:
-        """Bytes that an earlier stage of the pipeline took from this very file depend on who came first."""
+        """If an earlier stage of the pipeline reads this very file, the bytes depend on who came first."""
         if branch.strict and branch.overlay.disturbed:
             return UNKNOWN_CONTENT
-        if not self._edit.manner.racing:
-            return data
-        origin = self.file.origin or self._location
-        return UNKNOWN_CONTENT if origin in data.origins() or self.file in branch.ledger.files_read else data
+        racing = self._edit.manner.racing
+        raced = racing and any(number in racing for number in branch.ledger.files_read.get(self.file, ()))
+        return UNKNOWN_CONTENT if raced else data
 
     def start(self, branch: Branch, data: Content) -> None:
         """Truncate it, and write `data`."""

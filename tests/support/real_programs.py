@@ -44,7 +44,9 @@ class Trial:
         """An opaque step excuses nothing here, so what is reported besides must account for every change."""
         scratch = self.scratch
         forecast = self.forecast(line, setup)
-        for program in {each.bin for each in forecast.invocations if each.bin and each.reached}:
+        for program in {
+            each.bin for each in forecast.invocations if each.bin and each.reached and "/" not in each.argv[0]
+        }:
             if not (shutil.which(program, path=scratch.env["PATH"]) or commandmod.programs.catalog.is_builtin(program)):
                 pytest.skip(f"{program} is not installed")
         before, claims = snapshot(scratch.top), claims_of(forecast)

@@ -8,7 +8,10 @@ from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
 from commandmod.shell import directory
 from commandmod.shell.directory import Directory, enter
+from commandmod.shell.variables import Variable
 from commandmod.values import Outcome, Value
+
+_PREVIOUS = "previous directory"  # no variable's name; without a tree, OLDPWD is unknown where a relative path is not
 
 
 def _cd(call: Call) -> Outcome:
@@ -16,6 +19,10 @@ def _cd(call: Call) -> Outcome:
     if sum(isinstance(word, str) or not word.repeats for word in call.operands) > 1:
         return _arrive(call, False, call.cwd)
     path = values.generalize(call.operands) if call.operands else store.item("HOME")
+    if path == "-" and call.world.blind:
+        previous = store.setting(_PREVIOUS) or values.UNKNOWN
+        call.out(None)
+        return _arrive(call, True, Directory(previous, previous))
     if path == "-":
         path = store.item("OLDPWD")
         call.out(values.concat(path, "\n") if path else "")
@@ -47,7 +54,9 @@ def _arrive(
         call.ways += failed.end(False, 1)
     if outcome is not False:
         store = Store(call.context, state)
-        state.scope.set("OLDPWD", call.cwd.logical if call.world.blind else store.item("PWD"))
+        state.scope.set("OLDPWD", store.item("PWD"))
+        if call.world.blind:
+            state.scope.variables[_PREVIOUS] = Variable((call.cwd.physical,))
         state.scope.variables.pop("PWD", None)
         state.scope.directories = (place,)
         if restack:

@@ -55,7 +55,7 @@ def _source(call: Call) -> Outcome:
     state, scope = call.state, call.state.scope
     script = load(call, call.operands[0])
     if script is None:
-        # A set-up script that is yet to be made is taken to leave the directory alone; nagging after each would cost more.
+        # Against a tree, this is mostly a virtual environment that is yet to be made, which changes no directory.
         if call.world.blind or call.context.strict:
             Store(call.context, state).forget_all()
             scope.directories = (directory.LOST,)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from contextlib import nullcontext
 
@@ -16,7 +17,12 @@ from commandmod.values import Outcome, Partial, Value
 
 # Each prints whole lines for one operand after another, so other orders give the same lines.
 _LINE_FOR_EACH = ("grep", "egrep", "fgrep", "rg", "ls", "basename", "dirname", "realpath", "readlink", "find")
-_SHELLS = ("sh", "bash", "dash", "zsh", "ksh")
+# For each of these, what in its words suggests that it writes one file from all its operands.
+_MIXES = {
+    **dict.fromkeys(("sh", "bash", "dash", "zsh", "ksh"), r"(?s)\A(?!.*for )(?=.*\$[@*1{])(?=.*(?:>|tee ))"),
+    "sed": "[wW] ",
+    "sort": r"\A-[a-zA-Z]*o|\A--o",
+}
 
 
 def launch(
@@ -65,23 +71,20 @@ def batch_in_any_order(
     name = values.show(values.basename(command[0]))
     if len(paths) == 1:
         return captured(call, [*command, *paths], sure=sure, stdin=stdin)
-    declared = name in call.context.programs or catalog.find(name) or name != command[0]
-    if not declared:  # the order of its words is all that we would be claiming
+    if _minds_order(call, name, command):
         paths = [values.repeated(values.generalize(paths))]
-    often = name in _SHELLS and any(map(_writes_all_arguments, command))
+    often = name in _MIXES and any(re.search(_MIXES[name], values.show(word)) for word in command)
     outcome, output = captured(call, [*command, *paths], sure=sure, often=often, stdin=stdin)
     if name in _LINE_FOR_EACH:
         return outcome, content.Lazy(lambda: in_any_order([(output, True)]), output)
     return outcome, content.Lazy(lambda: b"" if output.size() == 0 else None, output)
 
 
-def _writes_all_arguments(script: Value) -> bool:
-    text = values.show(script)
-    return (
-        any(each in text for each in ("$@", "$*", "$1", "${"))
-        and (">" in text or "tee " in text)
-        and "for " not in text
-    )
+def _minds_order(call: Call, name: str, command: Sequence[Value]) -> bool:
+    """Whether its last operand is special, or the order of its words is all that we would be claiming."""
+    if name in ("cp", "mv", "ln", "install"):
+        return not any(re.match("-[a-zA-Z]*t|--t", values.prefix(word)) for word in command)
+    return name == command[0] and name not in call.context.programs and not catalog.find(name)
 
 
 def may_repeat(word: Value) -> bool:

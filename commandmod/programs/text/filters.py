@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from commandmod import values
-from commandmod.content import Content, Lazy, Shuffled, SomeOf
+from commandmod.content import EMPTY, Content, Lazy, Shuffled, SomeOf
 from commandmod.programs.call import Call
-from commandmod.shell.streams import Edge
+from commandmod.shell.streams import Edge, Output
 from commandmod.values import Outcome, Value
 
 _POWERS = "KMGTPE"
@@ -44,9 +44,14 @@ def is_heard(call: Call) -> bool:
     return not isinstance(call.state.stream(1), Edge)
 
 
+def may_be_own_output(call: Call, data: Content) -> bool:
+    stream = call.state.stream(1)
+    return isinstance(stream, Output) and data is not EMPTY and stream.file.content(call.world) is data
+
+
 def write_after_reading(call: Call, path: Value, data: Content, *, append: bool = False) -> Outcome:
     """Write once all input is in, when no earlier stage of the pipeline can still be reading the file."""
-    piped, call.context.piped = call.context.piped, False
+    piped, call.context.piped = call.context.piped, range(0)
     outcome = call.write(path, data, append=append)
     call.context.piped = piped
     return outcome
