@@ -64,12 +64,12 @@ class _Parser:
         starts = self._options()
         while self._peek() is not None and not _is_operator(self._peek()):
             starts.append(self._take())
-        expression = self._list(0) if self._peek() is not None else Primary("-true")
+        expression = self._list(0) if self._peek() is not None else None
         if self._peek() is not None:
             raise Invalid("an unmatched `)`")
-        if not any(primary.name in ACTIONS for primary in self.primaries):
+        if expression is None or not any(primary.name in ACTIONS for primary in self.primaries):
             self.primaries.append(Primary("-print", position=self.index))
-            expression = Operation("and", (expression, self.primaries[-1]))
+            expression = Operation("and", (expression, self.primaries[-1])) if expression else self.primaries[-1]
         query = self.query._replace(starts=(*starts,) or (".",), expression=expression, primaries=(*self.primaries,))
         # GNU find refuses to prune where `-delete` alone has made it go depth first.
         refused = query.uses("-delete") and query.uses("-prune") and not query.depth_first

@@ -109,10 +109,7 @@ class _Editor:
         outcome, sources = call.inputs(paths) if paths else (True, [call.stdin(partly=quits)])
         if not script.writes and not call.tested and not is_heard(call):
             return None
-        if any(
-            call.stat(path).physical == call.stat(self._path(name)).physical for name in script.writes for path in paths
-        ):
-            self.exact = False  # it empties a file that it goes on to read
+        self._mind_own_files(sources)
         separate = call.options.has("separate") and len(sources) > 1
         run = _Run(self, sources, possible=not separate)
         self.write_files([run], optional=not self.exact and self.known)
@@ -122,10 +119,18 @@ class _Editor:
             return None if result is None else not result.status
         return outcome
 
+    def _mind_own_files(self, sources: Sequence[Content], names: Sequence[str] = ()) -> None:
+        """Nothing is known if its input is a file that it empties first, or one of `names`."""
+        origins = frozenset[str]().union(*(source.origins() for source in sources))
+        if any(self.call.stat(self._path(name)).physical in origins for name in (*self.script.writes, *names)):
+            self.exact = False
+
     def edit(self, paths: Sequence[Value], suffix: Value | None) -> Outcome:
         call = self.call
         runs: list[_Run] = []
         outcomes: list[Outcome] = [bool(paths)]
+        if self.script.writes or (self.script.reads and len(paths) > 1):
+            self._mind_own_files([call.peek(path) for path in paths], self.script.reads)
         # GNU sed leaves the files as they are after `-i ''`, or refuses the line after `-i .bak`.
         optional = not self.exact or (self.bsd and bool(suffix)) or call.options.has("I")
         for path in paths:

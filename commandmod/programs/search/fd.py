@@ -67,6 +67,8 @@ def _search(commands: list[Command], call: Call) -> Outcome:
     paths, mark = finder.paths(""), call.world.mark()
     outcomes = [_run(call, batched, words, paths) for batched, words in commands if paths]
     call.world.forget_order(mark)
+    for _, words in () if paths else commands:
+        call.context.mention([_filled(word, values.UNKNOWN) for word in words], call.state, call.span)
     call.out(None)
     return values.all_succeed(outcomes) and (True if finder.exact else None)
 

@@ -13,7 +13,7 @@ from commandmod.programs.call import Call
 from commandmod.programs.search.request import Style, Wanted
 from commandmod.programs.search.unordered import each_line, in_any_order
 from commandmod.programs.search.walking import walk
-from commandmod.programs.text.filters import is_heard
+from commandmod.programs.text.filters import is_heard, may_be_own_output
 from commandmod.values import Hole, Outcome, Value
 from commandmod.world import Kind
 
@@ -70,7 +70,7 @@ def finish(
     if not (decides or is_heard(call)):
         return None
     wanted, style = request()
-    if style is None:
+    if style is None or any(isinstance(each, File) and may_be_own_output(call, each.data) for each in sources):
         return None
     if style.named is None:
         style = style._replace(named=has_tree or len(sources) > 1)

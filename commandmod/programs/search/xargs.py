@@ -19,7 +19,6 @@ from commandmod.values import Outcome, Partial, Value
 _PIECE = r"""(?s)"[^"\n]*"|'[^'\n]*'|\\.|[ \t]+|[^"'\\ \t\n]+|."""
 _DELIMITERS = {r"\n": "\n", r"\t": "\t", r"\0": "\0", r"\r": "\r", r"\\": "\\"}
 _COMMAND_CHARACTERS = 100_000  # past about this many, xargs starts another command
-_STOP = 255  # a command that ends with this status ends xargs
 
 
 class _Input(NamedTuple):
@@ -115,6 +114,10 @@ def _until(found: _Input, end: Value | None) -> _Input:
     return _Input([*found.lines[:index], *([last] if last else [])])
 
 
+def _are_known(items: list[Value]) -> bool:
+    return all(isinstance(item, str) for item in items)
+
+
 class _Runner:
     def __init__(self, call: Call, stdin: Content | None) -> None:
         options = call.options
@@ -130,33 +133,41 @@ class _Runner:
         self.parallel = options.value("max-procs") not in (None, "1")
 
     def run(self, found: _Input) -> Outcome:
-        call, options = self.call, self.call.options
+        call = self.call
         items = [item for line in found.lines for item in line]
-        runs_on_nothing = self.marker is None and not options.has("no-run-if-empty") and not found.broken
+        runs_on_nothing = self.marker is None and not call.options.has("no-run-if-empty") and not found.broken
+        if not items and runs_on_nothing:
+            return self._in_order([[]])
         if not items:
+            call.context.mention(self._words([values.UNKNOWN_WORDS]), call.state, call.span)
             call.out("")
-            return self._in_order([[]]) if runs_on_nothing else True
-        vague = any(isinstance(item, Partial) for item in items)
-        empty = all(isinstance(item, Partial) for item in items)
-        if self.grouping is None and not options.has("max-chars"):
-            self.sure &= runs_on_nothing or not empty
-            if sum(len(markers.filled(item, "")) + 1 for item in items) > _COMMAND_CHARACTERS:
-                return self._in_unknown_groups(items, sure=True)
-            if found.ordered or options.has("J"):
-                return self._in_order([items]) if found.ordered else self._in_unknown_groups(items)
-            return self._one_batch(items)
-        units = [[item] for item in items] if self.grouping == "max-args" else found.lines
-        regrouped = self.count != 1 and (vague or not found.ordered)
-        if self.count is None or regrouped or options.has("max-chars"):
-            return self._in_unknown_groups(items) if self.marker is None else self._in_any_order(units)
-        groups = [
-            [item for unit in units[at : at + self.count] for item in unit] for at in range(0, len(units), self.count)
-        ]
-        if len(groups) > limits.LOOP_ROUNDS:
+            return True
+        if all(isinstance(item, Partial) for item in items):
+            self.sure &= runs_on_nothing
+            if runs_on_nothing and not any(map(may_repeat, items)):  # with no operand it may do more
+                launch(call, self.command, sure=False, stdin=self.stdin)
+        groups = self._groups(found, items)
+        if groups is None:
             return self._in_unknown_groups(items)
-        if empty and runs_on_nothing:
-            launch(call, self.command, sure=False, stdin=self.stdin)
-        return self._in_order(groups) if found.ordered and not (self.parallel or vague) else self._in_any_order(groups)
+        if len(groups) == 1 and (self.count != 1 or self.grouping is None):
+            return self._in_order(groups) if found.ordered else self._one_batch(items)
+        in_turn = found.ordered and not self.parallel and _are_known(items)
+        return self._in_order(groups) if in_turn else self._in_any_order(groups)
+
+    def _groups(self, found: _Input, items: list[Value]) -> list[list[Value]] | None:
+        """The items of each command, if we can tell."""
+        options, count = self.call.options, self.count
+        if options.has("max-chars") or count is None or (options.has("J") and not found.ordered):
+            return None
+        if self.grouping is None:
+            return [items] if sum(len(values.show(item)) + 1 for item in items) < _COMMAND_CHARACTERS else None
+        if found.broken and self.grouping in ("L", "max-lines"):
+            return None
+        units = [[item] for item in items] if self.grouping == "max-args" else found.lines
+        loose = any(map(may_repeat, items)) or (len(units) > count and not (found.ordered and _are_known(items)))
+        if (count > 1 and loose) or len(units) > count * limits.LOOP_ROUNDS:
+            return None
+        return [[item for unit in units[at : at + count] for item in unit] for at in range(0, len(units), count)]
 
     def _words(self, items: Sequence[Value]) -> list[Value]:
         program, *arguments = self.command
@@ -174,21 +185,21 @@ class _Runner:
         outcomes = []
         for items in groups:
             outcomes.append(launch(self.call, self._words(items), sure=self.sure, stdin=self.stdin))
-            if self.call.state.status == _STOP:
-                return False
             self.sure &= not (outcomes[-1] is not True and self._may_stop())
         return values.all_succeed(outcomes) if self.sure else None
 
     def _may_stop(self) -> bool:
-        return any(f"exit {_STOP}" in values.show(word) for word in self.command)
+        """A command that ends with the status 255 ends xargs."""
+        return any("exit 255" in values.show(word) for word in self.command)
 
     def _in_any_order(self, groups: list[list[Value]]) -> Outcome:
         call, mark = self.call, self.call.world.mark()
         outcomes, outputs = [], []
         for items in groups:
-            sure = self.sure and not self._may_stop() and all(isinstance(item, str) for item in items)
+            sure = self.sure and not self._may_stop() and _are_known(items)
             often = any(map(may_repeat, items))
-            words = self._words([values.single(item) for item in items])
+            # An unknown line may hold several items, but `-n 1` gives each its own command.
+            words = self._words([*map(values.single, items)] if self.grouping == "max-args" else items)
             outcome, output = captured(call, words, sure=sure, often=often, stdin=self.stdin)
             outcomes.append(outcome if sure else None)
             outputs.append((output, sure))
@@ -205,10 +216,10 @@ class _Runner:
         self.call.out(output)
         return outcome if self.sure else None
 
-    def _in_unknown_groups(self, items: list[Value], *, sure: bool = False) -> Outcome:
+    def _in_unknown_groups(self, items: list[Value]) -> Outcome:
         """One run stands for them all, since we can't tell which items go together."""
         merged = [values.generalize(items)] if self.marker is not None else items
-        captured(self.call, self._words(merged), sure=self.sure, often=not sure, stdin=self.stdin)
+        captured(self.call, self._words(merged), sure=self.sure, often=True, stdin=self.stdin)
         self.call.out(None)
         return None
 

@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 from commandmod import content, values
-from commandmod.content import Content
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
 from commandmod.programs.scanner import Arguments
-from commandmod.shell.streams import Output
+from commandmod.programs.text.filters import may_be_own_output
 from commandmod.values import Outcome, Value
 
 
@@ -22,15 +21,10 @@ def _cat(call: Call) -> Outcome:
 
 def _copy(call: Call, path: Value) -> Outcome:
     outcome, data = call.input(path)
-    if _may_be_own_output(call, data):  # GNU cat skips such a file, and others copy it until the disk is full
+    if may_be_own_output(call, data):  # GNU cat skips such a file, and others copy it until the disk is full
         outcome, data = None, content.UNKNOWN_CONTENT
     call.out(data)
     return outcome
-
-
-def _may_be_own_output(call: Call, data: Content) -> bool:
-    stream = call.state.stream(1)
-    return isinstance(stream, Output) and data is not content.EMPTY and stream.file.content(call.world) is data
 
 
 def _formatted(data: bytes, options: Arguments) -> bytes | None:

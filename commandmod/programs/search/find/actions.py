@@ -11,7 +11,7 @@ from commandmod.content import Content, Lazy
 from commandmod.languages import markers
 from commandmod.languages.effort import GaveUp
 from commandmod.languages.find.bounds import bounds
-from commandmod.languages.find.model import FILE_PRINTERS, PRINTERS, Operation, Primary, Query
+from commandmod.languages.find.model import FILE_PRINTERS, PRINTERS, RUNNERS, Operation, Primary, Query
 from commandmod.manner import Manner
 from commandmod.programs.call import Call
 from commandmod.programs.search.find.output import Output
@@ -79,6 +79,7 @@ class Performer:
         self.batches: dict[tuple[Primary, Value], list[Value]] = defaultdict(list)
         self.outcomes: list[Outcome] = []
         self.paths = self.runs = 0
+        self.unused = {action: None for action in query.actions if action.name in RUNNERS}
         self.last = _last_primary(query)
 
     def view(self) -> View:
@@ -98,6 +99,9 @@ class Performer:
                 self._act_on_some(action, shape, start, directories)
         for (action, directory), paths in self.batches.items():
             self._run_batch(action, directory, paths)
+        for action in self.unused:
+            words = [markers.substitute(word, "{}", values.UNKNOWN) for word in action.arguments]
+            call.context.mention([*words, *[values.UNKNOWN_WORDS] * action.batched], call.state, call.span)
         if self.paths > 1:
             call.world.forget_order(mark)
         for name, (_, stream) in files.items():
@@ -154,6 +158,7 @@ class Performer:
 
     def _run(self, action: Primary, directory: Value, path: Value, visit: Visit | None, *, sure: bool) -> Outcome:
         self.runs += 1
+        self.unused.pop(action, None)
         words = [markers.substitute(word, "{}", path) for word in action.arguments]
         with self._inside(directory):
             outcome, output = captured(self.call, words, sure=sure, often=visit is None, tested=action != self.last)
@@ -161,6 +166,7 @@ class Performer:
         return outcome
 
     def _run_batch(self, action: Primary, directory: Value, paths: list[Value]) -> None:
+        self.unused.pop(action, None)
         sure = any(isinstance(path, str) for path in paths)
         with self._inside(directory):
             outcome, output = batch_in_any_order(self.call, action.arguments, paths, sure=sure)

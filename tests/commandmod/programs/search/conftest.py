@@ -1,0 +1,3 @@
+from tests.support.real_programs import trial
+
+__all__ = ["trial"]
