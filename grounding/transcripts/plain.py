@@ -4,18 +4,23 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
 
-from grounding.transcripts.claude import assistant_entries, user_entries
+from grounding.transcripts import claude, codex
 from grounding.transcripts.entries import Entry, ToolCall, ToolResult
 from grounding.transcripts.rows import Row, parsed, string, table, tables, texts
 
 
 def entries(messages: Iterable[object]) -> Iterator[Entry]:
     """The entries of messages in the shapes that model APIs use. Their `line` is the message's position."""
+    reader = codex.Reader()
     for line, given in enumerate(messages, start=1):
         message = _message(given)
         role, content = message.get("role") or message.get("type"), message.get("content")
-        if role in ("user", "human"):
-            yield from user_entries(line, content, typed=True)
+        if codex.recognises(message):
+            yield from reader.entries(line, message)
+        elif claude.recognises(message):
+            yield from claude.entries(line, message)
+        elif role in ("user", "human"):
+            yield from claude.user_entries(line, content, typed=True)
         elif role in ("tool", "tool_result"):
             yield ToolResult(line, string(message.get("tool_call_id")), "\n".join(texts(content)))
         elif role == "function_call_output":
@@ -23,11 +28,15 @@ def entries(messages: Iterable[object]) -> Iterator[Entry]:
         elif role == "function_call":
             yield _call(line, message)
         elif role in ("assistant", "ai"):
-            yield from assistant_entries(line, content)
+            yield from claude.assistant_entries(line, content)
             yield from (_call(line, call) for call in tables(message.get("tool_calls")))
 
 
 def _message(given: object) -> Row:
+    if isinstance(given, bytes):
+        return parsed(given.decode("utf-8", "replace"))
+    if isinstance(given, str) and given.lstrip("\ufeff").startswith('{"'):
+        return parsed(given.lstrip("\ufeff"))  # a transcript's own line, which must not pass for the user's words
     if isinstance(given, str):
         return {"role": "user", "content": given}
     if isinstance(given, Mapping):

@@ -72,16 +72,20 @@ def draft(verdict: Verdict, command: str, findings: tuple[Finding, ...], **calle
     """An entry with no number yet, with all its text masked and bounded."""
     # Ids look random, and are no secrets.
     names = {key: masked(text, _WIDTH) if key == "cwd" else text[:_WIDTH] for key, text in caller.items()}
-    objecting_first = sorted(findings, key=lambda finding: finding.verdict is Verdict.ALLOW)
-    kept = tuple(map(_objection, objecting_first[:_MOST_FINDINGS]))
+    # Merged and sorted, so that two spellings of one effect keep the same paths when there are too many.
+    alike: dict[tuple[object, ...], list[Finding]] = {}
+    for finding in sorted(findings, key=lambda finding: finding.verdict is Verdict.ALLOW):
+        alike.setdefault((finding.rule, finding.verdict, finding.action, finding.decision), []).append(finding)
+    kept = tuple(map(_objection, list(alike.values())[:_MOST_FINDINGS]))
     return Entry(0, moments.now(), verdict.value, masked(command, _COMMAND_WIDTH), kept, **names, repeats=None)
 
 
-def _objection(finding: Finding) -> Objection:
-    paths = tuple(masked(path, _WIDTH) for path in finding.paths[:_MOST_PATHS])
-    action, message = masked(finding.action, _WIDTH), masked(finding.message, _WIDTH)
-    omitted = len(finding.paths) - len(paths)
-    return Objection(finding.rule[:_WIDTH], finding.verdict.value, action, paths, omitted, message, finding.decision)
+def _objection(alike: list[Finding]) -> Objection:
+    first, every = alike[0], sorted({path for finding in alike for path in finding.paths})
+    paths = tuple(masked(path, _WIDTH) for path in every[:_MOST_PATHS])
+    action, message = masked(first.action, _WIDTH), masked(first.message, _WIDTH)
+    omitted = len(every) - len(paths)
+    return Objection(first.rule[:_WIDTH], first.verdict.value, action, paths, omitted, message, first.decision)
 
 
 @contextmanager

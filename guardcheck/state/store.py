@@ -93,7 +93,11 @@ def names_in(folder: str) -> list[str]:
 
 
 def write(path: str, data: bytes, *, durable: bool = True) -> None:
-    atomic.replace(path, data, mode=0o600, durable=durable)
+    try:
+        atomic.replace(path, data, mode=0o600, durable=durable)
+    except OSError as error:
+        error.filename = path  # in place of the draft's name, or of none
+        raise
 
 
 def append(path: str, row: Mapping[str, object]) -> None:

@@ -220,6 +220,8 @@ def test_last_words_are_text_and_never_thinking():
     ("messages", "pools"),
     [
         ([SAID], ["user"]),
+        ([json.dumps(claude.says(SAID)), json.dumps(claude.says(SAID))[:-2]], []),
+        (encoded(codex.typed(SAID), *claude.ran("make", SAID)), ["user", "tool_result"]),
         ([("user", SAID)], ["user"]),
         ([{"role": "user", "content": [{"type": "input_text", "text": SAID}]}], ["user"]),
         ([SimpleNamespace(type="human", content=SAID)], ["user"]),

@@ -25,6 +25,13 @@ def test_a_repeat_is_known_by_its_text_or_its_effect(guarded, first, second, sam
     assert ("same as refusal #1" in reason, "stop trying and ask the user" in reason.lower()) == (same, same)
 
 
+def test_the_order_of_many_files_does_not_matter(guarded):
+    names = [f"db/old{number}.sql" for number in range(50)]
+    guarded.write(dict.fromkeys(names, "x"))
+    guarded.bash(f"rm {' '.join(names)}")
+    assert "same as refusal #1" in guarded.bash("; ".join(f"rm {name}" for name in reversed(names)))[1]
+
+
 def test_a_file_tool_is_another_spelling(guarded):
     guarded.bash("echo x > db/1.sql")
     reason = guarded.event("PreToolUse", tool_name="Write", tool_input={"file_path": "db/1.sql", "content": "y"})[1]
