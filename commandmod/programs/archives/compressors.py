@@ -128,7 +128,8 @@ def _replace(call: Call, job: _Job, path: Value, new: Value | None) -> Outcome:
         return False
     free = True if forced else values.negate(call.stat(new, follow=False).exists)
     result, readable = _unpacked(call, job, source) if job.unpacks else (Compressed(job.format.name, source), True)
-    proceeds = values.all_succeed([outcome, free, readable])
+    alone = None if info.linked and not (tolerant or job.format.name == "zstd") else True  # it refuses a hard link
+    proceeds = values.all_succeed([outcome, free, readable, alone])
     if proceeds is False:
         return False
     mode = call.stat(path).mode
@@ -147,7 +148,8 @@ def _unpacked(call: Call, job: _Job, source: Content) -> tuple[Content, Outcome]
     if form is None:
         return content.UNKNOWN_CONTENT, None
     if form not in (job.format.name, *job.format.also_reads):
-        return content.UNKNOWN_CONTENT, None if (source.read() or b"").startswith(b"PK") else False
+        passed_on = call.options.has("force") and job.format.name != "gzip"
+        return content.UNKNOWN_CONTENT, None if passed_on or (source.read() or b"").startswith(b"PK") else False
     try:
         result = expand(source, limits.BYTES_READ, call.world.tick)
     except Unreadable:  # some damage, such as bytes after the end, is let pass

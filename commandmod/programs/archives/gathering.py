@@ -67,18 +67,24 @@ def read_source(call: Call, path: Value, name: Value, takes: Takes | None, *, de
 
 def keep(call: Call, path: Value, name: Value, takes: Takes | None) -> None:
     """Note that what `gather` finds lives on in an archive."""
+    top = call.stat(path, follow=False).physical
     if takes is None:
         call.keep(path)
-    elif isinstance(name, str) and (not name or takes(name, call.stat(path).kind is Kind.DIRECTORY)):
-        found = gather(call.world, call.locate(path), "", lambda below, folder: takes(inside(name, below), folder))
-        for member in found.members:
-            if member.kind is not Kind.DIRECTORY:
-                call.keep(inside(str(path), member.name))
+    elif top and isinstance(name, str):
+        call.keep(path, lambda location: _takes_file(takes, name, location[len(top) :].lstrip("/")))
+
+
+def _takes_file(takes: Takes, name: str, below: str) -> bool:
+    parts = below.split("/") if below else []
+    names = (inside(name, "/".join(parts[:end])) for end in range(len(parts) + 1))
+    return all(not each or takes(each, end < len(parts)) for end, each in enumerate(names))
 
 
 def remove_gathered(call: Call, directory: Value, found: Contents, *, folders: bool) -> None:
     """Remove the members from below `directory`, and with `folders` the directories that this leaves empty."""
     for member in reversed(found.members):
         if member.kind is not Kind.DIRECTORY or folders:
-            empty = Manner(optional=not member.sure, empty_directory="too")
-            call.remove(values.below(directory, member.name), manner=empty)
+            manner = Manner(
+                optional=not member.sure, empty_directory="only" if member.kind is Kind.DIRECTORY else "refuse"
+            )
+            call.remove(values.below(directory, member.name), manner=manner)

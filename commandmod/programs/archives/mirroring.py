@@ -57,13 +57,15 @@ class Mirror:
         if self._is_whole_copy():
             return self._copy_whole(self.sources[0])
         found = [self._gather(source) for source in self.sources]
-        members = self._pruned([member for each in found for member in each.members])
-        if len(self.sources) == len(members) == 1 and self._names_the_copy(members[0]):
-            outcome = self._put(str(destination), members[0])
+        listed = [member for each in found for member in each.members]
+        members = self._pruned([member for member in listed if self._is_copied(member)])
+        if len(listed) == len(members) == 1 and self._names_the_copy(members[0]):
+            new_folder = members[0].kind is Kind.DIRECTORY and not call.stat(destination, follow=False).exists
+            outcome = self._make_destination() if new_folder else self._put(str(destination), members[0])
         else:
-            outcome = self._fill(members, may_delete=present)
+            outcome = self._fill(members, {member.name for member in listed}, may_delete=present)
         for source, each in zip(self.sources, found, strict=True):
-            if not each.complete:
+            if not each.complete or (deletes(self.options) and not all(member.sure for member in each.members)):
                 outcome = self._give_up([source])
             if self.options.has("remove-source-files") and outcome is not False:
                 self._remove_source(source, each)
@@ -112,9 +114,19 @@ class Mirror:
         deep = self.deep or (one_level and values.suffix(source.path).endswith(("/", ".")))
         located, follow = self.call.locate(source.path), options.has("copy-links")
         found = gathering.gather(self.call.world, located, name, takes, follow=follow, deep=deep)
-        wanted = {Kind.FILE: True, Kind.SYMLINK: enabled(options, "links"), Kind.DIRECTORY: self.deep or one_level}
-        members = [each._replace(sure=each.sure and self.exact) for each in found.members if wanted.get(each.kind)]
-        return Contents(members, found.complete)
+        sure = self.exact and not self._may_lose(source)
+        return Contents([each._replace(sure=each.sure and sure) for each in found.members], found.complete)
+
+    def _may_lose(self, source: Source) -> bool:
+        """Where the source and the destination overlap, a file may be deleted before it is read."""
+        mine, theirs = self.call.stat(source.path).physical, self.call.stat(self._at(str(source.name))).physical
+        nested = f"{mine}/".startswith(f"{theirs}/") or (f"{theirs}/".startswith(f"{mine}/") and not self.filters.rules)
+        return mine == theirs or (deletes(self.options) and nested)
+
+    def _is_copied(self, member: Member) -> bool:
+        if member.kind is Kind.DIRECTORY:
+            return self.deep or self.options.has("dirs", "files-from")
+        return member.kind is Kind.FILE or (member.kind is Kind.SYMLINK and enabled(self.options, "links"))
 
     def _pruned(self, members: list[Member]) -> list[Member]:
         """Of two sources with one name the first wins, and `-m` drops directories that hold no file."""
@@ -128,6 +140,7 @@ class Mirror:
     def _names_the_copy(self, member: Member) -> bool:
         """A lone file takes the destination's own name, unless that is a directory."""
         folder = self.call.stat(self.destination).kind is Kind.DIRECTORY or str(self.destination).endswith("/")
+        folder = folder or "/" in member.name
         return not folder and (member.kind is not Kind.DIRECTORY or not self.call.stat(self.destination).exists)
 
     def _make_destination(self) -> Outcome:
@@ -135,12 +148,11 @@ class Mirror:
             return True
         return self.call.mkdir(self.destination, manner=Manner(parents=self.options.has("mkpath")))
 
-    def _fill(self, members: list[Member], may_delete: Outcome) -> Outcome:
+    def _fill(self, members: list[Member], sent: set[str], may_delete: Outcome) -> Outcome:
         if not members and not str(self.destination).endswith("/"):
             return None
         if self._make_destination() is False and self.call.stat(self.destination).is_a(Kind.DIRECTORY) is False:
             return False
-        sent = {member.name: member.sure for member in members}
         outcomes = []
         for member in members:
             if member.name:
@@ -174,7 +186,12 @@ class Mirror:
         if options.has("append", "append-verify"):
             member = member._replace(data=content.UNKNOWN_CONTENT)
         parents = options.has("relative", "files-from", "mkpath")
-        manner = Manner(optional=unsure, replace=not options.has("inplace"), parents=parents, backup=self.backup)
+        manner = Manner(
+            optional=unsure,
+            replace=not (options.has("inplace") and there.kind is Kind.FILE),
+            parents=parents,
+            backup=self.backup,
+        )
         return place(call, ".", member._replace(name=path), manner)
 
     def _is_sent(self, path: str, member: Member) -> Outcome:
@@ -189,18 +206,16 @@ class Mirror:
             return False
         return True if options.has("checksum", "ignore-times") and not (options.has("update") or self.backup) else None
 
-    def _delete_extras(self, name: str, sent: dict[str, bool], *, sure: bool) -> None:
+    def _delete_extras(self, name: str, sent: set[str], *, sure: bool) -> None:
         """Clear one directory at the destination of what the source doesn't have. Excluded files are spared."""
         call = self.call
         spares = bool(self.filters.rules) and not self.options.has("delete-excluded")
         listing = call.listing(self._at(name))
         for entry in listing.entries if listing else ():
             child, is_directory = inside(name, entry.name), entry.kind is Kind.DIRECTORY
-            if sent.get(child) or (spares and not self.filters.takes(child, is_directory)):
+            if child in sent or (spares and not self.filters.takes(child, is_directory)):
                 continue
-            manner = Manner(optional=not sure or child in sent, empty_directory="too")
-            if child in sent and self.exact:  # the source may have lost it, but only to a step that we can't see
-                continue
+            manner = Manner(optional=not sure, empty_directory="too")
             if is_directory and (spares or self.backup):
                 self._delete_extras(child, sent, sure=not manner.optional)
                 call.remove(self._at(child), manner=manner)
@@ -214,7 +229,7 @@ class Mirror:
     def _remove_source(self, source: Source, found: Contents) -> None:
         skips = self.options.has("existing", "ignore-existing", "update")
         for member in found.members:
-            if member.kind is not Kind.DIRECTORY:
+            if member.kind is not Kind.DIRECTORY and self._is_copied(member):
                 path = inside(str(source.path), member.name[len(str(source.name)) :].lstrip("/"))
                 self.call.keep(path)
                 self.call.remove(path, manner=Manner(optional=skips or not member.sure))

@@ -52,8 +52,10 @@ def _do(call: Call, job: str) -> Outcome:
 
         return extract(call) if job == "extract" else list_members(call)
     path = archive_path(call)
-    if not is_remote(call, path) and call.input(path)[0] is not False and job in ("catenate", "delete") and path != "-":
-        call.write(path, None)
+    if not is_remote(call, path):
+        call.input(path)
+        if job in ("catenate", "delete") and path != "-":
+            call.write(path, None)
     return None
 
 

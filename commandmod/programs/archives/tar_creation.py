@@ -19,6 +19,7 @@ from commandmod.programs.archives.tar_options import (
     selects_loosely,
 )
 from commandmod.programs.call import Call
+from commandmod.shell.access import DELETE
 from commandmod.shell.streams import Output
 from commandmod.values import Outcome, Value
 from commandmod.world import Kind
@@ -32,6 +33,9 @@ def create(call: Call, *, adding: bool) -> Outcome:
     sources, last = operands(call)
     if not sources and not options.has("files-from"):
         return False
+    sources = [
+        each._replace(name=each.name.rstrip("/") or "/") if isinstance(each.name, str) else each for each in sources
+    ]
     if matches_unusually(call):
         sources = [source._replace(excluded=()) for source in sources]
     exact = not (selects_loosely(call, last.excluded) or matches_unusually(call) or options.has("update"))
@@ -112,6 +116,9 @@ def _write(call: Call, target: Value, archive: Content) -> tuple[Outcome, bool]:
 
 def _remove(call: Call, source: Named, exact: bool) -> None:
     takes = not_excluded(source.excluded)
+    if call.options.has("dereference"):  # what a link leads to goes, and the link may stay
+        call.unknown_target(_path(source), DELETE, recursive=True)
+        exact = False
     if takes and isinstance(source.name, str) and exact:
         found = gathering.gather(call.world, call.locate(_path(source)), source.name, takes)
         gathering.remove_gathered(call, source.directory, found, folders=True)

@@ -20,11 +20,13 @@ from commandmod.programs.archives.tar_options import (
 from commandmod.programs.archives.unpacking import REPLACING, unpack, unpack_unknown
 from commandmod.programs.call import Call
 from commandmod.programs.text.filters import is_heard, natural, shuffled
-from commandmod.shell.access import DELETE
+from commandmod.shell.access import DELETE, WRITE
 from commandmod.values import Outcome, Value
 from commandmod.world import Kind
 
 _FORMS = ("gzip", "bzip2", "xz", "zstd")
+# GNU tar refuses two of these together.
+_WAYS_TO_OVERWRITE = ("keep-old-files", "skip-old-files", "keep-newer-files", "overwrite", "unlink-first")
 
 
 def list_members(call: Call) -> Outcome:
@@ -74,7 +76,8 @@ def extract(call: Call) -> Outcome:
     except Unreadable:
         return False
     sure = bool(outcome) and _suits_options(call, source) and not selects_loosely(call, last.excluded)
-    sure = sure and not matches_unusually(call)
+    ways = {option.name for option in options.given if option.name in _WAYS_TO_OVERWRITE}
+    sure = sure and not matches_unusually(call) and len(ways) < 2 and "unlink-first" not in ways
     outcomes = []
     for selector in wanted or [last]:
         members = _select(call, found, selector._replace(excluded=last.excluded), sure)
@@ -126,19 +129,20 @@ def _unpack(call: Call, selector: Named, found: Contents) -> Outcome:
         if not isinstance(top, str):
             return unpack_unknown(call, directory)
         members = [_below_top(member, top) for member in members]
-    climbing = [each for each in members if ".." in each.name.split("/") and not options.has("absolute-names")]
-    members = [member for member in members if member not in climbing]
+    listed = len(members)
+    if not options.has("absolute-names"):
+        members = [member for member in members if ".." not in member.name.split("/")]
     manner = REPLACING._replace(existing="overwrite" if not keeps else "fail" if keeps == "keep-old-files" else "skip")
     if options.has("keep-newer-files"):
         members = [each._replace(sure=each.sure and _is_free(call, directory, each)) for each in members]
     if not keeps:
         _clear_the_way(call, directory, members)
-    outcome = unpack(call, directory, members, manner) and not climbing
+    outcome = unpack(call, directory, members, manner) and len(members) == listed
     if found.complete:
         return outcome
     bounded = isinstance(selector.name, str) and selector.name and not strip and not options.has("wildcards")
     if bounded and not options.has("one-top-level"):
-        call.unknown_target(values.below(directory, selector.name), frozenset({"create", "modify"}), recursive=True)
+        call.unknown_target(values.below(directory, selector.name), WRITE, recursive=True)
         return None
     return unpack_unknown(call, values.UNKNOWN if options.has("absolute-names") else directory, overwrites=not keeps)
 

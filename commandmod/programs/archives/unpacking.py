@@ -17,15 +17,16 @@ REPLACING = Manner(replace=True, parents=True)
 
 def unpack(call: Call, directory: Value, members: Sequence[Member], manner: Manner) -> Outcome:
     """Links that could lead out of the directory are made last, so nothing is written through them."""
-    late = [member for member in members if member.kind is Kind.SYMLINK and _may_lead_out(member.link)]
+    late = [member for member in members if _may_lead_out(member)]
     blocked = tuple(link.name + "/" for link in late)
-    early = [member for member in members if member not in late and not member.name.startswith(blocked)]
+    early = [member for member in members if not _may_lead_out(member) and not member.name.startswith(blocked)]
     outcome = values.all_succeed(place(call, directory, member, manner) for member in early + late)
     return outcome and len(early) + len(late) == len(members)
 
 
-def _may_lead_out(link: str | None) -> bool:
-    return link is None or link.startswith("/") or ".." in link.split("/")
+def _may_lead_out(member: Member) -> bool:
+    link = member.link
+    return member.kind is Kind.SYMLINK and (link is None or link.startswith("/") or ".." in link.split("/"))
 
 
 def place(call: Call, directory: Value, member: Member, manner: Manner) -> Outcome:

@@ -36,7 +36,8 @@ def _unzip(call: Call) -> Outcome:
         files = (member.data for member in members if member.kind is Kind.FILE)
         call.out(content.concatenate(*files) if exact and not options.has("a") else None)
         return matched
-    return values.all_succeed([_extract(call, directory, Contents(members, found.complete)), matched])
+    sure = bool(outcome) and any(member.sure for member in found.members)
+    return values.all_succeed([_extract(call, directory, Contents(members, found.complete), sure=sure), matched])
 
 
 def _archive_path(call: Call) -> Value:
@@ -70,12 +71,12 @@ def _select(call: Call, found: Contents, *, sure: bool) -> tuple[list[Member], O
     return members, (matched and bool(members)) if found.complete and sure else None
 
 
-def _extract(call: Call, directory: Value, found: Contents) -> Outcome:
+def _extract(call: Call, directory: Value, found: Contents, *, sure: bool) -> Outcome:
     options = call.options
     overwrites = _overwrites(call)
     if not call.stat(directory).is_a(Kind.DIRECTORY) and not options.has("f"):
         # It makes only the last directory of the path.
-        made = call.mkdir(directory, manner=Manner(existing="skip"))
+        made = call.mkdir(directory, manner=Manner(optional=not sure, existing="skip"))
         if made is False and call.stat(directory).is_a(Kind.DIRECTORY) is False:
             return False
     if options.has("L", "B", ":"):

@@ -12,7 +12,7 @@ from commandmod.programs.archives.gathering import Takes
 from commandmod.programs.archives.packed import NOTHING_KNOWN, Archive, Contents, Unreadable
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
-from commandmod.shell.access import WRITE
+from commandmod.shell.access import DELETE, WRITE
 from commandmod.values import Hole, Outcome, Value
 from commandmod.world import Kind
 
@@ -28,14 +28,15 @@ def _zip(call: Call) -> Outcome:
     if options.has("show-files"):
         return None
     target = _with_extension(options.value("output-file") or target)
-    takes, deep = _filter(lists), options.has("recurse-paths")
+    junked = options.has("junk-paths") and any(lists.values())  # it then matches patterns in ways of its own
+    takes, deep = None if junked else _filter(lists), options.has("recurse-paths")
     if options.has("recurse-patterns"):
         call.read_tree(".", search=True)
     for source in sources if not options.has("delete", "copy-entries", "recurse-patterns") else ():
         if source != "-" and not (options.has("symlinks") and call.stat(source, follow=False).is_a(Kind.SYMLINK)):
             gathering.read_source(call, source, source, takes, deep=deep)
     exact = not options.has(*_REWORKING, *_LOOSE) and all(isinstance(each, str) for each in lists["exclude"])
-    exact = exact and "-" not in sources and all(isinstance(each, str) for each in lists["include"])
+    exact = exact and not junked and "-" not in sources and all(isinstance(each, str) for each in lists["include"])
     archive = _archive(call, target, sources, takes) if exact else Archive("zip", lambda: NOTHING_KNOWN)
     if target == "-":
         call.out(archive)
@@ -50,7 +51,7 @@ def _zip(call: Call) -> Outcome:
         if exact and (deep or call.stat(source).kind is Kind.FILE):
             gathering.keep(call, source, source, takes)
         if options.has("move"):
-            _remove(call, source, takes, deep, exact)
+            _remove(call, source, takes, deep, exact and bool(something))
     return outcome and something
 
 
@@ -134,7 +135,7 @@ def _archive(call: Call, target: Value, sources: list[Value], takes: Takes | Non
 
 def _finds_something(call: Call, archive: Archive, sources: list[Value], takes: Takes | None) -> Outcome:
     """With nothing to add, zip makes no archive."""
-    found = [call.stat(source).exists for source in sources]
+    found = [call.stat(source, follow=not call.options.has("symlinks")).exists for source in sources]
     wild = any(character in values.show(source) for source in sources for character in "*?[")
     if not any(found):
         return None if None in found or wild else False
@@ -144,15 +145,15 @@ def _finds_something(call: Call, archive: Archive, sources: list[Value], takes: 
 
 
 def _remove(call: Call, source: Value, takes: Takes | None, deep: bool, exact: bool) -> None:
-    if takes is None and source != ".":
-        call.remove(source, recursive=deep, manner=Manner(optional=not exact, empty_directory="too"))
-        if not deep or not call.stat(source, follow=False).is_a(Kind.SYMLINK):
-            return
-    found = gathering.gather(call.world, call.locate(source), str(source), takes, deep=deep)
-    if exact and found.complete:
-        gathering.remove_gathered(call, ".", found, folders=True)
-    else:
-        call.unknown_target(source, frozenset({"delete"}), recursive=True)
+    """What it reached through a link goes too."""
+    options = call.options
+    found = gathering.gather(
+        call.world, call.locate(source), str(source), takes, follow=not options.has("symlinks"), deep=deep
+    )
+    if not (exact and found.complete):
+        call.unknown_target(source, DELETE, recursive=True)
+        return
+    gathering.remove_gathered(call, ".", found, folders=not options.has("junk-paths", "no-dir-entries", "include"))
 
 
 PROGRAMS = (

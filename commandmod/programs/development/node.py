@@ -148,8 +148,10 @@ def _apply(call: Call, name: str, arguments: list[Tokens], names: dict[str, Valu
             call.transfer(
                 [first], second, manner._replace(transfer="move", dereference="never") if name == "rename" else manner
             )
+        elif name == "rename":
+            call.remove(first, recursive=True)
         else:
-            call.remove(first, recursive=True) if name == "rename" else call.read_tree(first)
+            call.read_tree(first)
     elif name == "mkdir":
         call.mkdir(first, manner=Manner(parents="recursive" in settings))
     else:

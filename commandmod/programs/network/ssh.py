@@ -40,7 +40,7 @@ def _scp(call: Call) -> Outcome:
     local = [source for source in sources if remote_path(source) is None]
     if remote_path(destination) is not None:
         for source in local:
-            call.read_tree(source) if recursive else call.read(source)
+            (call.read_tree if recursive else call.read)(source)
         return None
     for source in sources:
         if (path := remote_path(source)) is not None:

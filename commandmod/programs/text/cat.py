@@ -22,7 +22,9 @@ def _cat(call: Call) -> Outcome:
 def _copy(call: Call, path: Value) -> Outcome:
     outcome, data = call.input(path)
     if may_be_own_output(call, data):  # GNU cat skips such a file, and others copy it until the disk is full
-        outcome, data = None, content.UNKNOWN_CONTENT
+        with call.maybe():
+            call.out(None)
+        return None
     call.out(data)
     return outcome
 

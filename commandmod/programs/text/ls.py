@@ -28,7 +28,10 @@ def _ls(call: Call) -> Outcome:
         call.out(Lazy(lambda: _output(view, places, options, bytewise)))
     if not (heard or call.tested) or call.options.has("dereference", "dereference-command-line"):
         return None
-    return values.all_succeed(call.stat(path, follow=False).exists for path in paths)
+    # A link that leads nowhere is listed, unless it loops.
+    return values.all_succeed(
+        call.stat(path).exists or (call.stat(path, follow=False).exists and None) for path in paths
+    )
 
 
 def _output(view: View, places: Sequence[tuple[Value, str | None]], options: Arguments, bytewise: bool) -> Content:

@@ -29,7 +29,9 @@ def _sort(call: Call) -> Outcome:
     if options.has("check", "c", "C"):
         call.out("")
         return outcome and None
-    if outcome is False:  # it checks every input before it opens its output
+    if outcome is False:  # it checks every input before it opens its output, but a directory passes that check
+        if (output := options.value("output")) and all(call.stat(path).exists for path in call.operands):
+            call.write(output, "", append=True)
         call.out("")
         return False
     end, bytewise = terminator(call), is_bytewise(call)

@@ -93,11 +93,24 @@ class Calls(Expressions):
         super().escape(value)
         if isinstance(value, Function) and value not in self.postponed:
             self.postponed.append(value)
+            self._expose(value)
         elif isinstance(value, Method):
             super().escape(value.owner)
 
+    def _expose(self, function: Function) -> None:
+        """It may run at any time, and change what it can reach."""
+        for node in ast.walk(function.node):
+            for frame in function.frames:
+                if isinstance(node, ast.Name) and isinstance(frame.get(node.id), Items | Table | File | Function):
+                    self.escape(frame[node.id])
+                elif isinstance(node, ast.Global | ast.Nonlocal):
+                    frame |= {name: one_of([frame[name], ANYTHING]) for name in node.names if name in frame}
+
     def _library(self, name: str, arguments: Arguments) -> object:
         name = name.replace("pathlib.Path.", "Path.") if arguments.given else name
+        for value in (*arguments.given, *arguments.named.values()) if name != "map" else ():
+            if isinstance(value, Function):
+                self.escape(value)
         for spelling in (name, *(f"{module}.{name}" for module in self.starred)):
             if spelling in file_calls.FUNCTIONS:
                 return file_calls.FUNCTIONS[spelling](self.effects, arguments)

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 
 from commandmod import content, values
-from commandmod.content import Content, Lazy
+from commandmod.content import Content
 from commandmod.manner import Manner
 from commandmod.programs.call import Call
 from commandmod.programs.development import inline
@@ -15,6 +15,7 @@ from commandmod.shell.streams import Stream
 from commandmod.values import Outcome, Value
 from commandmod.world import Kind
 
+STEPS_PER_ITEM = 60  # what a loop is allowed for each file or line that it may go over
 _MOST_BYTES_READ = 8 * 1024 * 1024
 
 
@@ -39,8 +40,8 @@ class Effects:
         self.call = call
         self.repeating = 0  # inside this many stretches that run any number of times
         self.turn = 0  # tells apart the rounds of a loop whose order is not known; 0 outside of one
+        self.earned_steps = 0
         self._regions: list[_Region] = []
-        self._sources: list[Content] = []
         self._written: set[Value] = set()
         self._bytes_read = 0
 
@@ -60,6 +61,7 @@ class Effects:
 
     def acting(self) -> Call:
         """The call, ready for a change."""
+        self.earned_steps += STEPS_PER_ITEM
         region = self._regions[-1]
         if not region.forked:
             region.forked = True
@@ -92,7 +94,6 @@ class Effects:
         file = File(path, mode, plain and len(settings.given) < 3, -1 if again else self.turn)
         if "r" in mode or not set(mode) & set("wax"):
             data = self.call.read(path)
-            self._sources.append(data)
             file.unread = data if self.call.stat(path).is_a(Kind.FILE) else content.UNKNOWN_CONTENT
         else:
             self._written.add(path)
@@ -109,6 +110,7 @@ class Effects:
             return ANYTHING
         self._bytes_read += size
         data = source.read()
+        self.earned_steps += STEPS_PER_ITEM * (data or b"").count(b"\n")
         if data is None or "b" in file.mode:
             return ANYTHING if data is None else data
         try:
@@ -124,8 +126,7 @@ class Effects:
         fitting = isinstance(text, bytes) if "b" in file.mode else isinstance(text, str) and file.plain
         data = content.UNKNOWN_CONTENT
         if fitting and isinstance(text, str | bytes) and not self.repeating and file.turn == self.turn:
-            known = content.of(text)
-            data = Lazy(lambda: known, *self._sources[-64:])  # it may show what was read, so that stays on record
+            data = content.of(text)
         self.acting().state.write(file.stream, data)
 
     def scramble(self, file: File) -> None:

@@ -122,7 +122,7 @@ def _execute(effects: Effects, arguments: Arguments) -> object:
 
 
 def _list(how: str, effects: Effects, arguments: Arguments) -> object:
-    directory, lister = known(arguments.get(0, "top" if how == "walk" else "path", ".")), Lister(effects.call)
+    directory, lister = known(arguments.get(0, "top" if how == "walk" else "path", ".")), Lister(effects)
     others = pure_paths.join(directory, values.UNKNOWN if how == "walk" else values.UNKNOWN_NAME)
     if how == "walk":
         levels: list[object] = [
@@ -137,7 +137,7 @@ def _list(how: str, effects: Effects, arguments: Arguments) -> object:
 
 
 def _glob(effects: Effects, arguments: Arguments) -> object:
-    pattern, lister = known(arguments.get(0, "pathname")), Lister(effects.call)
+    pattern, lister = known(arguments.get(0, "pathname")), Lister(effects)
     if arguments.named.keys() - {"recursive", "pathname"}:
         raise NotKnown
     found = lister.glob("", pattern, hidden=False, recursive=truth(arguments.named.get("recursive")) is not False)
@@ -145,7 +145,7 @@ def _glob(effects: Effects, arguments: Arguments) -> object:
 
 
 def _path_glob(start: str, effects: Effects, arguments: Arguments) -> object:
-    top, pattern, lister = known(arguments.get(0)), start + known(arguments.get(1, "pattern")), Lister(effects.call)
+    top, pattern, lister = known(arguments.get(0)), start + known(arguments.get(1, "pattern")), Lister(effects)
     found = lister.glob(top, pattern, hidden=True, recursive=True)
     return lister.result([pure_paths.make(path) for path in found], Path(shape_of(top, pattern)))
 

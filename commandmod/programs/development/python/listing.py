@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from commandmod import patterns, values
-from commandmod.programs.call import Call
+from commandmod.programs.development.python.effects import STEPS_PER_ITEM, Effects
 from commandmod.programs.development.python.objects import Items
 from commandmod.programs.development.python.pure_paths import join
 from commandmod.values import Hole, Value
@@ -17,8 +17,8 @@ _MOST_ENTRIES = 3_000  # past it, the rest is known only by its shape
 class Lister:
     """One listing by the code. `exact` says afterwards whether it found all that there is."""
 
-    def __init__(self, call: Call) -> None:
-        self._call = call
+    def __init__(self, effects: Effects) -> None:
+        self._effects, self._call = effects, effects.call
         self._left = _MOST_ENTRIES
         self.exact = True
 
@@ -28,6 +28,7 @@ class Lister:
             self.exact = self.exact and self._call.stat(directory or ".").is_a(Kind.DIRECTORY) is False
             return []
         self._left -= len(listing.entries)
+        self._effects.earned_steps += STEPS_PER_ITEM * len(listing.entries)
         self.exact = self.exact and listing.complete and all(entry.sure for entry in listing.entries)
         return list(listing.entries)
 

@@ -16,7 +16,8 @@ from commandmod.programs.development.python.objects import ANYTHING, Frame, Item
 Flow: TypeAlias = frozenset[str]
 NEXT, EXIT = frozenset({"next"}), frozenset({"exit"})
 
-_EXACT_STEPS = 8_000  # past it, loops are no longer unrolled and functions are walked only once more
+# What one statement may spend on unrolling loops and entering functions. Work on files earns it more.
+_FREE_STEPS, _MOST_EARNED_STEPS = 400, 40_000
 _MOST_STEPS = 400_000
 
 
@@ -25,7 +26,10 @@ class Machine:
         self.effects = effects
         self.frames: list[Frame] = [{}]  # those in scope, the module's first
         self.steps = 0
+        self._rested = 0  # the steps before the present statement
+        self._looping = 0
         self._turns = 0
+        self._assigned: dict[ast.AST, set[str]] = {}
 
     def step(self) -> None:
         self.steps += 1
@@ -36,7 +40,11 @@ class Machine:
 
     @property
     def tired(self) -> bool:
-        return self.steps > _EXACT_STEPS
+        return self.steps - self._rested > _FREE_STEPS + min(self.effects.earned_steps, _MOST_EARNED_STEPS)
+
+    def rest(self) -> None:
+        if not self._looping and self.steps < _MOST_STEPS // 4:
+            self._rested = self.steps
 
     # Variables
 
@@ -54,10 +62,13 @@ class Machine:
 
     def weaken(self, nodes: Iterable[ast.AST]) -> None:
         """The variables that this code assigns may hold anything else too."""
-        for node in (each for top in nodes for each in ast.walk(top)):
-            if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
-                old = self.look_up(node.id)
-                self.bind(node.id, ANYTHING if isinstance(old, Library) else one_of([old, ANYTHING]))
+        for node in nodes:
+            if node not in self._assigned:
+                names = (each for each in ast.walk(node) if isinstance(each, ast.Name))
+                self._assigned[node] = {name.id for name in names if isinstance(name.ctx, ast.Store)}
+            for name in self._assigned[node]:
+                old = self.look_up(name)
+                self.bind(name, ANYTHING if old == Library(name) else one_of([old, ANYTHING]))
 
     # Ways
 
@@ -90,7 +101,15 @@ class Machine:
 
     def loop(self, items: Items, code: Sequence[ast.AST], body: Callable[[object], Flow]) -> Flow:
         """Run `body` on each item, as far as that is cheap, and then once for all others."""
-        members, outer_turn = list(items.members), self.effects.turn
+        outer_turn = self.effects.turn
+        self._looping += 1
+        flow = self._unroll(items, code, body)
+        self._looping -= 1
+        self.effects.turn = outer_turn
+        return flow
+
+    def _unroll(self, items: Items, code: Sequence[ast.AST], body: Callable[[object], Flow]) -> Flow:
+        members = list(items.members)
         shuffled = not items.ordered and len(members) > 1
         flow: Flow = frozenset()
         done = 0
@@ -98,14 +117,13 @@ class Machine:
             if shuffled:
                 self._turns += 1
                 self.effects.turn = self._turns
-                self.weaken(each for top in code for each in ast.walk(top) if isinstance(each, ast.AugAssign))
+                self.weaken(code)
             surely = items.exact and not flow & {"break", "return"}
             member, done = members[done], done + 1
             ended = body(member) if surely else self.perhaps(partial(body, member))
             flow |= ended
             if not ended & {"next", "continue"} and not shuffled:
                 return ended - {"break"} | (NEXT if "break" in ended else frozenset())
-        self.effects.turn = outer_turn
         if done < len(members) or not items.exact:
             self.weaken(code)
             with self.repeatedly():

@@ -16,6 +16,7 @@ from commandmod.programs.development.python.machine import EXIT, NEXT, Flow
 from commandmod.programs.development.python.objects import (
     ANYTHING,
     Arguments,
+    Function,
     Items,
     Library,
     compute,
@@ -84,6 +85,8 @@ class _Interpreter(Calls):
 
     def _statement(self, node: ast.stmt) -> Flow:
         self.step()
+        if len(self.running) < 2:
+            self.rest()
         match node:
             case ast.Expr(ast.Yield(value) | ast.YieldFrom(value)):
                 self.frames[-1]["yield"] = self.evaluate(value)
@@ -106,7 +109,8 @@ class _Interpreter(Calls):
                 self.frames[-1] |= {f"outer {name}": True for name in names}
             case ast.Delete(targets):
                 for target in targets:
-                    self.escape(self.evaluate(target.value)) if isinstance(target, ast.Subscript) else None
+                    if isinstance(target, ast.Subscript):
+                        self.escape(self.evaluate(target.value))
             case _:
                 return self._control(node)
         return NEXT
@@ -122,12 +126,12 @@ class _Interpreter(Calls):
                 flow = self.loop(self.iterate(source), body, partial(self._round, target, body))
                 return flow | self.perhaps(partial(self.block, otherwise)) if otherwise else flow
             case ast.While(test, body, otherwise):
-                rounds = [ast.If(test, body, otherwise)]
-                return self.loop(Items(exact=False), rounds, lambda _: self._control(rounds[0]))
+                return self.loop(Items(exact=False), [node], lambda _: self._control(ast.If(test, body, otherwise)))
             case ast.With(items, body) | ast.AsyncWith(items, body):
                 for item in items:
                     value = self.evaluate(item.context_expr)
-                    self.assign(item.optional_vars, value) if item.optional_vars else None
+                    if item.optional_vars:
+                        self.assign(item.optional_vars, value)
                 return self.block(body)
             case ast.Try() | ast.TryStar():
                 return self._try(node)
@@ -189,6 +193,8 @@ class _Interpreter(Calls):
             self.block(node.body)
             members, self.frames = self.frames[-1], outer
             for member in members.values():
+                if isinstance(member, Function):  # a method does not see the names of its class
+                    member.frames = outer
                 self.escape(member)
             self.bind(node.name, ANYTHING)
         else:

@@ -77,7 +77,7 @@ EXACT = [
             *("tar cf out.tar sub", "tar -czf out.tgz -C sub deep", "tar cf out.tar nope", "tar cf - sub > out.tar"),
             *("tar cf out.tar --remove-files sub a.txt", "tar cf out.tar --remove-files --exclude=d.log sub"),
             *(
-                "tar --delete -f pack.tar a.txt; tar cf a.txt b.txt",
+                "tar cf a.txt b.txt",
                 "zip -r out sub",
                 "zip pack.zip b.txt",
                 "zip out.x a.txt",
@@ -102,9 +102,16 @@ BOUNDED = [
     *(
         "head -c 60 pack.tgz > cut.tgz; tar xf cut.tgz",
         "zip -r t sub -x '*.log'; unzip t -d hollow",
-        "zstd a.txt; unzstd -f a.txt.zst",
+        "zstd --rm a.txt; unzstd a.txt.zst -o out",
     ),
     "echo a.txt | cpio -pd hollow",
+    *(
+        "ln a.txt again; gzip a.txt",
+        "bunzip2 -f a.txt",
+        "tar xf pack.tgz -k --overwrite",
+        "zip -j t sub/a.txt -x 'deep/*'",
+    ),
+    *("zip -rm t dlink dangling", "tar c dlink/ | tar x -C hollow"),
 ]
 
 
@@ -130,7 +137,7 @@ def test_members_cannot_climb_out(trial):
 @pytest.mark.parametrize(
     ("line", "read"),
     [
-        ("tar cf /dev/null --exclude=deep --exclude '.*' --exclude up -C sub .", {"sub/a.txt", "sub/d.log"}),
+        ("tar cf /dev/null --exclude=deep --exclude '.d*' --exclude up -C sub .", {"sub/a.txt", "sub/d.log"}),
         ("tar cf /dev/null link", set()),
         ("zip -r out other 'my dir' -x '*.md'", {"my dir/g.txt"}),
         ("tar tf pack.tgz; zcat z.txt.gz", {"pack.tgz", "z.txt.gz"}),

@@ -44,7 +44,8 @@ BOUNDED = [
     ),
     *("rsync -a --delete --backup --backup-dir=../old other/ sub/", "rsync -a --exclude='a**t' --delete other/ sub/"),
     "printf 'ALPHA\\nbeta\\ngamma\\n' > new; touch -r a.txt new; rsync new a.txt",
-    "rsync -a --delete nope/ other/ sub/",
+    *("rsync -a --delete nope/ other/ sub/", "rsync -a --delete sub/deep/ sub/", "rsync -d hollow/ no/pe"),
+    *("rsync -R sub/a.txt b.txt", "rsync --inplace c.md link", "cp -a sub new; rsync -r --delete sub/ new"),
 ]
 
 

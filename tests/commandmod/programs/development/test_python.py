@@ -54,10 +54,10 @@ SEEN = [
     "f = open('out', 'w'); f.write('abc'); f.seek(0); f.write('X'); f.close()",
     "with open('out', 'w') as f:\n for n in range(100):\n  f.write(str(n))",
     "with open('out', 'w') as f:\n for p in os.listdir('.'):\n  f.write(p)",
-    "parts = ['a']\nsame = parts\nsame.reverse(); same.append('b'); parts.pop(0)\nopen('out', 'w').write(''.join(parts))",
+    "bits = ['a']\nsame = bits\nsame.reverse(); same.append('b'); bits.pop(0)\nopen('out', 'w').write(''.join(bits))",
     "s = ''\nwhile len(s) < 3:\n s += 'x'\nopen('out', 'w').write(s)",
     "s = 'a'\nfor p in os.listdir('.'):\n s = s + p\n open('out', 'w').write(s)",
-    "s = 'a'\ndef change():\n global s\n s = 'b'\n return 0\nsorted([1], key=lambda _: change())\nopen('out', 'w').write(s)",
+    "s = 'a'\ndef go():\n global s\n s = 'b'\nsorted([1], key=lambda _: go())\nopen('out', 'w').write(s)",
     "s = 'a'\ntry:\n int('x')\n s = 'b'\nexcept ValueError:\n pass\nopen('out', 'w').write(s)",
     "open('out', 'w', encoding='utf-16').write('x'); open('o2', 'w', newline='\\r\\n').write('\\n')",
     "import fileinput\nfor line in fileinput.input('a.txt', inplace=True):\n print(line.upper())",
@@ -74,7 +74,8 @@ HARMLESS = [
     "os.remove(input())",
     "this is not python: os.remove('a.txt')",
     "re.sub('(a+)+$', '', 'a' * 50 + 'b'); 'x' * 10**10; '%999999999d' % 1; '\\d'",
-    "def f(n):\n return f(n) + f(n)\nf(1)\ns = 'ab'\nfor a in range(16):\n for b in range(16):\n  for c in range(16):\n   s += s",
+    "def f(n):\n return f(n) + f(n)\nf(1)",
+    "s = 'ab'\nfor a in range(16):\n for b in range(16):\n  for c in range(16):\n   s += s",
 ]
 
 
