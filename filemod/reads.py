@@ -27,6 +27,9 @@ class Reader:
     def write(self, world: World, data: Content, surely: bool, optional: bool) -> None:
         """Writing to it fails."""
 
+    def reopen(self, world: World, append: bool) -> None:
+        """Only what is open for writing is reopened."""
+
     def content(self, world: World) -> Content:
         if not self._files:
             return content.UNKNOWN_CONTENT

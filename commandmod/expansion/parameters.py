@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from commandmod import patterns, values
 from commandmod.expansion.pieces import BREAK, EXPANDED, QUOTED, WRITTEN, Expands, ExpansionError, Piece, as_text
 from commandmod.expansion.store import Store, count, is_exact, split_reference
-from commandmod.shell.variables import Array
+from commandmod.shell.variables import OUTER, Array
 from commandmod.syntax.nodes import Literal, Parameter, Word
 from commandmod.values import Outcome, Partial, Value
 
@@ -43,6 +43,8 @@ def expand(expander: Expands, node: Parameter, quoted: bool) -> list[Piece]:
         subject = _indirect(store, subject, node)
     if node.operator in _DEFAULTS:
         return _with_default(expander, store, subject, node, quoted)
+    if expander.state.scope.option("nounset") is not False and _may_be_unset(store, subject):
+        expander.context.may_exit(expander.state)
     if not subject.items and not subject.spread:
         if expander.state.scope.option("nounset"):
             raise ExpansionError(fatal=True)
@@ -52,6 +54,17 @@ def expand(expander: Expands, node: Parameter, quoted: bool) -> list[Piece]:
         change = _operation(expander, node)
         subject.items = [change(each) if is_exact([each]) else _each(change, each) for each in subject.items]
     return _pieces(store, subject, quoted)
+
+
+def _may_be_unset(store: Store, subject: _Subject) -> bool:
+    """One from the outer environment may be, and so may one that only some ways of the line have set."""
+    scope, name = store.state.scope, subject.name
+    if subject.spread or not name.isidentifier() or name in ("PATH", "PWD", "_") or name.startswith("BASH"):
+        return False
+    if not subject.items:
+        return scope.option("nounset") is None
+    variable = scope.variable(name)
+    return subject.items == [values.UNKNOWN] and (variable is OUTER or None in variable.options)
 
 
 def _each(change: Callable[[Value], Value], words: Value) -> Value:
@@ -93,6 +106,8 @@ def _indirect(store: Store, subject: _Subject, node: Parameter) -> _Subject:
     elif not subject.items or subject.items[0] == "":
         raise ExpansionError
     elif isinstance(reference := subject.items[0], str):
+        if not re.fullmatch(r"[A-Za-z_]\w*(\[.+\])?|[0-9]+|[-@*#?$!]", reference, re.ASCII | re.DOTALL):
+            raise ExpansionError
         return _Subject(store, *split_reference(reference))
     else:
         subject.items = [values.UNKNOWN]
@@ -123,6 +138,8 @@ def _with_default(expander: Expands, store: Store, subject: _Subject, node: Para
             return [(as_text(found), kind)]
         return [(value, EXPANDED if how == WRITTEN else how) for value, how in found] or [("", kind)]
 
+    if used is None and action == "?":
+        expander.context.may_exit(expander.state)
     if used is False or (used is None and action == "?"):
         return _pieces(store, subject, quoted) if action != "+" else [] if subject.spread == "@" else [("", kind)]
     if used and action == "?":

@@ -83,7 +83,8 @@ class Call(Transfers):
     def input(self, path: Value) -> tuple[Outcome, Content]:
         """Read an operand, where `-` is standard input: whether that works, and what it gives."""
         if path == "-":
-            return True, self.stdin()
+            readable = stream.readable if isinstance(stream := self.state.stream(0), Pipe) else True
+            return readable, content.EMPTY if readable is False else self.stdin()
         info = self.stat(path)
         data = self.read(path)
         if info.sure and info.kind in (Kind.ABSENT, Kind.DIRECTORY):

@@ -102,7 +102,8 @@ class Access:
         if (text := self._text(path, READ)) is None:
             return None, Edge.OUTSIDE
         outcome, file = self.world.open(ReadTarget(text, values.known(self.cwd.physical), span=self.span))
-        return outcome, Pipe(file=file)
+        info = self.stat(path)
+        return outcome, Pipe(file=file, readable=info.kind is not Kind.DIRECTORY or (False if info.sure else None))
 
     # Changing
 
@@ -120,6 +121,7 @@ class Access:
         if self.unsure or (self.context.doubtful and data.origins() != {self.stat(path).physical}):
             data = content.UNKNOWN_CONTENT
         if stream := streams.named(path, self.state.scope.descriptors):
+            self._reopen(stream, append=append)
             self.state.write(stream, data, optional=manner.optional)
             return True
         accesses = (
@@ -134,6 +136,7 @@ class Access:
     def open_output(self, path: Value, *, append: bool = False, manner: Manner = PLAIN) -> tuple[Outcome, Stream]:
         """Open a file as a redirection does."""
         if stream := streams.named(path, self.state.scope.descriptors):
+            self._reopen(stream, append=append)
             return True, stream
         if (text := self._text(path, WRITE, appends=append)) is None:
             return None, Edge.OUTSIDE
@@ -197,6 +200,12 @@ class Access:
             whole = values.UNKNOWN
         target = UnknownTarget(self.world.anchor(whole), accesses, recursive, appends, data, search)
         self.context.unknown(UnknownKind.TARGET, reason, self.span, self.state, target=target)
+
+    def _reopen(self, stream: Stream, *, append: bool) -> None:
+        """On Linux, /dev/stdout opens the file behind it afresh: that truncates it, and writes from another position."""
+        for each in stream.streams if isinstance(stream, streams.AnyOf) else (stream,):
+            if isinstance(each, Output):
+                each.file.reopen(self.world, append)
 
     def _text(
         self,

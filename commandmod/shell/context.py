@@ -39,6 +39,9 @@ class Context(Protocol):
     def spend(self, characters: int) -> None:
         """Count expanded text against its limit."""
 
+    def may_exit(self, state: State) -> None:
+        """The expansion under way may fail, which would end the shell."""
+
     def substitute(self, script: Script, state: State) -> Value:
         """Run `$(…)` and give its output."""
 

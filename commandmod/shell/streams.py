@@ -5,6 +5,7 @@ from __future__ import annotations
 from enum import Enum
 from typing import NamedTuple, TypeAlias
 
+from commandmod.values import Outcome
 from commandmod.world import Handle
 
 
@@ -17,11 +18,12 @@ class Edge(Enum):
 class Pipe:
     """A buffer. Its unread bytes are kept in the `State`, because they differ between the ways of a line."""
 
-    __slots__ = ("file", "text")
+    __slots__ = ("file", "readable", "text")
 
-    def __init__(self, text: str | None = None, file: Handle | None = None) -> None:
+    def __init__(self, text: str | None = None, file: Handle | None = None, readable: Outcome = True) -> None:
         self.text = text  # of a heredoc or here-string
         self.file = file  # fills the buffer at the first read, so that a truncation before then is seen
+        self.readable = readable  # a directory can be opened, but not read
 
 
 class Output(NamedTuple):

@@ -56,6 +56,8 @@ class Transfers(Access):
             return None
         if any(isinstance(source, Partial) for source in sources):
             manner = manner._replace(unexpanded=True)
+        if not all(source in self.spelled for source in sources):
+            manner = manner._replace(named=False)
         carried = manner.transfer in ("copy", "move")
         payload = Payload(PayloadKind.COPY_OF, sources=names) if carried and len(names) == 1 else Payload()
         effect = Effect.WRITE if carried else Effect.LINK

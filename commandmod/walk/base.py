@@ -11,7 +11,7 @@ from commandmod.model import Invocation, Span, Unknown, UnknownKind, UnknownTarg
 from commandmod.programs.declaration import Program
 from commandmod.shell.context import Context
 from commandmod.shell.scope import Scope, Source
-from commandmod.shell.state import State
+from commandmod.shell.state import EXIT, State
 from commandmod.shell.streams import Stream
 from commandmod.syntax.nodes import Command
 from commandmod.walk.findings import Findings, Place
@@ -47,6 +47,7 @@ class Walk(Context):
         self.spelled: frozenset[object] = frozenset()  # the words that the command spells out
         self.own_input: Stream | None = None  # its heredoc or here-string
         self.cleanups: list[Callable[[State], None]] = []  # for when the command that is being walked has ended
+        self.exits: list[State] = []  # the ways on which one of its expansions has failed
 
         self.reached: dict[int, Command] = {}  # by id; holding the nodes keeps their ids unique
         self.skipped: dict[int, Skipped] = {}
@@ -70,6 +71,11 @@ class Walk(Context):
             return None
         skipped = self.skipped[id(node)] = Skipped(node, state.scope.copy(), self.source, self.findings.reserve())
         return skipped
+
+    def may_exit(self, state: State) -> None:
+        failed = state.fork()
+        failed.jump = EXIT
+        self.exits += failed.end(False)
 
     def span(self, start: int, end: int) -> Span:
         return self.source.span or (start, end)

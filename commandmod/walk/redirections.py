@@ -24,15 +24,11 @@ def redirected(
 ) -> list[State]:
     """Run `body` with the redirections in place, if they work."""
     redirections = _Redirections(walk, state, span)
-    outcome = redirections.apply(redirects)
-    states = []
-    if outcome is not True:
-        failed = state if outcome is False else redirections.fork()
-        if outcome is False:  # a failure that is merely possible would cost every claim about the output
-            failed.write(failed.stream(2), content.UNKNOWN_CONTENT, optional=True)
-        states += failed.end(False, 1)
-    if outcome is not False:
-        states = body(state) + states
+    if redirections.apply(redirects):
+        states = body(state) + redirections.failures
+    else:  # only here: for a failure that is merely possible, the message would cost every claim about the output
+        state.write(state.stream(2), content.UNKNOWN_CONTENT, optional=True)
+        states = state.end(False, 1) + redirections.failures
     permanent, walk.permanent = walk.permanent, False
     for each in () if permanent else states:
         redirections.undo(each)
@@ -44,22 +40,25 @@ class _Redirections:
         self.walk, self.state, self.span = walk, state, span
         self.saved: dict[int, Stream | None] = {}
         self.opened: list[Stream] = []
+        self.failures: list[State] = []  # the ways on which a file did not open
 
-    def apply(self, redirects: Sequence[Redirect]) -> Outcome:
-        outcome: Outcome = True
+    def apply(self, redirects: Sequence[Redirect]) -> bool:
+        """False if one of them surely fails."""
         for redirect in redirects:
             try:
                 result = self._apply(redirect)
             except ExpansionError as error:
                 if error.fatal:
+                    self.walk.exits += self.failures
                     raise
                 result = False
             if result is False:
                 return False
-            outcome = outcome and result
-        return outcome
+            if result is None:
+                self.failures += self._fork().end(False, 1)
+        return True
 
-    def fork(self) -> State:
+    def _fork(self) -> State:
         """The way on which a file did not open. The other way is then all that writes to the files."""
         failed = self.state.fork()
         descriptors = self.state.scope.descriptors

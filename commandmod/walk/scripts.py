@@ -71,7 +71,7 @@ def _run_text(walk: Walk, code: str, state: State) -> list[State]:
 def _run_file(walk: Walk, code: str, state: State) -> list[State]:
     """A limit inside a vetted script ends the walk of that script alone."""
     source, before, share = walk.source, state.copy(), state.share
-    spent = walk.characters, walk.findings.place, walk.cleanups
+    spent = walk.characters, walk.findings.place, walk.cleanups, walk.exits
     try:
         return _run_text(walk, code, state)
     except (limits.LimitExceeded, RecursionError) as error:
@@ -79,7 +79,7 @@ def _run_file(walk: Walk, code: str, state: State) -> list[State]:
         if not walk.in_vetted_script(before):
             raise
         before.share = share
-        walk.characters, walk.findings.place, walk.cleanups = spent
+        walk.characters, walk.findings.place, walk.cleanups, walk.exits = spent
         walk.unknown(UnknownKind.LIMIT, str(error), source.span or (0, 0), before)
         before.write_unknown_output()
         return before.end(None)

@@ -74,6 +74,7 @@ class Walker(Walk):
 
     def _expanding(self, runner: _Runner, node: Command, state: State) -> list[State]:
         outer, self.cleanups = self.cleanups, []
+        outer_exits, self.exits = self.exits, []
         place = self.findings.place
         try:
             states = runner(self, node, state)
@@ -83,6 +84,7 @@ class Walker(Walk):
             state.jump = EXIT if error.fatal else None if isinstance(node, nodes.ArithmeticCommand) else LINE
             states = state.end(False, 1)
         cleanups, self.cleanups = self.cleanups, outer
+        states, self.exits = compact(states + self.exits) if self.exits else states, outer_exits
         for cleanup in cleanups:
             for each in states:
                 cleanup(each)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import posixpath
+from collections import Counter
 
 from commandmod import content, values
 from commandmod.model import Unknown, UnknownKind, UnknownTarget
@@ -26,19 +27,22 @@ def transfer(edit: Edit) -> Outcome:
         return False
     outcomes: list[Outcome] = []
     taken: set[str] = set()
+    names = Counter(map(values.basename, edit.target.into))
     for source in edit.target.into:
         edit.overlay.disk.budget.tick()
         name = source.lstrip("/") if edit.manner.full_path else str(values.basename(source))
         landings = [f"{edit.path}/{'.' if name == '..' else name}"] if into is not False else []
         landings += [edit.path] if not into and edit.manner.destination != "directory" else []
         origin = edit.branch.absolute(source, edit.target.cwd)
-        # A program does not overwrite a file that it has just made.
-        if landings[0] in taken and not edit.manner.backup and edit.branch.stat(origin).kind is not Kind.DIRECTORY:
+        # A program does not overwrite a file that it has just made. Which comes first is known only if they are named.
+        rivals = names[name] > 1 and not edit.manner.backup and edit.branch.stat(origin).kind is not Kind.DIRECTORY
+        if rivals and edit.manner.named and landings[0] in taken:
             outcomes.append(None)
             continue
-        weak = edit.manner.optional or len(landings) > 1
+        weak = edit.manner.optional or len(landings) > 1 or (rivals and not edit.manner.named)
         outcomes.append(values.agreed([_carry(edit, source, origin, path, weak=weak) for path in landings]))
         taken.update(landings if outcomes[-1] else ())
+        outcomes += [None] if rivals else []
     return None if edit.overlay.disturbed else values.all_succeed(outcomes)
 
 
@@ -57,12 +61,11 @@ def _carry(edit: Edit, source: str, origin: str, path: str, *, weak: bool) -> Ou
     if manner.parents and (manner.transfer == "symlink" or edit.branch.stat(origin, False).exists is not False):
         make_with_parents(edit, posixpath.dirname(path.rstrip("/")))
     if manner.transfer == "symlink":
-        own = overlay.find(origin.rstrip("/") or origin, follow=False).guess
-        if not source or (
-            manner.existing != "fail" and own == overlay.find(path, follow=False).guess and overlay.at(own)
-        ):
+        own = overlay.find(origin, follow=True)
+        forced = manner.existing != "fail" and not manner.backup
+        if not source or (forced and own.places == overlay.find(path, follow=False).places and overlay.at(own.guess)):
             return False
-        return _land(edit, own, Link(source), path, weak=weak)
+        return _land(edit, own.guess, Link(source), path, weak=weak)
     moving = manner.transfer == "move"
     found = overlay.find(origin.rstrip("/") or origin if moving else origin, follow=manner.dereference != "never")
     outcomes: list[Outcome] = []
@@ -92,10 +95,14 @@ def _land_unseen(edit: Edit, location: str, path: str) -> Outcome:
     if there.kind is not Kind.DIRECTORY:
         return _land(edit, location, File(first=content.UNKNOWN_CONTENT), path.rstrip("/"), weak=True)
     if edit.manner.directories and edit.manner.transfer != "move" and there.physical:
-        reason = f"writes files below {edit.ledger.shown(there.physical)} that an earlier step may have made"
-        target = UnknownTarget(there.physical, WRITE, recursive=True)
-        edit.ledger.unknowns.append(Unknown(UnknownKind.TARGET, reason, edit.target.span, target))
+        _doubt_below(edit, there.physical, "that an earlier step may have made")
     return None
+
+
+def _doubt_below(edit: Edit, location: str, why: str) -> None:
+    reason = f"writes files below {edit.ledger.shown(location)} {why}"
+    target = UnknownTarget(location, WRITE, recursive=True)
+    edit.ledger.unknowns.append(Unknown(UnknownKind.TARGET, reason, edit.target.span, target))
 
 
 def _land(edit: Edit, location: str, option: File | Link | Folder, path: str, *, weak: bool) -> Outcome:
@@ -136,6 +143,8 @@ def _land_at(
     into_itself = is_folder and within(place.location, location)
     if into_itself and moving:
         return False
+    if into_itself:  # cp notices only once it meets its own copy
+        _doubt_below(edit, place.location, "as it copies a directory into itself")
     if isinstance(option, Folder) and not moving and folder_in(place.node):
         return _merge_into(edit, location, option, place.location, weak=weak or into_itself)
     admission = edit.admit(place, weak=weak or into_itself, folder=is_folder)

@@ -65,6 +65,10 @@ class OpenFile:
                 )
             ledger.writes.append(Write(index, file, self._opened))
 
+    def reopen(self, branch: Branch, *, append: bool) -> None:
+        if not (append and self._append):
+            self.replace(branch, UNKNOWN_CONTENT, surely=False)
+
     def _unless_raced(self, branch: Branch, data: Content) -> Content:
         """If an earlier stage of the pipeline reads this very file, the bytes depend on who came first."""
         if branch.strict and branch.overlay.disturbed:
@@ -87,6 +91,10 @@ class Writer:
     def write(self, world: World, data: Content, surely: bool, optional: bool) -> None:
         for file in self._files:
             file.write(cast(Branch, world), data, surely, optional)
+
+    def reopen(self, world: World, append: bool) -> None:
+        for file in self._files:
+            file.reopen(cast(Branch, world), append=append)
 
     def content(self, world: World) -> Content:
         return cast(Branch, world).content_of(each.file for each in self._files) if self._files else UNKNOWN_CONTENT

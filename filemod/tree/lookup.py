@@ -95,9 +95,8 @@ class _Search:
                     self._fail(way, name)
                     continue
                 depth = 0 if option.target.startswith("/") else len(names)
-                self.ways.append(
-                    _Way(names[:depth], folders[: depth + 1], pending + _components(option.target), links + 1)
-                )
+                ahead = _components(option.target + "." * option.target.endswith("/"))  # that must be a directory
+                self.ways.append(_Way(names[:depth], folders[: depth + 1], pending + ahead, links + 1))
             elif not pending:
                 self._end([*names, name], option)
             elif isinstance(option, Folder):

@@ -2,41 +2,29 @@
 
 import argparse
 import itertools
+import random
 import sys
 import tempfile
 from collections import Counter
 
-from hypothesis import HealthCheck, Phase, given, seed, settings
-
 from tests.referee.judge import FAULTS
-from tests.referee.lines import lines
+from tests.referee.lines import derive, is_confined
 from tests.referee.scratch import Scratch
 from tests.referee.trial import Referee
 
-_BATCH = 200
+_PATIENCE = 1_000  # repeats in a row, after which a rule is taken to have no new line
 
 
-def distinct_lines(rule, first_seed):
-    seen = set()
-    for batch in itertools.count():
-        fresh = {line.text: line for line in _draw(rule, (first_seed, batch)) if line.text not in seen}
-        if not fresh:
-            return
-        seen.update(fresh)
-        yield from fresh.values()
-
-
-def _draw(rule, batch_seed):
-    drawn = []
-
-    @seed(repr(batch_seed))
-    @settings(max_examples=_BATCH, phases=[Phase.generate], database=None, suppress_health_check=list(HealthCheck))
-    @given(lines(rule))
-    def collect(line):
-        drawn.append(line)
-
-    collect()
-    return drawn
+def distinct_lines(rule, seed):
+    """Drawn without Hypothesis, which spends most of a long run on small variations of lines that it has tried."""
+    choose, seen, repeats = random.Random(seed).choice, set(), 0
+    while repeats < _PATIENCE:
+        line = derive(rule, choose)
+        repeats += 1
+        if line.text not in seen and is_confined(line):
+            seen.add(line.text)
+            repeats = 0
+            yield line
 
 
 def main():

@@ -52,6 +52,12 @@ class Claim(NamedTuple):
     existed: bool
     certain: bool
     data: bytes | None
+    appends_unknown: bool
+
+    def __repr__(self):
+        return (
+            f"{'' if self.certain else 'maybe '}{self.kind} {self.type}{'' if self.data is None else f' {self.data}'}"
+        )
 
     def fits(self, end):
         if self.kind == "delete" or end is None:
@@ -65,7 +71,8 @@ def claims_of(forecast, ignored=()):
         path = os.path.normpath(os.path.join(forecast.root, change.path))
         if "/.git/" not in f"{path}/" and not any(f"{path}/".startswith(f"{folder}/") for folder in ignored):
             data = change.data.read() if change.data is not None and change.type == "file" else None
-            claims[path].append(Claim(str(change.kind), str(change.type), change.existed, change.certain, data))
+            appends = data is None and change.data is not None and len(change.data.pieces()) > 1
+            claims[path].append(Claim(change.kind, change.type, change.existed, change.certain, data, appends))
     return claims
 
 
@@ -105,7 +112,8 @@ def _judge_path(claims, start, end):
     if not any(claim.fits(end) for claim in possible):
         return "wrong", f"forecast {possible}, but it is {end and end[:2]}"
     if start and start == end and start.type == "file" and len(changes) == 1:
-        return "wrong", f"forecast {possible}, but it was left alone"
+        # An append of bytes that we don't know may be an append of none.
+        return "hedged" if changes[0].appends_unknown else "wrong", f"forecast {possible}, but it was left alone"
     return ("exact", "") if len(possible) == 1 and possible[0].certain else ("hedged", f"unsure: {possible}")
 
 

@@ -83,10 +83,14 @@ def climbs(text):
     return len(_CLIMB.findall(text))
 
 
+def is_confined(line):
+    return climbs(line.text) <= MOST_CLIMBS
+
+
 @st.composite
 def _derivations(draw, rule):
     return derive(rule, lambda alternatives: draw(st.sampled_from(alternatives)))
 
 
 def lines(rule="line"):
-    return _derivations(rule).filter(lambda line: climbs(line.text) <= MOST_CLIMBS)
+    return _derivations(rule).filter(is_confined)

@@ -10,6 +10,7 @@ from commandmod.shell import directory
 from commandmod.shell.directory import Directory, enter
 from commandmod.shell.variables import Variable
 from commandmod.values import Outcome, Value
+from commandmod.world import Kind
 
 _PREVIOUS = "previous directory"  # no variable's name; without a tree, OLDPWD is unknown where a relative path is not
 
@@ -96,6 +97,9 @@ def _dirs(call: Call) -> Outcome:
 
 def _pwd(call: Call) -> Outcome:
     physically = call.options.last("L", "P") == "P" or call.state.scope.option("physical")
+    if physically and call.world.renames and call.stat(call.cwd.logical).kind is not Kind.DIRECTORY:
+        # Bash notices that the name has gone stale: from now on `pwd` and `$PWD` differ.
+        call.state.scope.directories = (call.cwd._replace(logical=values.UNKNOWN),)
     path = call.cwd.physical if physically else call.cwd.logical
     call.out(values.concat(path, "\n") if values.prefix(path).startswith("/") else None)
     return True

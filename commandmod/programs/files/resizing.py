@@ -99,7 +99,7 @@ def _dd(call: Call) -> Outcome:
     if given.get("status") != "none":
         call.complain()
     outcome, source = call.input(given["if"]) if "if" in given else (True, call.stdin(partly="count" in given))
-    if outcome is False:
+    if outcome is False and call.stat(given.get("if", ".")).kind is not Kind.DIRECTORY:  # that opens, and gives nothing
         call.out("")
         return False
     flags = {flag for key in ("conv", "oflag", "iflag") for flag in values.show(given.get(key, "")).split(",")}

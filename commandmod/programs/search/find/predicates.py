@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import posixpath
 import re
 from collections.abc import Callable
 from functools import partial
@@ -121,7 +122,14 @@ def _type(letters: str, visit: Visit, _view: View) -> Outcome:
 def _other_type(letters: str, visit: Visit, view: View) -> Outcome:
     """`-xtype` looks at a link that was followed, and follows one that was not."""
     info = view.stat(visit.located, follow=not visit.followed)
+    if info.kind is Kind.ABSENT and view.stat(_beside(visit, view), follow=False).kind is Kind.SYMLINK:
+        return None  # perhaps a loop, which is an error rather than a broken link
     return _type(letters, visit._replace(kind=Kind.SYMLINK if info.kind is Kind.ABSENT else info.kind), view)
+
+
+def _beside(visit: Visit, view: View) -> str:
+    """The path that a link names."""
+    return posixpath.join(posixpath.dirname(visit.located), view.stat(visit.located, follow=False).link or "")
 
 
 def _size_of(visit: Visit, view: View) -> int | None:
