@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from guardcheck.messages.markers import marker
 from guardcheck.messages.text import count, printable, shorten, some_of
 from guardcheck.report import Finding, Report, Verdict
@@ -20,11 +22,27 @@ def reason(report: Report) -> str:
     objections = [finding for finding in report.findings if finding.verdict is not Verdict.ALLOW]
     if not objections:
         return ""
-    lines = [_line(finding, report.command) for finding in objections[:_MOST_FINDINGS]]
-    if rest := objections[_MOST_FINDINGS:]:
-        rules = list(dict.fromkeys(finding.rule for finding in rest))
-        lines.append(f"And {count(len(rest), 'more finding')}, of {some_of(rules)}.")
+    shown, rest = condensed(objections, _MOST_FINDINGS)
+    lines = [_line(finding, report.command) for finding in shown]
+    if rest:
+        lines.append(remainder(rest))
     return "\n".join((*lines, _CLOSING[report.verdict]))
+
+
+def condensed(findings: Sequence[Finding], most: int) -> tuple[list[Finding], list[Finding]]:
+    """Those worth spelling out, and the rest. One unknown path may reach many rules, and one of them says enough."""
+    shown: list[Finding] = []
+    rest: list[Finding] = []
+    for finding in findings:
+        doubt = finding.action.startswith("may ") and not finding.paths
+        repeats = doubt and any(each.span == finding.span for each in shown)
+        (rest if repeats or len(shown) == most else shown).append(finding)
+    return shown, rest
+
+
+def remainder(findings: Sequence[Finding]) -> str:
+    rules = list(dict.fromkeys(finding.rule for finding in findings))
+    return f"And {count(len(findings), 'more finding')}: {some_of(rules)}."
 
 
 def _line(finding: Finding, command: str) -> str:

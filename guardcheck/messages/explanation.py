@@ -62,7 +62,7 @@ def _unknown(unknown: Unknown, command: str, style: Style) -> str:
 
 
 def _citation(citation: dict[str, Any]) -> str:
-    where = f"found at line {citation.get('line')}" if citation.get("found") else citation.get("problem") or "not found"
+    where = citation["problem"] or f'found at line {citation["line"]}, in "{citation["message"]}"'
     return printable(f'"{shorten(str(citation.get("quote") or "…"), 80)}": {where}')
 
 

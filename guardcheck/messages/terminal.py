@@ -7,8 +7,8 @@ from typing import NamedTuple, TextIO
 from unicodedata import combining, east_asian_width
 
 from commandmod.model import Span
-from guardcheck.messages.agent import advice, deed
-from guardcheck.messages.text import count, printable, shorten
+from guardcheck.messages.agent import advice, condensed, deed, remainder
+from guardcheck.messages.text import printable, shorten
 from guardcheck.report import Finding, Report, Verdict
 
 _CODES = {"bold": "1", "dim": "2", "red": "31", "green": "32", "yellow": "33", "cyan": "36"}
@@ -33,16 +33,11 @@ class Style(NamedTuple):
 
 
 def verdict_lines(report: Report, style: Style) -> list[str]:
-    lines = [] if report.verdict is not Verdict.ALLOW else [f"{style.verdict(Verdict.ALLOW)}: no objection"]
-    for finding in report.findings[:_MOST_FINDINGS]:
-        lines += (
-            ["", *_finding_lines(finding, report.command, style)]
-            if lines
-            else _finding_lines(finding, report.command, style)
-        )
-    if len(report.findings) > _MOST_FINDINGS:
-        lines += ["", f"and {count(len(report.findings) - _MOST_FINDINGS, 'more finding')}; --json lists them all"]
-    return lines
+    shown, rest = condensed(report.findings, _MOST_FINDINGS)
+    blocks = [[f"{style.verdict(Verdict.ALLOW)}: no objection"]] if report.verdict is Verdict.ALLOW else []
+    blocks += [_finding_lines(finding, report.command, style) for finding in shown]
+    blocks += [[f"{remainder(rest)} --json lists them all."]] if rest else []
+    return [line for block in blocks for line in ("", *block)][1:]
 
 
 def _finding_lines(finding: Finding, command: str, style: Style) -> list[str]:

@@ -19,7 +19,7 @@ class Case:
     def __init__(self, line: str, forecast: Forecast, book: Rulebook, findings: Findings, transcript: Source) -> None:
         self.line, self.forecast, self.book, self.findings = line, forecast, book, findings
         self._transcript = transcript
-        self.wiped: set[str] = set()  # directories outside the project whose removal is denied, and too big to list
+        self.wiped: set[str] = set()  # directories whose removal is denied, and that are not worth listing
 
     @cached_property
     def evidence(self) -> Evidence:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from commandmod.content import EMPTY, UNKNOWN_CONTENT, Content
 from filemod.model import Change, ChangeKind
-from guardcheck.policy.model import POLICY_NAME
+from guardcheck.policy.model import PACKS, POLICY_NAME
 from guardcheck.report import Verdict
 from guardcheck.rules.case import Case, access, action, is_directory
 from guardcheck.rules.content import breach
@@ -47,7 +47,7 @@ class _ChangeJudge:
     def _judge_inside(self, step: Change, rules: Sequence[PlacedRule]) -> None:
         rules = [each for each in rules if each.may_cover_below(step.location)]
         if step.location in self._case.wiped:
-            rules = [each for each in rules if not each.rule.outside_project]
+            rules = [each for each in rules if not (each.rule.outside_project or each.rule.source in PACKS)]
         if not rules:
             return
         covers_all = any(each.covers(step.location + "/\0") for each in rules)  # then a filter only doubles the work

@@ -175,7 +175,8 @@ class CommandJudge:
                 if self._is_guarded(word):
                     yield words[index:]
             elif "\n" not in word:  # one line of shell, as `ssh host 'cd app && npm publish'` has
-                for piece in word.replace("&&", ";").replace("|", ";").split(";"):
+                text = word.partition("=")[2] if word.startswith("--") else word
+                for piece in text.replace("&&", ";").replace("|", ";").split(";"):
                     parts = piece.removeprefix(" ").removeprefix("sudo ").split()
                     if parts and self._is_guarded(parts[0]):
                         yield [part.strip("'\"") for part in parts]

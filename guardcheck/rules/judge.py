@@ -12,7 +12,7 @@ from commandmod.limits import LimitExceeded
 from commandmod.model import Unknown, UnknownKind
 from filemod.model import Forecast
 from guardcheck.policy.errors import PolicyError
-from guardcheck.policy.model import ALWAYS_ON, Policy
+from guardcheck.policy.model import ALWAYS_ON, BUILT_IN, PACKS, Policy
 from guardcheck.report import Finding, Report, Verdict, strictest
 from guardcheck.rules.case import Case
 from guardcheck.rules.commands import CommandJudge
@@ -77,13 +77,17 @@ class Judge(NamedTuple):
 
     def _parts(self, forecast: Forecast) -> list[Callable[[Case], None]]:
         """Only what the line needs is run, or even imported."""
-        parts: list[Callable[[Case], None]] = [self._judge_commands]
-        if forecast.steps:
-            from guardcheck.rules.changes import judge_changes
+        parts: list[Callable[[Case], None]] = [self._judge_commands, _visit_steps]
+        sweeps = any(step.sweep for step in forecast.steps)
+        if sweeps or any(each.bin == "rm" for each in forecast.invocations):
             from guardcheck.rules.wipes import judge_wipes
 
-            parts += (_visit_steps, judge_wipes, judge_changes)
-        if any(step.sweep for step in forecast.steps):
+            parts.append(judge_wipes)
+        if forecast.steps:
+            from guardcheck.rules.changes import judge_changes
+
+            parts.append(judge_changes)
+        if sweeps:
             from guardcheck.rules.unsaved import judge_unsaved
 
             parts.append(judge_unsaved)
@@ -117,7 +121,7 @@ class Judge(NamedTuple):
         return found
 
     def _lifted(self, findings: list[Finding]) -> tuple[Finding, ...]:
-        """Strictest first, after any recorded decisions have had their say."""
+        """Strictest first and the project's own rules next, after any recorded decisions have had their say."""
         if findings and self.decisions:
             from guardcheck.state import has_decisions
 
@@ -127,7 +131,9 @@ class Judge(NamedTuple):
                 fixed = [each for each in findings if each.rule in ALWAYS_ON]
                 findings = [*fixed, *lift([each for each in findings if each not in fixed], self.book.found.root)]
         order = (Verdict.DENY, Verdict.ASK, Verdict.ALLOW)
-        return tuple(sorted(findings, key=lambda finding: order.index(finding.verdict)))
+        rules = (rule for policy in self.book.found.policies for rule in policy.rules)
+        packed = {rule.id for rule in rules if rule.source in (*PACKS, BUILT_IN)} if len(findings) > 1 else ()
+        return tuple(sorted(findings, key=lambda finding: (order.index(finding.verdict), finding.rule in packed)))
 
 
 def _visit_steps(case: Case) -> None:

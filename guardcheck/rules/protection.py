@@ -17,7 +17,7 @@ def completed(policy: Policy, found: PolicySet) -> list[FileRule]:
     rules = [rule for rule in policy.rules if isinstance(rule, FileRule)]
     if policy.source == BUILT_IN:
         policies, settings = rules
-        own = policies._replace(paths=tuple(map(literally, _own_paths(found))), by_name=False)
+        own = policies._replace(paths=tuple(map(literally, _own_paths(found))))
         return [policies, own, settings._replace(paths=(*settings.paths, *_settings_paths()))]
     if policy.facts:
         advice = "The facts file is given to the agent whole, so keep it short."
@@ -28,7 +28,7 @@ def completed(policy: Policy, found: PolicySet) -> list[FileRule]:
 
 def is_any_policy(rule: FileRule) -> bool:
     """Whether it is the rule on a policy anywhere in the project, for which no whole tree should be searched."""
-    return rule.id == "guard-files" and rule.by_name
+    return rule.source == BUILT_IN and rule.paths == (POLICY_NAME,)
 
 
 def _own_paths(found: PolicySet) -> list[str]:

@@ -32,8 +32,8 @@ def judge_reads(case: Case) -> None:
 
 
 def _is_merely_found(case: Case, read: Read) -> bool:
-    """Whether `find` came upon the file in a search that names neither it nor the folder that it is in."""
-    if not any(each.bin == "find" for each in case.forecast.invocations):
+    """Whether the file came out of a search, in a line that names neither it nor the folder that it is in."""
+    if not any(each.bin in ("find", "xargs") for each in case.forecast.invocations):
         return False
     from fnmatch import fnmatchcase
 

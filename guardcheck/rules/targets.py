@@ -14,6 +14,7 @@ from guardcheck.rules.placed import PlacedRule
 from guardcheck.rules.protection import is_any_policy
 from guardcheck.rules.shapes import Shape
 
+_DISCARDING = frozenset({"checkout", "clean", "reset", "restore", "switch", "read-tree", "-f", "-rf", "-fr", "--force"})
 _EXAMPLES = 3  # existing files that a message names
 
 
@@ -46,7 +47,7 @@ class _Doubt:
         if not accesses or (target.search and not rule.searches):
             return
         if rule.wipes or rule.unsaved:
-            if "delete" in accesses and target.recursive:
+            if "delete" in accesses and target.recursive and not self._is_careful_git():
                 self._report("wipe" if rule.wipes else "destroy", self._wiped() if rule.wipes else self._unsaved())
         elif rule.outside_project:
             if self._may_lie_outside():
@@ -55,6 +56,13 @@ class _Doubt:
             self._judge_by_name(accesses)
         elif not self._judge_existing(accesses) and "create" in accesses and self._may_be_new():
             self._object("create", [])
+
+    def _is_careful_git(self) -> bool:
+        """Git never wipes a directory, and throws work away only in a few of its commands."""
+        own = [each for each in self._case.forecast.invocations if each.span == self._unknown.span]
+        git = [each for each in own if each.bin == "git"]
+        discards = any(not _DISCARDING.isdisjoint(each.argv) for each in git)
+        return bool(git) and own[-1].bin == "git" and (self._rule.wipes or not discards)
 
     def _judge_by_name(self, accesses: list[str]) -> None:
         """A change may still hit a file that exists. Policies have a second rule for that, which needs no search."""
@@ -79,6 +87,7 @@ class _Doubt:
         relative = self._case.book.places.relative
         path = values.show(self._target.path)
         what = "a file that is not known" if path == "…" else relative(path) if path.startswith("/") else path
+        what = "files in the project" if what in (".", "…") else what
         such_as = f", such as {some_of([relative(each) for each in examples])}" if examples else ""
         self._case.findings.doubted(self._rule, self._placed.policy, self._unknown.span, f"may {verb} {what}{such_as}")
 
@@ -102,8 +111,16 @@ class _Doubt:
         always = not self._rule.judges_content or accesses == ["read"]
         always = always or ("delete" in accesses and (self._rule.append_only or bool(self._rule.require_citation)))
         if always or "modify" in accesses:
-            found = self._shape.existing(tree, placed.paths.starts(), placed.concerns)
+            found = self._shape.existing(tree, self._starts(), placed.concerns)
             yield from (location for location in found if always or self._may_break(tree.original(location)))
+
+    def _starts(self) -> list[str]:
+        """For a `by_name` rule, an unknown such as an archive's members is not taken to reach into `.git`."""
+        starts = self._placed.paths.starts()
+        lenient = (
+            self._rule.by_name and not self._case.book.found.strict and "/.git/" not in self._shape.directory + "/"
+        )
+        return [start for start in starts if "/.git/" not in start] if lenient else starts
 
     def _may_break(self, before: Content | None) -> bool:
         if not self._rule.judges_content or self._rule.require_citation:

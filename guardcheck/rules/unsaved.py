@@ -41,7 +41,7 @@ class Work:
 
     def repository_of(self, location: str) -> str | None:
         """The repository that outlives the removal of this path."""
-        directory = location if location == self._places.root else os.path.dirname(location)
+        directory = location if location == self._places.root else os.path.dirname(location.removesuffix("/.git"))
         if directory not in self._tops:
             self._tops[directory] = find_top_level(directory)
         return self._tops[directory]

@@ -3,51 +3,88 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Iterator, Sequence
 
+from commandmod.model import Invocation, Span
 from filemod.model import Change, ChangeKind
 from guardcheck.report import Verdict
 from guardcheck.rules.case import Case, is_directory
 from guardcheck.rules.placed import PlacedRule
 
+_SELECTING = frozenset({"-name", "-iname", "-path", "-ipath", "-regex", "-iregex"})
+
 
 def judge_wipes(case: Case) -> None:
-    removals = [
-        step for step in case.forecast.steps if step.kind is ChangeKind.DELETE and step.existed and not step.moved_to
-    ]
-    if not any(step.sweep or step.subtree for step in removals):
+    removals = [step for step in case.forecast.steps if _is_removal(step) and (step.sweep or step.subtree)]
+    attempts = list(_attempts(case))
+    if not (removals or attempts):
         return
-    for placed in case.book.rules(reading=False):
-        for pattern in placed.paths.patterns if placed.rule.wipes else ():
-            target = pattern.start or "/"
-            if placed.covers(target, True) and os.path.isdir(target) and not os.path.islink(target):
-                _judge_target(case, placed, target, removals)
-
-
-def _judge_target(case: Case, placed: PlacedRule, target: str, removals: list[Change]) -> None:
     places = case.book.places
-    whole = [step for step in removals if is_directory(step) and places.contains(step.location, target)]
-    for step in whole or _emptying(case, target, removals):
-        case.findings.broken(placed.rule, step.span, "wipes")[places.relative(target)] = True
-        if placed.rule.verdict is Verdict.DENY and not places.contains(places.root, step.location):
-            case.wiped.add(step.location)
+    for placed in case.book.rules(reading=False):
+        for target in _targets(placed) if placed.rule.wipes else ():
+            whole = [step for step in removals if is_directory(step) and places.contains(step.location, target)]
+            steps = whole or _emptying(case, target, removals) or _draining(case, target, removals)
+            tried = [span for span, location in attempts if places.contains(location, target)]
+            for span in (*(step.span for step in steps), *tried):
+                case.findings.broken(placed.rule, span, "wipes")[places.relative(target)] = True
+            if placed.rule.verdict is Verdict.DENY:
+                case.wiped.update(step.location for step in steps if _is_vast(case, step.location))
 
 
-def _emptying(case: Case, target: str, removals: list[Change]) -> list[Change]:
+def _is_removal(step: Change) -> bool:
+    return step.kind is ChangeKind.DELETE and step.existed and not step.moved_to
+
+
+def _is_vast(case: Case, location: str) -> bool:
+    places = case.book.places
+    return location.endswith("/.git") or not places.contains(places.root, location)
+
+
+def _targets(placed: PlacedRule) -> Iterator[str]:
+    starts = (pattern.start or "/" for pattern in placed.paths.patterns)
+    return (each for each in starts if placed.covers(each, True) and os.path.isdir(each) and not os.path.islink(each))
+
+
+def _attempts(case: Case) -> Iterator[tuple[Span, str]]:
+    """`rm -r .` fails, and `rm -r ~/*` may match nothing. Neither is a change, but the agent's next try would be."""
+    for each in case.forecast.invocations:
+        if each.bin == "rm" and each.reached and each.cwd and not {"r", "R", "recursive"}.isdisjoint(each.flags):
+            for word in each.argv[1:]:
+                if word.rstrip("/").rpartition("/")[2] in (".", "..", "*"):
+                    path = os.path.join(case.forecast.cwd, each.cwd, word.removesuffix("*"))
+                    if os.path.isdir(path):
+                        yield each.span, os.path.realpath(path)
+
+
+def _emptying(case: Case, target: str, removals: Sequence[Change]) -> list[Change]:
     """The steps of a sweep such as `rm -rf *` that takes every visible entry, with a directory among them.
 
     Entries that the line names one by one are no such sweep, however few the directory has.
     """
-    entries = {
-        step.location.rpartition("/")[2]: step
-        for step in removals
-        if step.sweep and os.path.dirname(step.location) == target
-    }
-    words = set(case.line.replace("/", " ").replace('"', " ").replace("'", " ").split())
-    if not any(map(is_directory, entries.values())) or words.issuperset(entries):
+    entries = {step.location.rpartition("/")[2]: step for step in removals if os.path.dirname(step.location) == target}
+    if not any(map(is_directory, entries.values())):
         return []
+    words = set(case.line.replace("/", " ").replace('"', " ").replace("'", " ").split())
     try:
         visible = [name for name in os.listdir(target) if not name.startswith(".")]
     except OSError:
         return []
     spared = [name for name in visible if name not in entries and not os.path.ismount(os.path.join(target, name))]
-    return list(entries.values()) if len(visible) > 1 and not spared else []
+    return [] if len(visible) < 2 or spared or words.issuperset(entries) else list(entries.values())
+
+
+def _draining(case: Case, target: str, removals: Sequence[Change]) -> list[Change]:
+    """The steps of a `find` over the directory that selects no names, and leaves none of its files."""
+    places = case.book.places
+    searches = (each for each in case.forecast.invocations if each.bin == "find" and _SELECTING.isdisjoint(each.argv))
+    if not any(places.contains(_start_of(case, each), target) for each in searches):
+        return []
+    steps = {step.location: step for step in removals if places.contains(target, step.location)}
+    left = case.forecast.tree.existing(target, lambda location, _: location not in steps) if steps else ()
+    spared = any(not directory and not os.path.islink(location) for location, directory in left)
+    return [] if spared else list(steps.values())
+
+
+def _start_of(case: Case, search: Invocation) -> str:
+    named = next((word for word in search.argv[1:2] if not word.startswith("-")), ".")
+    return os.path.realpath(os.path.join(case.forecast.cwd, search.cwd or ".", named))
