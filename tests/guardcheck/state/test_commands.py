@@ -116,7 +116,9 @@ def test_the_log_lists_refusals_even_while_the_policy_is_broken(guarded):
     assert json.loads(guarded.cli("log", "--json", "--last", "1")[1])["command"] == "$A"
 
 
-def test_the_journal_tells_each_thing_once(guarded):
+def test_the_journal_tells_each_thing_once(guarded, monkeypatch):
+    start = moments.now()
+    monkeypatch.setattr(moments, "now", lambda: start)  # so that midnight can't fall within the test
     for line in ("rm db/1.sql", "rm db/1.sql", "unlink db/1.sql", "rm db/2.sql # `x`", "npm publish"):
         guarded.bash(line)
     guarded.bash("rm db/1.sql", session_id="another")
