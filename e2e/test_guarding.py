@@ -2,6 +2,10 @@
 
 import json
 import shutil
+import socket
+import tempfile
+import time
+from pathlib import Path
 
 import pytest
 
@@ -76,14 +80,20 @@ def test_the_call_s_own_directory_counts(agent):
     assert "Add a new migration." in model.heard()
 
 
-def test_resident_mode(agent, tmp_path_factory):
-    runtime = tmp_path_factory.mktemp("run")
+def test_resident_mode(agent):
+    runtime = Path(tempfile.mkdtemp(dir="/tmp"))  # a socket's path is short
     agent.environment["XDG_RUNTIME_DIR"] = str(runtime)
     agent.write(FILES)
     agent.install("--resident")
     try:
         agent.run(agent.shell(f"({FORBIDDEN})"), agent.shell(HARMLESS))
         assert (agent.read(FROZEN), agent.read("made.txt")) == (FILES[FROZEN], "")
+        deadline = time.monotonic() + 120
+        while not (sockets := [path for path in runtime.glob("guard-check-*/*") if path.is_socket()]):
+            assert time.monotonic() < deadline
+            time.sleep(0.1)
+        with socket.socket(socket.AF_UNIX) as connection:  # the server outlives the agent that started it
+            connection.connect(str(sockets[0]))
     finally:
         shutil.rmtree(runtime, ignore_errors=True)  # a server ends when its socket is gone
 

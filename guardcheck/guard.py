@@ -126,6 +126,15 @@ class Guard:
         """A file that a policy names, from wherever the policy was read. None if it is absent."""
         return self._found.source.source_for(path).read(path)
 
+    def at(self, cwd: Path) -> Guard:
+        """The same guard as seen from another directory, where other policies may apply."""
+        moved = object.__new__(type(self))
+        for name in Guard.__slots__:
+            setattr(moved, name, getattr(self, name))
+        moved._cwd = os.path.join(self._cwd, cwd)
+        moved._found = self._discover(moved._cwd)
+        return moved
+
     def judge(self, forecast: Forecast, line: str = "") -> Report:
         return self._report(line, forecast.cwd, lambda *_: forecast, None)
 

@@ -1,6 +1,6 @@
 """`guard-check hook`: answer one event of an agent's harness."""
 
-from guardcheck.hooks.runner import print_and_exit, read_input, run_hook
+import gc
 
 _HELP = """\
 usage: guard-check hook [--harness NAME] [--root DIR] [--policy FILE] [--policy-ref REF]
@@ -15,6 +15,9 @@ Answer one event of an agent's harness, given as JSON on standard input. `guard-
 
 def run(arguments: list[str]) -> int:
     if arguments not in (["-h"], ["--help"]):
+        gc.set_threshold(200_000)  # importing makes many objects and no garbage
+        from guardcheck.hooks.runner import print_and_exit, read_input, run_hook
+
         run_hook(arguments, read_input, print_and_exit)
     print(_HELP)
     return 0

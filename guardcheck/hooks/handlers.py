@@ -26,7 +26,7 @@ def answer(harness: Harness, options: Options, guard: Guard | None = None) -> Js
     try:
         if event.kind == "before_tool" and tools.pending(event.tool, event.arguments) is None:
             return harness.no_objection()
-        return _answer(harness, event, guard or _load(event, options))
+        return _answer(harness, event, guard.at(event.cwd) if guard else _load(event, options))
     except BaseException as error:
         if event.kind == "before_tool" and event.session != TRIAL_SESSION:
             _log_failure(event, options.root or event.project or event.cwd, error)

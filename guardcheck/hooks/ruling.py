@@ -36,5 +36,7 @@ def rule_on_record(
     if report.findings:
         from guardcheck.companion.refusals import settle
 
+        if report.forecast:  # the decisions that lifted a finding are those of the project that the call runs in
+            session = session._replace(root=report.forecast.root)
         report, note = settle(report, session, tool=tool, cwd=cwd, call=call, parent=parent, can_ask=can_ask)
     return rule_on(report, can_ask=can_ask, note=note)

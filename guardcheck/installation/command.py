@@ -9,7 +9,7 @@ import sys
 from guardcheck.hooks.options import Options
 from guardcheck.installation.layouts import OR_BLOCK
 
-_CLIENT = "guardcheck/resident/client.py"
+CLIENT = "guardcheck/resident/client.py"
 _OPERATORS = frozenset(";&|()<>")
 
 
@@ -23,7 +23,7 @@ def _program(resident: bool) -> list[str]:
 
     if resident:
         packages = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
-        return [sys.executable, "-P", "-S", os.path.join(packages, _CLIENT)]
+        return [sys.executable, "-P", "-S", os.path.join(packages, CLIENT)]
     for script in (os.path.abspath(sys.argv[0]), os.path.join(sysconfig.get_path("scripts"), "guard-check")):
         if os.path.basename(script) == "guard-check" and os.path.isfile(script) and os.access(script, os.X_OK):
             return [script]
@@ -51,7 +51,7 @@ def is_only_our_hook(command: str) -> bool:
 
 def _hook_position(words: list[str]) -> int | None:
     for index, word in enumerate(words[:-1]):
-        ours = os.path.basename(word) in ("guard-check", "guardcheck") or word.endswith(_CLIENT)
+        ours = os.path.basename(word) in ("guard-check", "guardcheck") or word.endswith(CLIENT)
         if ours and words[index + 1] == "hook":
             return index
     return None

@@ -6,12 +6,14 @@ import os
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
+from guardcheck.installation.command import CLIENT
 from guardcheck.installation.document import SettingsError, parse_settings
 from guardcheck.installation.entries import Registration, registrations, switched_off
 from guardcheck.installation.files import read_file
 from guardcheck.installation.layouts import Json, Layout
 from guardcheck.installation.trial import try_hook
 from guardcheck.installation.trust import TRUST_STEPS, codex_trust
+from guardcheck.resident.client import socket_path
 
 
 class Remark(NamedTuple):
@@ -33,6 +35,7 @@ def diagnose(layout: Layout, project: str) -> list[Remark]:
             remarks += _switches(files, found)
             remarks += _trials(layout, path, found, project)
             remarks += _gaps(layout, path, found)
+            remarks += _resident_folder(found)
             remarks += _trust(layout, path, project)
     return remarks
 
@@ -69,6 +72,14 @@ def _gaps(layout: Layout, path: str, found: list[Registration]) -> Iterator[Rema
         yield Remark("note", f"it is not registered for {', '.join(missing)}; {remedy}")
     if layout.name == "cursor" and os.path.islink(path):
         yield Remark("problem", f"{path} is a link, which Cursor is reported to ignore")
+
+
+def _resident_folder(found: list[Registration]) -> Iterator[Remark]:
+    if any(CLIENT in each.command for each in found):
+        try:
+            socket_path(dict(os.environb))
+        except OSError as error:
+            yield Remark("note", f"resident mode is not in use, so each call loads the guard anew: {error}")
 
 
 def _trust(layout: Layout, path: str, project: str) -> Iterator[Remark]:

@@ -16,6 +16,7 @@ import sys
 GREETING = b"+"
 GREETING_SECONDS = 1.0
 REPLY_SECONDS = 10.0  # just past the server's own deadline
+_BASE_BYTES = 72  # a socket's whole path may have about 100
 _PRIVATE_FOLDER = 0o040700
 _PAYLOAD_SECONDS = 8
 _PAYLOAD_BYTES = 64 * 1024 * 1024  # as in the runner, which reports a larger one
@@ -23,17 +24,21 @@ _PAYLOAD_BYTES = 64 * 1024 * 1024  # as in the runner, which reports a larger on
 
 def socket_path(environment: dict[bytes, bytes]) -> bytes:
     """One for each installation and interpreter, in a folder that only this user can enter. Raises OSError if not."""
-    base = environment.get(b"XDG_RUNTIME_DIR") or environment.get(b"TMPDIR") or b"/tmp"
+    named = (environment.get(b"XDG_RUNTIME_DIR", b""), environment.get(b"TMPDIR", b""))
+    usable = (
+        each for each in named if each[:1] == b"/" and len(each) <= _BASE_BYTES and posix.access(each, posix.W_OK)
+    )
+    base = next(usable, b"/tmp")
     folder = b"%s/guard-check-%d" % (base, posix.geteuid())
     try:
         status = posix.lstat(folder)
     except FileNotFoundError:
         posix.mkdir(folder, 0o700)
         status = posix.lstat(folder)
-    if status.st_mode & 0o170777 != _PRIVATE_FOLDER or status.st_uid != posix.geteuid() or base[:1] != b"/":
-        raise PermissionError(f"{folder!r} is not a private folder")
+    if status.st_mode & 0o170777 != _PRIVATE_FOLDER or status.st_uid != posix.geteuid():
+        raise PermissionError(f"{folder.decode(errors='replace')} is not a private folder")
     identity = int.from_bytes(f"{sys.executable}\0{__file__}".encode(errors="surrogateescape"))
-    return b"%s/%x" % (folder, identity % (2**61 - 1))
+    return b"%s/%x" % (folder, identity % (2**31 - 1))
 
 
 def ask(path: bytes, words: list[str], payload: bytes) -> tuple[int, bytes, bytes]:

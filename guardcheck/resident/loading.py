@@ -5,19 +5,18 @@ from __future__ import annotations
 import importlib
 import os
 import pkgutil
-import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
 import commandmod
 import filemod
 import grounding
 import guardcheck
-from guardcheck.policy.model import POLICY_NAME
 
 _PACKAGES = (commandmod, filemod, grounding, guardcheck)
 # No call needs these, and each fork costs more with all that is loaded.
 _UNNEEDED = ("guardcheck.cli", "guardcheck.frameworks", "guardcheck.resident", "__main__", "cross_check")
+_NOWHERE = "/dev/null/nowhere"
 _SAMPLES = ("git status && ls | head", 'cd a; for f in *; do sed -i s/a/b/ "$f"; done', "cat x > y; rm -r z; make")
 
 
@@ -44,15 +43,18 @@ def _sources(top: str) -> Iterator[str]:
 
 
 def warm_up() -> None:
-    """Import what calls may need, and judge a few lines in an empty folder, which compiles the built-in rules."""
+    """Import what calls may need, and compile the built-in rules by using them."""
     for package in _PACKAGES:
         for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
             if not any(part in module.name for part in _UNNEEDED):
                 with suppress(Exception):  # the call that needs it will report that
                     importlib.import_module(module.name)
-    with suppress(Exception), tempfile.TemporaryDirectory() as folder:
-        with open(os.path.join(folder, POLICY_NAME), "w") as policy:
-            policy.write("version = 1\n")
-        guard = guardcheck.Guard.load(folder)
-        for line in _SAMPLES:
+    rehearse(_SAMPLES)
+
+
+def rehearse(lines: Iterable[str] = ("git status | head > x",)) -> None:
+    """Judge lines in a folder that can't exist. In a new fork, this also copies the memory that a call will write."""
+    with suppress(Exception):
+        guard = guardcheck.Guard.load(_NOWHERE, env={"HOME": _NOWHERE})
+        for line in lines:
             guard.check(line)

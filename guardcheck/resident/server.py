@@ -1,28 +1,27 @@
-"""The resident process. It loads the code once, and forks for each call.
+"""The resident process. It loads the code once, and keeps one fork of itself waiting for the next call.
 
-It never looks at a project itself. Each call gets a fresh copy of it, with the client's directory and environment,
-so nothing of a tree or a policy outlives the call, and a crash or a deadline ends only that copy.
+It never looks at a project itself. Each call gets a fresh fork, so nothing of a tree or a policy outlives the call,
+and a crash or a deadline ends only that fork.
 """
 
 from __future__ import annotations
 
 import fcntl
 import gc
-import marshal
 import os
 import select
 import signal
 import socket
 import sys
 from contextlib import suppress
-from typing import NoReturn
 
-from guardcheck.hooks.runner import Reply, run_hook
-from guardcheck.resident.client import GREETING, REPLY_SECONDS
-from guardcheck.resident.loading import Installation, warm_up
+from guardcheck.resident.loading import Installation, rehearse, warm_up
+from guardcheck.resident.worker import answer_call
 
 IDLE_SECONDS = 15 * 60.0
 _LOOK_SECONDS = 2.0  # between looks at whether the socket is still there
+_HEAD_START_SECONDS = 0.05  # that a call gets before the next fork competes with it
+_TAKEN = b"+"
 
 
 def serve(path: str, idle_seconds: float = IDLE_SECONDS) -> None:
@@ -44,16 +43,45 @@ def serve(path: str, idle_seconds: float = IDLE_SECONDS) -> None:
         listener.bind(path)
         listener.listen(socket.SOMAXCONN)
         identity = _identity(path)
-        while _await_call(listener, path, identity, idle_seconds) and installation.is_unchanged():
-            with listener.accept()[0] as connection:
-                if os.fork() == 0:
-                    lock.close()
-                    listener.close()
-                    _answer(connection)
+        while _await_call(_fork(listener, installation, lock.fileno()), listener, path, identity, idle_seconds):
+            pass
         if _identity(path) == identity:
             with suppress(FileNotFoundError):
                 os.unlink(path)
         lock.truncate(0)
+
+
+def _fork(listener: socket.socket, installation: Installation, lock: int) -> socket.socket:
+    """Returns our end of a line to the fork. It says there when it has taken a call, and ends if we hang up first."""
+    ours, theirs = socket.socketpair()
+    if os.fork():
+        theirs.close()
+        return ours
+    try:
+        os.close(lock)
+        ours.close()
+        if not select.select([listener], [], [], 0)[0]:
+            rehearse()
+        if theirs not in select.select([listener, theirs], [], [])[0] and installation.is_unchanged():
+            connection, _ = listener.accept()
+            listener.close()
+            theirs.sendall(_TAKEN)
+            answer_call(connection)
+    finally:
+        os._exit(0)
+
+
+def _await_call(fork: socket.socket, listener: socket.socket, path: str, identity: int | None, seconds: float) -> bool:
+    """Whether the fork took a call."""
+    with fork:
+        while not select.select([fork], [], [], min(seconds, _LOOK_SECONDS))[0]:
+            seconds -= _LOOK_SECONDS
+            if seconds <= 0 or _identity(path) != identity:
+                return False
+        if fork.recv(1) != _TAKEN:
+            return False
+        select.select([fork, listener], [], [], _HEAD_START_SECONDS)
+    return True
 
 
 def _identity(path: str) -> int | None:
@@ -61,42 +89,6 @@ def _identity(path: str) -> int | None:
         return os.lstat(path).st_ino
     except OSError:
         return None
-
-
-def _await_call(listener: socket.socket, path: str, identity: int | None, seconds: float) -> bool:
-    while seconds > 0 and _identity(path) == identity:
-        if select.select([listener], [], [], min(seconds, _LOOK_SECONDS))[0]:
-            return True
-        seconds -= _LOOK_SECONDS
-    return False
-
-
-def _answer(connection: socket.socket) -> NoReturn:
-    """If this fails, the client gets no reply and makes the check itself."""
-
-    def finish(reply: Reply) -> NoReturn:
-        try:
-            connection.sendall(marshal.dumps(reply.encoded()))
-            connection.close()  # the client need not wait for our memory to be freed
-        finally:
-            os._exit(0)
-
-    try:
-        signal.signal(signal.SIGCHLD, signal.SIG_DFL)  # git's exit status is needed
-        connection.settimeout(REPLY_SECONDS)
-        connection.sendall(GREETING)
-        words, cwd, environment, payload = marshal.loads(b"".join(iter(lambda: connection.recv(1 << 16), b"")))
-        os.chdir(cwd)
-        _adopt(environment)
-        run_hook(words, lambda: payload, finish)
-    finally:
-        os._exit(1)
-
-
-def _adopt(environment: dict[bytes, bytes]) -> None:
-    for name in os.environb.keys() - environment.keys():
-        del os.environb[name]
-    os.environb.update(environment.items() - os.environb.items())
 
 
 if __name__ == "__main__":

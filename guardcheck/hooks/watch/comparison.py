@@ -29,6 +29,7 @@ _MOST_FINDINGS = 8
 def compare(guard: Guard, session: Session, saved: bytes) -> str:
     """What to tell the agent. Empty if no rule was broken."""
     before = Snapshot.decode(saved)
+    guard = guard.at(before.cwd)
     changed = _differences(before, survey(guard, before))
     if not changed:
         return ""
@@ -45,14 +46,16 @@ def compare(guard: Guard, session: Session, saved: bytes) -> str:
         from guardcheck.companion.subagents import note_changed
 
         note_changed(session, [step.path for step in steps])
-    report = guard.judge(Forecast((), steps, (), (), guard.root, guard.root, _Before(before.files)))
+    report = guard.judge(Forecast((), steps, (), (), guard.root, before.cwd, _Before(before.files)))
     return _notice([finding for finding in report.findings if finding.verdict is not Verdict.ALLOW], steps)
 
 
 def _differences(before: Snapshot, now: Snapshot) -> dict[str, Version | None]:
     """Each file that is new, different or gone, with what it is now."""
     reader = Reader(before.files, before.taken_at)
-    changed = {location: now.files[location] for location in now.files.keys() - before.files.keys() if before.complete}
+    # An old file that is new to the list came under a rule during the call, as when a pull changes the policy.
+    added = (location for location in now.files.keys() - before.files.keys() if before.complete)
+    changed = {each: now.files[each] for each in added if not now.files[each].settled_by(before.taken_at)}
     present = {location: now.files.get(location) or reader.version(location) for location in before.files}
     differing = {each: new for each, new in present.items() if not (new and new.has_bytes_of(before.files[each]))}
     return dict(sorted({**changed, **differing}.items()))

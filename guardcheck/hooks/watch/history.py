@@ -8,6 +8,8 @@ from typing import NamedTuple
 
 from filemod.git import GitError, layout, open_repository
 
+_REFTABLE = "refs/heads/.invalid"  # what HEAD says in a repository that keeps its refs in that format
+
 
 class Position(NamedTuple):
     root: str
@@ -22,8 +24,9 @@ def position(directory: str) -> Position | None:
     if not root or not own:
         return None
     try:
-        commit = layout.ref(layout.common_directory(own), name) if (name := layout.branch(own)) else None
-        if commit is None and (repository := open_repository(root)):
+        name = layout.branch(own)
+        commit = layout.ref(layout.common_directory(own), name) if name else layout.ref(own, "HEAD")
+        if name == _REFTABLE and (repository := open_repository(root)):
             commit = repository.head()
         return Position(root, commit or "", os.path.getsize(_reflog(own)) if os.path.isfile(_reflog(own)) else 0)
     except (GitError, OSError):

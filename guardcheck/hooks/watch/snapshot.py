@@ -24,6 +24,7 @@ class Snapshot(NamedTuple):
     taken_at: int
     files: dict[str, Version]
     complete: bool = True  # False if a limit ended the listing
+    cwd: str = ""  # the policies that apply are those of the directory that the call starts in
     head: Position | None = None
     commits: bool = False  # the line runs `git commit`
 
@@ -31,17 +32,18 @@ class Snapshot(NamedTuple):
     def decode(cls, data: bytes) -> Snapshot:
         """What can't be read stands for no files."""
         try:
-            taken_at, files, complete, head, commits = json.loads(data)
+            taken_at, files, complete, cwd, head, commits = json.loads(data)
             versions = {location: Version(*version) for location, version in files.items()}
-            return cls(int(taken_at), versions, complete, head and Position(*head), commits)
+            return cls(int(taken_at), versions, complete, str(cwd), head and Position(*head), commits)
         except (ValueError, TypeError, AttributeError):
             return cls(0, {}, complete=False)
 
 
 def take_snapshot(guard: Guard, session: Session, name: str, report: Report) -> None:
-    snapshot = survey(guard, Snapshot.decode(sessions.load(session, _LATEST) or b""))
+    cwd = report.forecast.cwd if report.forecast else ""
+    snapshot = survey(guard.at(cwd), Snapshot.decode(sessions.load(session, _LATEST) or b""))
     commits = any(each.bin == "git" and "commit" in each.argv for each in report.invocations)
-    data = json.dumps(snapshot._replace(head=position(guard.root), commits=commits)).encode()
+    data = json.dumps(snapshot._replace(cwd=cwd, head=position(guard.root), commits=commits)).encode()
     if sessions.save(session, name, data):
         sessions.save(session, _LATEST, data)
 

@@ -14,7 +14,12 @@ class Version(NamedTuple):
     link: bool
     size: int
     stamp: str  # differs after any write
+    changed_at: int
     checksum: int | None  # None if the file is too large or can't be read
+
+    def settled_by(self, moment: int) -> bool:
+        """Time stamps are coarse, so a file that was fresh at that moment may have changed again under the same one."""
+        return self.changed_at < moment - 2 * 10**9
 
     def has_bytes_of(self, other: Version) -> bool:
         if self.checksum is None or other.checksum is None:
@@ -26,9 +31,7 @@ class Reader:
     """Reads versions, within one budget of bytes."""
 
     def __init__(self, known: dict[str, Version], known_at: int) -> None:
-        self._known = known
-        # Time stamps are coarse, so a file that was fresh when it was read may have changed again under the same one.
-        self._settled = known_at - 2 * 10**9
+        self._known, self._known_at = known, known_at
         self._budget = limits.BYTES_READ
 
     def version(self, location: str) -> Version | None:
@@ -43,13 +46,14 @@ class Reader:
             return None
         stamp = f"{status.st_ino}:{status.st_mtime_ns}:{status.st_ctime_ns}"
         known = self._known.get(location)
-        if known and known.stamp == stamp and status.st_ctime_ns < self._settled:
+        if known and known.stamp == stamp and known.settled_by(self._known_at):
             return known
         data = None
         if status.st_size <= self._budget:
             data = read(location)
             self._budget -= len(data or b"")
-        return Version(stat.S_ISLNK(status.st_mode), status.st_size, stamp, None if data is None else crc32(data))
+        checksum = None if data is None else crc32(data)
+        return Version(stat.S_ISLNK(status.st_mode), status.st_size, stamp, status.st_ctime_ns, checksum)
 
 
 def read(location: str) -> bytes | None:

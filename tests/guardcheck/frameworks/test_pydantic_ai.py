@@ -8,6 +8,7 @@ from pydantic_ai import Agent, DeferredToolRequests, DeferredToolResults
 from pydantic_ai.messages import ModelResponse, TextPart, ToolCallPart, ToolReturnPart
 from pydantic_ai.models.function import FunctionModel
 
+from guardcheck import Guard
 from guardcheck.frameworks.pydantic_ai import GuardCapability
 from tests.support.hooks import FORBIDDEN, HARMLESS, POLICY, QUESTIONABLE
 
@@ -53,7 +54,7 @@ def test_ask_defers_the_call(project, approved):
 
 def test_a_decision_for_one_call_is_used_up(project):
     project.cli("decide", "just this once", "--rule", "frozen", "--once")
-    agent, ran = agent_for(FORBIDDEN, FORBIDDEN)
+    agent, ran = agent_for(FORBIDDEN, FORBIDDEN, guard=Guard.load(project.home), cwd=project.root)
     asyncio.run(agent.run("go"))
     assert ran == [FORBIDDEN]
 

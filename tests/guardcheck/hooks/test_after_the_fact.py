@@ -97,3 +97,14 @@ def test_no_guarded_text_is_stored(project):
     stored = [path.read_bytes() for path in project.home.rglob("*") if path.is_file()]
     assert any(b"001.sql" in data for data in stored)
     assert not any(b"create table" in data for data in stored)
+
+
+def test_the_policies_are_those_of_the_directory_that_the_call_started_in(project):
+    nested = 'version = 1\n[[file]]\nid = "inner"\npaths = ["*.py"]\nverdict = "deny"\n'
+    project.write({"src/.guard-check.toml": nested})
+    inner = project.root / "src"
+    project.hook(project.shell_payload("claude", "cd src && make"))
+    assert project.hook(project.shell_payload("claude", "cd src && make", after=True, cwd=inner)) is None
+    project.hook(project.shell_payload("claude", "make; cd ..", cwd=inner))
+    project.write({"src/app.py": ""})
+    assert "changed inner] src/app.py" in str(project.hook(project.shell_payload("claude", "make; cd ..", after=True)))

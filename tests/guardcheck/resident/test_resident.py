@@ -69,7 +69,7 @@ def resident(tmp_path):
         yield project
         if server := project.server():
             with suppress(ProcessLookupError):
-                os.kill(server, signal.SIGKILL)
+                os.killpg(server, signal.SIGKILL)
 
 
 def test_the_answers_are_the_same_both_ways_also_32_at_once(resident):
@@ -98,9 +98,9 @@ def test_each_call_sees_the_policy_the_tree_and_its_environment_as_they_are(resi
 def test_the_client_checks_by_itself_if_the_server_is_missing_stopped_or_killed(resident):
     assert resident.verdict() == ("deny", False)
     server = resident.start()
-    os.kill(server, signal.SIGSTOP)
+    os.killpg(server, signal.SIGSTOP)
     assert resident.verdict() == ("deny", False)
-    os.kill(server, signal.SIGKILL)
+    os.killpg(server, signal.SIGKILL)
     wait_until(lambda: resident.server() is None)
     assert resident.verdict() == ("deny", False)
     assert resident.start() != server
@@ -119,8 +119,9 @@ def test_a_folder_that_is_not_private_is_not_used(resident, fault):
     else:
         os.chown(folder, 12345, -1)
     assert resident.verdict() == ("deny", False)
-    program = "import os; from guardcheck.resident.client import socket_path; socket_path(dict(os.environb))"
-    assert "not a private folder" in resident.run(sys.executable, "-c", program).stderr
+    resident.cli("install", "claude", "--resident")
+    assert "not a private folder" in resident.cli("doctor", "claude").stdout
+    assert not any(folder.iterdir())
 
 
 def test_an_upgrade_ends_the_server(resident, tmp_path):
