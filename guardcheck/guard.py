@@ -151,7 +151,12 @@ class Guard:
         return watched(Rulebook(self._found, self._env), tick)
 
     def _discover(self, directory: str) -> PolicySet:
-        return discover(self._choice, os.path.realpath(directory), self._env)
+        known = self._choice.directory  # physical, and far cheaper to compare than to work out again
+        try:
+            same = os.path.samefile(directory, known)
+        except OSError:
+            same = False
+        return discover(self._choice, known if same else os.path.realpath(directory), self._env)
 
     def _report(
         self, line: str, cwd: Path | None, forecast: Callable[[str, Judge], Forecast], transcript: Source

@@ -1,9 +1,10 @@
-"""Finds the policies that apply to a directory. Nothing is remembered by path, so an edit counts at once."""
+"""Finds the policies that apply to a directory. Each search reads the files again, so an edit counts at once."""
 
 from __future__ import annotations
 
 import os
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from typing import NamedTuple
 
 from filemod.git import find_top_level
@@ -42,9 +43,12 @@ class PolicySet(NamedTuple):
         return _policy_in(directory, project, self.source, self.home)
 
 
+_physical_home = lru_cache(maxsize=8)(os.path.realpath)
+
+
 def discover(choice: Choice, cwd: str, env: Mapping[str, str]) -> PolicySet:
     """Raises `PolicyError` if any of them can't be used."""
-    home = os.path.realpath(env.get("HOME") or os.path.expanduser("~"))
+    home = _physical_home(env.get("HOME") or os.path.expanduser("~"))
     source = WORK_TREE if choice.ref is None else Commit(choice.ref, choice.directory)
     if choice.file is None:
         root, policies = _project(choice, cwd, source, home)
@@ -52,7 +56,7 @@ def discover(choice: Choice, cwd: str, env: Mapping[str, str]) -> PolicySet:
     else:
         policies = [_given(choice.file, choice.directory, source, home)]
         root, searched = policies[0].root, frozenset(lineage(choice.directory))
-    user_files = _user_files(home, env)
+    user_files = _user_files(home, env.get("XDG_CONFIG_HOME", ""))
     for path in user_files:
         if (data := WORK_TREE.read(path)) is not None:
             policies.append(Inheritance(WORK_TREE, home, implied=()).policy(path, data, root, root))
@@ -74,7 +78,7 @@ def _project(choice: Choice, cwd: str, source: WorkTree, home: str) -> tuple[str
     here = own if cwd == choice.directory else _chain(cwd, source, home)
     if not own and (choice.pinned or not here):
         start = choice.directory if choice.pinned else cwd
-        own = [_packed(PACKS[0], find_top_level(start) or start)]
+        own = [_packed(PACKS[0], _top_level(start))]
     first, second = (own, here) if choice.pinned or not here else (here, own)
     known = {policy.source for policy in first}
     return first[0].root, [*first, *(policy for policy in second if policy.source not in known)]
@@ -105,15 +109,21 @@ def _given(path: str, directory: str, source: WorkTree, home: str) -> Policy:
     else:
         files = (os.path.join(each, POLICY_NAME) for each in reversed(list(lineage(directory))))
         outermost = next((file for file in files if source.source_for(file).read(file) is not None), None)
-        root = os.path.dirname(outermost) if outermost else find_top_level(directory) or directory
+        root = os.path.dirname(outermost) if outermost else _top_level(directory)
     return Inheritance(source, home).policy(path, data, root, root)
+
+
+def _top_level(directory: str) -> str:
+    """The usual case is told by one look: checks most often start at the top of an ordinary repository."""
+    return directory if os.access(directory + "/.git/HEAD", os.F_OK) else find_top_level(directory) or directory
 
 
 def _packed(name: str, root: str) -> Policy:
     return Policy(name, root, root, pack(name).rules)
 
 
-def _user_files(home: str, env: Mapping[str, str]) -> tuple[str, ...]:
-    folders = (os.path.join(home, ".config"), env.get("XDG_CONFIG_HOME", ""))
+@lru_cache(maxsize=8)
+def _user_files(home: str, configuration: str) -> tuple[str, ...]:
+    folders = (os.path.join(home, ".config"), configuration)
     paths = (os.path.normpath(f"{folder}/guard-check/policy.toml") for folder in folders if folder.startswith("/"))
     return tuple(dict.fromkeys(paths))

@@ -10,7 +10,9 @@ from typing import Any, NamedTuple
 from guardcheck.policy import keys
 from guardcheck.policy.globs import parse_pattern
 from guardcheck.policy.model import BUILT_IN, RESERVED_IDS, WRITES, CommandRule, FileRule, Rule
-from guardcheck.policy.toml import Table, read_table, text
+from guardcheck.policy.toml import Check, Table, read_table
+
+_UNCHECKED: Mapping[str, Check] = {"mentions": str, **dict.fromkeys(("run", "unless", "paths", "even_ignored"), tuple)}
 
 
 class Document(NamedTuple):
@@ -25,17 +27,17 @@ class Document(NamedTuple):
 @lru_cache(maxsize=256)
 def parse_document(data: bytes, source: str) -> Document:
     """Raises `PolicyError` at the first mistake."""
-    return _document(read_table(data, source), keys.COMMAND)
+    return _document(read_table(data, source), {})
 
 
 @cache
 def pack(name: str) -> Document:
-    """A policy that ships with the package. The tests check its expressions, so that no hook has to compile them."""
+    """A policy that ships with the package. The tests check its patterns, so that no hook has to."""
     with open(os.path.join(os.path.dirname(__file__), "packs", name + ".toml"), "rb") as file:
-        return _document(read_table(file.read(), name), {**keys.COMMAND, "mentions": text})
+        return _document(read_table(file.read(), name), _UNCHECKED)
 
 
-def _document(table: Table, command_keys: Mapping[str, Any]) -> Document:
+def _document(table: Table, trusted: Mapping[str, Check]) -> Document:
     if "version" not in table.items:
         raise table.error(f'the key "version" is missing. Start the file with version = {keys.VERSION}.')
     table._replace(items={"version": table.items["version"]}).checked(keys.TOP)  # a newer file has other keys too
@@ -43,7 +45,7 @@ def _document(table: Table, command_keys: Mapping[str, Any]) -> Document:
     rules: dict[str, Rule] = {}
     for each in _rule_tables(table):
         _check_placement(each)
-        rule = _file_rule(each) if each.array == "file" else _command_rule(each, command_keys)
+        rule = _file_rule(each, trusted) if each.array == "file" else _command_rule(each, trusted)
         if rule.id in rules:
             raise each.error("duplicate id: another rule has it too. Rename one of them.", "id")
         if rule.id in RESERVED_IDS and table.file != BUILT_IN:
@@ -67,12 +69,18 @@ def _check_placement(table: Table) -> None:
             raise table.error(f'unknown key "{key}". It belongs in a [[{array}]] rule.', key)
 
 
-def _command_rule(table: Table, checks: Mapping[str, Any]) -> CommandRule:
-    return CommandRule(source=table.file, **table.checked(checks, ("id", "verdict", "run")))
+def _command_rule(table: Table, trusted: Mapping[str, Check]) -> CommandRule:
+    return CommandRule(source=table.file, **table.checked({**keys.COMMAND, **trusted}, ("id", "verdict", "run")))
 
 
-def _file_rule(table: Table) -> FileRule:
-    rule = FileRule(source=table.file, **table.checked(keys.FILE, ("id", "verdict")))
+def _file_rule(table: Table, trusted: Mapping[str, Check]) -> FileRule:
+    rule = FileRule(source=table.file, **table.checked({**keys.FILE, **trusted}, ("id", "verdict")))
+    if not trusted:
+        _check_combination(rule, table)
+    return rule
+
+
+def _check_combination(rule: FileRule, table: Table) -> None:
     included = [glob for glob in map(parse_pattern, rule.paths) if not glob.negated]
     conditional = rule.judges_content or bool(rule.require_citation)
     if rule.outside_project and included:
@@ -91,4 +99,3 @@ def _file_rule(table: Table) -> FileRule:
         raise table.error('wipes needs whole paths without wildcards, such as "/data" or "~".', "wipes")
     if rule.even_ignored and not rule.unsaved:
         raise table.error("even_ignored needs unsaved = true.", "even_ignored")
-    return rule

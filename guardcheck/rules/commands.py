@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import islice
-from typing import NamedTuple
+from typing import TypeAlias
 
 from commandmod import values
 from commandmod.model import Invocation, UnknownKind
@@ -17,36 +17,44 @@ from guardcheck.policy.model import CommandRule, Policy, Rule
 from guardcheck.report import Verdict
 from guardcheck.rules.expressions import occurs
 from guardcheck.rules.findings import Findings
-from guardcheck.rules.patterns import Pattern, matches, pattern, word_matches
+from guardcheck.rules.patterns import Pattern, canonical_words, matches, pattern, word_matches
 from guardcheck.rules.readings import UNDECLARED, Reading, readings
 
 _MOST_READINGS = 512
 _MOST_SPELLED = 32  # places among an opaque program's words where a guarded command may start
+_LONGEST_NAME = 256
 _MANUALS = ("man", "info", "tldr")  # their words name a command to read about
 _VERSIONED = ("python", "pip", "perl")
 
 
-class _Index(NamedTuple):
+Candidates: TypeAlias = Sequence[tuple[CommandRule, Pattern]]
+
+
+class _Index:
     """A policy's rules by program, so that most commands cost one look-up."""
 
-    named: Mapping[str, Sequence[tuple[CommandRule, Pattern]]]
-    wild: Sequence[tuple[CommandRule, Pattern]]  # those with a * in the program's name
+    def __init__(self, rules: Sequence[Rule]) -> None:
+        self._named: dict[str, list[tuple[CommandRule, Pattern]]] = {}
+        self._wild: list[tuple[CommandRule, Pattern]] = []
+        for rule in (rule for rule in rules if isinstance(rule, CommandRule)):
+            for each in map(pattern, rule.run):
+                (self._wild if "*" in each.program else self._named.setdefault(each.program, [])).append((rule, each))
+        self.of_program = lru_cache(maxsize=1024)(self._of_program)
 
-    def candidates(self, name: str) -> Sequence[tuple[CommandRule, Pattern]]:
-        found = self.named.get(name, ())
-        if name[-1:].isdigit():
-            found = [*found, *(item for each in _names(name)[1:] for item in self.named.get(each, ()))]
-        return [*found, *(item for item in self.wild if word_matches(item[1].program, name))] if self.wild else found
+    def _of_program(self, name: str) -> Candidates:
+        named = [item for each in _names(name) for item in self._named.get(each, ())]
+        return [*named, *(item for item in self._wild if name and word_matches(item[1].program, name))]
+
+    def candidates(self, name: str, words: Sequence[Value]) -> Candidates:
+        """The patterns that a glance at the words can't rule out."""
+        found = self.of_program(name)
+        if not found or not all(isinstance(word, str) for word in words):
+            return found
+        present = canonical_words(name, words)
+        return [item for item in found if item[1].needed is None or item[1].needed in present]
 
 
-@lru_cache(maxsize=64)
-def _index(rules: tuple[Rule, ...]) -> _Index:
-    named: dict[str, list[tuple[CommandRule, Pattern]]] = {}
-    wild: list[tuple[CommandRule, Pattern]] = []
-    for rule in (rule for rule in rules if isinstance(rule, CommandRule)):
-        for each in map(pattern, rule.run):
-            (wild if "*" in each.program else named.setdefault(each.program, [])).append((rule, each))
-    return _Index(named, wild)
+_index = lru_cache(maxsize=64)(_Index)
 
 
 def _names(name: str) -> list[str]:
@@ -76,7 +84,7 @@ class _Command:
                 outcome = None
         return outcome
 
-    def is_listed(self, candidates: Sequence[tuple[CommandRule, Pattern]]) -> bool:
+    def is_listed(self, candidates: Candidates) -> bool:
         """Whether some rule surely matches, however the words are read. A reading with no operand left does nothing."""
         considered = [reading for reading in self.readings if reading.operands] or self.readings
         return self.complete and all(
@@ -113,7 +121,7 @@ class CommandJudge:
         seen = set()
         for position, invocation in enumerate(self._forecast.invocations):
             words = invocation.words or invocation.argv
-            if self._policy.default is Verdict.ALLOW and not self._index.candidates(invocation.bin or ""):
+            if self._policy.default is Verdict.ALLOW and not self._index.of_program(invocation.bin or ""):
                 continue
             if (invocation.span, words) not in seen:
                 seen.add((invocation.span, words))
@@ -128,14 +136,14 @@ class CommandJudge:
     def matched(self) -> Iterator[CommandRule]:
         """The rules that surely match some invocation, `allow` rules included."""
         for position, each in enumerate(self._forecast.invocations):
-            if candidates := self._index.candidates(each.bin or ""):
+            if candidates := self._index.of_program(each.bin or ""):
                 command = self._read(each.bin or "", (each.words or each.argv)[1:], candidates)
                 yield from (r for r, run in candidates if command.breaks(r, run) and self._mentions(r, position))
 
     def _judge_invocation(self, position: int, words: Sequence[Value], findings: Findings) -> None:
         invocation, policy = self._forecast.invocations[position], self._policy
         name = invocation.bin or ""
-        candidates = self._index.candidates(name) if name else ()
+        candidates = self._index.candidates(name, words[1:])
         command = self._read(name, words[1:], candidates) if candidates else None
         broken: dict[str, tuple[CommandRule, Pattern, Outcome]] = {}
         for rule, run in candidates:
@@ -159,7 +167,7 @@ class CommandJudge:
         """An opaque program may run the command that its words spell, as in `some-runner run npm publish`."""
         for words in islice(self._spelled((invocation.words or invocation.argv)[1:]), _MOST_SPELLED):
             name = _program_name(str(words[0]))
-            candidates = [each for each in self._index.candidates(name) if each[0].verdict is not Verdict.ALLOW]
+            candidates = [each for each in self._index.candidates(name, words) if each[0].verdict is not Verdict.ALLOW]
             command = self._read(name, words[1:], candidates)
             for rule, run in candidates:
                 said = not rule.mentions or occurs(rule.mentions, _text(invocation)) is not False
@@ -183,9 +191,9 @@ class CommandJudge:
 
     def _is_guarded(self, word: str) -> bool:
         """A relative path such as `src/npm` is more likely a file to work on than a program to run."""
-        if "/" in word and "bin/" not in word:
+        if ("/" in word and "bin/" not in word) or len(word) > _LONGEST_NAME:
             return False
-        return any(run.program != "*" for _, run in self._index.candidates(_program_name(word)))
+        return any(run.program != "*" for _, run in self._index.of_program(_program_name(word)))
 
     def _is_seen(self, name: str, runner: Invocation) -> bool:
         """Whether the runner is known to run that program, which is then judged for itself."""
@@ -193,7 +201,7 @@ class CommandJudge:
         inner = (each for each in self._forecast.invocations if start <= each.span[0] and each.span[1] <= end)
         return any(each.bin == name and each is not runner and each.bin != runner.bin for each in inner)
 
-    def _read(self, name: str, words: Sequence[Value], candidates: Sequence[tuple[CommandRule, Pattern]]) -> _Command:
+    def _read(self, name: str, words: Sequence[Value], candidates: Candidates) -> _Command:
         own = next((each for each in self._programs if name in each.name.split()), None)
         program = own or catalog.find(name) or UNDECLARED
         exemptions = (

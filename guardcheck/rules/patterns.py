@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import islice
 from typing import NamedTuple
 
 from commandmod import values
@@ -40,6 +41,7 @@ class Pattern(NamedTuple):
     text: str
     program: str
     words: tuple[str, ...]  # after the program
+    needed: Value | None  # a word that every matching command has
 
     def forms(self, program: Program) -> tuple[Reading, ...]:
         return _forms(self.words, program)
@@ -48,7 +50,14 @@ class Pattern(NamedTuple):
 @lru_cache(maxsize=8192)
 def pattern(text: str) -> Pattern:
     program, *words = command_words(text)
-    return Pattern(text, program.rpartition("/")[2], tuple(words))
+    name = program.rpartition("/")[2]
+    plain = words and not words[0].startswith("-") and "*" not in words[0]
+    return Pattern(text, name, tuple(words), _synonyms(name).get(words[0], words[0]) if plain else None)
+
+
+def canonical_words(program: str, words: Sequence[Value]) -> set[Value]:
+    synonyms = _synonyms(program)
+    return {synonyms.get(word, word) for word in words}
 
 
 @lru_cache(maxsize=8192)
@@ -59,8 +68,6 @@ def _forms(words: tuple[str, ...], program: Program) -> tuple[Reading, ...]:
 
 
 def _first_and_last(program: Program, words: tuple[str, ...]) -> list[Reading]:
-    from itertools import islice
-
     every = list(islice(readings(program, words, len(words)), 256))
     return [every[0], every[-1]]
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from guardcheck.policy.model import FileRule, Policy
 from guardcheck.policy.paths import PathSet, plain_start
@@ -18,7 +18,7 @@ def _path_set(
 
 @lru_cache(maxsize=4096)
 def _plain_starts(paths: PathSet) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(map(plain_start, paths.patterns)))
+    return tuple(dict.fromkeys(plain_start(each) for each in paths.patterns if not (each.negated and each.rest)))
 
 
 def place(patterns: tuple[str, ...], root: str, places: Places) -> PathSet:
@@ -37,11 +37,21 @@ def place(patterns: tuple[str, ...], root: str, places: Places) -> PathSet:
 class PlacedRule:
     """`confined` is for a policy that applies only because it sits above a path: it has no say outside its folder."""
 
-    __slots__ = ("_confined", "_places", "paths", "policy", "rule")
-
     def __init__(self, rule: FileRule, policy: Policy, places: Places, *, confined: bool = False) -> None:
         self.rule, self.policy, self._places, self._confined = rule, policy, places, confined
-        self.paths = place(("//", *rule.paths) if rule.outside_project else rule.paths, policy.root, places)
+        self._patterns = ("//", *rule.paths) if rule.outside_project else rule.paths
+
+    @cached_property
+    def paths(self) -> PathSet:
+        return place(self._patterns, self.policy.root, self._places)
+
+    def guards_read(self, location: str, is_directory: bool) -> bool:
+        """`covers`, but a `by_name` rule needs no look at links for a file of the project: its own name decides."""
+        places = self._places
+        if not (self.rule.by_name and places.contains(places.root, location)):
+            return self.covers(location, is_directory)
+        unlinked = _path_set(self._patterns, self.policy.root, places.home, places.fold, ())
+        return unlinked.covers(location, is_directory) and self.has_say(location)
 
     def covers(self, location: str, is_directory: bool = False) -> bool:
         return self.paths.covers(location, is_directory) and self.has_say(location)

@@ -26,7 +26,7 @@ def judge_reads(case: Case) -> None:
             _judge_tree(case, read, applying)
             continue
         for placed in applying:
-            covered = any(placed.covers(path, read.recursive) for path in {read.location, read.named} if path)
+            covered = any(placed.guards_read(path, read.recursive) for path in {read.location, read.named} if path)
             if covered and not (placed.rule.by_name and _is_merely_found(case, read)):
                 case.findings.broken(placed.rule, read.span, "reads")[read.path] = read.recursive
 
@@ -44,7 +44,7 @@ def _is_merely_found(case: Case, read: Read) -> bool:
 
 def _judge_tree(case: Case, read: Read, rules: Sequence[PlacedRule]) -> None:
     """A `by_name` rule minds a whole directory only if it covers that directory itself."""
-    named = [each for each in rules if not each.rule.by_name or each.covers(read.location, True)]
+    named = [each for each in rules if not each.rule.by_name or each.guards_read(read.location, True)]
     rules = [each for each in named if each.may_cover_below(read.location)]
     if not (rules and read.files):
         return
@@ -65,7 +65,7 @@ def judge_operands(case: Case) -> None:
             location, directory = os.path.realpath(path), os.path.isdir(path)
             case.book.visit(location.rpartition("/")[0])
             for placed in case.book.rules(reading=True):
-                if placed.covers(location, directory) or placed.covers(os.path.normpath(path), directory):
+                if any(placed.guards_read(each, directory) for each in {location, os.path.normpath(path)}):
                     detail = f"What {invocation.bin} does with it is not known."
                     found = case.findings.doubted(placed.rule, placed.policy, invocation.span, "may read", detail)
                     found[case.book.places.relative(location)] = directory
