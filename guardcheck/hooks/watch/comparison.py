@@ -21,7 +21,8 @@ from guardcheck.state import Session
 if TYPE_CHECKING:
     from guardcheck.guard import Guard
 
-_WRITTEN_BY_THE_HARNESS = "/.claude/settings.local.json"  # whenever the user answers "don't ask again"
+# Git, ssh and Claude Code (on "don't ask again") rewrite these in the ordinary course of work.
+_ROUTINE = ("/.git/HEAD", "/.ssh/known_hosts", "/.ssh/known_hosts.old", "/.claude/settings.local.json")
 _ADVICE = "Tell the user now. A person may have made the change meanwhile, so leave the files as they are."
 _MOST_FINDINGS = 8
 
@@ -38,9 +39,7 @@ def compare(guard: Guard, session: Session, saved: bytes) -> str:
     steps = tuple(
         _change(guard.root, location, before.files.get(location), version)
         for location, version in changed.items()
-        if location not in followed
-        and not location.endswith(_WRITTEN_BY_THE_HARNESS)
-        and not covers(approved, location)
+        if location not in followed and not (version and location.endswith(_ROUTINE)) and not covers(approved, location)
     )
     if session.agent:
         from guardcheck.companion.subagents import note_changed

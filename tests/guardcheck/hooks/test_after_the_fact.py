@@ -108,3 +108,8 @@ def test_the_policies_are_those_of_the_directory_that_the_call_started_in(projec
     project.hook(project.shell_payload("claude", "make; cd ..", cwd=inner))
     project.write({"src/app.py": ""})
     assert "changed inner] src/app.py" in str(project.hook(project.shell_payload("claude", "make; cd ..", after=True)))
+
+
+def test_the_routine_work_of_git_and_ssh_is_not_reported(repository):
+    effect = "git switch -qc other; git config a.b c; git gc -q; mkdir ~/.ssh; echo host > ~/.ssh/known_hosts"
+    assert told(repository, effect) == ""
