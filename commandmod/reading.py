@@ -39,7 +39,7 @@ def read(
         raise TypeError(f"a command line must be a str, not {type(line).__name__}")
     for program in programs:
         program.validate()
-    walker = Walker(programs, strict=strict, line_length=len(line))
+    walker = Walker(programs, world.tick, strict=strict, line_length=len(line))
     try:
         _read(line, world, walker, cross_check=cross_check or strict)
     except Exception as error:  # what was found so far still counts
@@ -62,9 +62,6 @@ def _read(line: str, world: World, walker: Walker, *, cross_check: bool) -> None
     if len(line) > limits.LINE_CHARACTERS:
         raise limits.LimitExceeded("characters in a line", limits.LINE_CHARACTERS)
     add = walker.findings.add_unknown
-    if (position := line.find("\0")) >= 0:
-        reason = "the line holds a NUL, at which a shell may stop or which it may drop"
-        add(Unknown(UnknownKind.SYNTAX, reason, (position, position + 1)))
     script = parse_script(line, max_depth=limits.NESTING)
     if problem := script.error:
         start = min(problem.position, len(line))

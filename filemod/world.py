@@ -170,6 +170,7 @@ class TreeWorld(Branch):
         return other
 
     def join(self, other: Self) -> None:
+        self.tick()
         self.overlay.join(other.overlay)
         if self.way is not other.way:
             self.way = Way(0, self.way.surely & other.way.surely, self.way.maybe | other.way.maybe)

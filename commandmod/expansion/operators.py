@@ -42,7 +42,7 @@ def replace(value: Value, operator: str, tokens: Tokens, new: Sequence[str], spe
     start = 0
     while start < len(value) or not (value or result):
         found = patterns.ends(tokens, value, {start})
-        spend(64 * len(tokens) + (len(value) if None in tokens else 0) + sum(map(len, new)))
+        spend((64 + (len(value) if None in tokens else 0)) * len(tokens) + sum(map(len, new)))
         end = max(found, default=start)
         if end == start and (value or not found):
             result.append(value[start : start + 1])

@@ -16,6 +16,7 @@ from commandmod.world import World
 
 # A fork halves a state's share and a join adds shares up, so a step is certain just when every way leads through it.
 _WHOLE = 1 << 512
+_SET_ASIDE = 32
 FAILED = -1  # a status that is not zero, and otherwise unknown
 FORGOTTEN = object()  # in `memory`: the ways of the line disagree
 
@@ -182,4 +183,10 @@ def compact(states: list[State]) -> list[State]:
     groups: dict[tuple[Jump | None, Outcome], list[State]] = {}
     for state in states:
         groups.setdefault((state.jump, state.outcome), []).append(state)
-    return [merge(group) for group in groups.values()]
+    # The latest first: they differ least from each other, which is what joining costs.
+    return [merge(group[::-1]) for group in groups.values()]
+
+
+def set_aside(states: list[State]) -> list[State]:
+    """Keeps a growing list of finished states short, without joining at every step."""
+    return compact(states) if len(states) > _SET_ASIDE else states

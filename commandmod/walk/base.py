@@ -29,7 +29,10 @@ class Skipped(NamedTuple):
 
 
 class Walk(Context):
-    def __init__(self, programs: tuple[Program, ...], *, strict: bool, line_length: int) -> None:
+    def __init__(
+        self, programs: tuple[Program, ...], tick: Callable[[], None], *, strict: bool, line_length: int
+    ) -> None:
+        self.tick = tick
         self.programs = {name: program for program in programs for name in program.name.split()}
         self.strict = strict
         self.line_length = line_length
@@ -112,7 +115,7 @@ class Walk(Context):
             raise limits.LimitExceeded("commands walked", limits.STEPS)
         if self.steps > self.script_ends_by and self.in_vetted_script(state):
             raise limits.LimitExceeded("commands walked in a script", limits.SCRIPT_STEPS)
-        state.world.tick()
+        self.spend(len(state.scope.variables))  # each step may copy or search them
 
     @property
     def weary(self) -> bool:
@@ -123,6 +126,7 @@ class Walk(Context):
         self.characters += characters
         if self.characters > limits.EXPANDED_CHARACTERS:
             raise limits.LimitExceeded("characters expanded", limits.EXPANDED_CHARACTERS)
+        self.tick()
 
     def descend(self) -> None:
         self.depth += 1

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from commandmod import patterns, values
 from commandmod.expansion.words import Expander
-from commandmod.shell.state import LINE, State, compact, merge, split
+from commandmod.shell.state import LINE, State, compact, merge, set_aside, split
 from commandmod.syntax import nodes
 from commandmod.syntax.nodes import Command, Word
 from commandmod.values import Outcome, Value
@@ -30,8 +30,8 @@ def in_turn(walk: Walk, commands: Sequence[Command], state: State, *, lines: boo
             if lines and each.jump is LINE:
                 each.jump = None
             (jumped if each.jump else going).append(each)
-        jumped = compact(jumped)
-    return going + jumped
+        jumped = set_aside(jumped)
+    return going + compact(jumped)
 
 
 def run_and_or(walk: Walk, node: nodes.AndOr, state: State) -> list[State]:
@@ -78,7 +78,8 @@ def run_case(walk: Walk, node: nodes.Case, state: State) -> list[State]:
     pending = state.end(True)  # still looking for an arm
     falling: list[State] = []  # after `;&`
     for arm in node.arms:
-        chosen, falling = falling, []
+        walk.step(state)
+        chosen, falling, done = falling, [], set_aside(done)
         if pending:
             seeker = merge(pending)
             outcome = _matches_any(Expander(walk, seeker), subject, arm.patterns)

@@ -10,7 +10,7 @@ from commandmod import content, limits, values
 from commandmod.expansion.store import is_exact
 from commandmod.expansion.words import Expander
 from commandmod.shell import variables
-from commandmod.shell.state import Jump, State, compact, merge, split
+from commandmod.shell.state import Jump, State, compact, merge, set_aside, split
 from commandmod.shell.streams import Pipe
 from commandmod.shell.variables import Variable
 from commandmod.syntax import nodes
@@ -44,7 +44,7 @@ class _Loop:
             if jump and jump.kind in ("break", "continue"):
                 state.jump = Jump(jump.kind, jump.levels - 1) if jump.levels > 1 else None
             (again if jump in (None, Jump("continue")) else self.done).append(state)
-        self.done = compact(self.done)
+        self.done = set_aside(self.done)
         return merge(again) if again else None
 
     def settle(self, state: State, one_round: Round) -> State:
