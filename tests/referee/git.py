@@ -14,21 +14,13 @@ from pathlib import Path
 import commandmod
 import filemod
 from tests.referee.git_lines import HISTORY, random_line, random_work
+from tests.referee.judge import FAULTS, claims_of, judge, snapshot
 from tests.support.repositories import make, run
 
-DIRECTORY, ANY_FILE = ("directory",), ("file", None)
 
-
-def snapshot(base):
-    found = {}
-    for folder, directories, files in os.walk(base):
-        directories[:] = [name for name in directories if name != ".git"]
-        for path in (os.path.join(folder, name) for name in directories + files if name != ".git"):
-            if os.path.islink(path):
-                found[path] = ("symlink", os.readlink(path))
-            else:
-                found[path] = DIRECTORY if os.path.isdir(path) else ("file", Path(path).read_bytes())
-    return found
+def files_of(project):
+    """A linked worktree's `.git` file is left out, as a `.git` directory is."""
+    return {path: entry for path, entry in snapshot(project.parent).items() if not path.endswith("/.git")}
 
 
 def forecast(line, project):
@@ -36,40 +28,12 @@ def forecast(line, project):
     return filemod.resolve(commandmod.parse(line), str(project), root=str(project), env=environment)
 
 
-def endings(changes, before):
-    """For each path that the forecast names, what it may be at the end. None is nothing."""
-    possible = {}
-    for change in changes:
-        if change.kind == "metadata" or ".git" in change.location.split("/"):
-            continue
-        if change.kind == "delete":
-            state = None
-        elif change.type == "file":
-            state = ("file", change.data and change.data.read())
-        else:
-            state = DIRECTORY if change.type == "directory" else ("symlink", change.link)
-        earlier = set() if change.certain else possible.get(change.location, {before.get(change.location)})
-        possible[change.location] = earlier | {state}
-    return possible
-
-
 def grade(line, project):
-    """`exact`, `hedged` or `wrong`, and why. The line is run, so the project is used up."""
-    before = snapshot(project.parent)
-    expected = forecast(line, project)
-    possible = endings(expected.changes, before)
+    """The judge's grade, and why. The line is run, so the project is used up."""
+    before, expected = files_of(project), forecast(line, project)
+    claims = claims_of(expected)
     run(project, line, home=project.parent / "home", check=False)
-    after = snapshot(project.parent)
-    doubts = [f"{unknown.kind}: {unknown.reason}" for unknown in expected.unknowns]
-    if any(unknown.kind in ("internal", "limit", "syntax") for unknown in expected.unknowns):
-        return "wrong", doubts
-    for path in sorted({*before, *after, *possible}):
-        real, states = after.get(path), possible.get(path, {before.get(path)})
-        if states != {real}:
-            doubts.append(f"{os.path.relpath(path, project)} is {real}, forecast {states}")
-            if not (expected.unknowns or real in states or (real and (real[0], None) in states)):
-                return "wrong", doubts[-1:]
-    return "hedged" if doubts else "exact", doubts
+    return judge(claims, expected.unknowns, before, files_of(project))[:2]
 
 
 def copy(template, base):
@@ -80,7 +44,7 @@ def copy(template, base):
 
 
 def trials(base, count, seed):
-    """The grade, its reasons and the script of each of `count` random lines."""
+    """The grade, its reason and the script of each of `count` random lines."""
     template = make(base / "template", HISTORY)
     for number in range(count):
         chance = random.Random(f"{seed} {number}")
@@ -94,12 +58,12 @@ def main(count="1000", seed="0"):
     tally = Counter()
     with tempfile.TemporaryDirectory() as base:
         os.environ.update(HOME=f"{base}/trial/home", GIT_CONFIG_NOSYSTEM="1")
-        for result, reasons, script in trials(Path(base).resolve(), int(count), seed):
+        for result, reason, script in trials(Path(base).resolve(), int(count), seed):
             tally[result] += 1
             if result != "exact":
-                print(result, script, *reasons[:3], sep="\n  ")
+                print(result, script, reason, sep="\n  ")
     print(dict(tally))
-    return bool(tally["wrong"])
+    return any(tally[fault] for fault in FAULTS)
 
 
 if __name__ == "__main__":

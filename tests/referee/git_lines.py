@@ -70,7 +70,7 @@ _COMMANDS = (
     "restore [--staged] [--worktree] [--source=REV] PATH",
     "restore PATH",
     "reset --hard [REV]",
-    "reset [--soft] [REV]",
+    "reset [--soft|--merge|--keep] [REV]",
     "reset [REV] -- PATH",
     "clean -f|-f|-ff [-d] [-x|-X] [PATH]",
     "clean -fd [-x|-X]",

@@ -180,7 +180,8 @@ class _Plan:
             self.exact &= self._is_as_staged(path)
         if info.kind is Kind.SYMLINK:
             return _File(SYMLINK, content.of(info.link))
-        if info.kind is Kind.ABSENT:
+        if info.kind in (Kind.ABSENT, Kind.DIRECTORY):  # a directory gives way only if the patch empties it
+            self.exact &= info.kind is Kind.ABSENT
             return None
         mode = EXECUTABLE if (info.mode or 0) & 0o100 else REGULAR
         return _File(mode, self.call.peek(posixpath.join(self.top, path)))

@@ -125,6 +125,7 @@ def format_patch(call: Call) -> Outcome:
     follow_option_roles(call)
     if not call.options.has("stdout", "output"):
         directory = call.options.value("output-directory") or "."
+        call.mkdir(directory, manner=Manner(parents=True))
         suffix = "" if call.options.has("numbered-files") else call.options.value("suffix") or ".patch"
         start = values.UNKNOWN_NAME if call.options.has("reroll-count") else values.concat("0", values.UNKNOWN_NAME)
         call.unknown_target(values.concat(directory, "/", start if suffix else values.UNKNOWN_NAME, suffix), WRITE)

@@ -10,6 +10,7 @@ from commandmod.programs.git.common import looks_like_path, pathspec_words
 from commandmod.programs.git.state.ledger import Commit, find_later, settled
 from commandmod.programs.git.state.session import Session, forget, opaque, record, rewrite
 from commandmod.programs.git.state.writer import check_out
+from commandmod.repository import Tree
 from commandmod.values import Outcome, Value
 
 
@@ -21,7 +22,9 @@ def reset(call: Call) -> Outcome:
         return False
     if mode == "hard":
         return rewrite(call, lambda session: _hard(session, revision), ())
-    if mode in ("merge", "keep") or call.unsure:
+    if mode in ("merge", "keep"):
+        return rewrite(call, lambda session: _carefully(session, revision, mode == "keep"), ())
+    if call.unsure:
         return opaque(call)
     if not (mode or isinstance(revision, str)):  # it may be a path
         forget(call)
@@ -57,8 +60,26 @@ def _hard(session: Session, revision: Value) -> Outcome:
     return True
 
 
+def _carefully(session: Session, revision: Value, keep: bool) -> Outcome:
+    """`--keep` spares every local change. `--merge` spares only those that are not staged."""
+    commit, work, index = session.commit(revision), session.work, session.ledger.staged()
+    files, base = commit.files(), session.ledger.head().files() if keep else index.files
+    wanted = {path: files.get(path) for path in [*work.differences(base, files), *index.conflicts]}
+    plain = (work.holds(path, base.get(path)) and work.holds(path, index.files.get(path)) for path in wanted)
+    session.hedged |= bool(index.conflicts) or not all(plain)
+    check_out(session, wanted, discards=not keep)
+    session.ledger = session.ledger.moved_to(settled(commit))
+    _set_index(session, files)
+    return True
+
+
+def _set_index(session: Session, files: Tree) -> None:
+    index = session.ledger.staged()._replace(files=files, conflicts={})
+    session.ledger = session.ledger._replace(staged=settled(index))
+
+
 def reset_to(session: Session, commit: Commit) -> None:
     """Make the index, and every file that it or the commit has, as in the commit."""
     index, files = session.ledger.staged(), commit.files()
     check_out(session, {**dict.fromkeys(index.files), **files}, discards=True)
-    session.ledger = session.ledger._replace(staged=settled(index._replace(files=files, conflicts={})))
+    _set_index(session, files)

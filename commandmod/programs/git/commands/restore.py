@@ -36,10 +36,10 @@ def restore_paths(
     """From the index if there is no `source`. In an `overlay`, a file that the source lacks stays."""
     pathspec, index = session.pathspec(words), session.ledger.staged()
     tree = index.files if source is None else session.commit(source).files()
-    paths = pathspec.select(tree if overlay else {**index.files, **tree})
-    if words and pathspec.unmatched(paths):
+    known = list(tree if overlay else {**index.files, **tree})
+    if words and pathspec.unmatched(known):
         raise Refused("a pathspec matches no file that git has")
-    wanted = {path: tree.get(path) for path in paths}
+    wanted = {path: tree.get(path) for path in pathspec.select(known)}
     if source is None:
         _settle_conflicts(session, index, wanted, overlay)
     in_part = session.call.options.has("patch")
@@ -74,7 +74,7 @@ def unstage(session: Session, source: Value, words: Sequence[Value], *, strict: 
 
 
 def _copy(tree: Tree, index: Index, pathspec: Pathspec, strict: bool) -> Index:
-    paths = pathspec.select({**index.files, **tree})
-    return (
-        index if strict and pathspec.unmatched(paths) else with_files(index, {path: tree.get(path) for path in paths})
-    )
+    known = list({**index.files, **tree})
+    if strict and pathspec.unmatched(known):
+        return index
+    return with_files(index, {path: tree.get(path) for path in pathspec.select(known)})

@@ -18,7 +18,7 @@ from commandmod.programs.git.state.ledger import (
     stashes,
     with_files,
 )
-from commandmod.programs.git.state.pathspec import Pathspec
+from commandmod.programs.git.state.pathspec import Pathspec, above
 from commandmod.programs.git.state.session import Session, attempt, opaque, record, rewrite
 from commandmod.programs.git.state.untracked import Choice, Found, find_untracked
 from commandmod.programs.git.state.worktree import WorkTree
@@ -61,10 +61,8 @@ def _push(session: Session, words: Sequence[Value]) -> Outcome:
     changed = {**work.differences(head.files(), index.files), **work.differences(index.files, saved)}
     if not (others or pathspec.select(changed)):
         return None if call.options.has("staged") else True
-    session.hedged |= call.options.has("patch") or bool(session.repository.status().announced)
-    if words and choice:  # git goes on with `git add`, which may refuse these pathspecs
-        taken = find_untracked(work, index.files, pathspec, choice._replace(repositories=True))
-        session.hedged |= taken != others or bool(pathspec.unmatched([*index.files, *(each.path for each in others)]))
+    session.hedged |= call.options.has("patch") or _may_stop(session, pathspec.select(changed))
+    session.hedged |= bool(words) and _may_refuse_pathspec(session, pathspec, paths, choice)
     if not (session.hedged or call.options.has("staged")):
         for path in [*pathspec.select(changed), *(each.path for each in others)]:
             call.keep(work.absolute(path))
@@ -75,6 +73,25 @@ def _push(session: Session, words: Sequence[Value]) -> Outcome:
         _remove_untracked(session, pathspec if words else None, others, choice)
         session.work = WorkTree(session.repository, call.snapshot())
     return _revert(session, head, paths, whole=not words)
+
+
+def _may_stop(session: Session, changed: Sequence[str]) -> bool:
+    """Git can't stash a file that is only announced, or whose way a directory or a link has taken."""
+    work = session.work
+    return bool(session.repository.status().announced) or any(
+        work.stat(path).kind is Kind.DIRECTORY or any(work.stat(each).kind is Kind.SYMLINK for each in above(path))
+        for path in changed
+    )
+
+
+def _may_refuse_pathspec(session: Session, pathspec: Pathspec, paths: Sequence[str], choice: Choice | None) -> bool:
+    """Given pathspecs, git reverts by `git add` and a reversed patch, and either may fail."""
+    work, tracked = session.work, session.ledger.staged().files
+    if choice is None:
+        return any(path not in tracked and work.version(path) for path in paths)
+    others = find_untracked(work, tracked, pathspec, choice._replace(repositories=True))
+    unmatched = pathspec.unmatched([*tracked, *(each.path for each in others)])
+    return bool(unmatched) or any(each.is_directory for each in others)
 
 
 def _untracked_choice(call: Call) -> Choice | None:
@@ -106,11 +123,7 @@ def _revert(session: Session, head: Commit, paths: Sequence[str], whole: bool) -
         check_out(session, wanted, discards=False, in_part=True)
         return None
     elif is_on(call, "keep-index"):
-        check_out(session, {path: index.files.get(path) or wanted[path] for path in paths}, discards=False)
-        gone = {path: None for path in paths if path not in index.files}
-        for path in gone:
-            writer(session, discards=False).remove(path)
-        writer(session, discards=False).prune(gone)
+        check_out(session, {path: index.files.get(path) for path in paths}, discards=False)
         return True
     else:
         watched = {path: version for path, version in wanted.items() if path not in index.unwatched}

@@ -14,9 +14,10 @@ from commandmod.programs.git.common import pathspec_words
 from commandmod.programs.git.state.ledger import Ledger, Refused, settled, with_files
 from commandmod.programs.git.state.pathspec import Item, Pathspec, parse
 from commandmod.programs.git.state.place import Place
-from commandmod.programs.git.state.session import Session, attempt, bound, may_change, record
+from commandmod.programs.git.state.session import Session, attempt, bound, from_cwd, may_change, record
 from commandmod.programs.git.state.worktree import WorkTree
 from commandmod.programs.git.state.writer import writer
+from commandmod.programs.git.wildmatch import has_wildcard
 from commandmod.programs.scanner import Arguments
 from commandmod.repository import SUBMODULE, GitError, Index, Stored
 from commandmod.shell.access import DELETE
@@ -34,7 +35,7 @@ def remove(call: Call) -> Outcome:
     def otherwise(place: Place, reason: str) -> None:
         for word in words:
             if isinstance(word, str) and bound(place, word) == word and call.world.blind:
-                call.remove(word, recursive=call.options.has("r"))
+                call.remove(from_cwd(call, place, word), recursive=call.options.has("r"))
             else:
                 may_change(call, place, [word], DELETE, reason)
 
@@ -61,7 +62,7 @@ def _remove(session: Session, words: Sequence[Value]) -> Outcome:
     pathspec = session.pathspec(words, default=session.prefix)
     if not pathspec.exact:
         raise GitError("a path is not known")
-    paths, outcome = _doomed(call.options, work, session.ledger, pathspec)
+    paths, outcome = _doomed(call.options, work, session.ledger, pathspec, sure=session.certain)
     session.hedged |= outcome is None
     named = {item.text for item in pathspec.items}
     for path in paths:
@@ -79,26 +80,30 @@ def _remove(session: Session, words: Sequence[Value]) -> Outcome:
     return outcome
 
 
-def _doomed(options: Arguments, work: WorkTree, ledger: Ledger, pathspec: Pathspec) -> tuple[list[str], Outcome]:
+def _doomed(
+    options: Arguments, work: WorkTree, ledger: Ledger, pathspec: Pathspec, *, sure: bool = True
+) -> tuple[list[str], Outcome]:
     """The files that `git rm` takes, and None if it may refuse."""
     index = ledger.staged()
-    paths = [path for path in pathspec.select(index.files) if path not in index.skipped or options.has("sparse")]
-    unmatched = pathspec.unmatched(paths)
+    tracked = [path for path in index.files if path not in index.skipped or options.has("sparse")]
+    paths, unmatched = pathspec.select(tracked), pathspec.unmatched(tracked)
     if unmatched and not options.has("ignore-unmatch"):
         raise Refused("a pathspec matches no tracked file")
     if not options.has("r") and pathspec.exact:
         for item in pathspec.items:
-            if item not in unmatched and item.text not in index.files and not _takes_as_file(item, paths):
+            if item not in unmatched and item.text not in index.files and not _takes_as_file(item, tracked):
                 raise Refused("a directory needs -r")
     if options.has("force"):
         return paths, True
     safe = values.all_succeed(_is_safe(work, ledger, path, options.has("cached")) for path in paths)
-    if safe is False and pathspec.exact:
+    if safe is False and pathspec.exact and sure:
         raise Refused("a file has changes that would be lost")
     return paths, safe or None
 
 
 def _takes_as_file(item: Item, paths: Sequence[str]) -> bool:
+    if not has_wildcard(item.text):  # it has a pattern only to ignore case
+        return item.pattern is not None and item.text.lower() in map(str.lower, paths)
     return item.pattern is not None and any(item.pattern(path) and not item.is_above(path) for path in paths)
 
 
@@ -124,7 +129,8 @@ def move(call: Call) -> Outcome:
 
     def otherwise(place: Place, reason: str) -> None:
         manner = _manner(call)._replace(optional=not call.world.blind)
-        call.transfer(call.operands[:-1] or call.operands, call.operands[-1], manner)
+        paths = [from_cwd(call, place, word) for word in call.operands]
+        call.transfer(paths[:-1] or paths, paths[-1], manner)
 
     return attempt(call, _move, otherwise)
 
@@ -186,7 +192,8 @@ def _is_movable(session: Session, source: str, target: str, tracked: Sequence[st
     if kind is Kind.ABSENT or not tracked or conflicted or (target + "/").startswith(source + "/"):
         return False
     if any(_kind(session, path) is Kind.ABSENT for path in tracked):
-        return False
+        session.hedged |= session.call.options.has("k")
+        return session.call.options.has("k") and there is Kind.ABSENT
     if (kind is Kind.DIRECTORY) == (source in tracked) and session.ledger.staged().files[tracked[0]].mode != SUBMODULE:
         return False
     return there is Kind.ABSENT or (Kind.DIRECTORY not in (kind, there) and session.call.options.has("force"))

@@ -13,6 +13,7 @@ from commandmod.programs.git.state.place import locate
 from commandmod.programs.git.state.session import open_sessions
 from commandmod.programs.git.state.untracked import Choice, find_untracked
 from commandmod.repository import GitError
+from commandmod.shell.access import CREATE
 from commandmod.values import Outcome, Value
 from commandmod.world import Kind
 
@@ -24,6 +25,8 @@ def init(call: Call) -> Outcome:
         store = directory if call.options.has("bare") else values.concat(directory, "/.git")
     if call.stat(store).kind is Kind.FILE:
         return None
+    if values.basename(store) != ".git":
+        call.unknown_target(store, CREATE, recursive=True)
     return _make_store(call, store, optional=False)
 
 

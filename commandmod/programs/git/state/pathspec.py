@@ -47,7 +47,20 @@ class Pathspec:
         return taken and not any(item.takes(path) for item in self._excluded)
 
     def takes_all_in(self, directory: str) -> bool:
-        return self._names(directory + "/") and not any(_may_reach(item, directory) for item in self._excluded)
+        return self._names(directory + "/") and not self.excludes_in(directory)
+
+    def looks_into(self, directory: str) -> bool:
+        """Whether an item may take something in the directory without taking the directory itself."""
+        reaching = (item for item in self.items if _may_reach(item, directory))
+        return any(not (item.takes(directory) or item.takes(directory + "/")) for item in reaching)
+
+    def excludes_in(self, directory: str) -> bool:
+        return any(_may_reach(item, directory) for item in self._excluded)
+
+    def starts_like(self, path: str) -> bool:
+        """Git's first, rough test of a path: whether it and some item are alike as far as both are literal."""
+        stems = (item.stem if item.pattern else item.text for item in self.items)
+        return any(path.startswith(stem) or stem.startswith(path) for stem in stems)
 
     def reaches(self, directory: str) -> bool:
         """Whether it may take the directory, or anything in it."""

@@ -124,9 +124,16 @@ def rewrite(
 
 def may_change(call: Call, place: Place, paths: Sequence[Value], accesses: frozenset[str], reason: str) -> None:
     """Report that any file that these pathspecs take may change. With none, that is any in the work tree."""
-    for path in dict.fromkeys(bound(place, word) for word in paths or [":/"]):
+    for path in dict.fromkeys(from_cwd(call, place, bound(place, word)) for word in paths or [":/"]):
         where = "its work tree" if path in (place.top, ".") else values.show(path)
         call.unknown_target(path, accesses, recursive=True, reason=f"{title(call)} may change {where}: {reason}")
+
+
+def from_cwd(call: Call, place: Place, path: Value) -> Value:
+    """Git takes a path from the top of the work tree when it runs outside of that."""
+    cwd, top = call.cwd.physical, place.top
+    inside = isinstance(cwd, str) and isinstance(top, str) and f"{cwd}/".startswith(top.rstrip("/") + "/")
+    return path if inside or top in (None, cwd, path) else values.below(top or ".", path)
 
 
 def attempt(call: Call, act: Callable[[Session], Outcome], otherwise: Callable[[Place, str], object]) -> Outcome:

@@ -82,14 +82,19 @@ class _Search:
         is_tracked = version.sure if version else path.lower() in self._folded
         if entry.name == ".git" or (is_tracked and (not is_directory or (version and version.mode == SUBMODULE))):
             return [], False
-        if is_directory and not self._pathspec.reaches(path):
+        if is_directory and not self._pathspec.starts_like(path):
             return [], False
         extra = self._extra.decide(path, is_directory)
         ignored = ignored or bool(rules.decide(path, is_directory) if extra is None else extra)
         if ignored and self._choice.ignored != "only":
             return [], False
         if is_directory:
-            return self._directory(path, entry, rules, ignored)
+            found, whole = self._directory(path, entry, rules, ignored) if self._pathspec.reaches(path) else ([], False)
+            if self._choice.whole and version:  # git may take it for the tracked file of that name
+                return [each._replace(sure=False) for each in found], False
+            if not whole and self._may_overreach(path, ignored):
+                found.append(Found(path, True, False))
+            return found, whole
         if entry.kind is Kind.SPECIAL or ignored != (self._choice.ignored == "only") or not self._pathspec.takes(path):
             return [], False
         return [Found(path, False, entry.sure and not version)], True
@@ -108,14 +113,27 @@ class _Search:
             found, everything = ([], False) if wanted else self._visit(path, rules, ignored)
             return [] if everything else [each for each in found if not each.is_directory], bool(everything and found)
         unfiltered = ignored or (choice.ignored == "too" and not choice.patterns)
-        if choice.whole and unfiltered and pathspec.takes_all_in(path):
+        divided = pathspec.looks_into(path)  # git then takes the files one by one, and may leave the directories
+        if choice.whole and unfiltered and not divided and pathspec.takes_all_in(path):
             spares = False if choice.repositories else self._holds_repository(path)
             if not spares:
                 return [Found(path, True, entry.sure and spares is False)], True
         found, everything = self._visit(path, rules, ignored)
         if choice.whole and everything and named and (wanted or found):
+            if divided:
+                return [*found, Found(path, True, False)], False
             return [Found(path, True, entry.sure and all(each.sure for each in found if each.is_directory))], True
         return found, False
+
+    def _may_overreach(self, path: str, ignored: bool) -> bool:
+        """Whether `git clean` may remove all of a directory although the pathspec takes only some, or none.
+
+        It doesn't hold an ignored directory against the pathspec, nor look for excluded files in an untracked one.
+        """
+        choice, pathspec = self._choice, self._pathspec
+        if not (choice.whole and choice.enter) or path in self._directories or pathspec.takes_all_in(path):
+            return False
+        return ignored or (pathspec.takes(path) and pathspec.excludes_in(path))
 
     def _is_repository(self, path: str) -> bool:
         marker = self._work.absolute(path) + "/.git"

@@ -94,6 +94,8 @@ class WorkTree:
 
     def bytes_of(self, version: Stored, path: str | None = None) -> Content:
         """Given a path, as a checkout would write them there."""
+        if path and version.mode != SYMLINK and self._changes_attributes:
+            return content.UNKNOWN_CONTENT
         if version.data is None:
             return self.repository.blob(version.id, None if version.mode == SYMLINK else path)
         data, repository = version.data, self.repository
@@ -104,6 +106,10 @@ class WorkTree:
             return version.id
         data = version.data.read()
         return None if data is None else self.repository.blob_id(data)
+
+    @cached_property
+    def _changes_attributes(self) -> bool:
+        return any(path.endswith(("/.gitattributes", "/info/attributes")) for path in self._changed)
 
     @cached_property
     def _touched(self) -> frozenset[str]:

@@ -14,6 +14,7 @@ from commandmod.programs.git.state.pathspec import above, lineage
 from commandmod.programs.git.state.session import REWRITE, Session
 from commandmod.programs.git.state.untracked import Found
 from commandmod.repository import EXECUTABLE, SUBMODULE, SYMLINK, Stored
+from commandmod.shell.directory import Directory
 from commandmod.world import Kind
 
 
@@ -22,6 +23,7 @@ class Writer:
 
     def __init__(self, call: Call, top: str, *, certain: bool, discards: bool) -> None:
         self._call, self._top, self._certain, self._discards = call, top, certain, discards
+        self._start = call.state.scope.directory.current(call.world)  # before any `-C`
 
     def remove(self, path: str, *, sure: bool = True, recursive: bool = False) -> None:
         location = posixpath.join(self._top, path)
@@ -31,9 +33,10 @@ class Writer:
 
     def sweep(self, found: Iterable[Found]) -> None:
         for path, is_directory, sure in found:
-            if (posixpath.join(self._top, path) + "/") != self._cwd()[: len(self._top) + len(path) + 2]:
+            location = posixpath.join(self._top, path)
+            if not any(_lies_in(cwd, location) for cwd in (self._start, self._call.cwd)):
                 self.remove(path, sure=sure, recursive=is_directory)
-            elif listing := self._call.listing(posixpath.join(self._top, path)):  # git spares its working directory
+            elif listing := self._call.listing(location):  # git spares its working directory
                 inside = listing.entries
                 self.sweep(
                     Found(f"{path}/{name}", kind is Kind.DIRECTORY, sure and real) for name, kind, real in inside
@@ -43,7 +46,7 @@ class Writer:
         """Remove the directories that are left empty above these paths."""
         for directory in sorted({each for path in removed for each in above(path)}, reverse=True):
             location = posixpath.join(self._top, directory)
-            listing = None if self._cwd().startswith(location + "/") else self._call.listing(location)
+            listing = None if _lies_in(self._start, location) else self._call.listing(location)
             if listing and not any(entry.sure for entry in listing.entries) and self._is_directory(location):
                 self._call.remove(location, manner=Manner(optional=not self._certain, empty_directory="only"))
 
@@ -68,11 +71,12 @@ class Writer:
         info = self._call.stat(location, follow=False)
         return info.kind is Kind.DIRECTORY and info.physical == location
 
-    def _cwd(self) -> str:
-        return values.prefix(self._call.cwd.physical) + "/"
-
     def _manner(self, sure: bool) -> Manner:
         return Manner(optional=not (sure and self._certain), discard=self._discards)
+
+
+def _lies_in(directory: Directory, location: str) -> bool:
+    return (values.prefix(directory.physical) + "/").startswith(location + "/")
 
 
 def writer(session: Session, *, discards: bool) -> Writer:
@@ -93,11 +97,12 @@ def check_out(session: Session, wanted: Mapping[str, Stored | None], *, discards
             if version is not None:
                 writes.append((path, version, work.bytes_of(version, path), same is False))
     files = writer(session, discards=discards)
+    converted = any(posixpath.basename(path) == ".gitattributes" for path, *_ in (*removals, *writes))
     for path, sure in removals:
         files.remove(path, sure=sure)
     files.prune(path for path, _ in removals)
     for path, version, data, sure in writes:
-        files.write(path, version.mode, None if session.stale or in_part else data, sure=sure)
+        files.write(path, version.mode, None if session.stale or in_part or converted else data, sure=sure)
 
 
 def _enter_submodule(session: Session, path: str) -> None:

@@ -4,6 +4,7 @@ import pytest
 
 from tests.referee import git as referee
 from tests.referee.git_lines import HISTORY
+from tests.referee.judge import FAULTS
 from tests.support.repositories import isolate, make, needs_git, run
 
 pytestmark = needs_git
@@ -64,6 +65,10 @@ def project(template, tmp_path, monkeypatch):
         "git clean -fdX",
         "git clean -f extra",
         "git clean -fdn",
+        "git -C notes rm n.txt",
+        "cd notes && git rm n.txt",
+        "git reset --merge",
+        "git reset --keep HEAD",
         "cd extra && git clean -fd",
         "echo loose.txt >> .gitignore; git clean -f",
         "git add loose.txt && git clean -fd",
@@ -120,7 +125,7 @@ def project(template, tmp_path, monkeypatch):
     ],
 )
 def test_the_forecast_is_exact(line, project):
-    assert referee.grade(line, project) == ("exact", [])
+    assert referee.grade(line, project) == ("exact", "")
 
 
 @pytest.mark.parametrize(
@@ -142,11 +147,31 @@ def test_the_forecast_is_exact(line, project):
 )
 def test_the_forecast_is_exact_after(setup, line, project):
     run(project, setup, home=project.parent / "home")
-    assert referee.grade(line, project) == ("exact", [])
+    assert referee.grade(line, project) == ("exact", "")
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "git clean -fdX cache/nothing",
+        "git clean -fd ':!*.txt'",
+        "git clean -fdx '*.txt' .",
+        "git mv -k lib no/where",
+        "git stash push -u -- loose.txt nothing",
+        "echo x > gone.txt; git switch --discard-changes old",
+        "echo '*.txt eol=crlf' > .gitattributes; git checkout one.txt",
+        "git --work-tree=extra checkout HEAD -- two.txt",
+        "git format-patch -1 -o out",
+        "git init --bare bare.git",
+        "cp -r . ../copy; cd ../copy; git reset --hard",
+    ],
+)
+def test_the_forecast_covers_what_git_does_in_its_odd_corners(line, project):
+    assert referee.grade(line, project)[0] not in FAULTS
 
 
 def test_random_lines_are_never_forecast_wrongly(tmp_path, monkeypatch):
     isolate(monkeypatch, tmp_path / "trial/home")
     results = list(referee.trials(tmp_path.resolve(), 60, seed=0))
-    assert [result for result in results if result[0] == "wrong"] == []
+    assert [result for result in results if result[0] in FAULTS] == []
     assert sum(result[0] == "exact" for result in results) >= 45
