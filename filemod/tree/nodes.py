@@ -135,6 +135,7 @@ class _Both:
     def __init__(self, first: Folder, second: Folder) -> None:
         self._folders = first, second
         self._merged: dict[str, Node | None] = {}
+        self._names: dict[str, None] | None = None
 
     def get(self, name: str) -> Node | None:
         if name not in self._merged:
@@ -142,8 +143,9 @@ class _Both:
         return self._merged[name]
 
     def entries(self) -> Mapping[str, Node]:
-        names = (name for folder in self._folders for name in folder.entries())
-        return {name: node for name in names if (node := self.get(name))}
+        if self._names is None:  # both folders may rest on one earlier `_Both`, and so on down
+            self._names = dict.fromkeys(name for folder in self._folders for name in folder.entries())
+        return {name: node for name in self._names if (node := self.get(name))}
 
     def spelling(self, name: str) -> str:
         return name

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import re
 from typing import NamedTuple
 
-from commandmod import values
+from commandmod import patterns, values
+from commandmod.languages import markers
 from commandmod.languages.find.model import Expression, Primary, Query
 from commandmod.values import Hole, Value
 
@@ -59,7 +59,7 @@ def _narrowed(primary: Primary, bound: Bound) -> Bound | None:
     if primary.name == "-type" and primary.arguments == ("d",):
         return bound._replace(directories=True)
     if primary.name == "-name" and bound.names is None:
-        return bound._replace(names=(_name_shape(primary.arguments[0]),))
+        return bound._replace(names=(name_shape(primary.arguments[0]),))
     return bound
 
 
@@ -70,8 +70,6 @@ def _union(first: Bound | None, second: Bound | None) -> Bound | None:
     return Bound(names if names and len(names) <= _MOST_NAMES else None, first.directories and second.directories)
 
 
-def _name_shape(pattern: Value) -> Value:
-    """The text that a pattern starts and ends with. An unknown part of it is not taken to open a bracket."""
-    start, end = values.prefix(pattern), values.suffix(pattern)
-    head, tail = re.split(r"[*?\[\\]", start, maxsplit=1)[0], re.split(r"[*?\]\\]", end)[-1]
-    return pattern if head == pattern else values.concat(head, Hole.NAME, tail)
+def name_shape(pattern: Value) -> Value:
+    """A value that covers the names that a pattern matches. An unknown part of it is not taken to open a bracket."""
+    return patterns.shape(patterns.read(markers.filled(pattern, "*")), Hole.NAME)

@@ -66,7 +66,11 @@ class _Parser:
             starts.append(self._take())
         expression = self._list(0) if self._peek() is not None else None
         if self._peek() is not None:
-            raise Invalid("an unmatched `)`")
+            # GNU find puts the whole expression in parentheses, which a later `(` can make good.
+            raise (GaveUp if "(" in self.words[self.index :] else Invalid)("an unmatched `)`")
+        # It may try a `-regex` that follows the last action before that action, and then skip the action.
+        names = [each.name for each in self.primaries if each.name in ACTIONS or each.name.endswith("regex")]
+        self.doubtful |= bool(ACTIONS.intersection(names)) and names[-1] not in ACTIONS
         if expression is None or not any(primary.name in ACTIONS for primary in self.primaries):
             self.primaries.append(Primary("-print", position=self.index))
             expression = Operation("and", (expression, self.primaries[-1])) if expression else self.primaries[-1]

@@ -17,9 +17,9 @@ from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
 from commandmod.programs.roles import follow
 from commandmod.programs.search.ignoring import Habits, Skipper, alternatives
-from commandmod.programs.search.launching import batch_in_any_order, captured, may_repeat
+from commandmod.programs.search.launching import batch_in_any_order, captured, manageable, may_repeat
 from commandmod.programs.search.unordered import lines_of
-from commandmod.programs.search.walking import Found, walk
+from commandmod.programs.search.walking import Found, Walk, as_prefix
 from commandmod.programs.text.filters import is_heard, natural
 from commandmod.values import Hole, Outcome, Value
 from commandmod.world import Kind
@@ -64,7 +64,7 @@ def _search(commands: list[Command], call: Call) -> Outcome:
             None if formatted else Lazy(lambda: lines_of(finder.paths("/"), "\0" if options.has("print0") else "\n"))
         )
         return None
-    paths, mark = finder.paths(""), call.world.mark()
+    paths, mark = manageable(finder.paths("")), call.world.mark()
     outcomes = [_run(call, batched, words, paths) for batched, words in commands if paths]
     call.world.forget_order(mark)
     for _, words in () if paths else commands:
@@ -118,7 +118,7 @@ def _stem(path: str) -> str:
 class _Finder:
     def __init__(self, call: Call, *, dotted: bool) -> None:
         options = self.options = call.options
-        self.view, self.effort = call.snapshot(), Effort(call.world.tick)
+        self.view, self.tick = call.snapshot(), call.world.tick
         self.pattern = call.operands[0] if call.operands else ""
         self.types = [values.show(each) for each in options.values("type")]
         self.extensions = options.values("extension")
@@ -147,18 +147,14 @@ class _Finder:
         for start, located, skipper in self.starts:
             if located is not None and self.view.stat(located).is_a(Kind.DIRECTORY) is False:
                 continue
-            above = values.concat(start, "/" if start and not values.suffix(start).endswith("/") else "")
-            entries, complete = (
-                walk(self.view, located, skipper, follow=self.options.has("follow")) if located else ([], False)
-            )
-            for entry in entries:
+            above = as_prefix(start)
+            walk = Walk(self.view, located, skipper, self.tick, follow=self.options.has("follow"))
+            for entry in walk.found:
                 if (matched := self._matches(entry)) is not False:
                     path = values.concat(above, entry.path, directory_end if entry.kind is Kind.DIRECTORY else "")
                     sure = matched and entry.sure and self.exact and skipper.exact and not self._is_versioned(entry)
                     found.append(path if sure else values.repeated(path))
-            if not complete:
-                endings = [values.concat(".", each) for each in self.extensions] or [""]
-                found += [values.repeated(values.concat(above, Hole.ANY, ending)) for ending in endings]
+            found += map(values.repeated, walk.shapes(above, [values.concat("*.", each) for each in self.extensions]))
         return found
 
     def _is_versioned(self, entry: Found) -> bool:
@@ -194,7 +190,7 @@ class _Finder:
             return lambda name: any(matches(name) for matches in globs)
         if options.has("fixed-strings") or re.fullmatch(r"\w*", pattern, re.ASCII):
             return lambda name: pattern.lower() in name.lower() if fold else pattern in name
-        return Pattern(translate(pattern, "is" if fold else "s", rust=True), effort=self.effort).occurs_in
+        return Pattern(translate(pattern, "is" if fold else "s", rust=True), effort=Effort(self.tick)).occurs_in
 
 
 _OPTIONS = Program(

@@ -28,6 +28,11 @@ class _Filter:
     def __call__(self, path: str, is_directory: bool, /) -> bool:
         return not self.given or self.takes([path.rpartition("/")[2]], is_directory)
 
+    def names(self) -> list[Value]:
+        files = [each for each in self.given if each.name != "exclude-dir"]
+        included = [each.value or "" for each in files if each.name == "include"]
+        return included if files and files[0].name == "include" else []
+
     def takes(self, names: list[str], is_directory: bool) -> bool:
         """The last option that matches decides. If none does, a file is left out only if the first one includes."""
         relevant = [each for each in self.given if (each.name == "exclude-dir") == is_directory]

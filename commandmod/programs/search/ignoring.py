@@ -64,6 +64,10 @@ class Skipper:
             return any(patterns.matcher(glob)(name) for glob in habits.names)
         return habits.hidden or ignored is False or not name.startswith(".")
 
+    def names(self) -> Sequence[Value]:
+        wanted = [markers.filled(glob, "*") for glob in self.habits.globs if not values.prefix(glob).startswith("!")]
+        return [each.rpartition("/")[2] for glob in wanted for each in alternatives(glob)] or self.habits.names or ()
+
     def _by_globs(self, path: str, is_directory: bool) -> bool | None:
         globs = self.habits.globs
         if not globs:

@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 from contextlib import nullcontext
 
-from commandmod import content, values
+from commandmod import content, limits, values
 from commandmod.content import Content
 from commandmod.programs import catalog
 from commandmod.programs.call import Call
@@ -15,6 +15,7 @@ from commandmod.programs.text.filters import is_heard
 from commandmod.shell.streams import Pipe
 from commandmod.values import Outcome, Partial, Value
 
+MOST_PATHS = 10_000  # that are removed or given to commands one by one; more are reported by their shape
 # Each prints whole lines for one operand after another, so other orders give the same lines.
 _LINE_FOR_EACH = ("grep", "egrep", "fgrep", "rg", "ls", "basename", "dirname", "realpath", "readlink", "find")
 # For each of these, what in its words suggests that it writes one file from all its operands.
@@ -85,6 +86,17 @@ def _minds_order(call: Call, name: str, command: Sequence[Value]) -> bool:
     if name in ("cp", "mv", "ln", "install"):
         return not any(re.match("-[a-zA-Z]*t|--t", values.prefix(word)) for word in command)
     return name == command[0] and name not in call.context.programs and not catalog.find(name)
+
+
+def manageable(paths: Sequence[Value]) -> list[Value]:
+    """The paths, or if they are too many, a shape for those in each top directory."""
+    if len(paths) <= MOST_PATHS:
+        return [*paths]
+    groups: dict[str, list[Value]] = {}
+    for path in paths:
+        groups.setdefault(values.prefix(path).removeprefix("./").lstrip("/").partition("/")[0], []).append(path)
+    shapes = groups.values() if len(groups) <= limits.LOOP_ROUNDS else [[*paths]]
+    return [group[0] if len(group) == 1 else values.repeated(values.generalize(group)) for group in shapes]
 
 
 def may_repeat(word: Value) -> bool:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 
 from commandmod import values
 from commandmod.content import Lazy
@@ -15,10 +16,10 @@ from commandmod.programs.search.ignoring import Habits, Skipper
 from commandmod.programs.search.request import Style, Wanted
 from commandmod.programs.search.searching import finish, source
 from commandmod.programs.search.unordered import lines_of
-from commandmod.programs.search.walking import walk
+from commandmod.programs.search.walking import Walk, as_prefix
 from commandmod.programs.text.filters import is_heard, natural
-from commandmod.values import Hole, Outcome, Value
-from commandmod.world import Kind, View
+from commandmod.values import Outcome, Value
+from commandmod.world import NO_IDEA, Kind
 
 # The extensions of the commonest types. Older versions know fewer, so a search by type is never exact.
 _TYPES = {
@@ -127,23 +128,27 @@ def _request(call: Call, wanted: list[Value], paths: list[Value]) -> tuple[Wante
 
 
 def _list_files(call: Call, habits: Habits, follow: bool) -> Outcome:
-    if is_heard(call):
-        view, end = call.snapshot(), "\0" if call.options.has("null") else "\n"
-        starts = [(path, call.locate(path or "."), Skipper(call, path, habits)) for path in call.operands or [""]]
-        call.out(Lazy(lambda: lines_of([name for start in starts for name in _files(view, *start, follow)], end)))
+    if not is_heard(call):
+        return None
+    view, tick, end = call.snapshot(), call.world.tick, "\0" if call.options.has("null") else "\n"
+    starts = [(path, call.locate(path or "."), Skipper(call, path, habits)) for path in call.operands or [""]]
+
+    def names() -> Iterator[Value]:
+        for start, located, skipper in starts:
+            info = NO_IDEA if located is None else view.stat(located)
+            if info.kind is not Kind.DIRECTORY and info.exists is not False and start:
+                yield start if info.sure else values.repeated(start)
+            if info.is_a(Kind.DIRECTORY) is False:
+                continue
+            walk, above = Walk(view, located, skipper, tick, follow=follow), as_prefix(start)
+            yield from map(values.repeated, walk.shapes(above, skipper.names()))
+            for path, kind, sure in walk.found:
+                if kind is Kind.FILE:
+                    name = values.concat(above, path)
+                    yield name if sure and skipper.exact else values.repeated(name)
+
+    call.out(Lazy(lambda: lines_of([*names()], end)))
     return None
-
-
-def _files(view: View, start: Value, located: str | None, skipper: Skipper, follow: bool) -> list[Value]:
-    info = None if located is None else view.stat(located)
-    if info and info.sure and info.kind is not Kind.DIRECTORY:
-        return [start] if info.exists else []
-    above = values.concat(start, "/" if start and not values.suffix(start).endswith("/") else "")
-    found, complete = walk(view, located, skipper, follow=follow) if located else ([], False)
-    if not complete:
-        return [values.repeated(each) for each in (values.concat(above, Hole.ANY), start) if each]
-    names = [(values.concat(above, path), sure) for path, kind, sure in found if kind is Kind.FILE]
-    return [name if sure and skipper.exact else values.repeated(name) for name, sure in names]
 
 
 def _ag(call: Call) -> Outcome:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
@@ -12,7 +12,7 @@ from commandmod.languages.effort import Effort, GaveUp
 from commandmod.programs.call import Call
 from commandmod.programs.search.request import Style, Wanted
 from commandmod.programs.search.unordered import each_line, in_any_order
-from commandmod.programs.search.walking import walk
+from commandmod.programs.search.walking import Walk, as_prefix
 from commandmod.programs.text.filters import is_heard, may_be_own_output
 from commandmod.values import Hole, Outcome, Value
 from commandmod.world import Kind
@@ -27,6 +27,9 @@ class Filter(Protocol):
     """Which entries below a directory a search takes. If it is not `exact`, it takes more than the program does."""
 
     exact: bool
+
+    def names(self) -> Sequence[Value]:
+        """Globs, one of which the name of each file that it takes matches; none if we can't tell."""
 
     def __call__(self, path: str, is_directory: bool, /) -> bool: ...
 
@@ -52,8 +55,7 @@ def source(call: Call, path: Value, takes: Callable[[Value], Filter] | None) -> 
         return File(path, *call.input(path)[::-1])
     chosen = takes(path)
     call.read_tree(path or ".", search=True, takes=chosen)
-    above = path if not path or values.suffix(path).endswith("/") else values.concat(path, "/")
-    return Tree(above, call.locate(path or ".") if info.kind is Kind.DIRECTORY else None, chosen)
+    return Tree(as_prefix(path), call.locate(path or ".") if info.kind is Kind.DIRECTORY else None, chosen)
 
 
 def finish(
@@ -112,7 +114,7 @@ def _status(results: list[_Result], sources: list[File | Tree], style: Style) ->
 class _Search:
     def __init__(self, call: Call, wanted: Wanted | None, style: Style, follow: bool) -> None:
         self.wanted, self.style, self.follow = wanted, style, follow
-        self.view, self.effort = call.snapshot(), Effort(call.world.tick)
+        self.view, self.tick, self.effort = call.snapshot(), call.world.tick, Effort(call.world.tick)
         self.selector = cache(self._selector)
         self.bytes_read = 0
 
@@ -133,12 +135,11 @@ class _Search:
             yield self._perhaps(each.name, each.data)._replace(found=False)
 
     def _tree(self, tree: Tree) -> Iterator[_Result]:
-        found, complete = walk(self.view, tree.located, tree.takes, follow=self.follow) if tree.located else ([], False)
-        if not complete:
-            yield self._perhaps(values.concat(tree.prefix, Hole.ANY))
+        walk = Walk(self.view, tree.located, tree.takes, self.tick, follow=self.follow)
+        yield from map(self._perhaps, walk.shapes(tree.prefix, tree.takes.names()))
         if tree.located is None and tree.prefix:  # it may be a file
             yield self._perhaps(_without_slash(tree.prefix))
-        for path, kind, sure in found if complete else ():
+        for path, kind, sure in walk.found:
             name = values.concat(tree.prefix, path)
             if kind is Kind.FILE:
                 result = self._file(name, self._content(f"{tree.located}/{path}"), shown=False)

@@ -11,7 +11,14 @@ from commandmod.content import Content, Lazy
 from commandmod.languages import markers
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
-from commandmod.programs.search.launching import batch_in_any_order, captured, launch, may_repeat
+from commandmod.programs.search.launching import (
+    MOST_PATHS,
+    batch_in_any_order,
+    captured,
+    launch,
+    manageable,
+    may_repeat,
+)
 from commandmod.programs.search.unordered import in_any_order, records_of
 from commandmod.programs.text.filters import natural
 from commandmod.values import Outcome, Partial, Value
@@ -135,6 +142,9 @@ class _Runner:
     def run(self, found: _Input) -> Outcome:
         call = self.call
         items = [item for line in found.lines for item in line]
+        if len(items) > MOST_PATHS:
+            items = manageable(items)
+            found = _Input([[item] for item in items], ordered=False, broken=found.broken)
         runs_on_nothing = self.marker is None and not call.options.has("no-run-if-empty") and not found.broken
         if not items and runs_on_nothing:
             return self._in_order([[]])
@@ -160,7 +170,9 @@ class _Runner:
         if options.has("max-chars") or count is None or (options.has("J") and not found.ordered):
             return None
         if self.grouping is None:
-            return [items] if sum(len(values.show(item)) + 1 for item in items) < _COMMAND_CHARACTERS else None
+            # So long a command is cut in several, which matters only if its output or its last operand does.
+            fits = sum(len(values.show(item)) + 1 for item in items) < _COMMAND_CHARACTERS
+            return [items] if fits or not found.ordered else None
         if found.broken and self.grouping in ("L", "max-lines"):
             return None
         units = [[item] for item in items] if self.grouping == "max-args" else found.lines

@@ -17,14 +17,13 @@ from commandmod.programs.call import Call
 from commandmod.programs.search.find.output import Output
 from commandmod.programs.search.find.predicates import Visit
 from commandmod.programs.search.find.traversal import Gap, Traversal
-from commandmod.programs.search.launching import batch_in_any_order, captured
+from commandmod.programs.search.launching import MOST_PATHS, batch_in_any_order, captured
+from commandmod.programs.search.walking import Allowance
 from commandmod.programs.text.filters import is_heard
 from commandmod.values import Hole, Outcome, Value
 from commandmod.world import View
 
 Starts = Sequence[tuple[Value, str | None]]
-
-_MOST_PATHS = 20_000  # that are removed or given to commands one by one; the rest are reported by their shape
 
 
 def unexplored(query: Query, gaps: list[Gap], *, blind: bool) -> Iterator[tuple[Primary, list[Value], Value, bool]]:
@@ -34,10 +33,10 @@ def unexplored(query: Query, gaps: list[Gap], *, blind: bool) -> Iterator[tuple[
         if (bound := reachable.get(action)) is None:
             continue
         for gap in gaps:
-            shapes = [] if query.max_depth == 0 else bound.shapes(query, gap.path, gap.depth)
+            shapes = [] if query.max_depth == gap.depth else bound.shapes(query, gap.path, gap.depth)
             name = values.basename(gap.path)
             named = bound.names is None or any(values.may_equal(name, each) is not False for each in bound.names)
-            shapes += [gap.path] if gap.itself and named and query.min_depth == 0 else []
+            shapes += [gap.path] if gap.itself and named and query.min_depth <= gap.depth else []
             if shapes:
                 yield action, [values.generalize(shapes)] if blind else shapes, gap.start, bound.directories
 
@@ -56,7 +55,7 @@ class Printer:
         return True
 
     def run(self, query: Query, starts: Starts, tick: Callable[[], None]) -> tuple[Outcome, Content]:
-        traversal = Traversal(query, self._view, self, tick)
+        traversal = Traversal(query, self._view, self, Allowance(tick))
         try:
             traversal.run(
                 [(values.repeated(start), located) for start, located in starts] if query.doubtful else starts
@@ -79,6 +78,7 @@ class Performer:
         self.batches: dict[tuple[Primary, Value], list[Value]] = defaultdict(list)
         self.outcomes: list[Outcome] = []
         self.paths = self.runs = 0
+        self.allowance = Allowance(call.world.tick)
         self.unused = {action: None for action in query.actions if action.name in RUNNERS}
         self.last = _last_primary(query)
 
@@ -92,7 +92,7 @@ class Performer:
         if any(opened is False for opened, _ in files.values()):
             return False
         mark = call.world.mark()
-        traversal = Traversal(query, call.snapshot(), self, call.world.tick)
+        traversal = Traversal(query, call.snapshot(), self, self.allowance)
         traversal.run(starts)
         for action, shapes, start, directories in unexplored(query, traversal.gaps, blind=call.world.blind):
             for shape in shapes:
@@ -123,7 +123,8 @@ class Performer:
         if action.name in PRINTERS + FILE_PRINTERS:
             return True
         self.paths += 1
-        if self.paths > _MOST_PATHS or self.runs > limits.LOOP_ROUNDS:
+        if self.paths > MOST_PATHS or self.runs > limits.LOOP_ROUNDS:
+            self.allowance.left = 0
             raise GaveUp("there are too many files")
         if action.name == "-delete":
             return self._delete(visit, sure)

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
-from commandmod import limits, values
+from commandmod import values
 from commandmod.languages.effort import Effort, GaveUp
 from commandmod.languages.find.model import ACTIONS, Expression, Primary, Query
 from commandmod.programs.search.find.predicates import Visit, compile_test
-from commandmod.programs.search.walking import MOST_ENTRIES
+from commandmod.programs.search.walking import Allowance
 from commandmod.values import Outcome, Value
 from commandmod.world import Entry, Kind, View
 
@@ -32,14 +32,14 @@ class Actor(Protocol):
 
 
 class Traversal:
-    def __init__(self, query: Query, before: View, actor: Actor, tick: Callable[[], None]) -> None:
-        self.query, self.before, self.actor, self.tick = query, before, actor, tick
-        effort = Effort(tick)
+    def __init__(self, query: Query, before: View, actor: Actor, allowance: Allowance) -> None:
+        self.query, self.before, self.actor = query, before, actor
+        effort = Effort(allowance.tick)
         self.tests = {each.position: compile_test(each, effort) for each in query.primaries if each.name not in ACTIONS}
         self.gaps: list[Gap] = []
         self.outcome: Outcome = True
         self.quits: list[Visit] = []  # where it may stop. Which of them it comes to first is not known.
-        self.visited = 0
+        self.allowance = allowance
         self.pruned: Outcome = False
 
     def run(self, starts: Sequence[tuple[Value, str | None]]) -> None:
@@ -81,11 +81,8 @@ class Traversal:
     def _visit(self, visit: Visit, above: tuple[str | None, ...], *, covered: bool) -> None:
         """`above` are the directories that we are in, and `covered` is whether a gap stands for this place already."""
         query = self.query
-        self.visited += 1
-        if self.visited > MOST_ENTRIES or visit.depth > limits.NESTING:
+        if not self.allowance.take(visit.depth):
             raise GaveUp("the tree is too large")
-        if self.visited % 512 == 0:
-            self.tick()
         is_directory = visit.kind is Kind.DIRECTORY
         if is_directory and query.follow == "always":
             above = (*above, self.actor.view().stat(visit.located).physical)
@@ -121,7 +118,13 @@ class Traversal:
             visit = Visit(
                 f"{path}/{name}", f"{located}/{name}", kind, followed, sure and parent.sure, depth, parent.start
             )
-            self._visit(visit, above, covered=covered)
+            try:
+                self._visit(visit, above, covered=covered)
+            except GaveUp:
+                if depth > 1 or not self.allowance.left:
+                    raise
+                if not covered:
+                    self._leave(Gap(visit.path, visit.start, depth, itself=True))
 
     def _entries(self, parent: Visit, now: Sequence[Entry], view: View) -> Sequence[Entry]:
         """Whether find sees what its own commands have added to a directory or taken from it depends on the order."""
@@ -148,7 +151,8 @@ class Traversal:
         if operator == "not":
             return values.negate(self._evaluate(operands[0], visit, sure))
         if operator == "then":
-            return [self._evaluate(operand, visit, sure) for operand in operands][-1]
+            # The last one should decide, but GNU find may swap them.
+            return values.agreed(self._evaluate(operand, visit, sure) for operand in operands)
         decisive = operator == "or"
         result: Outcome = not decisive
         for operand in operands:

@@ -1,8 +1,9 @@
 import pytest
 
 import commandmod
+from commandmod.programs.search import walking
 from commandmod.programs.search.find import actions, traversal
-from tests.commandmod.languages.referee import needs
+from tests.commandmod.languages.referee import faults, needs
 
 pytestmark = needs("find")
 
@@ -143,14 +144,27 @@ def test_a_find_without_effect_lists_no_directory(trial, line, monkeypatch):
 
 
 def test_in_a_huge_tree_its_files_are_known_by_their_shape(trial, monkeypatch):
-    monkeypatch.setattr(traversal, "MOST_ENTRIES", 3)
+    monkeypatch.setattr(walking, "MOST_ENTRIES", 3)
     assert trial.unknown_targets(r"find sub \( -name '*.log' -o -name 'a.*' \) -delete") == {"sub/….log", "sub/…a.…"}
     trial.assert_sound("find . -name '*.txt' -exec rm {} +")
     trial.assert_sound("find . -name '*.txt' -print0 | xargs -0 rm")
 
 
+def test_a_huge_branch_costs_only_itself(trial, monkeypatch):
+    monkeypatch.setattr(walking, "MOST_IN_BRANCH", 2)
+    for line in ("find . -name '*.md' -delete", "grep -rl --include='*.md' . | xargs rm"):
+        assert trial.changes(line) == {"delete c.md", "delete other/f.md"}
+        assert all(path.startswith("sub/…") for path in trial.unknown_targets(line))
+        assert trial.assert_sound(line).grade == "hedged"
+
+
+@pytest.mark.parametrize("fault", faults("find"))
+def test_old_faults_stay_mended(trial, fault):
+    trial.assert_sound(f"find {fault['words']} | LC_ALL=C sort > ../out && touch ../done")
+
+
 def test_past_many_files_the_rest_are_known_by_their_shape(trial, monkeypatch):
-    monkeypatch.setattr(actions, "_MOST_PATHS", 1)
+    monkeypatch.setattr(actions, "MOST_PATHS", 1)
     assert trial.assert_sound("find . -name '*.txt' -delete").grade == "hedged"
 
 

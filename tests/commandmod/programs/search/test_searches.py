@@ -126,6 +126,11 @@ def test_in_a_huge_tree_the_names_are_known_by_where_they_lie(trial, monkeypatch
     assert trial.unknown_targets("grep -rl x sub | xargs rm") == {"sub/…"}
 
 
+@pytest.mark.parametrize("search", ["grep -rl --include='*.md' x sub", "rg -lg '**/*.md' x sub", "fd -e md x sub"])
+def test_after_an_opaque_step_the_names_are_known_by_their_shape(trial, search):
+    assert trial.unknown_targets(f"make; {search} | xargs rm") == {"sub/….md"}
+
+
 def test_rg_is_opaque_only_when_it_runs_a_program():
     assert [each.kind for each in commandmod.parse("rg --pre cat x").unknowns] == ["opaque"]
     assert commandmod.parse("rg --frobnicate x").unknowns == ()

@@ -88,5 +88,9 @@ def test_a_command_with_no_input_is_still_listed(trial):
     assert [(each.argv, each.reached) for each in forecast.invocations[1:]] == [(("npm", "publish"), False)]
 
 
+def test_very_many_items_are_known_by_where_they_lie(trial):
+    assert trial.unknown_targets("seq -f sub/%g.o 20000 | xargs rm") == {"sub/….o"}
+
+
 def test_an_undeclared_option_makes_the_program_unknown():
     assert "program" in [each.kind for each in commandmod.parse("echo a | xargs --frobnicate echo rm").unknowns]
