@@ -18,7 +18,7 @@ _READS = ("readFile", "createReadStream", "readJson")
 _WRITES = ("writeFile", "appendFile", "createWriteStream", "truncate", "outputFile", "writeJson")
 _REMOVALS = ("unlink", "rm", "rmdir")
 _TRANSFERS = ("rename", "copyFile", "cp")
-_MOST_TOKENS = 400  # in the arguments of one call
+_MOST_TOKENS = 200  # in the arguments of one call
 
 Tokens = list[str]
 
@@ -44,6 +44,7 @@ def report_effects(call: Call, code: Value) -> None:
     for index, token in enumerate(tokens[:-1]):
         before = tokens[index - 1] if index else ""
         if tokens[index + 1] == "=" and before != "." and tokens[index + 2 : index + 3] not in (["="], [">"]):
+            call.world.tick()
             names[token] = _value(_assigned(tokens[index + 2 : index + 2 + _MOST_TOKENS]), names)
         elif tokens[index + 1] == "(" and (name := _function(tokens, index, text)):
             arguments = _arguments(tokens[index + 2 : index + 2 + _MOST_TOKENS])

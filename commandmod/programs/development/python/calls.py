@@ -67,9 +67,9 @@ class Calls(Expressions):
         for chosen, *words in ways:
             arguments = Arguments(words[: len(positional)], dict(zip(named, words[len(positional) :], strict=True)))
             if len(ways) == 1:
-                return self.apply(chosen, arguments)
+                return self.weigh(self.apply(chosen, arguments))
             with self.effects.perhaps():
-                results.append(self.apply(chosen, arguments))
+                results.append(self.weigh(self.apply(chosen, arguments)))
         return one_of(results)
 
     def apply(self, callee: object, arguments: Arguments) -> object:

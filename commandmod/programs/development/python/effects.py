@@ -102,6 +102,11 @@ class Effects:
             file.stream = None if opened is False else stream
         return file
 
+    def standard_input(self) -> File:
+        file = File("/dev/stdin", "r", True, self.turn)
+        file.unread = self.call.stdin(partly=True)
+        return file
+
     def read(self, file: File) -> object:
         """All that is left of it."""
         source, file.unread = file.unread, content.UNKNOWN_CONTENT

@@ -119,6 +119,8 @@ class Expressions(Machine, ABC):
     def attribute(self, name: str, owner: object) -> object:
         if isinstance(owner, Library):
             dotted = f"{owner.name}.{name}".removeprefix("builtins.")
+            if dotted == "sys.stdin":
+                return self.effects.standard_input()
             return self.argv if dotted == "sys.argv" else CONSTANTS.get(dotted, Library(dotted))
         found = pure_paths.attribute(owner, name) if isinstance(owner, Path) else None
         return Method(owner, name) if found is None else found

@@ -225,6 +225,12 @@ FUNCTIONS: dict[str, Handler] = {
     "os.open": _open_descriptor,
     **_each("fileinput.input fileinput.FileInput", _edit_in_place),
     **_each("pandas.read_csv pandas.read_json numpy.load numpy.loadtxt linecache.getlines", partial(_with_mode, "r")),
+    "dotenv.dotenv_values": lambda effects, arguments: _with_mode(
+        "r", effects, Arguments([arguments.get(0, "dotenv_path", ".env")], {})
+    ),
+    "urllib.request.urlretrieve": lambda effects, arguments: _with_mode(
+        "w", effects, Arguments([arguments.get(1, "filename")], {})
+    ),
     **_each("numpy.savetxt .to_csv .to_json .to_parquet", partial(_with_mode, "w")),
     **_each("os.remove os.unlink Path.unlink", partial(_change, "remove")),
     "shutil.rmtree": partial(_change, "rmtree"),

@@ -27,16 +27,25 @@ class Machine:
         self.frames: list[Frame] = [{}]  # those in scope, the module's first
         self.steps = 0
         self._rested = 0  # the steps before the present statement
+        self._made = 0
         self._looping = 0
         self._turns = 0
         self._assigned: dict[ast.AST, set[str]] = {}
 
     def step(self) -> None:
         self.steps += 1
-        if self.steps % 1024 == 0:
+        if self.steps % 16 == 0:
             self.effects.call.world.tick()
             if self.steps > _MOST_STEPS:
                 raise limits.LimitExceeded("steps in inline Python", _MOST_STEPS)
+
+    def weigh(self, result: object) -> object:
+        """Count a call's result against the limit, since one step can make much."""
+        size = len(result.members) * 64 if isinstance(result, Items) else len(result) if isinstance(result, str) else 0
+        self._made += size
+        if self._made > limits.EXPANDED_CHARACTERS:
+            raise limits.LimitExceeded("characters made by inline Python", limits.EXPANDED_CHARACTERS)
+        return result
 
     @property
     def tired(self) -> bool:

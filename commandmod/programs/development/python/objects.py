@@ -164,7 +164,7 @@ def native(value: object, depth: int = 0) -> object:
 
 def from_native(value: object) -> object:
     if isinstance(value, list | tuple):
-        return Items(map(from_native, value), kind="list" if isinstance(value, list) else "tuple")
+        return Items(map(from_native, value[: MOST_ITEMS + 1]), kind="list" if isinstance(value, list) else "tuple")
     if isinstance(value, str | bytes) and len(value) > LONGEST_TEXT:
         return ANYTHING
     return value if isinstance(value, PLAIN) and not (isinstance(value, int) and abs(value) > 2**63) else ANYTHING

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 
 from commandmod.programs.call import Call
@@ -39,7 +40,7 @@ _PROGRAMS = frozenset(
     ]
 )
 # Code that has none of these can't reach a file in a way that we know, so it is not even parsed.
-_SIGNS = ("open", "os", "path", "shutil", "subprocess", "fileinput", "exec", "eval", "import_", "file", "to_", "read_")
+_SIGNS = r"open|\bos\b|pathlib|shutil|subprocess|file|exec|eval|import_|importlib|dotenv|\.to_|read_|load|savetxt|Zip|retrieve"
 
 
 def _python(call: Call) -> Outcome:
@@ -76,7 +77,7 @@ def _run_module(call: Call, module: Value, words: Sequence[Value]) -> None:
 
 def _read(call: Call, code: Value, arguments: Sequence[Value]) -> None:
     text = inline.readable(call, code)
-    if text is not None and any(sign in text for sign in _SIGNS):
+    if text is not None and re.search(_SIGNS, text):
         from commandmod.programs.development.python.statements import report_effects
 
         report_effects(call, text, arguments)
@@ -86,7 +87,7 @@ _JSON_TOOL = Program("json.tool", "--indent=N")
 
 PROGRAMS = (
     Program(
-        "python",
+        "python python3",
         "-c=CODE, -m=MODULE, -W=FILTER, -X=SETTING, -V --version, -h --help, -b, -B, -d, -E, -i, -I, -O, -P, -q, -s,"
         "-S, -u, -v, -x",
         "SCRIPT WORD...",

@@ -110,6 +110,7 @@ def test_nothing_is_reported_but_that_it_is_opaque(trial, code):
         "python3 <<< CODE",
         "echo CODE > x.py; python3 x.py; rm x.py",
         "python3 <(echo CODE)",
+        "echo a.txt | python3 -c 'import os, sys\nfor line in sys.stdin: os.remove(line.strip())'",
         "python3 -c 'import os, sys; os.remove(sys.argv[1])' a.txt",
         "F=a.txt python3 -c 'import os; os.remove(os.environ[\"F\"])'",
         "python3 <<END\nimport os\nprint('$UNKNOWN', $OTHER)\nos.remove('a.txt')\nEND",
@@ -122,6 +123,11 @@ def test_every_way_of_giving_the_code(trial, line):
 
 def test_a_script_that_was_there_before_stays_opaque(trial):
     assert trial.changes("python3 x.py", setup="echo 'import os; os.remove(\"a.txt\")' > x.py") == set()
+
+
+def test_code_that_makes_ever_more_passes_a_limit(trial):
+    forecast = trial.forecast(heredoc("s = 'a' * 40000\n" + "s.split('a')\n" * 100))
+    assert "limit" in [unknown.kind for unknown in forecast.unknowns]
 
 
 def test_reads(trial):
