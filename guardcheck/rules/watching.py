@@ -42,8 +42,14 @@ def _on_paths(book: Rulebook) -> list[PlacedRule]:
     return [each for each in rules if not (each.rule.wipes or each.rule.unsaved or each.rule.outside_project)]
 
 
+def _is_stable(location: str) -> bool:
+    """Devices are not, and neither is anything in a git directory but its hooks: git's own commands rewrite the rest."""
+    folder = location + "/"
+    return not folder.startswith("/dev/") and ("/.git/" not in folder or "/.git/hooks/" in folder)
+
+
 def _files(placed: PlacedRule, skipped: set[str], tick: Callable[[], None]) -> Iterator[str]:
-    starts = [start for start in placed.paths.starts() if os.path.lexists(start) and not start.startswith("/dev")]
+    starts = [start for start in placed.paths.starts() if os.path.lexists(start) and _is_stable(start)]
     pending = [(start, os.path.isdir(start) and not os.path.islink(start)) for start in starts]
     while pending:
         location, is_directory = pending.pop()

@@ -21,8 +21,8 @@ from guardcheck.state import Session
 if TYPE_CHECKING:
     from guardcheck.guard import Guard
 
-# Git, ssh and Claude Code (on "don't ask again") rewrite these in the ordinary course of work.
-_ROUTINE = ("/.git/HEAD", "/.ssh/known_hosts", "/.ssh/known_hosts.old", "/.claude/settings.local.json")
+# ssh and Claude Code (on "don't ask again") rewrite these in the ordinary course of work.
+_ROUTINE = ("/.ssh/known_hosts", "/.ssh/known_hosts.old", "/.claude/settings.local.json")
 _ADVICE = "Tell the user now. A person may have made the change meanwhile, so leave the files as they are."
 _MOST_FINDINGS = 8
 
@@ -120,6 +120,9 @@ class _Before(NamedTuple):
 
     def original(self, location: str) -> Content | None:
         return _Past(self.files[location]) if location in self.files else None
+
+    def extend(self, seconds: float) -> None:
+        """It has no clock."""
 
     def survives(self, location: str) -> bool:
         return False

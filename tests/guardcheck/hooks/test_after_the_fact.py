@@ -113,3 +113,4 @@ def test_the_policies_are_those_of_the_directory_that_the_call_started_in(projec
 def test_the_routine_work_of_git_and_ssh_is_not_reported(repository):
     effect = "git switch -qc other; git config a.b c; git gc -q; mkdir ~/.ssh; echo host > ~/.ssh/known_hosts"
     assert told(repository, effect) == ""
+    assert ".git/hooks/pre-push" in told(repository, "mkdir -p .git/hooks; echo true > .git/hooks/pre-push")
