@@ -31,6 +31,9 @@ class TreeAftermath:
     def tick(self) -> None:
         self._disk.budget.tick()
 
+    def extend(self, seconds: float) -> None:
+        self._disk.budget.extend(seconds)
+
     def survives(self, location: str) -> bool:
         """After each step that may destroy a copy, there must surely be another, on that step's way of the line."""
         steps = self._steps_concerning(location)

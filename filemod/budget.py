@@ -22,6 +22,9 @@ class Budget:
         """What is listed lazily may be asked for at any later time."""
         self._deadline = float("inf")
 
+    def extend(self, seconds: float) -> None:
+        self._deadline = max(self._deadline, monotonic() + seconds)
+
     def visit(self, files: int) -> None:
         self._files += files
         if self._files > limits.FILES:

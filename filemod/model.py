@@ -106,6 +106,9 @@ class Aftermath(Protocol):
     def tick(self) -> None:
         """Raise `LimitExceeded` if the check's time is up."""
 
+    def extend(self, seconds: float) -> None:
+        """Leave the check at least this long from now."""
+
 
 @frozen
 class Forecast:

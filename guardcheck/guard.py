@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from filemod.model import Change, Forecast
 from guardcheck.policy.discovery import Choice, PolicySet, discover
@@ -21,16 +21,28 @@ if TYPE_CHECKING:
 Path: TypeAlias = str | os.PathLike[str]
 
 
+class _Extras(NamedTuple):
+    rules: tuple[PythonRule, ...]
+    programs: tuple[Program, ...]
+    cross_check: bool
+
+
 class Guard:
     """Checks lines against the policies of a project. It never changes, so threads may share it.
 
     Each check reads the policy files anew, so it sees an edit at once, and raises `PolicyError` if one is broken.
     """
 
-    __slots__ = ("_choice", "_cross_check", "_cwd", "_env", "_found", "_programs", "_rules")
+    __slots__ = ("_choice", "_cwd", "_env", "_extras", "_found")
 
-    def __init__(
-        self,
+    def __init__(self, choice: Choice, cwd: str, env: Mapping[str, str], extras: _Extras) -> None:
+        """Use `Guard.load`."""
+        self._choice, self._cwd, self._env, self._extras = choice, cwd, env, extras
+        self._found = self._discover(cwd)
+
+    @classmethod
+    def load(
+        cls,
         cwd: Path = ".",
         policy: Path | None = None,
         *,
@@ -40,26 +52,19 @@ class Guard:
         programs: Iterable[Program] = (),
         env: Mapping[str, str] | None = None,
         cross_check: bool = False,
-    ) -> None:
-        """Find and read the policies.
+    ) -> Guard:
+        """Find and read the policies. Raises `PolicyError` if one can't be used.
 
         `policy` is a file to use in place of the project's, and `policy_ref` a commit to read them from.
         `root` is a project whose policies apply wherever a line runs. `rules` are functions from a forecast to
         findings, and `programs` declare programs of your own. `env` stands in for the process's environment.
         """
-        self._cwd = os.path.abspath(cwd)
-        self._env = os.environ if env is None else dict(env)
-        self._rules, self._programs, self._cross_check = tuple(rules), tuple(programs), cross_check
-        for program in self._programs:
+        extras = _Extras(tuple(rules), tuple(programs), cross_check)
+        for program in extras.programs:
             program.validate()
         file = None if policy is None else _with_physical_folder(policy)
-        self._choice = Choice(os.path.realpath(self._cwd if root is None else root), root is not None, file, policy_ref)
-        self._found = self._discover(self._cwd)
-
-    @classmethod
-    def load(cls, cwd: Path = ".", policy: Path | None = None, **options: Any) -> Guard:
-        """The same as calling `Guard`. Raises `PolicyError` if a policy can't be used."""
-        return cls(cwd, policy, **options)
+        choice = Choice(os.path.realpath(cwd if root is None else root), root is not None, file, policy_ref)
+        return cls(choice, os.path.abspath(cwd), os.environ if env is None else dict(env), extras)
 
     @property
     def root(self) -> str:
@@ -80,7 +85,7 @@ class Guard:
             raise TypeError(f"the line must be a str, not {type(line).__name__}")
 
         def forecast(directory: str, judge: Judge) -> Forecast:
-            return judge.forecast(line, directory, cross_check=self._cross_check, seconds=seconds)
+            return judge.forecast(line, directory, cross_check=self._extras.cross_check, seconds=seconds)
 
         return self._report(line, cwd, forecast, _source(transcript, messages))
 
@@ -128,12 +133,7 @@ class Guard:
 
     def at(self, cwd: Path) -> Guard:
         """The same guard as seen from another directory, where other policies may apply."""
-        moved = object.__new__(type(self))
-        for name in Guard.__slots__:
-            setattr(moved, name, getattr(self, name))
-        moved._cwd = os.path.join(self._cwd, cwd)
-        moved._found = self._discover(moved._cwd)
-        return moved
+        return type(self)(self._choice, os.path.join(self._cwd, cwd), self._env, self._extras)
 
     def judge(self, forecast: Forecast, line: str = "") -> Report:
         return self._report(line, forecast.cwd, lambda *_: forecast, None)
@@ -164,7 +164,7 @@ class Guard:
         policies: Sequence[Policy] = self.policies
         try:
             directory = os.path.join(self._cwd, cwd) if cwd else self._cwd
-            judge = Judge(Rulebook(self._discover(directory), self._env), self._rules, self._programs)
+            judge = Judge(Rulebook(self._discover(directory), self._env), self._extras.rules, self._extras.programs)
             policies = judge.book.found.policies
             return judge.report(line, forecast(directory, judge), transcript)
         except PolicyError:

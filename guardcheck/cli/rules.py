@@ -45,7 +45,9 @@ def _lines(policy: Policy, style: Style, most: int) -> list[str]:
         lines += [] if source == policy.source else [style.paint(f"  from {printable(source)}", "bold")]
         for rule in rules:
             lines.append(f"  {style.verdict(rule.verdict, f'{rule.verdict.value:<6}')}{rule.id}")
-            lines += [f"        {printable(text)}" for text in (_effect(rule, most), rule.message) if text]
+            lines += [
+                f"        {printable(text)}" for text in (_effect(rule, most), " ".join(rule.message.split())) if text
+            ]
     return lines
 
 

@@ -55,8 +55,9 @@ def _line(finding: Finding, command: str) -> str:
 def deed(finding: Finding) -> str:
     """What the line does wrong, such as "deletes a.md, b.md". Empty if only the message tells."""
     action = printable(finding.action) or ("affects" if finding.paths else "")
-    return f"{action} {some_of(finding.paths)}".strip()
+    uncounted = ", at least" if finding.paths and finding.paths[-1].endswith("/…") else ""
+    return f"{action} {some_of(finding.paths)}{uncounted}".strip()
 
 
 def advice(finding: Finding) -> str:
-    return printable(shorten(" ".join(finding.message.splitlines()), 1500))
+    return printable(shorten(" ".join(finding.message.split()), 1500))

@@ -27,7 +27,7 @@ def _file_deed(rule: FileRule, most: int) -> str:
         return f"wipe {some_of([_PLACES.get(path, path) for path in rule.paths], most)}"
     files = _files(rule, most)
     if rule.unsaved:
-        return f"destroy uncommitted work{'' if rule.paths == ('//',) else f' in {files}'} by a sweep or a git discard"
+        return f"destroy uncommitted work{'' if '//' in rule.paths else f' in {files}'} by a sweep or a git discard"
     verbs = [_VERBS[access] for access in ACCESSES if access in rule.on]
     doing = f"{', '.join(verbs[:-1])} or {verbs[-1]}" if len(verbs) > 1 else verbs[0]
     conditions = [

@@ -60,8 +60,19 @@ def discover(choice: Choice, cwd: str, env: Mapping[str, str]) -> PolicySet:
     for path in user_files:
         if (data := WORK_TREE.read(path)) is not None:
             policies.append(Inheritance(WORK_TREE, home, implied=()).policy(path, data, root, root))
+        else:
+            _check_absent(path, home)
     policies.append(_packed(BUILT_IN, root))
     return PolicySet(root, home, tuple(policies), searched, user_files, source)
+
+
+def _check_absent(path: str, home: str) -> None:
+    """A folder that was closed to the user must not pass for one without a policy."""
+    try:
+        os.lstat(path)
+    except OSError as error:
+        if isinstance(error, PermissionError) and os.access(home, os.X_OK):
+            raise PolicyError("a folder above this can't be searched. Give it its permissions back.", path) from None
 
 
 def lineage(directory: str) -> Iterator[str]:

@@ -64,6 +64,12 @@ def is_plain(segment: str) -> bool:
     return _SPECIAL.isdisjoint(segment)
 
 
+def plain_ends(segment: str) -> tuple[str, str]:
+    """What every name that it matches starts with, and ends with. Either may be empty."""
+    pieces = segment.split("*")
+    return (pieces[0], pieces[-1]) if all(map(is_plain, pieces)) else ("", "")
+
+
 def literally(location: str) -> str:
     """The pattern for just this absolute path."""
     return "/" + "".join("\\" + each if each in _SPECIAL or each == " " else each for each in location)

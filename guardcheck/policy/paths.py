@@ -6,10 +6,10 @@ As in git, the last pattern that matches a path decides, and a path that none ma
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
-from guardcheck.policy.globs import ANY_DIRECTORIES, check_pattern, is_plain, name_test, parse_pattern
+from guardcheck.policy.globs import ANY_DIRECTORIES, check_pattern, is_plain, name_test, parse_pattern, plain_ends
 
 __all__ = ["PathSet", "Placed", "check_pattern", "plain_start", "spelling", "within"]
 
@@ -31,6 +31,10 @@ class _State(NamedTuple):
     covered: bool
     active: tuple[tuple[int, int], ...]  # a pattern, and the segment of its rest that the next name may match
     open: bool  # something below may be covered
+    # The patterns that a file in it may complete, last first; and the ends of names, one of which it then must have.
+    final: tuple[tuple[int, Callable[[str], object]], ...] = ()
+    prefixes: tuple[str, ...] = ()
+    suffixes: tuple[str, ...] = ()
 
 
 _CLOSED = _State(covered=False, active=(), open=False)
@@ -53,7 +57,7 @@ def spelling(text: str, fold: bool) -> str:
 class PathSet:
     """`links` gives the physical path of each start that has another; a pattern then applies at both."""
 
-    __slots__ = ("_above", "_fold", "_starts", "_states", "_tests", "patterns")
+    __slots__ = ("_above", "_fold", "_shared", "_starts", "_states", "_tests", "patterns")
 
     def __init__(
         self, patterns: Iterable[str], root: str, home: str, fold: bool = False, links: Sequence[tuple[str, str]] = ()
@@ -64,6 +68,7 @@ class PathSet:
         self._starts: dict[str, list[int]] = {}
         self._above: set[str] = set()
         self._states: dict[str, _State] = {}
+        self._shared: dict[tuple[bool, tuple[tuple[int, int], ...], bool], _State] = {}  # most directories are alike
         for index, pattern in enumerate(self.patterns):
             start = spelling(pattern.start, fold)
             self._starts.setdefault(start, []).append(index)
@@ -71,16 +76,18 @@ class PathSet:
                 self._above.add(start := start.rpartition("/")[0])
 
     def covers(self, location: str, is_directory: bool = False) -> bool:
-        location = spelling(location, self._fold)
+        if self._fold or not location.isascii():
+            location = spelling(location, self._fold)
         if is_directory or location == "/":
             return self._state(location.rstrip("/")).covered
         directory, _, name = location.rpartition("/")
         state = self._states.get(directory) or self._state(directory)
         last = -1
-        for index, segment in state.active:
-            tests = self._tests[index]
-            if segment + 1 == len(tests) and tests[segment](name) and not self.patterns[index].directories:
-                last = index
+        if name.endswith(state.suffixes) or name.startswith(state.prefixes):
+            for index, test in state.final:
+                if test(name):
+                    last = index
+                    break
         for index in self._starts.get(location, ()):
             if index > last and not (self.patterns[index].rest or self.patterns[index].directories):
                 last = index
@@ -129,7 +136,24 @@ class PathSet:
                 active.add((index, segment))
                 segment = segment + 1 if rest[segment] == ANY_DIRECTORIES else len(rest)
         covered = outer.covered if last < 0 else not self.patterns[last].negated
-        return _State(covered, tuple(sorted(active)), directory in self._above or self._is_open(covered, active))
+        is_open = directory in self._above or self._is_open(covered, active)
+        if (key := (covered, tuple(sorted(active)), is_open)) not in self._shared:
+            self._shared[key] = _State(*key, *self._final(key[1]))
+        return self._shared[key]
+
+    def _final(
+        self, active: Sequence[tuple[int, int]]
+    ) -> tuple[tuple[tuple[int, Callable[[str], object]], ...], tuple[str, ...], tuple[str, ...]]:
+        final = []
+        prefixes: list[str] = []
+        suffixes: list[str] = []
+        for index, segment in reversed(active):
+            pattern = self.patterns[index]
+            if segment + 1 == len(pattern.rest) and not pattern.directories:
+                final.append((index, self._tests[index][segment]))
+                start, end = plain_ends(spelling(pattern.rest[segment], self._fold))
+                (suffixes if end else prefixes).append(end or start)
+        return tuple(final), tuple(prefixes), tuple(suffixes)
 
     def _is_open(self, covered: bool, active: set[tuple[int, int]]) -> bool:
         """A later `!dir/**` shuts out the patterns before it."""

@@ -86,6 +86,8 @@ def decode(data: bytes, file: str) -> str:
 
 
 def _hint(line: str) -> str:
+    if line.startswith("```"):
+        return " Remove the lines with ```."
     if not set("\u201c\u201d\u2018\u2019").isdisjoint(line):
         return " Use straight quotes, not curly ones."
     if not line.replace("\t", "").isprintable():

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from commandmod.content import EMPTY, UNKNOWN_CONTENT, Content
-from filemod.model import Change, ChangeKind
-from guardcheck.policy.model import PACKS, POLICY_NAME
+from filemod.model import Change, ChangeKind, FileType
+from guardcheck.policy.model import PACKS, POLICY_NAME, FileRule
 from guardcheck.report import Verdict
 from guardcheck.rules.case import Case, access, action, is_directory
 from guardcheck.rules.content import breach
@@ -14,7 +14,8 @@ from guardcheck.rules.placed import PlacedRule
 from guardcheck.rules.protection import SETTINGS_RULE, is_any_policy
 
 # Installed packages may ship a policy of their own. It is not the project's, and looking for it would be slow.
-_INSTALLED = frozenset({"node_modules", "site-packages", ".git", "__pycache__"})
+_INSTALLED = ("/node_modules", "/site-packages", "/.git", "/__pycache__")
+_POLICY = "/" + POLICY_NAME
 
 
 def judge_changes(case: Case) -> None:
@@ -51,8 +52,22 @@ class _ChangeJudge:
         if not rules:
             return
         covers_all = any(each.covers(step.location + "/\0") for each in rules)  # then a filter only doubles the work
-        for change in step.inside(None if covers_all else lambda *entry: any(each.concerns(*entry) for each in rules)):
-            self._judge_change(change, rules)
+        changes = step.inside(None if covers_all else lambda *entry: any(each.concerns(*entry) for each in rules))
+        simple = [(each, dict[bool, dict[str, bool]]()) for each in rules if _is_simple(each.rule)]
+        others = [each for each in rules if not _is_simple(each.rule)]
+        for change in changes:
+            directory = change.type is FileType.DIRECTORY
+            for placed, found in simple:  # within one step, only `existed` tells one finding from another
+                if placed.covers(change.location, directory):
+                    if change.existed not in found:
+                        found[change.existed] = self._finding(placed.rule, change)
+                    found[change.existed][change.path] = directory
+            if others:
+                self._judge_change(change, others)
+
+    def _finding(self, rule: FileRule, change: Change) -> dict[str, bool]:
+        """The paths of the rule's finding on such a change; a throwaway if the rule does not mind it."""
+        return self._case.findings.broken(rule, change.span, action(change)) if access(change) in rule.on else {}
 
     def _judge_policies_inside(self, step: Change, rules: Sequence[PlacedRule]) -> None:
         """A directory may hold policies, which are guarded themselves and guard what lies beside them."""
@@ -114,9 +129,12 @@ class _ChangeJudge:
                 findings.doubted(rule, placed.policy, change.span, action(change), found.detail)[change.path] = False
 
 
+def _is_simple(rule: FileRule) -> bool:
+    return not (rule.judges_content or rule.require_citation or rule.id == SETTINGS_RULE)
+
+
 def _may_lead_to_policy(location: str, directory: bool) -> bool:
-    name = location.rpartition("/")[2]
-    return name not in _INSTALLED if directory else name == POLICY_NAME
+    return not location.endswith(_INSTALLED) if directory else location.endswith(_POLICY)
 
 
 def _drops_our_entry(location: str, before: Content | None, after: Content | None) -> bool:

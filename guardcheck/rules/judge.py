@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 
 PythonRule: TypeAlias = Callable[[Forecast], Iterable[Finding] | Finding | None]
 
+RULE_SECONDS = 1.0  # what the rules get even if the walk took all the time, so that what it found still counts
 _ADVICE = {
     UnknownKind.SYNTAX: "This is not valid bash: {}. Correct the line.",
     UnknownKind.PROGRAM: "What it runs is not known: {}. Spell out the command, or save the script to a file first.",
@@ -59,6 +60,7 @@ class Judge(NamedTuple):
     def report(self, line: str, forecast: Forecast, transcript: Source = None) -> Report:
         """Raises only `PolicyError`. A limit or a fault in one part becomes an unknown, and the others still count."""
         case = Case(line, forecast, self.book, Findings(), transcript)
+        forecast.tree.extend(RULE_SECONDS)
         failures: dict[str, Unknown] = {}
         for part in self._parts(forecast):
             try:
@@ -73,6 +75,7 @@ class Judge(NamedTuple):
         findings = case.findings.collected() + unknown_findings(forecast.unknowns, self.book.found.policies)
         findings += self._python_findings(line, forecast)
         citations = case.evidence.citations() if any(step.grounded for step in forecast.steps) else ()
+        forecast.tree.extend(float("inf"))  # the report's changes are listed lazily, at any later time
         return Report(line, self._lifted(findings), forecast, citations)
 
     def _parts(self, forecast: Forecast) -> list[Callable[[Case], None]]:

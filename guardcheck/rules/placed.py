@@ -39,6 +39,7 @@ class PlacedRule:
 
     def __init__(self, rule: FileRule, policy: Policy, places: Places, *, confined: bool = False) -> None:
         self.rule, self.policy, self._places, self._confined = rule, policy, places, confined
+        self._everywhere = not (confined or rule.outside_project)
         self._patterns = ("//", *rule.paths) if rule.outside_project else rule.paths
 
     @cached_property
@@ -54,7 +55,7 @@ class PlacedRule:
         return unlinked.covers(location, is_directory) and self.has_say(location)
 
     def covers(self, location: str, is_directory: bool = False) -> bool:
-        return self.paths.covers(location, is_directory) and self.has_say(location)
+        return self.paths.covers(location, is_directory) and (self._everywhere or self.has_say(location))
 
     def may_cover_below(self, directory: str) -> bool:
         if not self.paths.may_cover_below(directory):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from commandmod.model import Span
@@ -17,6 +18,7 @@ from guardcheck.rules.placed import PlacedRule, place
 if TYPE_CHECKING:
     from filemod.git.survey import Survey
 
+_MOST_NAMED = 1000
 _NO_REPOSITORY = "No repository holds a copy."
 _GIT_FAILED = "Git can't tell whether these files are committed."
 
@@ -37,7 +39,8 @@ class Work:
             repository = open_repository(top, case.forecast.tree.tick)
             self._surveys[top] = repository.survey(group) if repository else None
         surveys = filter(None, self._surveys.values())
-        self._leads = {above for survey in surveys for path in survey.uncommitted for above in lineage(path)}
+        folders = {path.rpartition("/")[0] or "/" for survey in surveys for path in survey.uncommitted}
+        self._leads = {above for folder in folders for above in lineage(folder)}
 
     def repository_of(self, location: str) -> str | None:
         """The repository that outlives the removal of this path."""
@@ -56,15 +59,15 @@ class Work:
         survey = self._surveys[top] if top else None
 
         def wanted(path: str, directory: bool) -> bool:
-            if not self._placed.concerns(path, directory):
-                return False
             if survey is None:
-                return bool(top) or not self._places.is_temporary(path)
-            if path in self._leads or (bool(survey.uncommitted) and survey.is_uncommitted(path)):
-                return True
-            if directory:
-                return bool(survey.ignored) and self._precious.may_cover_below(path)
-            return self._precious.covers(path) and survey.is_ignored(path)
+                holds_work = bool(top) or not self._places.is_temporary(path)
+            elif path in self._leads or (survey.uncommitted and survey.is_uncommitted(path)):
+                holds_work = True
+            elif directory:
+                holds_work = bool(survey.ignored) and self._precious.may_cover_below(path)
+            else:
+                holds_work = self._precious.covers(path) and survey.is_ignored(path)
+            return holds_work and self._placed.concerns(path, directory)
 
         return wanted
 
@@ -81,12 +84,19 @@ def judge_unsaved(case: Case) -> None:
             if not (versioned or step.subtree or _is_recursive(case, step.span)):
                 continue
             action = "destroys" if step.kind is ChangeKind.DELETE else "discards the changes in"
-            for location in _lost(case, step, origin, work.filter_for(origin)):
+            for location in _first_of(_lost(case, step, origin, work.filter_for(origin)), origin):
                 if work.is_known(origin):
                     found = case.findings.broken(placed.rule, step.span, action, "" if versioned else _NO_REPOSITORY)
                 else:
                     found = case.findings.doubted(placed.rule, placed.policy, step.span, action, _GIT_FAILED)
                 found[case.book.places.relative(location)] = False
+
+
+def _first_of(locations: Iterator[str], directory: str) -> Iterator[str]:
+    """Past the first thousand, one path stands for the rest, so that only a decision on the whole lifts them."""
+    yield from islice(locations, _MOST_NAMED)
+    if next(locations, None):
+        yield directory.rstrip("/") + "/…"
 
 
 def _is_sweep(step: Change) -> bool:

@@ -92,6 +92,18 @@ def test_lost_work_names_only_what_would_be_lost(project):
     assert sorted(finding.paths) == ["data/app.db", "lib/edited.py"]
 
 
+def test_lost_work_stops_naming_files_but_says_that_there_are_more(project):
+    project.commit().write({f"new/{number}": "x" for number in range(1002)})
+    report = project.check("rm -r new")
+    assert (len(report.findings[0].paths), report.findings[0].paths[-1]) == (1001, "new/…")
+    assert "at least" in report.reason
+
+
+def test_caches_are_not_work_even_where_git_does_not_ignore_them(project):
+    project.commit().write({"src/__pycache__/a.pyc": "x", ".pytest_cache/v": "x"})
+    assert project.objections("rm -r src .pytest_cache") == {}
+
+
 def test_history_of_a_repository_inside_is_work(project):
     project.commit().write({"clone/a": "a"})
     for step in (("init",), ("add", "a"), ("commit", "-m", "a")):

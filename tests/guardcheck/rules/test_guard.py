@@ -37,6 +37,18 @@ def test_running_out_of_time_never_allows(project):
     assert "unknown-limit" in {finding.rule for finding in report.findings}
 
 
+def test_what_was_found_before_a_limit_still_counts(project):
+    guard = project.write({"docs/a": ""}).policy(rule("file", "keep", paths=["docs/a"])).guard()
+    report = guard.check("touch b; npm test; rm -r docs; npm publish; echo {1..99999999}")
+    assert {finding.rule for finding in report.findings} == {"keep", "publish", "unknown-limit"}
+
+
+def test_changes_can_be_listed_long_after_the_check(project, monkeypatch):
+    report = project.write({"node_modules/a": ""}).check("rm -r node_modules")
+    monkeypatch.setattr("filemod.budget.monotonic", lambda: 1e18)
+    assert [change.path for change in report.changes] == ["node_modules", "node_modules/a"]
+
+
 def test_threads_may_share_a_guard(project):
     guard = project.policy(rule("file", "odd", paths=["*/*[13579]"])).guard()
     with ThreadPoolExecutor(8) as pool:
