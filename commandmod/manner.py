@@ -15,6 +15,7 @@ class Manner(NamedTuple):
     # If the path is taken. "clobber-guard" is noclobber, which spares regular files alone; "maybe" is `cp -i`.
     existing: Literal["overwrite", "skip", "fail", "clobber-guard", "maybe"] = "overwrite"
     missing: Literal["default", "skip"] = "default"  # "skip" does nothing and succeeds: `rm -f`, `touch -c`
+    from_start: bool = False  # `<>`: it is opened as for an append, but written over from its start
     parents: bool = False  # make the missing directories above it
     follow: bool = True  # for metadata: act on what a link leads to
     # The permission bits of the result, from its present ones and whether it is a directory.

@@ -52,7 +52,7 @@ def read(view: TreeView, target: ReadTarget) -> tuple[Outcome, Reader]:
     for location, node in found.places or ([Place(found.guess, None)] if path else []):
         add(location, folder_in(node) if target.recursive else None, node is not None or overlay.disturbed)
         for option in options(node):
-            outcomes.append(option is not None)
+            outcomes.append(isinstance(option, Folder) if path.endswith("/") else option is not None)
             if isinstance(option, File) and not path.endswith("/"):
                 files.append(option)
                 if option.origin not in (None, location):  # moving or linking a file does not hide it

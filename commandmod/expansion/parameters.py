@@ -83,7 +83,11 @@ def _pieces(store: Store, subject: _Subject, quoted: bool) -> list[Piece]:
         separators = store.item("IFS")
         separator = " " if separators is None else values.known(separators)
         return [(values.UNKNOWN if separator is None else values.join(separator[:1], subject.items), kind)]
-    return [piece for item in subject.items for piece in ((" ", BREAK), (item, kind))][1:]
+    pieces: list[Piece] = [(item, kind) for item in subject.items]
+    if not quoted and "" in subject.items and values.prefix(store.item("IFS") or "")[:1].strip():
+        # Between separators that are no blanks, an empty item stays a field in some places.
+        pieces = [piece if piece[0] else (values.UNKNOWN_WORDS, kind) for piece in pieces]
+    return [each for piece in pieces for each in ((" ", BREAK), piece)][1:]
 
 
 def _length(subject: _Subject) -> Value:

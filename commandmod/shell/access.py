@@ -202,7 +202,7 @@ class Access:
         self.context.unknown(UnknownKind.TARGET, reason, self.span, self.state, target=target)
 
     def _reopen(self, stream: Stream, *, append: bool) -> None:
-        """On Linux, /dev/stdout opens the file behind it afresh: that truncates it, and writes from another position."""
+        """On Linux, /dev/stdout opens the file behind it afresh, which truncates it and writes from elsewhere."""
         for each in stream.streams if isinstance(stream, streams.AnyOf) else (stream,):
             if isinstance(each, Output):
                 each.file.reopen(self.world, append)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple, TypeAlias, TypeVar
 
 from commandmod import limits, values
 from commandmod.shell import directory, streams, variables
@@ -22,6 +22,9 @@ class Source(NamedTuple):
     span: tuple[int, int] | None = None  # of the command that ran it; None for the line itself
     file: Value | None = None  # the script, as it was named
     physical: str | None = None  # its path, unless the line wrote it
+
+
+Traps: TypeAlias = Mapping[str, tuple[tuple[Value, Source] | None, ...]]  # for each event, its possible handlers
 
 
 class Definition(NamedTuple):
@@ -58,7 +61,7 @@ class Scope:
         self.directories: tuple[Directory, ...] = (start,)  # it is in one of these
         self.stack: tuple[Directory, ...] | None = ()  # of pushd; None once lost
         self.options: Mapping[str, Outcome] = {}  # of `set -o` and `shopt`; absent is off
-        self.traps: Mapping[str, tuple[tuple[Value, Source] | None, ...]] = {}
+        self.traps: Traps = {}
         self.descriptors: dict[int, Stream] = {}
 
     def copy(self) -> Scope:

@@ -133,6 +133,8 @@ class State:
         data = self.unread(stream)
         if isinstance(stream, Pipe):
             self.pipes[stream] = leaving
+        elif isinstance(stream, Output):  # opened with `<>`, and now at a position that we don't know
+            stream.file.reopen(self.world, False)
         return data
 
 

@@ -26,7 +26,7 @@ def execute(walk: Walk, words: Sequence[Value], state: State, span: Span, *, bui
     walk.step(state)
     walk.descend()
     doubtful, tested = walk.doubtful, walk.tested
-    walk.tested |= state.scope.options.get("errexit", False) is not False
+    walk.tested |= state.scope.options.get("errexit", False) is not False or "ERR" in state.scope.traps
     program = catalog.find_builtin(words[0]) if builtins and isinstance(words[0], str) else None
     if program is None and any(map(_may_be_absent, words)):
         words = [values.single(word) if _may_be_absent(word) else word for word in words]

@@ -20,11 +20,17 @@ from commandmod.walk.base import Walk
 
 
 def redirected(
-    walk: Walk, redirects: Sequence[Redirect], span: Span, state: State, body: Callable[[State], list[State]]
+    walk: Walk,
+    redirects: Sequence[Redirect],
+    span: Span,
+    state: State,
+    body: Callable[[State], list[State]],
+    *,
+    forked: bool = False,
 ) -> list[State]:
-    """Run `body` with the redirections in place, if they work."""
+    """Run `body` with the redirections in place, if they work. A `forked` command has them made in its own process."""
     redirections = _Redirections(walk, state, span)
-    if redirections.apply(redirects):
+    if (redirections.apply_apart if forked else redirections.apply)(redirects):
         states = body(state) + redirections.failures
     else:  # only here: for a failure that is merely possible, the message would cost every claim about the output
         state.write(state.stream(2), content.UNKNOWN_CONTENT, optional=True)
@@ -57,6 +63,19 @@ class _Redirections:
             if result is None:
                 self.failures += self._fork().end(False, 1)
         return True
+
+    def apply_apart(self, redirects: Sequence[Redirect]) -> bool:
+        """What their expansions assign is lost, and an error in one ends only the command."""
+        variables, exits = self.state.scope.variables.copy(), self.walk.exits
+        self.walk.exits = []
+        try:
+            applied = self.apply(redirects)
+        except ExpansionError:
+            applied = False
+        self.failures, self.walk.exits = [*dict.fromkeys(self.failures + self.walk.exits)], exits
+        for state in (self.state, *self.failures):
+            state.scope.variables, state.jump = variables.copy(), None
+        return applied
 
     def _fork(self) -> State:
         """The way on which a file did not open. The other way is then all that writes to the files."""
@@ -134,6 +153,9 @@ class _Redirections:
             return outcome
         if operator == "<":
             outcome, stream = access.open_input(path)
+        elif operator == "<>" and redirect.descriptor not in (None, 0) and not (optional or self.state.world.blind):
+            access.read(path)
+            outcome, stream = access.open_output(path, append=True, manner=Manner(from_start=True))
         elif operator == "<>":  # what is written lands somewhere within the file
             access.read(path)
             access.touch(path)

@@ -19,6 +19,7 @@ from commandmod.values import Value
 from commandmod.walk.base import Walk
 from commandmod.walk.redirections import redirected
 from commandmod.walk.subshells import unsettle
+from commandmod.walk.traps import inherited, without_error_trap
 
 
 def run_simple(walk: Walk, node: nodes.Simple, state: State) -> list[State]:
@@ -57,7 +58,7 @@ def run_simple(walk: Walk, node: nodes.Simple, state: State) -> list[State]:
 
     if state.scope.options.get("xtrace", False) is not False:
         state.write(state.stream(2), content.UNKNOWN_CONTENT)
-    states = redirected(walk, node.redirects, span, state, body) if node.redirects else body(state)
+    states = redirected(walk, node.redirects, span, state, body, forked=external) if node.redirects else body(state)
     walk.permanent = False
     for each in states if hidden else ():
         _restore(each, hidden)
@@ -122,6 +123,9 @@ def _call_function(walk: Walk, definition: Definition, words: Sequence[Value], s
     scope.arguments, scope.frames = tuple(words[1:]), (*scope.frames, {})
     outer = walk.source, walk.loops, walk.returnable
     walk.source, walk.loops, walk.returnable = definition.source, 0, True
+    traps = scope.traps
+    if "ERR" in traps and not inherited(scope):
+        scope.traps = without_error_trap(traps)
     walk.descend()
     states = walk.run(definition.body, state)
     walk.depth -= 1
@@ -130,6 +134,8 @@ def _call_function(walk: Walk, definition: Definition, words: Sequence[Value], s
         _restore(each, each.scope.frames[-1])
         each.scope.arguments, each.scope.frames = arguments, each.scope.frames[:-1]
         each.jump = None if each.jump is RETURN else each.jump
+        if "ERR" in traps:
+            each.scope.traps = {"ERR": traps["ERR"], **each.scope.traps}
     return states
 
 

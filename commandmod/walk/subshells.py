@@ -14,7 +14,7 @@ from commandmod.syntax.nodes import Command, Script
 from commandmod.values import Partial, Value
 from commandmod.walk.base import Walk
 from commandmod.walk.scripts import run_script
-from commandmod.walk.traps import leave_shell
+from commandmod.walk.traps import inherited, leave_shell
 
 _RUNNING = "background"  # in memory: the state before the jobs that have not been waited for
 
@@ -25,7 +25,7 @@ def subshell(
     """Its effects on files and its status stay; all else that it changes ends with it."""
     outer = state.scope
     state.scope = outer.copy()
-    state.scope.traps = {}
+    state.scope.traps = inherited(outer)
     state.scope.descriptors.update(descriptors or {})
     states = leave_shell(walk, body(state))
     for index, each in enumerate(states):

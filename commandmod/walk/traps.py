@@ -1,9 +1,9 @@
-"""What a shell does as it ends."""
+"""What a shell does as it ends, and when a command fails."""
 
 from __future__ import annotations
 
-from commandmod.shell.scope import Source
-from commandmod.shell.state import EXIT, State, merge
+from commandmod.shell.scope import Scope, Source, Traps
+from commandmod.shell.state import EXIT, State, merge, split
 from commandmod.values import Value
 from commandmod.walk.base import Walk
 
@@ -16,6 +16,7 @@ def leave_shell(walk: Walk, states: list[State]) -> list[State]:
         state.jump = None
     state = merge(states)
     traps, state.scope.traps = dict(state.scope.traps), {}
+    traps.pop("ERR", None)
     at_exit = traps.pop("EXIT", ())
     codes = {handler[0] for handler in at_exit if handler}
     for handler in dict.fromkeys(each for handlers in traps.values() for each in handlers):
@@ -27,6 +28,30 @@ def leave_shell(walk: Walk, states: list[State]) -> list[State]:
         if handler:
             _handle(walk, handler, way)
     return [merge(ways)]
+
+
+def after_failure(walk: Walk, states: list[State]) -> list[State]:
+    """Run the ERR trap on the ways on which a command failed."""
+    succeeded, failed, result = split(states)
+    if failed:
+        traps, status = failed.scope.traps, failed.status
+        handlers = traps.get("ERR", (None,))
+        failed.scope.traps = without_error_trap(traps)
+        for handler, way in zip(handlers, [failed, *(failed.fork() for _ in handlers[1:])], strict=True):
+            for each in walk.evaluate(handler[0], way, handler[1]) if handler else [way]:
+                each.scope.traps = {"ERR": handlers, **each.scope.traps}
+                each.status = each.status if each.jump else status
+                result.append(each)
+    return [succeeded, *result] if succeeded else result
+
+
+def without_error_trap(traps: Traps) -> Traps:
+    return {name: handlers for name, handlers in traps.items() if name != "ERR"}
+
+
+def inherited(scope: Scope) -> Traps:
+    """What a subshell or function keeps: with `set -E`, the ERR trap."""
+    return {"ERR": scope.traps["ERR"]} if "ERR" in scope.traps and scope.option("errtrace") is not False else {}
 
 
 def _handle(walk: Walk, handler: tuple[Value, Source], state: State) -> None:

@@ -62,15 +62,18 @@ class Walker(Walk):
 
     def run(self, node: Command, state: State) -> list[State]:
         self.reached[id(node)] = node
+        trapped = "ERR" in state.scope.traps
         if runner := _STRUCTURES.get(type(node)):
             states = runner(self, node, state)
         else:
             runner, words = _EXPANDING[type(node)]
             self.step(state)
             states = alternatives.for_each(self, words(node), state, partial(self._expanding, runner, node))
-        if not self.guarded and isinstance(node, _ENDED_BY_ERREXIT) and any(map(_exits_on_error, states)):
-            return states if isinstance(node, nodes.Pipeline) and node.negated else _apply_errexit(states)
-        return states
+        if self.guarded or not isinstance(node, _ENDED_BY_ERREXIT) or (type(node) is nodes.Pipeline and node.negated):
+            return states
+        if trapped and any(each.status != 0 for each in states):
+            states = traps.after_failure(self, states)
+        return _apply_errexit(states) if any(map(_exits_on_error, states)) else states
 
     def _expanding(self, runner: _Runner, node: Command, state: State) -> list[State]:
         outer, self.cleanups = self.cleanups, []

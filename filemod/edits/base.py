@@ -53,6 +53,8 @@ class Edit:
             return self.manner.missing != "skip" or (None if self.overlay.disturbed else False), True
         if existing == "skip":
             return False, True
+        if self.manner.backup and self.manner.transfer == "move" and existing == "overwrite":
+            return True, True  # whatever is there is moved aside
         if isinstance(option, Folder) != folder or existing == "fail":
             return False, False
         if isinstance(option, Folder):
@@ -68,8 +70,14 @@ class Edit:
         """Put a new node where `admit` has let it in."""
         if self.manner.backup:
             self._back_up(place.location, admission, sure=sure)
-        self.overlay.put(place.location, merge([new, *admission.staying]))
         kind = self.kind(place.location, admission.going)
+        for old in filter(None, admission.going) if self.manner.backup else ():
+            if isinstance(old, Folder) or isinstance(new, Folder):  # it is not written over, but goes as a whole
+                kind, backup = ChangeKind.CREATE, self.ledger.steps[-1].location
+                self.record(
+                    place.location, ChangeKind.DELETE, old, sure=self.ledger.provenance[-1].firm, moved_to=backup
+                )
+        self.overlay.put(place.location, merge([new, *admission.staying]))
         return self.record(place.location, kind, new, sure=sure and not admission.staying, source=source)
 
     def kind(self, location: str, replaced: list[Option]) -> ChangeKind:

@@ -5,6 +5,8 @@ from __future__ import annotations
 import posixpath
 from collections import Counter
 
+from attrs import evolve
+
 from commandmod import content, values
 from commandmod.model import Unknown, UnknownKind, UnknownTarget
 from commandmod.shell.access import WRITE
@@ -62,10 +64,9 @@ def _carry(edit: Edit, source: str, origin: str, path: str, *, weak: bool) -> Ou
         make_with_parents(edit, posixpath.dirname(path.rstrip("/")))
     if manner.transfer == "symlink":
         own = overlay.find(origin, follow=True)
-        forced = manner.existing != "fail" and not manner.backup
-        if not source or (forced and own.places == overlay.find(path, follow=False).places and overlay.at(own.guess)):
-            return False
-        return _land(edit, own.guess, Link(source), path, weak=weak)
+        if not manner.backup and own.places and own.guess == overlay.find(path, follow=False).guess:
+            edit = Edit(edit.branch, evolve(edit.target, manner=manner._replace(existing="fail")))  # the same file
+        return bool(source) and _land(edit, own.guess, Link(source), path, weak=weak)
     moving = manner.transfer == "move"
     found = overlay.find(origin.rstrip("/") or origin if moving else origin, follow=manner.dereference != "never")
     outcomes: list[Outcome] = []
@@ -123,6 +124,8 @@ def _land(edit: Edit, location: str, option: File | Link | Folder, path: str, *,
 def _copy_file(edit: Edit, file: File, path: str, *, weak: bool) -> Outcome:
     overlay, manner = edit.overlay, edit.manner
     there = overlay.find(path, follow=True)
+    if there.sure and manner.backup and overlay.find(path, follow=False).places[0].node is file:
+        return False
     if there.sure and not manner.backup:
         node, named = there.places[0].node, overlay.find(path, follow=False).places[0].node
         through_link = isinstance(named, Link)
@@ -146,7 +149,8 @@ def _land_at(
     if into_itself:  # cp notices only once it meets its own copy
         _doubt_below(edit, place.location, "as it copies a directory into itself")
     if isinstance(option, Folder) and not moving and folder_in(place.node):
-        return _merge_into(edit, location, option, place.location, weak=weak or into_itself)
+        outcome = _merge_into(edit, location, option, place.location, weak=weak or into_itself)
+        return not into_itself and outcome
     admission = edit.admit(place, weak=weak or into_itself, folder=is_folder)
     if not admission.going:
         return admission.outcome

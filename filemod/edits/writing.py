@@ -6,7 +6,7 @@ from typing import cast
 
 from attrs import evolve
 
-from commandmod import content
+from commandmod import content, limits
 from commandmod.content import EMPTY, UNKNOWN_CONTENT, Content
 from commandmod.values import Outcome
 from commandmod.world import Kind, World
@@ -26,7 +26,9 @@ class OpenFile:
 
     def __init__(self, edit: Edit, location: str, file: File, *, append: bool, weak: bool, sure: bool) -> None:
         self._edit, self._location, self.file = edit, location, file
-        self._append, self._weak, self._sure = append, weak, sure
+        self._append, self._weak, self._sure = append and not edit.manner.from_start, weak, sure
+        self.written: Content = EMPTY  # its length is the position in the file
+        self._inside = edit.manner.from_start  # that position may not be the end
         self._certain = edit.target.certain and not edit.overlay.disturbed
         self._opened = len(edit.ledger.writes)
         self._twins = edit.overlay.disk.hard_links(file, edit.ledger.root)
@@ -38,9 +40,10 @@ class OpenFile:
         last_step = branch.ledger.last_step
         old = branch.overlay.content(self.file)
         names = branch.locations(self.file, self._location)
-        overtaken = not self._append and any(self.steps.get(name) != last_step.get(name) for name in names)
+        self._inside |= not self._append and any(self.steps.get(name) != last_step.get(name) for name in names)
         data = self._unless_raced(branch, data)
-        new = UNKNOWN_CONTENT if overtaken else content.concatenate(old, data)  # its position is no longer the end
+        new = _overwritten(old, self.written, data) if self._inside else content.concatenate(old, data)
+        self.written = content.concatenate(self.written, data) if surely and not optional else UNKNOWN_CONTENT
         self.replace(branch, new, surely=surely and not optional, weak=optional and data is not UNKNOWN_CONTENT)
 
     def replace(self, branch: Branch, new: Content, *, surely: bool = True, weak: bool = False) -> None:
@@ -67,6 +70,7 @@ class OpenFile:
 
     def reopen(self, branch: Branch, *, append: bool) -> None:
         if not (append and self._append):
+            self.written = UNKNOWN_CONTENT
             self.replace(branch, UNKNOWN_CONTENT, surely=False)
 
     def _unless_raced(self, branch: Branch, data: Content) -> Content:
@@ -79,7 +83,20 @@ class OpenFile:
 
     def start(self, branch: Branch, data: Content) -> None:
         """Truncate it, and write `data`."""
-        self.replace(branch, data if data is EMPTY else self._unless_raced(branch, data))
+        self.written = data if data is EMPTY else self._unless_raced(branch, data)
+        self.replace(branch, self.written)
+
+
+def _overwritten(old: Content, before: Content, new: Content) -> Content:
+    """`old`, with `new` put over it at the length of `before`."""
+
+    def compute() -> bytes | None:
+        bytes_, offset, data = old.read(), before.size(), new.read()
+        if bytes_ is None or offset is None or data is None or offset > limits.CONTENT_BYTES:
+            return None
+        return bytes_[:offset].ljust(offset, b"\0") + data + bytes_[offset + len(data) :] if data else bytes_
+
+    return content.Lazy(compute, old, before, new)
 
 
 class Writer:
@@ -163,7 +180,7 @@ def _create(
     _apply_mode(edit, file)
     step = edit.place(place, admission, file, sure=sure)
     opened = OpenFile(edit, place.location, file, append=append, weak=False, sure=sure and not admission.staying)
-    opened.steps[place.location] = step
+    opened.steps[place.location], opened.written = step, EMPTY if edit.manner.from_start else data
     edit.ledger.writes.append(Write(step, file, len(edit.ledger.writes)))
     return opened
 

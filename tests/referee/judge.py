@@ -55,9 +55,7 @@ class Claim(NamedTuple):
     appends_unknown: bool
 
     def __repr__(self):
-        return (
-            f"{'' if self.certain else 'maybe '}{self.kind} {self.type}{'' if self.data is None else f' {self.data}'}"
-        )
+        return f"{'' if self.certain else 'maybe '}{self.kind} {self.type} {self.data}"
 
     def fits(self, end):
         if self.kind == "delete" or end is None:

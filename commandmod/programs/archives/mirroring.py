@@ -60,11 +60,13 @@ class Mirror:
         listed = [member for each in found for member in each.members]
         members = self._pruned([member for member in listed if self._is_copied(member)])
         if len(listed) == len(members) == 1 and self._names_the_copy(members[0]):
-            new_folder = members[0].kind is Kind.DIRECTORY and not call.stat(destination, follow=False).exists
+            new_folder = members[0].kind is Kind.DIRECTORY and not call.stat(destination).exists
             outcome = self._make_destination() if new_folder else self._put(str(destination), members[0])
         else:
             outcome = self._fill(members, {member.name for member in listed}, may_delete=present)
         for source, each in zip(self.sources, found, strict=True):
+            if self._lands_in_itself(source):
+                outcome = self._give_up([source])
             if not each.complete or (deletes(self.options) and not all(member.sure for member in each.members)):
                 outcome = self._give_up([source])
             if self.options.has("remove-source-files") and outcome is not False:
@@ -116,6 +118,11 @@ class Mirror:
         found = gathering.gather(self.call.world, located, name, takes, follow=follow, deep=deep)
         sure = self.exact and not self._may_lose(source)
         return Contents([each._replace(sure=each.sure and sure) for each in found.members], found.complete)
+
+    def _lands_in_itself(self, source: Source) -> bool:
+        """rsync lists as it goes, so it may then meet its own copies."""
+        mine, theirs = self.call.stat(source.path).physical, self.call.stat(self.destination).physical
+        return self.deep and not self.filters.rules and f"{theirs}".startswith(f"{mine}/")
 
     def _may_lose(self, source: Source) -> bool:
         """Where the source and the destination overlap, a file may be deleted before it is read."""

@@ -91,7 +91,7 @@ def _trap(call: Call) -> Outcome:
     for signal in signals:
         name = "EXIT" if signal == "0" else values.show(signal).upper().removeprefix("SIG")
         # What was set for an event that happens all the time may have run already.
-        earlier = traps.pop(name, ()) if name in ("ERR", "DEBUG", "RETURN") else ()
+        earlier = traps.pop(name, ()) if name in ("DEBUG", "RETURN") else ()
         traps[name] = (*earlier, handler) if handler not in earlier else earlier
     call.state.scope.traps = traps
     return call.finish(0)
@@ -110,6 +110,6 @@ PROGRAMS = (
     Program("source .", order="first", run=_source, summary=f"Reads the script. {_WALKED}"),
     Program("exec", "-a=NAME, -c, -l", order="first", run=_exec, summary="Runs a command last, or keeps redirections."),
     Program("command builtin", "-p, -v, -V", order="first", run=_command, summary="Runs a command, never a function."),
-    Program("trap", "-l, -p", order="first", run=_trap, summary="An EXIT handler runs; any other may run."),
+    Program("trap", "-l, -p", order="first", run=_trap, summary="EXIT and ERR handlers run; any other may run."),
     Program("wait", order="none", run=_wait, summary="Settles what background jobs have done."),
 )

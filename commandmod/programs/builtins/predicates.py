@@ -6,12 +6,12 @@ import operator
 import re
 from collections.abc import Sequence
 
-from commandmod import values
+from commandmod import content, values
 from commandmod.expansion.store import Store, is_exact
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
 from commandmod.shell.access import Access
-from commandmod.values import Outcome, Value
+from commandmod.values import Outcome, Partial, Value
 from commandmod.world import Kind
 
 COMPARISONS = {f"-{name}": getattr(operator, name) for name in ("eq", "ne", "lt", "le", "gt", "ge")}
@@ -26,7 +26,8 @@ class _Malformed(Exception):
 
 def unary(access: Access, name: str, operand: Value) -> Outcome:
     if name in ("-n", "-z"):
-        empty = False if operand == values.UNKNOWN_NUMBER else values.may_equal(operand, "")
+        filled = operand == values.UNKNOWN_NUMBER or (isinstance(operand, Partial) and operand.every)
+        empty = False if filled else values.may_equal(operand, "")
         return empty if name == "-z" else values.negate(empty)
     if name == "-v":
         value = Store(access.context, access.state).get(operand) if isinstance(operand, str) else values.UNKNOWN
@@ -38,6 +39,9 @@ def unary(access: Access, name: str, operand: Value) -> Outcome:
         return info.is_a(_KINDS[name])
     if name in ("-e", "-a") or not info.exists:
         return info.exists
+    if name == "-s" and info.kind is Kind.DIRECTORY:  # an empty one has no size on some file systems
+        listing = access.listing(operand)
+        return True if listing and any(entry.sure for entry in listing.entries) else None
     if name == "-s" and info.kind is Kind.FILE:
         size = access.peek(operand).size()
         return None if size is None else size > 0
@@ -78,8 +82,19 @@ def _test(call: Call) -> Outcome:
     try:
         outcome = _by_count(call, words) if is_exact(words) else None
     except _Malformed:
-        return None
+        return _fail_loudly(call) if _lacks_an_operator(words) else None
     return call.finish(None if outcome is None else int(not outcome))
+
+
+def _fail_loudly(call: Call) -> Outcome:
+    call.state.write(call.state.stream(2), content.UNKNOWN_CONTENT)
+    return call.finish(2)
+
+
+def _lacks_an_operator(words: Sequence[Value]) -> bool:
+    """As in `[ -e *.txt ]`. With nothing to join them, the words surely make no expression."""
+    operators = {*_BINARY, "-a", "-o", "!", "(", ")"}
+    return all(isinstance(word, str) and word not in operators for word in words)
 
 
 def _by_count(call: Call, words: Sequence[Value]) -> Outcome:

@@ -83,9 +83,9 @@ def _install(call: Call) -> Outcome:
         return values.all_succeed(call.mkdir(path, manner=Manner(parents=True)) for path in call.operands)
     if options.has("D") and (folder := options.value("target-directory")) is not None:
         call.mkdir(folder, manner=Manner(parents=True))
-    elif options.has("D") and len(call.operands) == 2 and isinstance(destination := call.operands[1], str):
-        if (folder := posixpath.dirname(destination.rstrip("/"))) and not call.world.blind:  # even with no source
-            call.mkdir(folder, manner=Manner(parents=True))
+    elif options.has("D") and len(call.operands) == 2 and not call.world.blind:  # even if there is no source
+        parent = posixpath.dirname((values.known(call.operands[1]) or "").rstrip("/"))
+        call.mkdir(parent or ".", manner=Manner(parents=True))
     change = mode_change(options.value("mode") or "755")
     manner = Manner(replace=True, parents=options.has("D"), mode=lambda _, directory: change(0, directory))
     return _transfer(call, manner._replace(existing="maybe") if options.has("compare") else manner)

@@ -28,7 +28,7 @@ def _ends(call: Call) -> Outcome:
     else:
         call.out(content.concatenate(*(_cut(data, part, end) for _, data in sources)))
     outcome = values.all_succeed(outcome for outcome, _ in sources)
-    return outcome if part and not (titled and options.has("NUM")) else None
+    return outcome if part and not (titled and options.has("NUM") and call.name == "tail") else None
 
 
 def _source(call: Call, path: Value) -> tuple[Outcome, Content]:

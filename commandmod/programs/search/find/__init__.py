@@ -19,7 +19,7 @@ _EFFECTS = ACTIONS.difference(PRINTERS)
 
 def _find(call: Call) -> Outcome:
     acts = not _EFFECTS.isdisjoint(call.words)
-    if not (acts or is_heard(call) or "-files0-from" in call.words):
+    if not (acts or call.tested or is_heard(call) or "-files0-from" in call.words):
         return None
     from commandmod.languages.find.parser import parse_find
 
