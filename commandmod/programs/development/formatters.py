@@ -38,22 +38,15 @@ def _rewrite(call: Call, path: Value, endings: list[str]) -> None:
     if kind is Kind.DIRECTORY or (kind is Kind.UNKNOWN and "." not in values.suffix(values.basename(path))[1:]):
         shapes = [values.concat(path, "/" * isinstance(path, str), Hole.ANY, ending) for ending in endings]
     elif isinstance(path, str) and kind is not Kind.FILE and any(character in path for character in "*?{"):
-        shapes = [_shape(pattern) for pattern in _without_braces(path) if not pattern.startswith("!")]
+        from commandmod.programs.search.ignoring import alternatives
+
+        shapes = [_shape(pattern) for pattern in alternatives(path) if not pattern.startswith("!")]
         shapes = [each for shape in shapes for each in _with_endings(shape, endings)]
     else:
         call.write(path, None, manner=Manner(optional=True, missing="skip"))
         return
     for shape in shapes:
         call.unknown_target(shape, MODIFY, reason=f"{call.name} may rewrite {values.show(shape)}")
-
-
-def _without_braces(pattern: str) -> list[str]:
-    """The last `{a,b}` is spelled out, since it usually lists the endings. Any others become stars."""
-    head, brace, rest = pattern.rpartition("{")
-    choices, closed, tail = rest.partition("}")
-    if not (brace and closed):
-        return [pattern]
-    return [(head.partition("{")[0] + "*" if "{" in head else head) + choice + tail for choice in choices.split(",")]
 
 
 def _shape(pattern: str) -> Value:

@@ -40,7 +40,10 @@ _PROGRAMS = frozenset(
     ]
 )
 # Code that has none of these can't reach a file in a way that we know, so it is not even parsed.
-_SIGNS = r"open|\bos\b|pathlib|shutil|subprocess|file|exec|eval|import_|importlib|dotenv|\.to_|read_|load|savetxt|Zip|retrieve"
+_SIGNS = (
+    r"open|\bos\b|pathlib|shutil|subprocess|exec|eval|import_|importlib"
+    r"|file|dotenv|\.to_|read_|load|savetxt|Zip|retrieve"
+)
 
 
 def _python(call: Call) -> Outcome:
