@@ -43,7 +43,7 @@ def _on_paths(book: Rulebook) -> list[PlacedRule]:
 
 
 def _is_stable(location: str) -> bool:
-    """Devices are not, and neither is anything in a git directory but its hooks: git's own commands rewrite the rest."""
+    """Devices are not, nor is a git directory but for its hooks: git's own commands rewrite the rest."""
     folder = location + "/"
     return not folder.startswith("/dev/") and ("/.git/" not in folder or "/.git/hooks/" in folder)
 
