@@ -7,13 +7,14 @@ import os
 import uuid
 from datetime import datetime
 
+from filemod.paths import within
 from guardcheck.cli.failures import UsageError
 from guardcheck.cli.options import load_guard, parser_for, project_root
 from guardcheck.guard import Guard
 from guardcheck.messages.text import printable, printable_lines, shorten
 from guardcheck.policy.errors import suggest
 from guardcheck.policy.model import ALWAYS_ON, RESERVED_IDS, CommandRule
-from guardcheck.policy.paths import check_pattern, within
+from guardcheck.policy.paths import check_pattern
 from guardcheck.state import decisions, moments, project_name, state_folder
 from guardcheck.state.record import ACTIVE, Decision
 

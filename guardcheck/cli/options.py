@@ -36,8 +36,8 @@ def project_root(options: argparse.Namespace) -> str:
     try:
         return load_guard(options).root
     except PolicyError:
-        from guardcheck.policy.discovery import lineage
+        from filemod.paths import upwards
         from guardcheck.policy.model import POLICY_NAME
 
         start = os.path.realpath(options.cwd)
-        return [start, *(each for each in lineage(start) if os.path.lexists(os.path.join(each, POLICY_NAME)))][-1]
+        return [start, *(each for each in upwards(start) if os.path.lexists(os.path.join(each, POLICY_NAME)))][-1]

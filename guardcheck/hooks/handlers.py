@@ -6,13 +6,13 @@ import os
 from contextlib import suppress
 from zlib import crc32
 
+from filemod.paths import upwards
 from guardcheck import tools
 from guardcheck.guard import Guard
 from guardcheck.hooks.event import TRIAL_SESSION, Event
 from guardcheck.hooks.harnesses.base import Harness, Json
 from guardcheck.hooks.options import HookError, Options
 from guardcheck.hooks.ruling import Ruling, rule_on, rule_on_record
-from guardcheck.policy.discovery import lineage
 from guardcheck.policy.model import POLICY_NAME
 from guardcheck.report import Report, Verdict
 from guardcheck.state import Session
@@ -68,7 +68,7 @@ def _own_project() -> str | None:
     """Codex names no project, but it starts its hooks in one."""
     with suppress(FileNotFoundError):
         here = os.getcwd()
-        if any(os.path.lexists(os.path.join(folder, POLICY_NAME)) for folder in lineage(here)):
+        if any(os.path.lexists(os.path.join(folder, POLICY_NAME)) for folder in upwards(here)):
             return here
     return None
 

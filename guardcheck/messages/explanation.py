@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import shlex
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from difflib import unified_diff
 from typing import Any
@@ -11,6 +12,7 @@ from commandmod import values
 from commandmod.limits import LimitExceeded
 from commandmod.model import Invocation, Unknown
 from filemod.model import SHOWN_BYTES, Change, ChangeKind, FileType, Forecast
+from filemod.paths import within
 from guardcheck.messages.data import listing, shown_content
 from guardcheck.messages.terminal import Style, verdict_lines
 from guardcheck.messages.text import count, printable, shorten
@@ -29,8 +31,10 @@ def explanation(report: Report, style: Style, withheld: Callable[[str], bool]) -
     changes, omitted, unknowns = listing(report)
     files = _Files(report.forecast, style, withheld) if report.forecast else None
     reads = dict.fromkeys(printable(read.path) + "/ and the files in it" * read.recursive for read in report.reads)
+    programs = Counter(_invocation(each, style) for each in report.invocations)
+    runs = [[shown + _notes([f"{times:,} times"] * (times > 1), style)] for shown, times in programs.items()]
     sections = (
-        ("Programs", [[_invocation(each, style)] for each in report.invocations[:_ROWS]], len(report.invocations)),
+        ("Programs", runs[:_ROWS], len(runs)),
         ("Changes", [files.change(each) for each in changes[:_ROWS]] if files else [], len(changes) + omitted),
         ("Reads", [[each] for each in list(reads)[:_ROWS]], len(reads)),
         ("Citations", [[_citation(each)] for each in report.citations[:_ROWS]], len(report.citations)),
@@ -48,8 +52,7 @@ def _invocation(invocation: Invocation, style: Style) -> str:
     words = invocation.words or invocation.argv
     shown = " ".join(shlex.quote(word) if isinstance(word, str) else values.show(word) for word in words)
     notes = [] if invocation.cwd == "." else [f"in {invocation.cwd or 'a directory that is not known'}"]
-    notes += [] if invocation.reached else ["not reached"]
-    return printable(shorten(shown, _WIDTH)) + _notes(notes, style)
+    return printable(shorten(shown, _WIDTH)) + _notes(notes if invocation.reached else ["not reached"], style)
 
 
 def _notes(notes: Sequence[str], style: Style) -> str:
@@ -71,6 +74,7 @@ class _Files:
 
     def __init__(self, forecast: Forecast, style: Style, withheld: Callable[[str], bool]) -> None:
         self._forecast, self._style, self._withheld = forecast, style, withheld
+        self._arrivals = [(step.span, step.moved_to) for step in forecast.steps if step.moved_to]
         self._texts: dict[str, str | None] = {}
 
     def change(self, change: Change) -> list[str]:
@@ -90,7 +94,11 @@ class _Files:
             return []
         before = self._texts[change.location] if change.location in self._texts else self._original(change)
         after = self._texts[change.location] = shown_content(change)
-        if after is None or before is None:
+        if not change.existed and any(
+            span == change.span and within(change.location, to) for span, to in self._arrivals
+        ):
+            notes.append("moved here")
+        elif after is None or before is None:
             notes.append("content not known or not shown")
         elif before == after:
             notes.append("same content" if change.existed else "empty")

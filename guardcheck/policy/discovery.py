@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
 from filemod.git import find_top_level
+from filemod.paths import upwards, within
 from guardcheck.policy.document import pack
 from guardcheck.policy.errors import PolicyError
 from guardcheck.policy.inheritance import Inheritance
 from guardcheck.policy.model import BUILT_IN, PACKS, POLICY_NAME, Policy
-from guardcheck.policy.paths import within
 from guardcheck.policy.sources import WORK_TREE, Commit, WorkTree
 
 
@@ -52,10 +52,10 @@ def discover(choice: Choice, cwd: str, env: Mapping[str, str]) -> PolicySet:
     source = WORK_TREE if choice.ref is None else Commit(choice.ref, choice.directory)
     if choice.file is None:
         root, policies = _project(choice, cwd, source, home)
-        searched = frozenset({*lineage(choice.directory), *lineage(cwd)})
+        searched = frozenset({*upwards(choice.directory), *upwards(cwd)})
     else:
         policies = [_given(choice.file, choice.directory, source, home)]
-        root, searched = policies[0].root, frozenset(lineage(choice.directory))
+        root, searched = policies[0].root, frozenset(upwards(choice.directory))
     user_files = _user_files(home, env.get("XDG_CONFIG_HOME", ""))
     for path in user_files:
         if (data := WORK_TREE.read(path)) is not None:
@@ -75,14 +75,6 @@ def _check_absent(path: str, home: str) -> None:
             raise PolicyError("a folder above this can't be searched. Give it its permissions back.", path) from None
 
 
-def lineage(directory: str) -> Iterator[str]:
-    """An absolute path, then each directory above it."""
-    while directory != "/":
-        yield directory
-        directory = directory.rpartition("/")[0] or "/"
-    yield "/"
-
-
 def _project(choice: Choice, cwd: str, source: WorkTree, home: str) -> tuple[str, list[Policy]]:
     """The project's root, and the policies above the guard's own directory and above the line's."""
     own = _chain(choice.directory, source, home)
@@ -97,7 +89,7 @@ def _project(choice: Choice, cwd: str, source: WorkTree, home: str) -> tuple[str
 
 def _chain(directory: str, source: WorkTree, home: str) -> list[Policy]:
     found: list[Policy] = []
-    for each in reversed(list(lineage(directory))):
+    for each in reversed(list(upwards(directory))):
         if policy := _policy_in(each, found[0].root if found else each, source, home):
             found.append(policy)
     return found
@@ -118,7 +110,7 @@ def _given(path: str, directory: str, source: WorkTree, home: str) -> Policy:
     if os.path.basename(path) == POLICY_NAME and within(directory, os.path.dirname(path)):
         root = os.path.dirname(path)
     else:
-        files = (os.path.join(each, POLICY_NAME) for each in reversed(list(lineage(directory))))
+        files = (os.path.join(each, POLICY_NAME) for each in reversed(list(upwards(directory))))
         outermost = next((file for file in files if source.source_for(file).read(file) is not None), None)
         root = os.path.dirname(outermost) if outermost else _top_level(directory)
     return Inheritance(source, home).policy(path, data, root, root)

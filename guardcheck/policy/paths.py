@@ -9,9 +9,10 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
+from filemod.paths import within
 from guardcheck.policy.globs import ANY_DIRECTORIES, check_pattern, is_plain, name_test, parse_pattern, plain_ends
 
-__all__ = ["PathSet", "Placed", "check_pattern", "plain_start", "spelling", "within"]
+__all__ = ["PathSet", "Placed", "check_pattern", "plain_start", "spelling"]
 
 _REMEMBERED_DIRECTORIES = 20_000
 
@@ -38,11 +39,6 @@ class _State(NamedTuple):
 
 
 _CLOSED = _State(covered=False, active=(), open=False)
-
-
-def within(location: str, directory: str) -> bool:
-    """Whether an absolute path is the directory or lies below it."""
-    return location.startswith(directory) and (location[len(directory) :][:1] in ("", "/") or directory == "/")
 
 
 def spelling(text: str, fold: bool) -> str:

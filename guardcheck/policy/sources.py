@@ -5,10 +5,18 @@ from __future__ import annotations
 import os
 import stat
 
+from filemod.paths import within
 from guardcheck.policy.errors import PolicyError
-from guardcheck.policy.paths import within
 
 POLICY_BYTES = 4 * 1024 * 1024
+
+
+def is_there(path: str) -> bool:
+    """`os.path.lexists`, at half the cost for what is missing."""
+    try:
+        return os.access(path, os.F_OK, follow_symlinks=False)
+    except ValueError:  # a character that no file name can hold
+        return False
 
 
 class WorkTree:
@@ -17,7 +25,7 @@ class WorkTree:
 
     def read(self, path: str) -> bytes | None:
         """None if the file is absent. Raises `PolicyError` if it is there but can't be read."""
-        if not os.access(path, os.F_OK, follow_symlinks=False):  # far cheaper than a failing `open`
+        if not is_there(path):
             return None
         try:
             descriptor = os.open(path, os.O_RDONLY | os.O_NONBLOCK)  # a FIFO must not hang us

@@ -7,9 +7,9 @@ from collections import Counter
 from functools import lru_cache
 from typing import NamedTuple
 
+from filemod.paths import within
 from grounding.transcripts import Command
 from guardcheck.guard import Guard
-from guardcheck.policy.paths import within
 from guardcheck.report import Verdict
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from itertools import islice
 from typing import TypeAlias
@@ -66,11 +66,16 @@ def _names(name: str) -> list[str]:
 class _Command:
     """A program and its words, read once for all the rules that name it."""
 
-    __slots__ = ("complete", "name", "program", "readings", "strict")
+    __slots__ = ("complete", "name", "program", "readings", "strict", "tick")
 
-    def __init__(self, name: str, words: Sequence[Value], program: Program, depth: int, strict: bool) -> None:
-        self.name, self.program, self.strict = name, program, strict
-        self.readings = list(islice(readings(program, words, depth), _MOST_READINGS + 1))
+    def __init__(
+        self, name: str, words: Sequence[Value], program: Program, depth: int, strict: bool, tick: Callable[[], None]
+    ) -> None:
+        self.name, self.program, self.strict, self.tick = name, program, strict, tick
+        self.readings: list[Reading] = []
+        for reading in islice(readings(program, words, depth), _MOST_READINGS + 1):
+            self.readings.append(reading)
+            tick()
         self.complete = len(self.readings) <= _MOST_READINGS
 
     def breaks(self, rule: CommandRule, run: Pattern) -> Outcome:
@@ -98,6 +103,7 @@ class _Command:
         return any(self._matches(each, reading) for each in exemptions)
 
     def _matches(self, wanted: Pattern, reading: Reading) -> Outcome:
+        self.tick()
         outcomes = [matches(form, reading, self.name, self.strict) for form in wanted.forms(self.program)]
         return True if True in outcomes else None if None in outcomes else False
 
@@ -126,7 +132,6 @@ class CommandJudge:
             if (invocation.span, words) not in seen:
                 seen.add((invocation.span, words))
                 self._judge_invocation(position, words, findings)
-                self._forecast.tree.tick()
         opaque = (each.invocation for each in self._forecast.unknowns if each.kind is UnknownKind.OPAQUE)
         remote = (each for each in self._forecast.invocations if each.bin == "ssh")
         for runner in (*opaque, *remote):
@@ -211,7 +216,7 @@ class CommandJudge:
         depth = max((sum(word[:1] != "-" for word in each.words) for each in patterns), default=0)
         if name == "cargo" and words and values.prefix(words[0]).startswith("+"):  # a toolchain, not a subcommand
             words = words[1:]
-        return _Command(name, words, program, depth, self._strict)
+        return _Command(name, words, program, depth, self._strict, self._forecast.tree.tick)
 
     def _mentions(self, rule: CommandRule, position: int) -> Outcome:
         """Looks at the command's words and heredoc, and at those of a command that is piped into it."""

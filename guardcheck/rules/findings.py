@@ -10,7 +10,7 @@ _NO_ADVICE = {
     Verdict.ASK: "The policy leaves this to the user.",
     Verdict.DENY: "The policy does not allow this.",
 }
-_SPELL_OUT = "It can't be ruled out from the line as written; spell out the {} so that it can be checked."
+_SPELL_OUT = "Spell out the {}, so that this can be ruled out."
 
 
 class Findings:

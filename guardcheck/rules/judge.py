@@ -29,10 +29,10 @@ PythonRule: TypeAlias = Callable[[Forecast], Iterable[Finding] | Finding | None]
 RULE_SECONDS = 1.0  # what the rules get even if the walk took all the time, so that what it found still counts
 _ADVICE = {
     UnknownKind.SYNTAX: "This is not valid bash: {}. Correct the line.",
-    UnknownKind.PROGRAM: "What it runs is not known: {}. Spell out the command, or save the script to a file first.",
+    UnknownKind.PROGRAM: "The check can't see what it runs ({}). Spell out the command, or save the script to a file first.",
     UnknownKind.OPAQUE: "The policy wants every effect known, and {}.",
     UnknownKind.LIMIT: "The check {}. Split the work into smaller commands.",
-    UnknownKind.INTERNAL: "A fault in guard-check stopped the check: {}. Please report it.",
+    UnknownKind.INTERNAL: "The check was stopped by {}. Please report it.",
 }
 
 
@@ -147,7 +147,7 @@ def _visit_steps(case: Case) -> None:
 def failure(error: Exception, line: str) -> Unknown:
     if isinstance(error, LimitExceeded):
         return Unknown(UnknownKind.LIMIT, str(error), (0, len(line)))
-    return Unknown(UnknownKind.INTERNAL, f"{type(error).__name__}: {error}", (0, len(line)))
+    return Unknown(UnknownKind.INTERNAL, f"a bug in guard-check: {type(error).__name__}: {error}", (0, len(line)))
 
 
 def unknown_findings(unknowns: Sequence[Unknown], policies: Sequence[Policy]) -> list[Finding]:

@@ -6,8 +6,10 @@ import os
 from collections.abc import Mapping
 
 from filemod.git import layout
+from filemod.paths import within
 from guardcheck.policy.model import POLICY_NAME
-from guardcheck.policy.paths import spelling, within
+from guardcheck.policy.paths import spelling
+from guardcheck.policy.sources import is_there
 
 _TEMPORARY = ("/tmp", "/var/tmp", "/dev/shm", "/private/tmp", "/private/var/tmp", "/private/var/folders")
 _SINKS = ("null", "zero", "full", "random", "urandom", "tty", "stdin", "stdout", "stderr")
@@ -56,7 +58,7 @@ class Places:
         parent, _, name = path.rpartition("/")
         above = self._resolve(parent)
         found = None if above is None else f"{above}/{name}"
-        if found and not os.access(found, os.F_OK, follow_symlinks=False):
+        if found and not is_there(found):
             found = None if above == parent else found
         elif found and os.path.islink(found):
             found = os.path.realpath(found)

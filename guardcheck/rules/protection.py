@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import os
 
-from guardcheck.policy.discovery import PolicySet, lineage
+from filemod.paths import upwards
+from guardcheck.policy.discovery import PolicySet
 from guardcheck.policy.globs import literally
 from guardcheck.policy.model import BUILT_IN, FACTS_BYTES, POLICY_NAME, FileRule, Policy
 from guardcheck.report import Verdict
@@ -35,7 +36,7 @@ def _own_paths(found: PolicySet) -> list[str]:
     from guardcheck.state import state_folder, user_folder
 
     # A policy above the project would become the outermost, and so move the project's root.
-    possible = (os.path.join(directory, POLICY_NAME) for directory in lineage(found.root))
+    possible = (os.path.join(directory, POLICY_NAME) for directory in upwards(found.root))
     read = (file for policy in found.policies for file in policy.files)
     folders = (*map(os.path.dirname, found.user_files), state_folder(found.root), user_folder())
     return list(dict.fromkeys((*possible, *read, *folders)))

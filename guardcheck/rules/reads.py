@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from commandmod.model import Invocation, UnknownKind
 from filemod.model import Read
+from guardcheck.policy.sources import is_there
 from guardcheck.rules.case import Case
 from guardcheck.rules.placed import PlacedRule
 
@@ -21,6 +23,7 @@ def judge_reads(case: Case) -> None:
         case.book.visit(read.location if read.recursive else read.location.rpartition("/")[0])
     rules = case.book.rules(reading=True)
     for read in reads:
+        case.forecast.tree.tick()
         applying = [each for each in rules if each.rule.searches or not read.search]
         if read.recursive and read.files:
             _judge_tree(case, read, applying)
@@ -75,11 +78,11 @@ def judge_operands(case: Case) -> None:
 def _existing_operands(invocation: Invocation, start: str) -> Iterator[str]:
     """Also the file in `--env-file=.env`, `key=@.env` and `-v .env:/app/.env`."""
     directory = os.path.join(start, invocation.cwd or ".")
-    for before, word in zip(invocation.argv, invocation.argv[1:], strict=False):
+    for before, word in dict.fromkeys(pairwise(invocation.argv)):
         if invocation.bin in _KEY_USERS and (before == "-i" or invocation.bin == "ssh-add"):
             continue
         if len(word) > _LONGEST_PATH or not word.isprintable():
             continue
         for name in dict.fromkeys((word, word.rpartition("=")[2].removeprefix("@"), word.partition(":")[0])):
-            if name and os.access(path := os.path.join(directory, name), os.F_OK):
+            if name and is_there(path := os.path.join(directory, name)):
                 yield path

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Mapping
 from functools import cached_property
 
-from guardcheck.policy.discovery import PolicySet, lineage
+from filemod.paths import upwards
+from guardcheck.policy.discovery import PolicySet
 from guardcheck.policy.model import BUILT_IN, FileRule, Policy
 from guardcheck.report import Verdict
 from guardcheck.rules.placed import PlacedRule
@@ -26,7 +27,7 @@ class Rulebook:
 
     def visit(self, directory: str) -> None:
         """Take in the policies at and above a directory in which the line does something."""
-        for each in lineage(directory or "/"):
+        for each in upwards(directory or "/"):
             if each in self._searched:
                 return
             self._searched.add(each)

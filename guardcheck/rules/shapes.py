@@ -8,8 +8,9 @@ from collections.abc import Callable, Iterator, Sequence
 from commandmod import values
 from commandmod.values import Hole, Value
 from filemod.model import Aftermath
+from filemod.paths import within
 from guardcheck.policy.globs import ANY_DIRECTORIES, is_plain
-from guardcheck.policy.paths import Placed, spelling, within
+from guardcheck.policy.paths import Placed, spelling
 
 _FILLER = "\0"  # a name that only a wildcard matches
 

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING
 from commandmod.model import Span
 from filemod.git import find_top_level, open_repository
 from filemod.model import Change, ChangeKind, FileType
-from guardcheck.policy.discovery import lineage
-from guardcheck.policy.paths import PathSet, within
+from filemod.paths import upwards, within
+from guardcheck.policy.paths import PathSet
 from guardcheck.rules.case import Case, is_directory
 from guardcheck.rules.placed import PlacedRule, place
 
@@ -40,7 +40,7 @@ class Work:
             self._surveys[top] = repository.survey(group) if repository else None
         surveys = filter(None, self._surveys.values())
         folders = {path.rpartition("/")[0] or "/" for survey in surveys for path in survey.uncommitted}
-        self._leads = {above for folder in folders for above in lineage(folder)}
+        self._leads = {above for folder in folders for above in upwards(folder)}
 
     def repository_of(self, location: str) -> str | None:
         """The repository that outlives the removal of this path."""
@@ -77,9 +77,10 @@ def judge_unsaved(case: Case) -> None:
     rules = [each for each in case.book.rules(reading=False) if each.rule.unsaved] if sweeps else []
     moves = [step for step in case.forecast.steps if step.moved_to]
     for placed in rules:
-        swept = [(step, origin) for step in sweeps for origin in _origins(step, moves) if os.path.lexists(origin)]
+        swept = [(step, origin) for step in sweeps for origin in _origins(case, step, moves) if os.path.lexists(origin)]
         work = Work(case, placed, [origin for _, origin in swept])
         for step, origin in swept:
+            case.forecast.tree.tick()
             versioned = work.repository_of(origin) is not None
             if not (versioned or step.subtree or _is_recursive(case, step.span)):
                 continue
@@ -113,17 +114,18 @@ def _is_recursive(case: Case, span: Span) -> bool:
     )
 
 
-def _origins(step: Change, moves: Sequence[Change]) -> list[str]:
+def _origins(case: Case, step: Change, moves: Sequence[Change]) -> list[str]:
     """Where the things that a step sweeps lay before the line: at its own path, or wherever they were moved from."""
-    places = [step.location]
+    places = {step.location: None}
     for move in reversed(moves):
         arrival = move.moved_to or ""
         for path in list(places):
             if within(path, arrival):
-                places.append(move.location + path[len(arrival) :])
-            elif within(arrival, path) and step.subtree:
-                places.append(move.location)
-    return list(dict.fromkeys(places))
+                places[move.location + path[len(arrival) :]] = None
+            elif step.subtree and within(arrival, path):
+                places[move.location] = None
+        case.forecast.tree.tick()
+    return list(places)
 
 
 def _lost(case: Case, step: Change, origin: str, wanted: Callable[[str, bool], bool]) -> Iterator[str]:

@@ -26,7 +26,7 @@ def judge_wipes(case: Case) -> None:
             steps = whole or _emptying(case, target, removals) or _draining(case, target, removals)
             tried = [span for span, location in attempts if places.contains(location, target)]
             for span in (*(step.span for step in steps), *tried):
-                case.findings.broken(placed.rule, span, "wipes")[places.relative(target)] = True
+                case.findings.broken(placed.rule, span, "wipes the directory")[places.relative(target)] = True
             if placed.rule.verdict is Verdict.DENY:
                 case.wiped.update(step.location for step in steps if _is_vast(case, step.location))
 

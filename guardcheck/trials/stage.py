@@ -8,10 +8,10 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from filemod.model import Forecast
-from guardcheck.policy.discovery import PolicySet, lineage
+from filemod.paths import upwards, within
+from guardcheck.policy.discovery import PolicySet
 from guardcheck.policy.errors import PolicyError
 from guardcheck.policy.model import Files, Policy
-from guardcheck.policy.paths import within
 from guardcheck.policy.sources import WORK_TREE
 from guardcheck.report import Report
 from guardcheck.rules.judge import Judge
@@ -49,7 +49,7 @@ class Stage(NamedTuple):
         _commit(root)
         _write(root, home, uncommitted)
         policies = tuple(map(relocated, found.policies))
-        searched = frozenset(directory for policy in policies for directory in lineage(policy.root))
+        searched = frozenset(directory for policy in policies for directory in upwards(policy.root))
         user_files = (os.path.join(home, ".config", "guard-check", "policy.toml"),)
         return Stage(PolicySet(root, home, policies, searched, user_files, WORK_TREE), {"HOME": home})
 

@@ -139,6 +139,13 @@ def test_explain_shows_programs_then_a_diff_then_the_unknown(project, cli):
     ]
 
 
+def test_explain_is_brief_about_repeats_and_moves(project, cli):
+    project.write({"a": "text\n"})
+    out = cli("explain", "for i in 1 2 3; do true; done; mv a b").out
+    assert "  true  (3 times)\n" in out
+    assert "  create   b  (moved here)\n  delete   a  (moved to b)\n" in out
+
+
 def test_explain_does_not_show_a_guarded_file_in_a_diff(project, cli):
     project.write({".env": "TOKEN=hush\n"})
     assert "hush" not in cli("explain", "echo A=1 > .env").out

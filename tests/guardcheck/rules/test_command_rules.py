@@ -33,7 +33,7 @@ from tests.support.projects import rule
         ("tool --color", "tool --color --no-color", "allow"),
         ("./deploy.sh", "scripts/deploy.sh", "deny"),
         ("mkfs.*", "mkfs.vfat x", "deny"),
-        ("tool a b c", "tool " + "--o v " * 200, "ask"),
+        pytest.param("tool a b c", "tool " + "--o v " * 200 + "a", "ask", id="too many readings"),
     ],
 )
 def test_pattern(project, pattern, line, verdict):

@@ -39,9 +39,9 @@ def test_pattern_that_backtracks_is_given_up_and_never_passes(project, monkeypat
 
 
 def test_searches_can_be_exempt(project):
-    project.write({"a.key": "k"}).policy(rule("file", "keys", paths=["*.key"], on=["read"], searches=False))
+    project.write({"a.pin": "k"}).policy(rule("file", "keys", paths=["*.pin"], on=["read"], searches=False))
     assert project.objections("grep -r k .") == {}
-    assert project.objections("grep k a.key") == project.objections("tar cf /tmp/a.tar .") == {"keys": "deny"}
+    assert project.objections("grep k a.pin") == project.objections("tar cf /tmp/a.tar .") == {"keys": "deny"}
 
 
 def test_guarded_bytes_stay_out_of_the_report(project):

@@ -49,6 +49,11 @@ def test_changes_can_be_listed_long_after_the_check(project, monkeypatch):
     assert [change.path for change in report.changes] == ["node_modules", "node_modules/a"]
 
 
+@pytest.mark.parametrize("line", ['rm -r "/\ud800/$X"', 'cd "\udcff"; viewer a', "touch /\ud800/a", "rm -rf \ud800/."])
+def test_names_that_no_file_can_have_are_no_fault(project, line):
+    assert "unknown-internal" not in project.objections(line)
+
+
 def test_threads_may_share_a_guard(project):
     guard = project.policy(rule("file", "odd", paths=["*/*[13579]"])).guard()
     with ThreadPoolExecutor(8) as pool:
