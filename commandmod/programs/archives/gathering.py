@@ -83,7 +83,7 @@ def _takes_file(takes: Takes, name: str, below: str) -> bool:
 def remove_gathered(call: Call, directory: Value, found: Contents, *, folders: bool) -> None:
     """Remove the members from below `directory`, and with `folders` the directories that this leaves empty."""
     for member in reversed(found.members):
-        if member.kind is not Kind.DIRECTORY or folders:
+        if member.kind is not Kind.DIRECTORY or (folders and values.basename(member.name) not in (".", "..")):
             manner = Manner(
                 optional=not member.sure, empty_directory="only" if member.kind is Kind.DIRECTORY else "refuse"
             )

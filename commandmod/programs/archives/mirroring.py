@@ -60,8 +60,7 @@ class Mirror:
         listed = [member for each in found for member in each.members]
         members = self._pruned([member for member in listed if self._is_copied(member)])
         if len(listed) == len(members) == 1 and self._names_the_copy(members[0]):
-            new_folder = members[0].kind is Kind.DIRECTORY and not call.stat(destination).exists
-            outcome = self._make_destination() if new_folder else self._put(str(destination), members[0])
+            outcome = self._put_alone(members[0])
         else:
             outcome = self._fill(members, {member.name for member in listed}, may_delete=present)
         for source, each in zip(self.sources, found, strict=True):
@@ -149,6 +148,13 @@ class Mirror:
         folder = self.call.stat(self.destination).kind is Kind.DIRECTORY or str(self.destination).endswith("/")
         folder = folder or "/" in member.name
         return not folder and (member.kind is not Kind.DIRECTORY or not self.call.stat(self.destination).exists)
+
+    def _put_alone(self, member: Member) -> Outcome:
+        if member.kind is not Kind.DIRECTORY:
+            return self._put(str(self.destination), member)
+        if self.call.stat(self.destination, follow=False).exists:  # a dangling link gives way, one that loops does not
+            return self._put(str(self.destination), member._replace(sure=False))
+        return self._make_destination()
 
     def _make_destination(self) -> Outcome:
         if self.call.stat(self.destination).is_a(Kind.DIRECTORY):

@@ -21,7 +21,7 @@ def _cat(call: Call) -> Outcome:
 
 def _copy(call: Call, path: Value) -> Outcome:
     outcome, data = call.input(path)
-    if may_be_own_output(call, data):  # GNU cat skips such a file, and others copy it until the disk is full
+    if may_be_own_output(call, data, path):  # GNU cat skips such a file, and others copy it until the disk is full
         with call.maybe():
             call.out(None)
         return None

@@ -8,6 +8,7 @@ from commandmod import values
 from commandmod.content import EMPTY, Content, Lazy, Shuffled, SomeOf
 from commandmod.programs.call import Call
 from commandmod.shell.streams import Edge, Output
+from commandmod.world import Kind
 from commandmod.values import Outcome, Value
 
 _POWERS = "KMGTPE"
@@ -44,9 +45,13 @@ def is_heard(call: Call) -> bool:
     return not isinstance(call.state.stream(1), Edge)
 
 
-def may_be_own_output(call: Call, data: Content) -> bool:
+def may_be_own_output(call: Call, data: Content, path: Value = "-") -> bool:
+    """Without a path, a copy of the output file can't be told from the file itself."""
     stream = call.state.stream(1)
-    return isinstance(stream, Output) and data is not EMPTY and stream.file.content(call.world) is data
+    if not isinstance(stream, Output) or data is EMPTY or stream.file.content(call.world) is not data:
+        return False
+    located = None if path == "-" or call.stat(path).kind is Kind.SPECIAL else call.locate(path)
+    return located is None or stream.file.is_at(call.world, located)
 
 
 def write_after_reading(call: Call, path: Value, data: Content, *, append: bool = False) -> Outcome:

@@ -96,6 +96,7 @@ EXACT = [
     ],
 ]
 BOUNDED = [
+    "zip -rm t sub/.",
     *("unzip pack.zip", "yes | unzip pack.zip", "tar xf pack.tgz --transform s/a/b/", "tar xf pack.tgz '*.txt'"),
     *("tar xf pack.tgz --keep-newer-files", "tar x < pack.tgz", "tar xjf pack.tgz", "tar xf pack.tgz --backup"),
     *("unzip -uo pack.zip", "unzip -oL pack.zip", "gunzip -N z.txt.gz", "zip -d pack.zip a.txt", "unzip -o '*.zip'"),

@@ -36,6 +36,7 @@ EXACT = [
     "printf 'ALPHA\\nbeta\\ngamma\\n' > new; rsync -c new a.txt",
 ]
 BOUNDED = [
+    *("rsync -a hollow dangling", "rsync -a hollow loop"),
     *(
         "rsync -au sub/ .",
         "rsync -a --max-size=5 sub/ new",
