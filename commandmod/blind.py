@@ -32,6 +32,9 @@ class _OpenFile:
     def write(self, world: World, data: Content, surely: bool, optional: bool) -> None:
         self.data = content.concatenate(self.data, data if surely and not optional else content.UNKNOWN_CONTENT)
 
+    def is_at(self, world: World, path: str) -> bool:
+        return False
+
     def reopen(self, world: World, append: bool) -> None:
         self.data = content.UNKNOWN_CONTENT
 

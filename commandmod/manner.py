@@ -21,6 +21,7 @@ class Manner(NamedTuple):
     # The permission bits of the result, from its present ones and whether it is a directory.
     mode: Callable[[int, bool], int | None] | None = None
     backup: str | None = None  # what is replaced is first renamed with this suffix; "#" numbers it
+    keeps_numbering: bool = False  # the backup is numbered if there is one such already
 
     # Removals
     empty_directory: Literal["refuse", "too", "only"] = "refuse"  # `rm`, `rm -d`, `rmdir`

@@ -81,6 +81,9 @@ class Handle(Protocol):
     def write(self, world: World, data: Content, surely: bool, optional: bool) -> None:
         """`surely`: every way of the line that opened the file comes to this write."""
 
+    def is_at(self, world: World, path: str) -> bool:
+        """Whether the path may lead to this file."""
+
     def reopen(self, world: World, append: bool) -> None:
         """It has been opened for writing once more, by a name such as /dev/stdout."""
 

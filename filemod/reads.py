@@ -27,6 +27,9 @@ class Reader:
     def write(self, world: World, data: Content, surely: bool, optional: bool) -> None:
         """Writing to it fails."""
 
+    def is_at(self, world: World, path: str) -> bool:
+        return cast(TreeView, world).may_lead_to(path, self._files)
+
     def reopen(self, world: World, append: bool) -> None:
         """Only what is open for writing is reopened."""
 
@@ -76,6 +79,6 @@ def _files(
             return False
         return target.takes is None or target.takes(location[start:], is_directory)
 
-    for location, node in walk(folder, top, taken, view.overlay.disk.budget):
+    for location, node in walk(folder, top, taken, view.overlay.disk):
         names = [name for option in options(node) if isinstance(option, File) for name in (location, option.origin)]
         yield from (name for name in dict.fromkeys(names) if name and (not moved or not wanted or wanted(name, False)))

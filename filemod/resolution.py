@@ -26,14 +26,14 @@ from commandmod.shell.access import DELETE, METADATA, READ, WRITE
 from filemod.aftermath import TreeAftermath
 from filemod.budget import Budget
 from filemod.ledger import Ledger
-from filemod.model import ChangeKind, Forecast
-from filemod.paths import within
+from filemod.model import Forecast
 from filemod.tree.disk import Disk
 from filemod.tree.overlay import Overlay
 from filemod.world import TreeWorld
 
 Path = str | os.PathLike[str]
 _BELIEVED = ("HOME", "TMPDIR", "USER")
+_RAISING_RIGHTS = frozenset({"sudo", "doas", "su", "runuser"})
 # A target that comes without a manner is taken to work, as a file tool's does.
 _READY_MADE = Manner(parents=True, directories=True)
 
@@ -142,12 +142,10 @@ def _world(
 def _forecast(world: TreeWorld, invocations: tuple[Invocation, ...], unknowns: tuple[Unknown, ...]) -> Forecast:
     ledger = world.ledger
     steps = ledger.steps
-    # A temporary file that is left behind has a name that we only made up.
-    last_steps = (steps[ledger.last_step[path]] for path in ledger.temporary if path in ledger.last_step)
-    if left := [step.location for step in last_steps if step.kind is not ChangeKind.DELETE]:
-        steps = [
-            evolve(step, certain=False) if any(within(step.location, each) for each in left) else step for step in steps
-        ]
+    if ledger.temporary:
+        from filemod import stand_ins
+
+        steps, unknowns = [*stand_ins.honest_steps(ledger)], (*unknowns, *stand_ins.unknown_names(ledger))
     aftermath = TreeAftermath(world.overlay.disk, ledger)
     reads = tuple(ledger.reads.values())
     return Forecast(

@@ -22,6 +22,8 @@ class TreeView:
 
     def absolute(self, path: str, cwd: str | None = None) -> str:
         base = self.absolute(cwd) if cwd else self.start
+        if cwd and path.startswith("../") and self.overlay.at(base) is None:  # a removed directory keeps its parent
+            return self.absolute(path[3:] or ".", base.rpartition("/")[0] or "/")
         if path.startswith("/proc/self/cwd/"):  # the line's own directory, not ours
             return base + path.removeprefix("/proc/self/cwd")
         return path if not path or path.startswith("/") else f"{base}/{path}"
@@ -82,6 +84,10 @@ class TreeView:
         if self.strict and self.overlay.disturbed:
             return content.UNKNOWN_CONTENT
         return reduce(content.either, [*map(self.overlay.content, files), *([content.EMPTY] if or_nothing else [])])
+
+    def may_lead_to(self, path: str, files: Collection[File]) -> bool:
+        found = self.overlay.find(self.absolute(path), follow=True)
+        return any(option in files for _, node in found.places for option in options(node))
 
     def changed(self) -> Collection[str]:
         return self.ledger.last_step.keys()

@@ -18,27 +18,32 @@ _DEFAULTS = frozenset({"-", ":-", "=", ":=", "?", ":?", "+", ":+"})
 class _Subject:
     """What a parameter names: one value, or with `spread` (@ or *) a list of them."""
 
-    def __init__(self, store: Store, name: str, subscript: Value | None) -> None:
+    def __init__(self, store: Store, name: str, subscript: Value | None, *, any_order: bool = False) -> None:
         self.name, self.subscript = name, subscript
         self.spread = name if name in ("@", "*") else subscript if subscript in ("@", "*") else None
         self.keys: list[int | str] = []
         self.items: list[Value] = []
+        self.shuffled = False
         if not self.spread:
             value = store.item(name, subscript)
             self.items = [] if value is None else [value]
         elif isinstance(held := store.held(name), Array):
             self.keys, self.items = list(held.items), list(held.items.values())
             if held.associative and len(self.items) > 1:  # they come in the order of a hash table
-                self.items = [*map(values.repeated, self.items)]
+                self.shuffled = any_order and self.spread == "@"
+                self.items = self.items if self.shuffled else [*map(values.repeated, self.items)]
         elif held is not None:
             self.keys, self.items = [0], [values.UNKNOWN_WORDS if held == values.UNKNOWN else held]
 
 
 def expand(expander: Expands, node: Parameter, quoted: bool) -> list[Piece]:
     store = Store(expander.context, expander.state)
-    subject = _Subject(store, node.name, _subscript(expander, node.index))
+    subscript = _subscript(expander, node.index)
     if node.prefix == "#":
+        subject = _Subject(store, node.name, subscript and ("@" if subscript == "*" else subscript), any_order=True)
         return [(_length(subject), QUOTED if quoted else EXPANDED)]
+    subject = _Subject(store, node.name, subscript, any_order=expander.any_order and not node.operator)
+    expander.shuffled |= subject.shuffled
     if node.prefix == "!":
         subject = _indirect(store, subject, node)
     if node.operator in _DEFAULTS:
@@ -59,6 +64,8 @@ def expand(expander: Expands, node: Parameter, quoted: bool) -> list[Piece]:
 def _may_be_unset(store: Store, subject: _Subject) -> bool:
     """One from the outer environment may be, and so may one that only some ways of the line have set."""
     scope, name = store.state.scope, subject.name
+    if name.isdecimal() and name != "0":
+        return not is_exact(scope.arguments[: int(name[:9])])
     if subject.spread or not name.isidentifier() or name in ("PATH", "PWD", "_") or name.startswith("BASH"):
         return False
     if not subject.items:

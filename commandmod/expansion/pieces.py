@@ -29,6 +29,8 @@ class ExpansionError(Exception):
 class Expands(Protocol):
     context: Context
     state: State
+    any_order: bool
+    shuffled: bool
 
     def pieces(self, parts: Sequence[Part], quoted: bool) -> list[Piece]: ...
 

@@ -31,6 +31,8 @@ class Store:
 
     def held(self, name: str) -> Held:
         scope = self.state.scope
+        if name == "_":
+            return scope.last_word
         if variable := scope.variables.get(name):
             if "n" not in variable.attributes:
                 return variable.held
@@ -51,7 +53,7 @@ class Store:
             return self.context.source.file or values.UNKNOWN
         if name in _NUMBERS:
             return values.UNKNOWN_NUMBER
-        return values.UNKNOWN if name in ("-", "_", "PATH") else scope.variable(name).held
+        return values.UNKNOWN if name in ("-", "PATH") else scope.variable(name).held
 
     def get(self, reference: str) -> Value | None:
         """The value of `name` or `name[subscript]`; None if it is unset."""

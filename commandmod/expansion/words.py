@@ -47,7 +47,9 @@ class Expander:
             variants = braces.expand(word.parts, self.context.spend)
         found: list[Value] = []
         for parts in variants:
+            any_order, self.any_order = self.any_order, self.any_order and _is_one_expansion(parts)
             pieces = self.pieces(parts, False, assignment=not braced and _looks_assigned(parts))
+            self.any_order = any_order
             if self.any_order and len(pieces) == 1:
                 pieces = self._in_some_order(pieces[0])
             for field in fields.split(pieces, self.store.item("IFS"), strict=self.context.strict):
@@ -150,6 +152,12 @@ def check_count(words: Sequence[object]) -> None:
 
 def _has_wildcard(text: str) -> bool:
     return "*" in text or "?" in text or "[" in text or "(" in text
+
+
+def _is_one_expansion(parts: Sequence[Part]) -> bool:
+    """If so, no text sticks to its first or last word, and their order makes no other difference."""
+    inner = parts[0].parts if len(parts) == 1 and isinstance(parts[0], nodes.DoubleQuoted) else parts
+    return len(inner) == 1 and isinstance(inner[0], nodes.Parameter) and not inner[0].operator
 
 
 def _looks_assigned(parts: Sequence[Part]) -> bool:

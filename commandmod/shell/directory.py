@@ -48,6 +48,8 @@ def enter(world: World, origin: Directory, path: Value, *, logically: bool = Fal
         return True if world.blind else None, Directory(logical, direct, absolute, len(world.renames))
     if world.blind:
         return True, Directory(_clean(direct), _clean(direct), absolute)
+    if str(path).partition("/")[0] == ".." and world.stat(str(origin.physical)).exists is False:
+        direct = _clean(direct)  # a removed directory keeps its parent
     info = world.stat(direct)
     by_name = logically and isinstance(logical, str)
     if by_name and ".." in str(path).split("/"):

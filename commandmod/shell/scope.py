@@ -42,6 +42,7 @@ class Scope:
         "frames",
         "functions",
         "inherits",
+        "last_word",
         "name",
         "options",
         "outer",
@@ -57,6 +58,7 @@ class Scope:
         self.frames: tuple[Mapping[str, Variable | None], ...] = ()  # per running function, what its locals hide
         self.arguments: tuple[Value, ...] = (values.UNKNOWN_WORDS,)
         self.name: Value = values.UNKNOWN  # $0
+        self.last_word: Value = values.UNKNOWN  # $_
         self.functions: Mapping[str, tuple[Definition | None, ...]] = {}  # None: it may not be defined
         self.directories: tuple[Directory, ...] = (start,)  # it is in one of these
         self.stack: tuple[Directory, ...] | None = ()  # of pushd; None once lost
@@ -75,6 +77,7 @@ class Scope:
             self.options,
             self.traps,
         )
+        other.last_word = self.last_word
         return other
 
     @property
@@ -113,6 +116,8 @@ class Scope:
             self.directories = both if len(both) <= 2 * limits.ALTERNATIVES else (cover_directories(both),)
         if self.arguments != other.arguments:
             self.arguments = tuple(dict.fromkeys(map(values.repeated, self.arguments + other.arguments)))
+        if self.last_word != other.last_word:
+            self.last_word = values.UNKNOWN
         if self.stack != other.stack:
             self.stack = None
         if self.options != other.options:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from enum import Enum
 from typing import NamedTuple, TypeAlias
 
+from commandmod.content import Content
 from commandmod.values import Outcome
 from commandmod.world import Handle
 
@@ -36,6 +37,9 @@ class AnyOf(NamedTuple):
 
 
 Stream: TypeAlias = Edge | Pipe | Output | AnyOf
+
+# Left in a pipe from which a shell reads its script: a command that takes it takes away the lines still to come.
+REST_OF_SCRIPT = Content()
 
 _STANDARD = {"/dev/stdin": 0, "/dev/stdout": 1, "/dev/stderr": 2}
 _HARMLESS = {"/dev/null": Edge.NULL} | dict.fromkeys(

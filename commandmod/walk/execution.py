@@ -19,6 +19,8 @@ from commandmod.values import Outcome, Partial, Value
 from commandmod.walk import invocations
 from commandmod.walk.base import Walk
 
+TAKE_A_DESTINATION = frozenset({"cp", "mv", "ln", "install", "rsync"})
+
 
 def execute(walk: Walk, words: Sequence[Value], state: State, span: Span, *, builtins: bool) -> list[State]:
     if not words:
@@ -29,6 +31,8 @@ def execute(walk: Walk, words: Sequence[Value], state: State, span: Span, *, bui
     walk.tested |= state.scope.options.get("errexit", False) is not False or "ERR" in state.scope.traps
     program = catalog.find_builtin(words[0]) if builtins and isinstance(words[0], str) else None
     if program is None and any(map(_may_be_absent, words)):
+        if _may_be_absent(words[-1]) and _base_name(words[0]) in TAKE_A_DESTINATION:  # another word may be the last
+            words = [*words, values.UNKNOWN_WORDS]
         words = [values.single(word) if _may_be_absent(word) else word for word in words]
         walk.doubtful = True
     name = _base_name(words[0])

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 
 from commandmod import patterns, values
 from commandmod.expansion.words import Expander
-from commandmod.shell.state import LINE, State, compact, merge, set_aside, split
+from commandmod.shell.state import EXIT, LINE, State, compact, merge, set_aside, split
+from commandmod.shell.streams import REST_OF_SCRIPT
 from commandmod.syntax import nodes
 from commandmod.syntax.nodes import Command, Word
 from commandmod.values import Outcome, Value
@@ -21,11 +22,16 @@ def in_turn(walk: Walk, commands: Sequence[Command], state: State, *, lines: boo
     """`lines`: these are a script's lines, so one that fails to expand gives way to the next."""
     going = [state]
     jumped: list[State] = []
+    feeds = [pipe for pipe, data in state.pipes.items() if data is REST_OF_SCRIPT] if lines else ()
     for command in commands:
         if not going:
             walk.skip(command, jumped[-1])
             continue
-        states, going = walk.run(command, merge(going)), []
+        state = merge(going)
+        if feeds and state.pipes.get(feeds[-1]) is not REST_OF_SCRIPT:  # an earlier line may have eaten this one
+            jumped.append(state.fork())
+            jumped[-1].jump = EXIT
+        states, going = walk.run(command, state), []
         for each in states:
             if lines and each.jump is LINE:
                 each.jump = None

@@ -7,6 +7,7 @@ from functools import partial
 
 from commandmod import content, values
 from commandmod.expansion import assignments
+from commandmod.expansion.store import is_exact
 from commandmod.expansion.words import Expander, check_count
 from commandmod.model import Span
 from commandmod.programs import catalog
@@ -17,6 +18,7 @@ from commandmod.syntax import nodes
 from commandmod.syntax.nodes import Assignment
 from commandmod.values import Value
 from commandmod.walk.base import Walk
+from commandmod.walk.execution import TAKE_A_DESTINATION
 from commandmod.walk.redirections import redirected
 from commandmod.walk.subshells import unsettle
 from commandmod.walk.traps import inherited, without_error_trap
@@ -29,7 +31,7 @@ def run_simple(walk: Walk, node: nodes.Simple, state: State) -> list[State]:
     findings, span = walk.findings, walk.span(node.start, node.end)
     outer_place, before_place, own_place = findings.place, findings.reserve(), findings.reserve()
     external = name is not None and name not in state.scope.functions and not catalog.is_builtin(name)
-    expander = Expander(walk, state, any_order=external)
+    expander = Expander(walk, state, any_order=external and _ignores_order(name or "", spelled[-1]))
     walk.substituted = False
     words, arrays = _expand(expander, node.words)
 
@@ -40,7 +42,7 @@ def run_simple(walk: Walk, node: nodes.Simple, state: State) -> list[State]:
 
     def body(state: State) -> list[State]:
         if not words:
-            state.status = status
+            state.status, state.scope.last_word = status, ""
             return [state]
         findings.place, walk.spelled = own_place, frozenset(spelled)
         if not any(redirect.heredoc or redirect.operator == "<<<" for redirect in node.redirects):
@@ -49,6 +51,7 @@ def run_simple(walk: Walk, node: nodes.Simple, state: State) -> list[State]:
         states = _call(walk, words, state, span)
         findings.place = outer_place
         for each in states:
+            each.scope.last_word = words[-1] if is_exact(words[-1:]) and mark is None else values.UNKNOWN
             for array, items in arrays:
                 Expander(walk, each).store.assign_array(array.name, items, append=array.append, declaring=True)
             if mark is not None:
@@ -63,6 +66,11 @@ def run_simple(walk: Walk, node: nodes.Simple, state: State) -> list[State]:
     for each in states if hidden else ():
         _restore(each, hidden)
     return states
+
+
+def _ignores_order(name: str, last_word: str | None) -> bool:
+    """Whether the program does the same to its operands whichever comes first. The last may be a destination."""
+    return catalog.find(name) is not None and (last_word is not None or name not in TAKE_A_DESTINATION)
 
 
 def _expand(

@@ -23,10 +23,15 @@ from commandmod.world import World
 
 
 def _run_redirected(walk: Walk, node: nodes.Redirected, state: State) -> list[State]:
-    def body(state: State) -> list[State]:
-        return walk.run(node.command, state)
+    ended: list[State] = []
 
-    return redirected(walk, node.redirects, walk.span(node.start, node.end), state, body)
+    def body(state: State) -> list[State]:
+        ended.extend(walk.run(node.command, state))
+        return ended
+
+    states = redirected(walk, node.redirects, walk.span(node.start, node.end), state, body)
+    unopened = [each for each in states if each not in ended]
+    return states if walk.guarded or not any(map(_exits_on_error, unopened)) else ended + _apply_errexit(unopened)
 
 
 _Runner = Callable[[Walk, Any, State], list[State]]

@@ -31,7 +31,7 @@ def widen(state: State, before: State, attempt: int) -> bool:
         if data is not (earlier_data := before.unread(pipe)):
             state.pipes[pipe] = _any_number_of(data) if attempt > 1 and gentle else data if gentle else _UNKNOWN
             news |= earlier_data is not _UNKNOWN and not isinstance(earlier_data, content.SomeOf)
-    steering = ("directories", "arguments", "options", "functions")
+    steering = ("directories", "arguments", "options", "functions", "last_word")
     return news or any(getattr(scope, name) != getattr(old, name) for name in steering)
 
 

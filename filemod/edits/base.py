@@ -88,7 +88,7 @@ class Edit:
 
     def _back_up(self, location: str, admission: Admission, *, sure: bool) -> None:
         suffix = self.manner.backup or ""
-        if suffix == "#":
+        if suffix == "#" or (self.manner.keeps_numbering and self.overlay.at(f"{location}.~1~")):
             suffix = next(f".~{n}~" for n in range(1, 1 << 30) if self.overlay.at(f"{location}.~{n}~") is None)
         for old in filter(None, admission.going):
             there = self.overlay.at(location + suffix)

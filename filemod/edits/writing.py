@@ -109,6 +109,9 @@ class Writer:
         for file in self._files:
             file.write(cast(Branch, world), data, surely, optional)
 
+    def is_at(self, world: World, path: str) -> bool:
+        return cast(Branch, world).may_lead_to(path, [each.file for each in self._files])
+
     def reopen(self, world: World, append: bool) -> None:
         for file in self._files:
             file.reopen(cast(Branch, world), append=append)
@@ -138,7 +141,10 @@ def open_file(
         make_with_parents(edit, path.rpartition("/")[0] or "/")
     if path.endswith("/"):
         return False, Writer([])
-    found = edit.overlay.find(path, follow=not (manner.replace or manner.backup) and manner.existing != "fail")
+    exclusive = manner.existing == "fail" or (
+        manner.existing == "clobber-guard" and branch.stat(path).kind is Kind.ABSENT
+    )
+    found = edit.overlay.find(path, follow=not (manner.replace or manner.backup or exclusive))
     weak = weak or manner.optional or len(found.places) > 1
     outcomes, files = [], []
     for place in found.places:

@@ -99,21 +99,6 @@ def _let(call: Call) -> Outcome:
     return call.finish(None if number is None else int(not number))
 
 
-def _getopts(call: Call) -> Outcome:
-    if len(call.words) < 2 or not isinstance(name := call.words[1], str):
-        return None
-    store = Store(call.context, call.state)
-    words = call.words[2:] or call.state.scope.arguments
-    first = words[0] if words else ""
-    if isinstance(first, str) and not first.startswith("-"):
-        store.put("OPTIND", "1")
-        store.put(name, "?")
-        return call.finish(1)
-    for each, value in ((name, values.UNKNOWN_NAME), ("OPTARG", values.UNKNOWN), ("OPTIND", values.UNKNOWN_NUMBER)):
-        store.put(each, value)
-    return None
-
-
 PROGRAMS = (
     Program(
         "declare typeset local export readonly",
@@ -123,7 +108,4 @@ PROGRAMS = (
     ),
     Program("unset", "-f, -n, -v", order="first", run=_unset, summary="Variables and functions are followed."),
     Program("let", order="none", run=_let, summary="Its arithmetic is done."),
-    Program(
-        "getopts", order="none", run=_getopts, summary="Decided if there is no option; else its variables are unknown."
-    ),
 )

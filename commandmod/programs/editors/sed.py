@@ -109,6 +109,8 @@ class _Editor:
         outcome, sources = call.inputs(paths) if paths else (True, [call.stdin(partly=quits)])
         if not script.writes and not call.tested and not is_heard(call):
             return None
+        if any(call.stat(path).kind is Kind.DIRECTORY for path in paths[:-1]):  # some versions stop there
+            sources = [content.UNKNOWN_CONTENT]
         self._mind_own_files(sources)
         separate = call.options.has("separate") and len(sources) > 1
         run = _Run(self, sources, possible=not separate)
@@ -120,7 +122,9 @@ class _Editor:
         return outcome
 
     def _mind_own_files(self, sources: Sequence[Content], names: Sequence[str] = ()) -> None:
-        """Nothing is known if its input is a file that it empties first, or one of `names`."""
+        """Nothing is known if its input is a file that it empties first or one of `names`, or has no known order."""
+        if self.script.writes and len(sources) > 1 and self.call.context.unordered:
+            self.exact = False
         origins = frozenset[str]().union(*(source.origins() for source in sources))
         if any(self.call.stat(self._path(name)).physical in origins for name in (*self.script.writes, *names)):
             self.exact = False
@@ -133,11 +137,15 @@ class _Editor:
             self._mind_own_files([call.peek(path) for path in paths], self.script.reads)
         # GNU sed leaves the files as they are after `-i ''`, or refuses the line after `-i .bak`.
         optional = not self.exact or (self.bsd and bool(suffix)) or call.options.has("I")
+        # It stops at a directory and at `q`, so there the order decides which files it comes to.
+        stops = self.script.uses("qQ") or any(call.stat(path).kind is Kind.DIRECTORY for path in paths)
+        any_part = stops and len(paths) > 1 and (call.context.unordered or call.context.doubtful)
+        optional |= any_part
         for path in paths:
             info, old = call.stat(path), call.read(path)
             if info.sure and info.kind is not Kind.FILE:
                 outcomes.append(False)
-                if info.kind is Kind.ABSENT:
+                if info.kind is Kind.ABSENT or any_part:
                     continue
                 break
             if call.options.has("follow-symlinks") and call.stat(path, follow=False).kind is Kind.SYMLINK:
@@ -149,7 +157,7 @@ class _Editor:
                 result = runs[-1].result()
                 optional |= result is None
                 outcomes.append(None if result is None else not result.status)
-                if result and result.status is not None:
+                if result and result.status is not None and not any_part:
                     break
         self.write_files(runs, optional=optional)
         if not self.script.writes:

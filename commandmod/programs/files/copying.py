@@ -23,7 +23,8 @@ _REPLACING = "-f --force, -i --interactive, -n --no-clobber, -u, --update[=WHICH
 def _transfer(call: Call, manner: Manner, operands: Sequence[Value] | None = None) -> Outcome:
     """What all four share: which operand is the destination, and what becomes of a file that is there."""
     options, operands = call.options, call.operands if operands is None else operands
-    manner = manner._replace(backup=_backup_suffix(call))
+    simple = (options.value("backup") or call.variable("VERSION_CONTROL")) in ("simple", "never")
+    manner = manner._replace(backup=_backup_suffix(call), keeps_numbering=not simple)
     if options.has("no-target-directory"):
         manner = manner._replace(destination="name")
     if (folder := options.value("target-directory")) is not None:
@@ -50,7 +51,15 @@ def _replacing(call: Call, manner: Manner) -> Manner:
     choice = options.last("interactive", "no-clobber", *(["force"] if manner.transfer == "move" else []))
     if choice == "no-clobber" or options.value("update") == "none":
         return manner._replace(existing="skip")
-    return manner._replace(existing="maybe") if choice == "interactive" or options.has("u", "update") else manner
+    agreed: Outcome = True
+    if choice == "interactive":
+        from commandmod.programs.files.prompts import consent
+
+        call.complain()
+        agreed = consent(call, once=len(call.operands) == 2 and call.stat(call.operands[0]).kind is Kind.FILE)
+    if agreed is False:
+        return manner._replace(existing="skip")
+    return manner if agreed and not options.has("u", "update") else manner._replace(existing="maybe")
 
 
 def _cp(call: Call) -> Outcome:
@@ -70,6 +79,10 @@ def _cp(call: Call) -> Outcome:
         manner = manner if options.has("force", "remove-destination") else manner._replace(existing="fail")
         if recursive and manner.transfer == "symlink":
             call.unsure = "a tree of links is not modelled"
+    suffix = _backup_suffix(call)
+    if suffix and options.has("force") and len(call.operands) == 2 and call.operands[0] == call.operands[1]:
+        backup = values.concat(call.operands[0], ".~1~" if suffix == "#" else suffix)
+        return call.transfer(call.operands[:1], backup, manner)  # the manual's way to make just a backup
     return _transfer(call, _replacing(call, manner))
 
 

@@ -7,6 +7,7 @@ import posixpath
 from commandmod import values
 from commandmod.expansion import globbing
 from commandmod.expansion.pieces import WRITTEN
+from commandmod.expansion.store import is_exact
 from commandmod.manner import Manner
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
@@ -18,14 +19,23 @@ def _rm(call: Call) -> Outcome:
     options = call.options
     mode = options.last("force", "i", "I", "interactive")
     asks = mode not in (None, "force") and options.value("interactive") not in ("never", "no", "none")
+    recursive = options.has("recursive")
+    few = len(call.operands) <= 3 and not recursive and is_exact(call.operands)
+    agreed: Outcome = True
+    if asks and not (mode == "I" and few):
+        from commandmod.programs.files.prompts import consent
+
+        agreed = consent(call, once=mode == "I" or (few and len(call.operands) == 1))
+        call.complain()
+        if agreed is False and not call.world.blind:
+            return None
     manner = Manner(
-        optional=asks,
+        optional=not agreed,
         missing="skip" if mode == "force" else "default",
         empty_directory="too" if options.has("dir") else "refuse",
     )
     if not call.operands:
         return mode == "force"
-    recursive = options.has("recursive")
     return values.all_succeed(_remove(call, path, recursive, manner) for path in call.operands)
 
 

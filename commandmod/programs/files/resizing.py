@@ -56,7 +56,7 @@ def _present(call: Call, path: Value) -> Content:
 def _truncate(call: Call) -> Outcome:
     options = call.options
     text = options.value("size", "length")
-    if text is None and not options.has("reference"):
+    if not call.operands or (text is None and not options.has("reference")):
         return False
     sign = ">" if call.name == "fallocate" else values.prefix(text or "")[:1].strip("0123456789")
     amount = (

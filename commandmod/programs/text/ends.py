@@ -28,6 +28,8 @@ def _ends(call: Call) -> Outcome:
     else:
         call.out(content.concatenate(*(_cut(data, part, end) for _, data in sources)))
     outcome = values.all_succeed(outcome for outcome, _ in sources)
+    if part == slice(0) and not outcome:  # it may not get as far as reading
+        return None
     return outcome if part and not (titled and options.has("NUM") and call.name == "tail") else None
 
 

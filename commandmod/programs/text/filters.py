@@ -8,8 +8,8 @@ from commandmod import values
 from commandmod.content import EMPTY, Content, Lazy, Shuffled, SomeOf
 from commandmod.programs.call import Call
 from commandmod.shell.streams import Edge, Output
-from commandmod.world import Kind
 from commandmod.values import Outcome, Value
+from commandmod.world import Kind
 
 _POWERS = "KMGTPE"
 

@@ -11,7 +11,7 @@ from commandmod.programs.declaration import Program
 from commandmod.programs.wrappers.script_files import load
 from commandmod.shell.options import read_options
 from commandmod.shell.scope import Source
-from commandmod.shell.streams import Edge
+from commandmod.shell.streams import REST_OF_SCRIPT, Edge
 from commandmod.values import Outcome, Value
 
 NAMES = frozenset({"sh", "bash", "dash", "zsh", "ksh", "ash"})
@@ -46,7 +46,10 @@ def _shell(call: Call) -> Outcome:
         return script and run_code(call, call.name, script[0], rest, options, script[1])
     if call.state.stream(0) is Edge.OUTSIDE:
         return call.opaque(f"{call.name} takes commands from outside the line")
-    return run_code(call, call.name, call.stdin().text(), [call.name, *(rest or ())], options)
+    code = call.state.take(call.state.stream(0), REST_OF_SCRIPT).text()
+    outcome = run_code(call, call.name, code, [call.name, *(rest or ())], options)
+    call.stdin()
+    return outcome
 
 
 def run_code(
