@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from commandmod import values
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
 from commandmod.programs.git.common import GLOBAL_OPTIONS, overrides
 from commandmod.programs.git.subcommands import SUBCOMMANDS
 from commandmod.programs.roles import follow
+from commandmod.programs.scanner import Arguments
 from commandmod.values import Outcome, Value
 
 _ONLY_PRINTS = ("version", "help", "html-path", "man-path", "info-path", "list-cmds")
@@ -45,12 +48,18 @@ def _names_program(key: Value, value: Value) -> bool:
     return not isinstance(key, str) or (key.endswith(_PROGRAM_SETTINGS) and value not in _HARMLESS_PROGRAMS)
 
 
+def _implies(arguments: Arguments) -> Iterator[str]:
+    if any(values.prefix(setting).lower().startswith("core.hookspath=") for setting in arguments.values("c")):
+        yield "no-verify"
+
+
 PROGRAMS = (
     Program(
         "git",
         GLOBAL_OPTIONS,
         subcommands=SUBCOMMANDS,
         run=_git,
+        implies=_implies,
         summary="Exactly the files that rm, mv, checkout, restore, reset, clean, stash and apply change, with content "
         "from git's objects. Commands that move HEAD, such as merge and pull, are opaque.",
     ),

@@ -60,7 +60,7 @@ def _push(session: Session, words: Sequence[Value]) -> Outcome:
     others = find_untracked(work, index.files, pathspec, choice) if choice else []
     changed = {**work.differences(head.files(), index.files), **work.differences(index.files, saved)}
     if not (others or pathspec.select(changed)):
-        return None if call.options.has("staged") else True
+        return None if call.options.has("staged") or (words and choice) else True
     session.hedged |= call.options.has("patch") or _may_stop(session, pathspec.select(changed))
     session.hedged |= bool(words) and _may_refuse_pathspec(session, pathspec, paths, choice)
     if not (session.hedged or call.options.has("staged")):

@@ -21,6 +21,7 @@ from commandmod.values import Outcome, Value
 from commandmod.world import Kind
 
 _NEW_BRANCH = ("b", "B", "create", "force-create", "orphan")
+_UNDER_WAY = ("MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "rebase-merge", "rebase-apply")
 _FORCE = ("force", "discard-changes")
 
 
@@ -49,6 +50,9 @@ def checkout(call: Call) -> Outcome:
 def _either(call: Call, first: Value, rest: Sequence[Value]) -> Outcome:
     """Without `--`, the first word is a revision if it names one, and otherwise a path."""
     forced = call.options.has("force")
+    blank = not isinstance(first, str) and not any(isinstance(part, str) for part in first.parts)
+    if blank and not (rest or forced or call.context.strict or call.options.has("patch", "ours", "theirs")):
+        return opaque(call, "the word is taken to name a branch")
     unfollowed: list[str] = []
 
     def act(session: Session) -> Outcome:
@@ -108,11 +112,15 @@ def _switch(session: Session, target: Value, unfollowed: list[str]) -> Outcome:
     outcome = True if name is None else claim_name(session, "refs/heads/", name, options.has("B", "force-create"))
     stays = target == "HEAD" or f"refs/heads/{target}" == ledger.branch
     tip = ledger.head
+    if session.call.program.name == "switch":  # unlike checkout, it refuses in the middle of another command
+        store = session.repository.git_directory()
+        session.hedged |= any(session.call.stat(f"{store}/{mark}").kind is not Kind.ABSENT for mark in _UNDER_WAY)
     if options.has(*_FORCE):
         commit = ledger.head() if stays else _target(session, target)
-        if not options.has("force"):  # `--discard-changes` stops at an untracked file that is in the way
+        if not options.has("force"):  # `--discard-changes` may stop at a file that git does not watch
             arriving = commit.files().keys() - ledger.staged().files.keys()
             session.hedged |= any(session.work.stat(path).kind is not Kind.ABSENT for path in arriving)
+            session.hedged |= bool(ledger.staged().unwatched)
         reset_to(session, commit)
         tip = settled(commit)
     elif not stays:

@@ -145,7 +145,7 @@ def _move(session: Session) -> Outcome:
     changes: dict[str, Stored | None] = {}
     moves: dict[str, str] = {}
     for source, target in _pairs(session):
-        inside = [path for path in index.files if (path + "/").startswith(source + "/")]
+        inside = [source] if source in index.files else [path for path in index.files if path.startswith(source + "/")]
         if _is_movable(session, source, target, inside) and target not in moves.values():
             moves[source] = target
             changes |= dict.fromkeys(inside) | {target + path[len(source) :]: index.files[path] for path in inside}
@@ -176,7 +176,7 @@ def _pairs(session: Session) -> list[tuple[str, str]]:
     if _kind(session, destination) is Kind.DIRECTORY:
         return [(source, posixpath.join(target, posixpath.basename(source))) for source in sources]
     if len(sources) > 1 or (destination != target and _kind(session, sources[0]) is not Kind.DIRECTORY):
-        raise Refused("the destination is no directory")
+        raise (GitError if session.call.options.has("k") else Refused)("the destination is no directory")
     return [(sources[0], target)]
 
 

@@ -74,7 +74,9 @@ class Pathspec:
         if not self.exact:
             return []
         names = {name for path in paths for name in _spellings(path)}
-        return [item for item in self.items if item.text not in names and not any(map(item.takes, paths))]
+        names |= {""} if paths else set()
+        unnamed = (item for item in self.items if item.text not in names)
+        return [item for item in unnamed if not (item.pattern and any(map(item.pattern, paths)))]
 
     def _names(self, path: str) -> bool:
         return "" in self._literals or not self._literals.isdisjoint(_spellings(path))

@@ -97,7 +97,7 @@ def check_out(session: Session, wanted: Mapping[str, Stored | None], *, discards
             if version is not None:
                 writes.append((path, version, work.bytes_of(version, path), same is False))
     files = writer(session, discards=discards)
-    converted = any(posixpath.basename(path) == ".gitattributes" for path, *_ in (*removals, *writes))
+    converted = any(f"/{step[0]}".endswith("/.gitattributes") for steps in (removals, writes) for step in steps)
     for path, sure in removals:
         files.remove(path, sure=sure)
     files.prune(path for path, _ in removals)

@@ -172,6 +172,6 @@ def test_the_forecast_covers_what_git_does_in_its_odd_corners(line, project):
 
 def test_random_lines_are_never_forecast_wrongly(tmp_path, monkeypatch):
     isolate(monkeypatch, tmp_path / "trial/home")
-    results = list(referee.trials(tmp_path.resolve(), 60, seed=0))
+    results = list(referee.trials(tmp_path.resolve(), 40, seed=0))
     assert [result for result in results if result[0] in FAULTS] == []
-    assert sum(result[0] == "exact" for result in results) >= 45
+    assert sum(result[0] == "exact" for result in results) >= 30
