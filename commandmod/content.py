@@ -296,9 +296,9 @@ def concatenate(*parts: Content) -> Content:
         elif isinstance(result, OneOf):
             result = OneOf([concatenate(option, part) for option in result.alternatives()])
         else:
-            result = Joined(result, part)
-            if result._count > limits.WORDS:  # doubling a file in a loop
-                result = blur(result)
+            # Doubling a file in a loop must not double the pieces.
+            long = isinstance(part, Joined) and part._count > limits.CHOICES
+            result = Joined(result, Lazy(part.read, part) if long else part)
     return result
 
 

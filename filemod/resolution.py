@@ -146,6 +146,7 @@ def _forecast(world: TreeWorld, invocations: tuple[Invocation, ...], unknowns: t
         from filemod import stand_ins
 
         steps, unknowns = [*stand_ins.honest_steps(ledger)], (*unknowns, *stand_ins.unknown_names(ledger))
+    world.overlay.disk.outranked = any(each.bin in _RAISING_RIGHTS and each.reached for each in invocations)
     aftermath = TreeAftermath(world.overlay.disk, ledger)
     reads = tuple(ledger.reads.values())
     return Forecast(

@@ -31,7 +31,7 @@ class Contents:
         disk, shown = view.overlay.disk, view.ledger.shown
         kind = ChangeKind.CREATE if change.kind is ChangeKind.MODIFY else change.kind
         unsure: tuple[str, ...] = ()  # folders that may not be there
-        for location, node in walk(self._folder, top, wanted, disk.budget):
+        for location, node in walk(self._folder, top, wanted, disk):
             certain = change.certain and not isinstance(node, Either) and not location.startswith(unsure)
             if isinstance(node, Either) and folder_in(node):
                 unsure += (location + "/",)

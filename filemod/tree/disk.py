@@ -9,6 +9,7 @@ from itertools import islice
 
 from commandmod import content
 from commandmod.content import Content
+from commandmod.limits import LimitExceeded
 from filemod.budget import Budget
 from filemod.paths import child
 from filemod.tree.nodes import Either, File, Folder, Link, Node, folder_in
@@ -21,6 +22,7 @@ class Disk:
     def __init__(self, budget: Budget, withhold: Callable[[str], bool] | None) -> None:
         self.budget, self.withhold = budget, withhold
         self.root = Folder(_Directory(self, "/"), "/")
+        self.outranked = False  # the line takes rights that we may lack, so it can enter folders that we can't
 
     def at(self, location: str) -> Node | None:
         """What lay at a physical path before the line."""
@@ -40,7 +42,7 @@ class Disk:
     def below(self, directory: str, wanted: Callable[[str, bool], bool] | None) -> Iterator[tuple[str, Node]]:
         """All that lay below a directory, but for what `wanted` refuses."""
         top = folder_in(self.at(directory))
-        return walk(top, directory, wanted, self.budget) if top else iter(())
+        return walk(top, directory, wanted, self) if top else iter(())
 
     def hard_links(self, file: File, directory: str) -> list[tuple[str, File]]:
         """The file's other names below a directory."""
@@ -55,6 +57,11 @@ class Disk:
             and (other := _status(location))
             and os.path.samestat(own, other)
         ]
+
+
+class _Unlistable(LimitExceeded):
+    def __init__(self, location: str) -> None:
+        Exception.__init__(self, f"passed the limit of the guard's rights: {location} can't be listed")
 
 
 class Stored(Content):
@@ -105,14 +112,16 @@ def descend(root: Folder, location: str) -> Node | None:
 
 
 def walk(
-    top: Folder, location: str, wanted: Callable[[str, bool], bool] | None, budget: Budget
+    top: Folder, location: str, wanted: Callable[[str, bool], bool] | None, disk: Disk
 ) -> Iterator[tuple[str, Node]]:
     """Each entry below a folder, a folder before what is in it. No link is followed."""
     pending = [(location, top)]
+    unlisted = None
     while pending:
         path, folder = pending.pop()
-        budget.tick()
+        disk.budget.tick()
         entries = folder.entries()
+        unlisted = unlisted or (path if disk.outranked and not is_listable(folder) else None)
         inner = []
         for name in sorted(entries):
             node, entry = entries[name], child(path, name)
@@ -121,6 +130,8 @@ def walk(
                 yield entry, node
                 inner += [(entry, below)] if below else []
         pending += reversed(inner)
+    if unlisted:
+        raise _Unlistable(unlisted)
 
 
 def is_listable(folder: Folder) -> bool:
@@ -155,8 +166,8 @@ class _Directory:
                         for entry in batch:
                             if node := self._seen[entry.name] if entry.name in self._seen else self._node(entry):
                                 listed[entry.name] = node
-            except OSError:
-                self.readable = False
+            except OSError as error:
+                self.readable = isinstance(error, FileNotFoundError | NotADirectoryError)  # it has vanished
             self._listed = listed
         return self._listed
 
