@@ -29,7 +29,7 @@ PythonRule: TypeAlias = Callable[[Forecast], Iterable[Finding] | Finding | None]
 RULE_SECONDS = 1.0  # what the rules get even if the walk took all the time, so that what it found still counts
 _ADVICE = {
     UnknownKind.SYNTAX: "This is not valid bash: {}. Correct the line.",
-    UnknownKind.PROGRAM: "The check can't see what it runs ({}). Spell out the command, or save the script to a file first.",
+    UnknownKind.PROGRAM: "The check can't see what it runs ({}). Spell it out, or save the script to a file first.",
     UnknownKind.OPAQUE: "The policy wants every effect known, and {}.",
     UnknownKind.LIMIT: "The check {}. Split the work into smaller commands.",
     UnknownKind.INTERNAL: "The check was stopped by {}. Please report it.",

@@ -1,0 +1,51 @@
+"""Commands that may hide in another program's words, as in `some-runner run npm publish`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from commandmod.model import Invocation, UnknownKind
+from commandmod.values import Value
+from filemod.model import Forecast
+from guardcheck.rules.index import CommandIndex
+
+_LONGEST_NAME = 256
+_MANUALS = ("man", "info", "tldr")  # their words name a command to read about
+
+
+def possible_runners(forecast: Forecast) -> list[Invocation]:
+    opaque = (each.invocation for each in forecast.unknowns if each.kind is UnknownKind.OPAQUE)
+    remote = (each for each in forecast.invocations if each.bin == "ssh")
+    return [each for each in (*opaque, *remote) if each and each.bin not in _MANUALS]
+
+
+def spelled_commands(runner: Invocation, index: CommandIndex) -> Iterator[tuple[str, Sequence[Value]]]:
+    """Each guarded program among its words, with the words that follow."""
+    words = (runner.words or runner.argv)[1:]
+    for position, word in enumerate(words):
+        if not isinstance(word, str) or "\n" in word:
+            continue
+        if " " not in word:
+            if name := _guarded_program(word, index):
+                yield name, words[position + 1 :]
+            continue
+        line = word.partition("=")[2] if word.startswith("--") else word  # as in `ssh host 'cd app && npm publish'`
+        for piece in line.replace("&&", ";").replace("|", ";").split(";"):
+            parts = [part.strip("'\"") for part in piece.strip().removeprefix("sudo ").split()]
+            if parts and (name := _guarded_program(parts[0], index)):
+                yield name, parts[1:]
+
+
+def is_known_to_run(runner: Invocation, name: str, forecast: Forecast) -> bool:
+    """Whether that program is listed as well, and so is judged for itself."""
+    start, end = runner.span
+    inner = (each for each in forecast.invocations if start <= each.span[0] and each.span[1] <= end)
+    return name != runner.bin and any(each.bin == name for each in inner)
+
+
+def _guarded_program(word: str, index: CommandIndex) -> str | None:
+    """A path such as `src/npm` is more likely a file to work on. A package runner may take a version after `@`."""
+    if ("/" in word and "bin/" not in word) or len(word) > _LONGEST_NAME:
+        return None
+    name = word.rpartition("/")[2].partition("@")[0]
+    return name if any(run.program != "*" for _, run in index.of_program(name)) else None
