@@ -1,4 +1,4 @@
-"""Runs a translated regular expression, under a timeout unless it cannot backtrack."""
+"""Runs a translated regular expression, under a timeout unless it is sure to be quick."""
 
 from __future__ import annotations
 
@@ -12,6 +12,7 @@ from commandmod.languages.effort import Effort, GaveUp
 # What an ordinary match stays well within. One that needs more is retried, at the cost of its run's allowance.
 _FREE_SECONDS = 1e-4
 _FREE_SECONDS_PER_CHARACTER = 2e-7
+_SHORT_LINE = 256
 
 
 class Alphabet(IntEnum):
@@ -36,7 +37,7 @@ class Translation(NamedTuple):
 class Pattern:
     """A regular expression. Each way of matching raises `GaveUp` rather than take long or risk a wrong answer."""
 
-    __slots__ = ("_effort", "_ignore_case", "translation")
+    __slots__ = ("_effort", "_ignore_case", "_is_simple", "translation")
 
     def __init__(self, translation: Translation, *, ignore_case: bool = False, effort: Effort | None = None) -> None:
         if ignore_case and translation.alphabet > Alphabet.LETTERS:
@@ -44,6 +45,10 @@ class Pattern:
         self.translation = translation
         self._ignore_case = ignore_case
         self._effort = effort or Effort()
+        # With no group and at most one repeat, matching takes at worst quadratic time, and `re` can do it.
+        source = translation.source.removeprefix("(?a)")
+        unusual = any(each in source for each in ("(", r"\p", r"\m", r"\M"))
+        self._is_simple = not unusual and len(source) <= _SHORT_LINE and sum(map(source.count, "*+?{")) <= 1
 
     def search(self, text: str, start: int = 0) -> re.Match[str] | None:
         """The first match from `start` on. Anchors still refer to the whole text."""
@@ -60,12 +65,15 @@ class Pattern:
         self._effort.spend(1 if start else 1 + len(text) // 256)
         if not (start or text.isascii() or _within(translation.alphabet, text)):
             raise GaveUp("the match depends on the locale")
-        linear = translation.literal and not self._ignore_case
-        match = getattr(_compile(translation.source, self._ignore_case, longest, linear), method)
+        brief = self._is_simple and not longest and len(text) <= _SHORT_LINE and text.isascii()
+        quick = brief or (translation.literal and not self._ignore_case)
+        match = getattr(_compile(translation.source, self._ignore_case, longest, quick), method)
+        if brief and not translation.literal:
+            self._effort.spend(len(text) ** 2 // 4096)
         seconds = _FREE_SECONDS + _FREE_SECONDS_PER_CHARACTER * min(len(text) - start, 100_000)
         while True:
             try:
-                found: re.Match[str] | None = match(text, start) if linear else match(text, start, timeout=seconds)
+                found: re.Match[str] | None = match(text, start) if quick else match(text, start, timeout=seconds)
             except TimeoutError:
                 seconds *= 8
                 self._effort.spend_seconds(seconds)
@@ -76,9 +84,9 @@ class Pattern:
 
 
 @lru_cache(maxsize=256)
-def _compile(source: str, ignore_case: bool, longest: bool, linear: bool) -> Any:
-    if linear:
-        return re.compile(source)
+def _compile(source: str, ignore_case: bool, longest: bool, quick: bool) -> Any:
+    if quick:
+        return re.compile(source, re.DOTALL | (re.IGNORECASE if ignore_case else 0))
     import regex  # slow to import, but unlike `re` it can be interrupted
 
     flags = regex.DOTALL | (regex.IGNORECASE if ignore_case else 0) | (regex.POSIX if longest else 0)

@@ -17,6 +17,7 @@ class Context(Protocol):
     source: Source
     tested: bool  # something depends on the status of the command being walked
     doubtful: bool  # some words of the command may be absent, so each of its effects is only possible
+    unordered: bool  # the files of this command, and of the runs around it, may come in another order
     piped: range  # the numbers of the reads by earlier stages of this pipeline
     loops: int  # that `break` can leave
     returnable: bool  # in a function or a sourced script

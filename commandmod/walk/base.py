@@ -39,7 +39,7 @@ class Walk(Context):
         self.findings = Findings()
 
         self.source = Source()
-        self.tested = self.doubtful = self.returnable = self.permanent = False
+        self.tested = self.doubtful = self.unordered = self.returnable = self.permanent = False
         self.piped = range(0)
         self.loops = 0
         self.guarded = False  # in a condition, where `set -e` does not apply

@@ -11,6 +11,7 @@ from commandmod.languages.effort import Effort, GaveUp, Invalid
 from commandmod.manner import Manner
 from commandmod.programs.call import Call
 from commandmod.values import Outcome, Value
+from commandmod.world import Kind
 
 
 def edited(call: Call, source: Content, edit: Callable[[bytes, Effort], bytes]) -> Content:
@@ -33,6 +34,8 @@ def rewrite(call: Call, path: Value, data: Content, *, backup: Value | None = No
         keeping = Manner(optional=optional, replace=True, destination="name", dereference="never")
         if call.transfer([path], backup, keeping) is False:
             return False
+    if call.context.unordered and call.stat(path, follow=False).kind is Kind.SYMLINK:
+        data = content.derive(lambda _: None, data)  # what it leads to may or may not have had its turn
     manner = Manner(optional=optional, replace=True, missing="skip", mode=lambda _bits, _directory: mode)
     return call.write(path, data, manner=manner)
 

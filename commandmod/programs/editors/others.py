@@ -71,6 +71,10 @@ def _sd(call: Call) -> Outcome:
     elif not call.options.has("preview"):
         for path, source in zip(paths, sources, strict=True):
             # Versions differ on whether they rewrite a file in which nothing matches, and go on after a missing one.
+            if call.stat(path, follow=False).kind is Kind.SYMLINK:  # some replace the link, and others what it leads to
+                call.write(path, None, manner=_MAYBE)
+                call.write(path, None, manner=_MAYBE._replace(replace=True))
+                continue
             data, result = source.read(), content.derive(replace, source)
             sure = outcome and result.read() not in (None, data)
             call.write(path, result, manner=Manner(optional=not sure, missing="skip"))

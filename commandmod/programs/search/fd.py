@@ -17,7 +17,13 @@ from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
 from commandmod.programs.roles import follow
 from commandmod.programs.search.ignoring import Habits, Skipper, alternatives
-from commandmod.programs.search.launching import batch_in_any_order, captured, manageable, may_repeat
+from commandmod.programs.search.launching import (
+    batch_in_any_order,
+    captured,
+    manageable,
+    may_repeat,
+    whatever_the_order,
+)
 from commandmod.programs.search.unordered import lines_of
 from commandmod.programs.search.walking import Found, Walk, as_prefix
 from commandmod.programs.text.filters import is_heard, natural
@@ -64,9 +70,9 @@ def _search(commands: list[Command], call: Call) -> Outcome:
             None if formatted else Lazy(lambda: lines_of(finder.paths("/"), "\0" if options.has("print0") else "\n"))
         )
         return None
-    paths, mark = manageable(finder.paths("")), call.world.mark()
-    outcomes = [_run(call, batched, words, paths) for batched, words in commands if paths]
-    call.world.forget_order(mark)
+    paths = manageable(finder.paths(""))
+    with whatever_the_order(call, several=len(paths) > 1):
+        outcomes = [_run(call, batched, words, paths) for batched, words in commands if paths]
     for _, words in () if paths else commands:
         call.context.mention([_filled(word, values.UNKNOWN) for word in words], call.state, call.span)
     call.out(None)

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
-from contextlib import nullcontext
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 
 from commandmod import content, limits, values
 from commandmod.content import Content
@@ -21,46 +21,50 @@ _LINE_FOR_EACH = ("grep", "egrep", "fgrep", "rg", "ls", "basename", "dirname", "
 # For each of these, what in its words suggests that it writes one file from all its operands.
 _MIXES = {
     **dict.fromkeys(("sh", "bash", "dash", "zsh", "ksh"), r"(?s)\A(?!.*for )(?=.*\$[@*1{])(?=.*(?:>|tee ))"),
-    "sed": "[wW] ",
     "sort": r"\A-[a-zA-Z]*o|\A--o",
 }
 
 
 def launch(
-    call: Call,
-    words: Sequence[Value],
-    *,
-    sure: bool = True,
-    often: bool = False,
-    tested: bool | None = None,
-    stdin: Content | None = None,
+    call: Call, words: Sequence[Value], *, sure: bool = True, often: bool = False, stdin: Content | None = None
 ) -> Outcome:
     """Run one command. If it stands for runs that happen any number of times, it is run `often`."""
-    context = call.context
-    outer = context.tested, context.doubtful
-    context.tested, context.doubtful = outer[0] if tested is None else tested, outer[1] or often
+    context, doubtful = call.context, call.context.doubtful
+    vague = often or (context.unordered and _first_one_wins(words))
+    context.doubtful |= vague
     with nullcontext() if sure and not often else call.maybe():
         outcome = call.run(words, stdin=stdin)
-    context.tested, context.doubtful = outer
-    return None if often else outcome
+    context.doubtful = doubtful
+    return None if vague else outcome
+
+
+def _first_one_wins(words: Sequence[Value]) -> bool:
+    """Whether it is a copy or move that spares what an earlier run has put in its way."""
+    spares = (re.match("-[a-zA-Z]*[inu]|--(no-c|int|up)", values.prefix(word)) for word in words)
+    return values.basename(words[0]) in ("cp", "mv") and any(spares)
+
+
+@contextmanager
+def whatever_the_order(call: Call, *, several: bool = True) -> Iterator[None]:
+    """The block deals with `several` files in an order that we don't know."""
+    outer, mark = call.context.unordered, call.world.mark()
+    call.context.unordered |= several
+    yield
+    call.context.unordered = outer
+    if several:
+        call.world.forget_order(mark)
 
 
 def captured(
-    call: Call,
-    words: Sequence[Value],
-    *,
-    sure: bool = True,
-    often: bool = False,
-    tested: bool | None = None,
-    stdin: Content | None = None,
+    call: Call, words: Sequence[Value], *, sure: bool = True, often: bool = False, stdin: Content | None = None
 ) -> tuple[Outcome, Content]:
     """Like `launch`, but the output is given back, so that the caller can decide on its place."""
     if not is_heard(call):
-        return launch(call, words, sure=sure, often=often, tested=tested, stdin=stdin), content.UNKNOWN_CONTENT
+        return launch(call, words, sure=sure, often=often, stdin=stdin), content.UNKNOWN_CONTENT
     descriptors = call.state.scope.descriptors
     outer, pipe = descriptors[1], Pipe()
     descriptors[1] = pipe
-    outcome = launch(call, words, sure=sure, often=often, tested=tested, stdin=stdin)
+    outcome = launch(call, words, sure=sure, often=often, stdin=stdin)
     call.state.scope.descriptors[1] = outer
     return outcome, call.state.pipes.pop(pipe, content.EMPTY)
 
@@ -75,7 +79,8 @@ def batch_in_any_order(
     if _minds_order(call, name, command):
         paths = [values.repeated(values.generalize(paths))]
     often = name in _MIXES and any(re.search(_MIXES[name], values.show(word)) for word in command)
-    outcome, output = captured(call, [*command, *paths], sure=sure, often=often, stdin=stdin)
+    with whatever_the_order(call):
+        outcome, output = captured(call, [*command, *paths], sure=sure, often=often, stdin=stdin)
     if name in _LINE_FOR_EACH:
         return outcome, content.Lazy(lambda: in_any_order([(output, True)]), output)
     return outcome, content.Lazy(lambda: b"" if output.size() == 0 else None, output)

@@ -82,8 +82,9 @@ class Walk:
 
     def _visit(self, directory: str, entry: Entry, above: tuple[str | None, ...]) -> bool:
         path, kind = directory + entry.name, entry.kind
-        if self.follow and kind is Kind.SYMLINK and (info := self.view.stat(f"{self.root}/{path}")).exists is not False:
-            kind = info.kind
+        if self.follow and kind is Kind.SYMLINK:
+            info = self.view.stat(f"{self.root}/{path}")
+            kind, entry = (kind, entry._replace(sure=False)) if info.exists is False else (info.kind, entry)
         if kind is Kind.UNKNOWN or not self.allowance.take(len(above)):
             return False
         if not self.takes(path, kind is Kind.DIRECTORY):

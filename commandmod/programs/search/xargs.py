@@ -18,6 +18,7 @@ from commandmod.programs.search.launching import (
     launch,
     manageable,
     may_repeat,
+    whatever_the_order,
 )
 from commandmod.programs.search.unordered import in_any_order, records_of
 from commandmod.programs.text.filters import natural
@@ -205,26 +206,22 @@ class _Runner:
         return any("exit 255" in values.show(word) for word in self.command)
 
     def _in_any_order(self, groups: list[list[Value]]) -> Outcome:
-        call, mark = self.call, self.call.world.mark()
+        call = self.call
         outcomes, outputs = [], []
-        for items in groups:
-            sure = self.sure and not self._may_stop() and _are_known(items)
-            often = any(map(may_repeat, items))
-            # An unknown line may hold several items, but `-n 1` gives each its own command.
-            words = self._words([*map(values.single, items)] if self.grouping == "max-args" else items)
-            outcome, output = captured(call, words, sure=sure, often=often, stdin=self.stdin)
-            outcomes.append(outcome if sure else None)
-            outputs.append((output, sure))
-        if len(groups) > 1:
-            call.world.forget_order(mark)
+        with whatever_the_order(call, several=len(groups) > 1):
+            for items in groups:
+                sure = self.sure and not self._may_stop() and _are_known(items)
+                # An unknown line may hold several items, but `-n 1` gives each its own command.
+                words = self._words([*map(values.single, items)] if self.grouping == "max-args" else items)
+                outcome, output = captured(call, words, sure=sure, often=any(map(may_repeat, items)), stdin=self.stdin)
+                outcomes.append(outcome if sure else None)
+                outputs.append((output, sure))
         alone = len(outputs) == 1 and outputs[0][1]
         call.out(outputs[0][0] if alone else Lazy(lambda: in_any_order(outputs), *(each for each, _ in outputs)))
         return values.all_succeed(outcomes)
 
     def _one_batch(self, items: list[Value]) -> Outcome:
-        mark = self.call.world.mark()
         outcome, output = batch_in_any_order(self.call, self.command, items, sure=self.sure, stdin=self.stdin)
-        self.call.world.forget_order(mark)
         self.call.out(output)
         return outcome if self.sure else None
 

@@ -17,11 +17,11 @@ from commandmod.programs.call import Call
 from commandmod.programs.search.find.output import Output
 from commandmod.programs.search.find.predicates import Visit
 from commandmod.programs.search.find.traversal import Gap, Traversal
-from commandmod.programs.search.launching import MOST_PATHS, batch_in_any_order, captured
+from commandmod.programs.search.launching import MOST_PATHS, batch_in_any_order, captured, whatever_the_order
 from commandmod.programs.search.walking import Allowance
 from commandmod.programs.text.filters import is_heard
 from commandmod.values import Hole, Outcome, Value
-from commandmod.world import View
+from commandmod.world import Kind, View
 
 Starts = Sequence[tuple[Value, str | None]]
 
@@ -91,19 +91,17 @@ class Performer:
         files = {name: call.open_output(name, manner=Manner(optional=query.doubtful)) for name in names}
         if any(opened is False for opened, _ in files.values()):
             return False
-        mark = call.world.mark()
         traversal = Traversal(query, call.snapshot(), self, self.allowance)
-        traversal.run(starts)
-        for action, shapes, start, directories in unexplored(query, traversal.gaps, blind=call.world.blind):
-            for shape in shapes:
-                self._act_on_some(action, shape, start, directories)
-        for (action, directory), paths in self.batches.items():
-            self._run_batch(action, directory, paths)
+        with whatever_the_order(call):
+            traversal.run(starts)
+            for action, shapes, start, directories in unexplored(query, traversal.gaps, blind=call.world.blind):
+                for shape in shapes:
+                    self._act_on_some(action, shape, start, directories)
+            for (action, directory), paths in self.batches.items():
+                self._run_batch(action, directory, paths)
         for action in self.unused:
             words = [markers.substitute(word, "{}", values.UNKNOWN) for word in action.arguments]
             call.context.mention([*words, *[values.UNKNOWN_WORDS] * action.batched], call.state, call.span)
-        if self.paths > 1:
-            call.world.forget_order(mark)
         for name, (_, stream) in files.items():
             call.state.write(stream, self._result(name))
         call.out(self._result(None))
@@ -134,11 +132,14 @@ class Performer:
             return True
         asks = action.name.startswith("-ok")
         outcome = self._run(action, directory, path, visit, sure=sure and not asks)
-        return None if asks else outcome
+        return None if asks or visit.shifted else outcome
 
     def _delete(self, visit: Visit, sure: bool) -> Outcome:
         if visit.path == ".":
             return True
+        if visit.followed and visit.kind is Kind.DIRECTORY and self.view().stat(visit.located, False).link:
+            self.outcomes.append(False if sure else None)  # it takes the link for a directory
+            return False
         manner = Manner(optional=not sure, empty_directory="too")
         outcome = self.call.remove(visit.path, manner=manner)
         self.outcomes.append(outcome if sure else outcome or None)
@@ -161,8 +162,11 @@ class Performer:
         self.runs += 1
         self.unused.pop(action, None)
         words = [markers.substitute(word, "{}", path) for word in action.arguments]
+        context, tested = self.call.context, self.call.context.tested
+        context.tested = action != self.last
         with self._inside(directory):
-            outcome, output = captured(self.call, words, sure=sure, often=visit is None, tested=action != self.last)
+            outcome, output = captured(self.call, words, sure=sure, often=visit is None)
+        context.tested = tested
         self.outputs[None].add(output, visit, sure)
         return outcome
 

@@ -31,6 +31,7 @@ class Visit(NamedTuple):
     sure: bool  # that it is there, and that find comes to it
     depth: int
     start: str
+    shifted: bool = False  # it is a link, and find's own commands have changed what it leads to
 
     @property
     def name(self) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import posixpath
 from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
@@ -50,7 +51,7 @@ class Traversal:
                 self._leave(Gap(path, path, itself=True))
                 continue
             followed = self.query.follow != "never" or path.endswith("/")
-            kind, sure = self._kind(located, followed)
+            kind, sure = self._kind(self.actor.view(), located, followed)
             if kind is Kind.ABSENT and sure:
                 self.outcome = False
             elif kind in (Kind.ABSENT, Kind.UNKNOWN):
@@ -63,6 +64,9 @@ class Traversal:
             self._visit(visit, (), covered=False)
         except GaveUp:
             self._leave(Gap(visit.path, visit.path, itself=True))
+        # It holds its directories open, so it goes on even when it has removed one that the path leads through.
+        if visit.name == ".." and self.actor.view().stat(visit.located).kind is Kind.ABSENT:
+            self._leave(Gap(self.before.stat(visit.located).physical or values.UNKNOWN, visit.path))
 
     def _leave(self, gap: Gap) -> None:
         self.gaps.append(gap)
@@ -71,12 +75,23 @@ class Traversal:
     def _doubt(self) -> None:
         self.outcome = self.outcome and None
 
-    def _kind(self, located: str, followed: bool) -> tuple[Kind, bool]:
-        view = self.actor.view()
+    def _kind(self, view: View, located: str, followed: bool) -> tuple[Kind, bool]:
         info = view.stat(located, followed)
-        if followed and info.kind is Kind.ABSENT:  # a dangling link is found as a link
-            info = view.stat(located, False)
+        if not followed or info.kind is not Kind.ABSENT:
+            return info.kind, info.sure
+        # A dangling link is found as a link, but one that loops is an error.
+        info = view.stat(located, False)
+        if info.link and view.stat(posixpath.join(posixpath.dirname(located), info.link), False).link:
+            self._doubt()
+            return info.kind, False
         return info.kind, info.sure
+
+    def _link(self, visit: Visit, view: View) -> Visit:
+        shifted = view is not self.before and view.stat(visit.located).kind is not self.before.stat(visit.located).kind
+        if not visit.followed:
+            return visit._replace(shifted=shifted)
+        kind, sure = self._kind(self.before if shifted else view, visit.located, True)
+        return visit._replace(kind=kind, sure=visit.sure and sure and not shifted, shifted=shifted)
 
     def _visit(self, visit: Visit, above: tuple[str | None, ...], *, covered: bool) -> None:
         """`above` are the directories that we are in, and `covered` is whether a gap stands for this place already."""
@@ -112,14 +127,12 @@ class Traversal:
         path, located = parent.path.removesuffix("/"), parent.located.removesuffix("/")
         followed = self.query.follow == "always"
         for name, kind, sure in self._entries(parent, listing.entries if listing else (), view):
-            if followed and kind is Kind.SYMLINK:
-                kind = self._kind(f"{located}/{name}", True)[0]
             depth = parent.depth + 1
             visit = Visit(
                 f"{path}/{name}", f"{located}/{name}", kind, followed, sure and parent.sure, depth, parent.start
             )
             try:
-                self._visit(visit, above, covered=covered)
+                self._visit(self._link(visit, view) if kind is Kind.SYMLINK else visit, above, covered=covered)
             except GaveUp:
                 if depth > 1 or not self.allowance.left:
                     raise

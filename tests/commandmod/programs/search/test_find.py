@@ -30,6 +30,7 @@ def test_an_expression_selects_what_find_selects(trial, expression):
     [
         "find . -name '*.txt' -delete",
         "find sub -delete",
+        r"find . -type l ! -exec test -e {} \; -delete",
         "find sub/ other -mindepth 1 -delete",
         "find . -delete",
         "find . -type d -empty -delete",
@@ -103,6 +104,13 @@ def test_the_forecast_is_what_find_does(trial, line):
         r"find . -name '*.txt' -type f -exec mv {} other \;",
         r"find . -name '*.txt' -exec cp {} other/copy \;",
         "find sub -ls > out",
+        "find sub -mindepth 1 -exec sed -i s/a/b/ {} +",
+        "find . -name '*.txt' -type f -exec sed -i 1q {} +",
+        r"find . \( -name a.txt -o -name link \) -exec sed -i 1d {} \;",
+        r"find . -maxdepth 1 -exec test -s {} \; -exec rm {} \;",
+        "find -L . -type l -delete && touch done",
+        "find -H dlink -delete",
+        "find sub/deep/.. -delete",
     ],
 )
 def test_what_is_not_known_is_not_claimed(trial, line):
@@ -120,6 +128,7 @@ def test_what_is_not_known_is_not_claimed(trial, line):
         r"find sub -type f -exec sh -c 'cat {} >> out' \;",
         r"""find sub -type f -exec sh -c 'cat "$@" > out' _ {} +""",
         "find sub -type f | xargs cat > out",
+        r"find sub -type f -exec cp -n {} out \;",
         "find sub -type f | xargs > out",
         "find sub -type f | xargs -n2 echo | LC_ALL=C sort > out",
         "find sub -type f | xargs -I{} cp {} out",
