@@ -9,6 +9,7 @@ from zlib import crc32
 from commandmod.content import Content
 from filemod.git.survey import covers
 from filemod.model import Change, ChangeKind, FileType, Forecast
+from guardcheck.hooks.options import HookError
 from guardcheck.hooks.watch.approvals import approved_since
 from guardcheck.hooks.watch.history import following_head
 from guardcheck.hooks.watch.snapshot import Snapshot, survey
@@ -16,7 +17,7 @@ from guardcheck.hooks.watch.versions import Reader, Version, read
 from guardcheck.messages.markers import marker
 from guardcheck.messages.text import some_of
 from guardcheck.report import Finding, Verdict
-from guardcheck.state import Session
+from guardcheck.state import Session, sessions
 
 if TYPE_CHECKING:
     from guardcheck.guard import Guard
@@ -24,6 +25,8 @@ if TYPE_CHECKING:
 # ssh and Claude Code (on "don't ask again") rewrite these in the ordinary course of work.
 _ROUTINE = ("/.ssh/known_hosts", "/.ssh/known_hosts.old", "/.claude/settings.local.json")
 _ADVICE = "Tell the user now. A person may have made the change meanwhile, so leave the files as they are."
+_INCOMPLETE = "Not all guarded files could be compared in time, so a change may go unnoticed. Tell the user."
+_TOLD = "told-incomplete"
 _MOST_FINDINGS = 8
 
 
@@ -31,7 +34,15 @@ def compare(guard: Guard, session: Session, saved: bytes) -> str:
     """What to tell the agent. Empty if no rule was broken."""
     before = Snapshot.decode(saved)
     guard = guard.at(before.cwd)
-    changed = _differences(before, survey(guard, before))
+    now = survey(guard, before)
+    notices = [_breaches(guard, session, before, _differences(before, now))]
+    if not (before.complete and now.complete) and sessions.load(session, _TOLD) is None:  # once a conversation
+        sessions.save(session, _TOLD, b"")
+        notices.append(f"{marker('error')} {_INCOMPLETE}")
+    return "\n".join(filter(None, notices))
+
+
+def _breaches(guard: Guard, session: Session, before: Snapshot, changed: dict[str, Version | None]) -> str:
     if not changed:
         return ""
     approved = approved_since(session, before.taken_at)
@@ -46,6 +57,8 @@ def compare(guard: Guard, session: Session, saved: bytes) -> str:
 
         note_changed(session, [step.path for step in steps])
     report = guard.judge(Forecast((), steps, (), (), guard.root, before.cwd, _Before(before.files)))
+    if fault := next((each for each in report.findings if each.rule.startswith("unknown-") and not each.paths), None):
+        raise HookError(f"{some_of([step.path for step in steps])} changed during this call. {fault.message}")
     return _notice([finding for finding in report.findings if finding.verdict is not Verdict.ALLOW], steps)
 
 

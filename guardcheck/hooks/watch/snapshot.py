@@ -16,7 +16,8 @@ if TYPE_CHECKING:
     from guardcheck.guard import Guard
     from guardcheck.report import Report
 
-SECONDS = 2.0  # what is left of the hook's deadline after the slowest check
+# For one listing, inside the hook's deadline. The first counts our own work, so a busy machine doesn't cut it short.
+_WORKING_SECONDS, _WAITING_SECONDS = 2.0, 5.0
 _LATEST = "versions"  # kept between calls, so that a file is read again only when it changes
 
 
@@ -50,11 +51,11 @@ def take_snapshot(guard: Guard, session: Session, name: str, report: Report) -> 
 
 def survey(guard: Guard, earlier: Snapshot) -> Snapshot:
     reader, now = Reader(earlier.files, earlier.taken_at), time.time_ns()
-    deadline = time.monotonic() + SECONDS
+    worked, waited = time.thread_time() + _WORKING_SECONDS, time.monotonic() + _WAITING_SECONDS
 
     def tick() -> None:
-        if time.monotonic() > deadline:
-            raise LimitExceeded("seconds", SECONDS)
+        if time.thread_time() > worked or time.monotonic() > waited:
+            raise LimitExceeded("seconds", _WORKING_SECONDS)
 
     files = {}
     with suppress(LimitExceeded):

@@ -1,6 +1,7 @@
 """Guarded files that an opaque program changes are reported once it has run."""
 
 import json
+import sys
 
 import pytest
 
@@ -114,3 +115,22 @@ def test_the_routine_work_of_git_and_ssh_is_not_reported(repository):
     effect = "git switch -qc other; git config a.b c; git gc -q; mkdir ~/.ssh; echo host > ~/.ssh/known_hosts"
     assert told(repository, effect) == ""
     assert ".git/hooks/pre-push" in told(repository, "mkdir -p .git/hooks; echo true > .git/hooks/pre-push")
+
+
+@pytest.mark.parametrize(
+    ("fault", "expected"),
+    [
+        ("import guardcheck.hooks.watch.snapshot as it; it._WORKING_SECONDS = -1", "may go unnoticed"),
+        ("import guardcheck.rules.changes as it; it.judge_changes = None", "migrations/001.sql changed"),
+    ],
+    ids=["limit", "bug"],
+)
+def test_a_comparison_that_fails_says_so(project, fault, expected):
+    project.hook(project.shell_payload("claude", "make"))
+    project.write({"migrations/001.sql": ""})
+    program = f"{fault}; from guardcheck.cli import main; main(['hook'])"
+    done = project.run(
+        sys.executable, "-c", program, stdin=json.dumps(project.shell_payload("claude", "make", after=True))
+    )
+    assert "[guard-check: error]" in done.stdout
+    assert expected in done.stdout
