@@ -32,7 +32,7 @@ ANSWERED = {
     "a device": "cat /dev/zero /dev/urandom > copy",
     "a sparse file": "cat sparse > copy; sed -i s/a/b/ sparse; x=$(< sparse)",
     "a backtracking sed": r"sed -i -E 's/(a+)+(a*)*\1c/x/' many",
-    "a doubling file": "echo a > f; " + "cat f f > g; mv g f; " * 60,
+    "a doubling file": "echo a > f" + "; cat f f > g; mv g f" * 60,
     "lone surrogates": "echo \ud800 > \udfff; rm -f \ud800",
     "a name that is not UTF-8": "mv odd* even",
 }
