@@ -79,6 +79,9 @@ class Transfers(Access):
         into = manner.destination != "name" and self.stat(destination).kind is Kind.DIRECTORY
         if manner.transfer == "copy" and streams.named(source, self.state.scope.descriptors):
             path = values.below(destination, values.basename(source)) if into else destination
+            dangling = self.stat(path, follow=False).is_a(Kind.SYMLINK) and self.stat(path).exists is False
+            if dangling and not (manner.replace or manner.backup):  # cp does not write through such a link
+                return False
             return self.write(path, self.read(source), manner=manner)
         if manner.transfer == "move":
             self.unknown_target(source, DELETE, recursive=True)

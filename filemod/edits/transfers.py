@@ -67,6 +67,10 @@ def _carry(edit: Edit, source: str, origin: str, path: str, *, weak: bool) -> Ou
         if not manner.backup and own.places and own.guess == overlay.find(path, follow=False).guess:
             edit = Edit(edit.branch, evolve(edit.target, manner=manner._replace(existing="fail")))  # the same file
         return bool(source) and _land(edit, own.guess, Link(source), path, weak=weak)
+    if manner.full_path and edit.branch.stat(posixpath.dirname(origin.rstrip("/"))).exists is not False:
+        make_with_parents(edit, posixpath.dirname(path.rstrip("/")))
+    if manner.replace and overlay.find(origin, follow=False).guess == overlay.find(path, follow=False).guess:
+        return False  # the same entry, even if it is a link
     moving = manner.transfer == "move"
     found = overlay.find(origin.rstrip("/") or origin if moving else origin, follow=manner.dereference != "never")
     outcomes: list[Outcome] = []
@@ -78,8 +82,6 @@ def _carry(edit: Edit, source: str, origin: str, path: str, *, weak: bool) -> Ou
             elif option is None or not _is_carried(edit, source, option):
                 outcomes.append(False)
             else:
-                if manner.full_path:
-                    make_with_parents(edit, posixpath.dirname(path))
                 outcomes.append(_land(edit, location, option, path, weak=unsure))
     return edit.outcome(found, outcomes)
 

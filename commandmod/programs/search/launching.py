@@ -90,7 +90,7 @@ def _minds_order(call: Call, name: str, command: Sequence[Value]) -> bool:
     """Whether its last operand is special, or the order of its words is all that we would be claiming."""
     if name in ("cp", "mv", "ln", "install"):
         return not any(re.match("-[a-zA-Z]*t|--t", values.prefix(word)) for word in command)
-    return name == command[0] and name not in call.context.programs and not catalog.find(name)
+    return name == command[0] and not call.context.declares(name) and not catalog.find(name)
 
 
 def manageable(paths: Sequence[Value]) -> list[Value]:
