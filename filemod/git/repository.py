@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import stat
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import cached_property
+from functools import cache, cached_property, partial
 
 from commandmod import limits, values
 from commandmod.content import Content
@@ -88,12 +88,17 @@ class GitRepository:
         ignored: set[str] = set()
         wanted = {self._absolute(path) for path in paths}
         above = {directory for location in wanted for directory in lineage(location)}
+        top, is_wanted = self.root.rstrip("/") + "/", cache(partial(covers, wanted))
         for code, path in self._standings(paths) if paths else ():
-            location = self._absolute(path)
-            if not (location in above or covers(wanted, location)) or not os.path.lexists(location):
+            location = top + path.rstrip("/")
+            if not (location in above or is_wanted(location.rpartition("/")[0])):
                 continue
             if code == "!!":
                 ignored.add(location)
+            elif code == "??" and not path.endswith("/"):  # git has just seen that it is a file
+                uncommitted.add(location)
+            elif not os.path.lexists(location):
+                continue
             elif os.path.islink(location) or not os.path.isdir(location):
                 uncommitted.add(location)
             elif layout.git_directory(location):
@@ -111,7 +116,7 @@ class GitRepository:
         asked = {self._outermost(path) for path in paths} if len(paths) <= _MOST_PATHSPECS else None
         pathspecs = sorted(path or "." for path in asked or [self._outermost(os.path.commonpath(paths))])
         for line in self._compare(*_STATUS, "--untracked-files=all", "--ignored=matching", "--", *pathspecs):
-            yield line[:2], line[3:].rstrip("/")
+            yield line[:2], line[3:]
         index = self._read_index(pathspecs)
         for path, stored in index.files.items():
             hidden = path in index.unwatched or path in index.skipped

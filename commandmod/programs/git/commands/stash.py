@@ -76,10 +76,11 @@ def _push(session: Session, words: Sequence[Value]) -> Outcome:
 
 
 def _may_stop(session: Session, changed: Sequence[str]) -> bool:
-    """Git can't stash a file that is only announced, or whose way a directory or a link has taken."""
+    """Git can't stash a file that is only announced, or whose way something else has taken."""
     work = session.work
     return bool(session.repository.status().announced) or any(
-        work.stat(path).kind is Kind.DIRECTORY or any(work.stat(each).kind is Kind.SYMLINK for each in above(path))
+        work.stat(path).kind is Kind.DIRECTORY
+        or any(work.stat(each).kind in (Kind.SYMLINK, Kind.FILE) for each in above(path))
         for path in changed
     )
 
