@@ -15,6 +15,7 @@ from commandmod.world import Kind
 from filemod.edits.base import Edit
 from filemod.edits.copies import copy_of, followed
 from filemod.edits.folders import make_with_parents
+from filemod.edits.removal import remove
 from filemod.edits.writing import open_file
 from filemod.ledger import Write
 from filemod.model import ChangeKind
@@ -70,7 +71,9 @@ def _carry(edit: Edit, source: str, origin: str, path: str, *, weak: bool) -> Ou
     if manner.full_path and edit.branch.stat(posixpath.dirname(origin.rstrip("/"))).exists is not False:
         make_with_parents(edit, posixpath.dirname(path.rstrip("/")))
     if manner.replace and overlay.find(origin, follow=False).guess == overlay.find(path, follow=False).guess:
-        return False  # the same entry, even if it is a link
+        if edit.branch.stat(path, follow=False).kind is Kind.SYMLINK and not manner.backup:
+            remove(Edit(edit.branch, evolve(edit.target, path=path)))  # it makes room, and then has no source
+        return False
     moving = manner.transfer == "move"
     found = overlay.find(origin.rstrip("/") or origin if moving else origin, follow=manner.dereference != "never")
     outcomes: list[Outcome] = []

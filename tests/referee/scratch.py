@@ -80,6 +80,10 @@ class Scratch:
     def has(self, program):
         return self.run(f"{program} --help" if program == "sr-file" else f"command -v {program}", self.folder) == 0
 
+    def has_gnu_tools(self):
+        tools = " && ".join(f"{program} --version | grep GNU" for program in ("cp", "sed", "find", "tar"))
+        return self.run(f"((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1] >= 502)) && {tools}", self.folder) == 0
+
     def lay_out(self, *, repository):
         shutil.rmtree(self.top, ignore_errors=True)
         for name, data in {**{name: text.encode() for name, text in FILES.items()}, **self._archives}.items():

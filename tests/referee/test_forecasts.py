@@ -1,0 +1,49 @@
+"""Generated lines in real bash. For many more, see `python -m tests.referee --help`."""
+
+import pytest
+from hypothesis import HealthCheck, given, settings
+
+from tests.referee.judge import FAULTS, Claim, Entry, judge
+from tests.referee.lines import lines
+from tests.referee.trial import Referee
+from tests.support.real_programs import trial  # noqa: F401
+
+
+@pytest.fixture(scope="module")
+def referee(trial):  # noqa: F811
+    if not trial.scratch.has_gnu_tools():
+        pytest.skip("needs bash 5.2 or later, and GNU's coreutils, sed and findutils")
+    return Referee(trial.scratch)
+
+
+@settings(max_examples=150, derandomize=True, deadline=None, suppress_health_check=[HealthCheck.too_slow])
+@given(line=lines())
+def test_nothing_is_missed_and_nothing_is_wrong(referee, line):
+    ruling = referee.try_out(line.text)
+    assert ruling.grade not in FAULTS, ruling.reason
+
+
+OLD, NEW = Entry("file", b"old", 0o644, (1, 1)), Entry("file", b"new", 0o644, (1, 2))
+
+
+def claim(kind, data=None, *, certain=True, existed=True):
+    return Claim(kind, "file", existed, certain, data, appends_unknown=False)
+
+
+@pytest.mark.parametrize(
+    ("claims", "end", "grade"),
+    [
+        ([claim("modify", b"new")], NEW, "exact"),
+        ([claim("delete")], None, "exact"),
+        ([claim("delete", certain=False)], OLD, "hedged"),
+        ([], NEW, "missed"),
+        ([], None, "missed"),
+        ([], OLD._replace(mode=0o755), "missed"),
+        ([claim("modify", b"other")], NEW, "wrong"),
+        ([claim("delete")], OLD, "wrong"),
+        ([claim("modify")], OLD, "wrong"),
+        ([claim("create", b"new", existed=False)], NEW, "wrong"),
+    ],
+)
+def test_the_judge_tells_the_grades_apart(claims, end, grade):
+    assert judge({"/a": claims}, [], {"/a": OLD}, {"/a": end} if end else {}).grade == grade
