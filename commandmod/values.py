@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Sequence
 from enum import Enum
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias, cast
 
 # Success, failure, or None for either.
 Outcome: TypeAlias = bool | None
@@ -46,10 +46,13 @@ UNKNOWN = Partial((Hole.ANY,))
 UNKNOWN_WORDS = Partial((Hole.ANY,), repeats=True)
 UNKNOWN_NAME = Partial((Hole.NAME,))
 UNKNOWN_NUMBER = Partial((Hole.NUMBER,))
+_ONLY_TEXT = frozenset({str})
 _MOST_PARTS = 9  # keeps matching cheap; beyond it only the two ends are kept
 
 
 def concat(*pieces: Value | Hole) -> Value:
+    if _ONLY_TEXT.issuperset(map(type, pieces)):
+        return "".join(cast("tuple[str, ...]", pieces))
     parts: list[str | Hole] = []
     text: list[str] = []
     for piece in pieces:
@@ -72,6 +75,8 @@ def concat(*pieces: Value | Hole) -> Value:
 
 def join(separator: str, values: Sequence[Value]) -> Value:
     """Like `str.join`. A word that may repeat or be absent leaves a hole."""
+    if _ONLY_TEXT.issuperset(map(type, values)):
+        return separator.join(cast("Sequence[str]", values))
     pieces: list[Value] = []
     for value in values:
         pieces += (separator, UNKNOWN if isinstance(value, Partial) and value.repeats else value)

@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
+from typing import TypeAlias
+
 from commandmod import values
 from commandmod.expansion.words import Expander, check_count
 from commandmod.syntax.nodes import Assignment
 from commandmod.values import Value
+
+Items: TypeAlias = list[tuple[Value | None, Value]]  # of an array, each with its subscript if it has one
 
 
 def assign(expander: Expander, node: Assignment) -> None:
@@ -16,8 +20,8 @@ def assign(expander: Expander, node: Assignment) -> None:
     expander.store.assign(node.name, value, node.index and expander.text(node.index), append=node.append)
 
 
-def elements(expander: Expander, node: Assignment) -> list[tuple[Value | None, Value]]:
-    found: list[tuple[Value | None, Value]] = []
+def elements(expander: Expander, node: Assignment) -> Items:
+    found: Items = []
     for key, word in node.elements:
         if key is None:
             found += ((None, value) for value in expander.words(word))

@@ -172,7 +172,7 @@ def split_reference(reference: str) -> tuple[str, str | None]:
 
 def is_exact(words: Sequence[Value]) -> bool:
     """Whether it is known how many words these are."""
-    return not any(isinstance(word, Partial) and word.repeats for word in words)
+    return Partial not in map(type, words) or not any(isinstance(word, Partial) and word.repeats for word in words)
 
 
 def count(words: Sequence[Value]) -> Value:

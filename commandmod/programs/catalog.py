@@ -6,7 +6,7 @@ Each family is a package whose `HOMES` gives, for each of its modules, the names
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from functools import cache
+from functools import cache, lru_cache
 from importlib import import_module
 
 from commandmod.programs.declaration import Program
@@ -20,11 +20,13 @@ def is_builtin(name: str) -> bool:
     return name in _homes("builtins")
 
 
+@lru_cache(maxsize=512)
 def find_builtin(name: str) -> Program | None:
     module = _homes("builtins").get(name)
     return _declared(module)[name] if module else None
 
 
+@lru_cache(maxsize=512)
 def find(name: str) -> Program | None:
     if name in _ALSO_PROGRAMS:
         return find_builtin(name)

@@ -51,6 +51,7 @@ class Program:
     lenient: bool = field(default=False, kw_only=True, repr=False)
     # Options that its arguments amount to, for command rules: `git push origin +main` implies "force".
     implies: Callable[[Arguments], Iterable[str]] | None = field(default=None, kw_only=True, repr=False)
+    _named: dict[object, Program] = field(factory=dict, init=False, repr=False, eq=False)
 
     def validate(self) -> None:
         """Raise `ValueError` if the declaration can't be read."""
@@ -62,4 +63,6 @@ class Program:
             subcommand.validate()
 
     def subcommand(self, name: object) -> Program | None:
-        return next((each for each in self.subcommands if name in each.name.split()), None)
+        if not self._named:
+            self._named.update({name: each for each in reversed(self.subcommands) for name in each.name.split()})
+        return self._named.get(name)

@@ -27,42 +27,54 @@ class Given(NamedTuple):
 class Arguments:
     """A program's words, sorted into options and operands. Options are asked for by their declared names."""
 
-    __slots__ = ("given", "incomplete", "operands", "separator")
+    __slots__ = ("_names", "given", "incomplete", "operands", "separator", "undeclared")
 
     def __init__(self) -> None:
         self.given: list[Given] = []
         self.operands: list[Value] = []
         self.separator: int | None = None  # how many operands came before `--`
         self.incomplete = False  # the last option lacks its value
+        self.undeclared: list[str] = []  # their spellings
+        self._names: set[str] = set()
+
+    def add(self, option: Given) -> None:
+        self.given.append(option)
+        self._names.add(option.name)
+        if not option.declared:
+            self.undeclared.append(option.spelling)
 
     def has(self, *names: str) -> bool:
-        return any(option.name in names for option in self.given)
+        return not self._names.isdisjoint(names)
 
     def last(self, *names: str) -> str | None:
         """Which of these was given last, for options that override each other."""
-        return next((option.name for option in reversed(self.given) if option.name in names), None)
+        if self._names.isdisjoint(names):
+            return None
+        return next(option.name for option in reversed(self.given) if option.name in names)
 
     def values(self, *names: str) -> list[Value]:
+        if self._names.isdisjoint(names):
+            return []
         return [option.value for option in self.given if option.name in names and option.value is not None]
 
     def value(self, *names: str) -> Value | None:
-        return next(reversed(self.values(*names)), None)
+        return None if self._names.isdisjoint(names) else next(reversed(self.values(*names)), None)
 
     def only(self, *names: str) -> bool:
         """Whether no option but these was given."""
-        return all(option.name in names for option in self.given)
-
-    @property
-    def undeclared(self) -> list[str]:
-        return [option.spelling for option in self.given if not option.declared]
+        return self._names.issubset(names)
 
 
 def scan(program: Program, words: Sequence[Value]) -> Arguments:
     """Sort the words after a program's name. One that starts with an unknown is not taken to be an option."""
+    if not words or program.order == "none":
+        found = Arguments()
+        found.operands += words
+        return found
     scanner = _Scanner(option_table(program.options), words)
     found = scanner.found
     stops = program.order == "first" or bool(program.subcommands)
-    while scanner.index < len(words) and program.order != "none":
+    while scanner.index < len(words):
         word = words[scanner.index]
         start = word if isinstance(word, str) else word.prefix
         is_option = start[:1] == "-" and word != "-"
@@ -135,4 +147,4 @@ class _Scanner:
         return self.words[self.index - 1]
 
     def _record(self, name: str, value: Value | None, spelling: str, role: str, *, declared: bool) -> None:
-        self.found.given.append(Given(name, value, spelling, role, declared, len(self.found.operands)))
+        self.found.add(Given(name, value, spelling, role, declared, len(self.found.operands)))

@@ -24,7 +24,7 @@ def for_each(walk: Walk, words: tuple[object, ...], state: State, run: Callable[
     count = len(scope.directories) * prod(len(variable.options) for variable in several.values())
     if count > limits.CHOICES or walk.weary:
         several, count = {}, len(scope.directories)
-    if count == 1 or state.world.blind:
+    if count == 1:
         return run(state)
     choices = list(product(scope.directories, product(*(variable.options for variable in several.values()))))
     outer, walk.divided = walk.divided, True

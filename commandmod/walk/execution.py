@@ -30,7 +30,7 @@ def execute(walk: Walk, words: Sequence[Value], state: State, span: Span, *, bui
     doubtful, tested = walk.doubtful, walk.tested
     walk.tested |= state.scope.options.get("errexit", False) is not False or "ERR" in state.scope.traps
     program = catalog.find_builtin(words[0]) if builtins and isinstance(words[0], str) else None
-    if program is None and any(map(_may_be_absent, words)):
+    if program is None and Partial in map(type, words) and any(map(_may_be_absent, words)):
         if _may_be_absent(words[-1]) and _base_name(words[0]) in TAKE_A_DESTINATION:  # another word may be the last
             words = [*words, values.UNKNOWN_WORDS]
         words = [values.single(word) if _may_be_absent(word) else word for word in words]
@@ -57,6 +57,8 @@ def execute(walk: Walk, words: Sequence[Value], state: State, span: Span, *, bui
     walk.depth -= 1
     if call.ways is not None:
         return call.ways
+    if not state.scope.descriptors:  # all output leaves the line
+        return state.end(outcome)
     if not call.printed:
         state.write(state.stream(1), content.UNKNOWN_CONTENT)
     if call.complained or not outcome:

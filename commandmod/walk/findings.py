@@ -12,12 +12,13 @@ Place: TypeAlias = "list[Invocation | Place]"
 
 
 class Findings:
-    __slots__ = ("_all", "_listed", "_unknowns", "place")
+    __slots__ = ("_all", "_listed", "_unindexed", "_unknowns", "place")
 
     def __init__(self) -> None:
         self._all: Place = []
         self.place = self._all  # where invocations go now
         self._listed: set[Hashable] = set()
+        self._unindexed: list[Invocation] = []  # listed too; few lines need them indexed
         self._unknowns: dict[Hashable, Unknown] = {}
 
     def reserve(self) -> Place:
@@ -27,9 +28,11 @@ class Findings:
 
     def add(self, invocation: Invocation, *, once: bool) -> None:
         """`once` is for a command that we walk several times although it need not run several times."""
-        key = (invocation.span, invocation.words, invocation.cwd, *invocation.env.items())
-        if not once or key not in self._listed:
-            self._listed.add(key)
+        if once:
+            self._listed.update(map(_identity, self._unindexed))
+            self._unindexed.clear()
+        if not once or _identity(invocation) not in self._listed:
+            self._unindexed.append(invocation)
             self.place.append(invocation)
 
     def add_unknown(self, unknown: Unknown) -> None:
@@ -45,6 +48,10 @@ class Findings:
 
     def unknowns(self) -> tuple[Unknown, ...]:
         return tuple(self._unknowns.values())
+
+
+def _identity(invocation: Invocation) -> Hashable:
+    return (invocation.span, invocation.words, invocation.cwd, *invocation.env.items())
 
 
 def _flattened(place: Place) -> Iterator[Invocation]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from types import MappingProxyType
 
-from commandmod import content, values
+from commandmod import content
 from commandmod.model import Invocation, Span
 from commandmod.programs.declaration import Program
 from commandmod.programs.scanner import Arguments, scan
@@ -23,14 +23,13 @@ def describe(
     argv: list[str] = []
     gaps: list[int] = []
     for word in words:
-        if (text := _spelling(word)) is None:
+        if (text := word if isinstance(word, str) else word.written) is None:
             gaps.append(len(argv))
         else:
             argv.append(text)
-    scope, stream = state.scope, state.stream(0)
+    scope, stream = state.scope, walk.own_input
     env = {key: _spelling(value) for key, value in scope.exported().items()} if scope.variables else {}
-    fed = stream is walk.own_input and isinstance(stream, Pipe)
-    stdin = stream.text if isinstance(stream, Pipe) and fed and _unread(state, stream) else None
+    stdin = stream.text if isinstance(stream, Pipe) and stream is state.stream(0) and _unread(state, stream) else None
     cwd = scope.directory.current(state.world).shown(state.world)
     return Invocation(
         name,
@@ -48,6 +47,8 @@ def describe(
 
 def declared_flags(program: Program, arguments: Arguments) -> Flags:
     """The options as they are spelled, also those of its subcommands."""
+    if not arguments.given and not program.subcommands:
+        return {}
     found: dict[str, list[str | None]] = {}
     while True:
         for option in arguments.given:
@@ -73,9 +74,9 @@ def _gather(words: Sequence[Value], found: dict[str, list[str | None]]) -> None:
     for word in words:
         if word == "--":
             return
-        start = values.prefix(word)
-        name, equals, _ = start.lstrip("-").partition("=")
-        if start.startswith("-") and name and (equals or isinstance(word, str)):
+        start = word if isinstance(word, str) else word.prefix
+        name, equals, _ = start.lstrip("-").partition("=") if start[:1] == "-" else ("", "", "")
+        if name and (equals or isinstance(word, str)):
             text = _spelling(word)
             found.setdefault(name, []).append(text and text.partition("=")[2])
 

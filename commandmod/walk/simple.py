@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from functools import partial
+from typing import cast
 
 from commandmod import content, values
 from commandmod.expansion import assignments
+from commandmod.expansion.assignments import Items
 from commandmod.expansion.store import is_exact
 from commandmod.expansion.words import Expander, check_count
 from commandmod.model import Span
@@ -25,47 +27,72 @@ from commandmod.walk.traps import inherited, without_error_trap
 
 
 def run_simple(walk: Walk, node: nodes.Simple, state: State) -> list[State]:
-    spelled = [word.constant for word in node.words if isinstance(word, nodes.Word)]
+    spelled = [word.constant for word in node.words if type(word) is nodes.Word]
     name = spelled[0] if spelled else None
-    unsettle(state, waiting=name == "wait")
-    findings, span = walk.findings, walk.span(node.start, node.end)
-    outer_place, before_place, own_place = findings.place, findings.reserve(), findings.reserve()
+    if state.memory:
+        unsettle(state, waiting=name == "wait")
     external = name is not None and name not in state.scope.functions and not catalog.is_builtin(name)
-    expander = Expander(walk, state, any_order=external and _ignores_order(name or "", spelled[-1]))
-    walk.substituted = False
-    words, arrays = _expand(expander, node.words)
+    command = _Command(walk, node, spelled)
+    if node.assignments or None in spelled or len(spelled) < len(node.words):
+        command.expand(state, any_order=external and _ignores_order(name or "", spelled[-1]))
+    if state.scope.options.get("xtrace", False) is not False:
+        state.write(state.stream(2), content.UNKNOWN_CONTENT)
+    if node.redirects:
+        states = redirected(walk, node.redirects, command.span, state, command.run, forked=external)
+    else:
+        states = command.run(state)
+    walk.permanent = False
+    for each in states if command.hidden else ():
+        _restore(each, command.hidden)
+    return states
 
-    findings.place = before_place
-    hidden = _assign(expander, node.assignments, temporarily=bool(words))
-    findings.place = outer_place
-    status = state.status if walk.substituted else 0
 
-    def body(state: State) -> list[State]:
+class _Command:
+    """One run of a simple command. Most spell out all their words, and need no `expand`."""
+
+    __slots__ = ("arrays", "hidden", "node", "place", "shuffled", "span", "spelled", "status", "walk", "words")
+
+    def __init__(self, walk: Walk, node: nodes.Simple, spelled: list[str | None]) -> None:
+        self.walk, self.node, self.spelled = walk, node, spelled
+        self.span, self.place = walk.span(node.start, node.end), walk.findings.reserve()
+        self.words = cast("list[Value]", spelled)
+        self.arrays: Sequence[tuple[Assignment, Items]] = ()
+        self.hidden: Mapping[str, Variable | None] = {}  # by its temporary assignments
+        self.shuffled = False  # its words are in one of their possible orders
+        self.status: int | None = 0  # if it has no word
+
+    def expand(self, state: State, *, any_order: bool) -> None:
+        walk, findings = self.walk, self.walk.findings
+        expander = Expander(walk, state, any_order=any_order)
+        walk.substituted = False
+        self.words, self.arrays = _expand(expander, self.node.words)
+        self.shuffled = expander.shuffled
+        if self.node.assignments:
+            outer, findings.place = findings.place, self.place  # they are written before the command
+            self.hidden = _assign(expander, self.node.assignments, temporarily=bool(self.words))
+            findings.place = outer
+        self.status = state.status if walk.substituted else 0
+
+    def run(self, state: State) -> list[State]:
+        walk, words = self.walk, self.words
         if not words:
-            state.status, state.scope.last_word = status, ""
+            state.status, state.scope.last_word = self.status, ""
             return [state]
-        findings.place, walk.spelled = own_place, frozenset(spelled)
-        if not any(redirect.heredoc or redirect.operator == "<<<" for redirect in node.redirects):
+        outer, walk.findings.place, walk.spelled = walk.findings.place, self.place, frozenset(self.spelled)
+        if walk.own_input and not any(each.heredoc or each.operator == "<<<" for each in self.node.redirects):
             walk.own_input = None
-        mark, pipes = (state.world.mark(), state.pipes.copy()) if expander.shuffled else (None, {})
-        states = _call(walk, words, state, span)
-        findings.place = outer_place
+        mark, pipes = (state.world.mark(), state.pipes.copy()) if self.shuffled else (None, {})
+        states = _call(walk, words, state, self.span)
+        walk.findings.place = outer
+        last_word = words[-1] if is_exact(words[-1:]) and mark is None else values.UNKNOWN
         for each in states:
-            each.scope.last_word = words[-1] if is_exact(words[-1:]) and mark is None else values.UNKNOWN
-            for array, items in arrays:
+            each.scope.last_word = last_word
+            for array, items in self.arrays:
                 Expander(walk, each).store.assign_array(array.name, items, append=array.append, declaring=True)
             if mark is not None:
                 each.write(each.stream(1), content.UNKNOWN_CONTENT, optional=True)
                 each.forget_order(mark, pipes)
         return states
-
-    if state.scope.options.get("xtrace", False) is not False:
-        state.write(state.stream(2), content.UNKNOWN_CONTENT)
-    states = redirected(walk, node.redirects, span, state, body, forked=external) if node.redirects else body(state)
-    walk.permanent = False
-    for each in states if hidden else ():
-        _restore(each, hidden)
-    return states
 
 
 def _ignores_order(name: str, last_word: str | None) -> bool:
@@ -75,18 +102,19 @@ def _ignores_order(name: str, last_word: str | None) -> bool:
 
 def _expand(
     expander: Expander, items: Sequence[nodes.Word | Assignment]
-) -> tuple[list[Value], list[tuple[Assignment, list[tuple[Value | None, Value]]]]]:
+) -> tuple[list[Value], list[tuple[Assignment, Items]]]:
     """The words, and the arrays among them, which are assigned once `declare` has declared their names."""
     words: list[Value] = []
-    arrays = []
+    arrays: list[tuple[Assignment, Items]] = []
     for item in items:
-        if not isinstance(item, Assignment):
+        if isinstance(item, Assignment):
+            words.append(assignments.as_word(expander, item))
+            arrays += [(item, assignments.elements(expander, item))] if item.value is None else []
+        elif item.constant is None:
             words += expander.words(item)
             check_count(words)
-            continue
-        words.append(assignments.as_word(expander, item))
-        if item.value is None:
-            arrays.append((item, assignments.elements(expander, item)))
+        else:
+            words.append(item.constant)
     return words, arrays
 
 
@@ -113,7 +141,9 @@ def _restore(state: State, hidden: Mapping[str, Variable | None]) -> None:
 
 
 def _call(walk: Walk, words: list[Value], state: State, span: Span) -> list[State]:
-    definitions = state.scope.functions.get(values.known(words[0]) or "", (None,))
+    definitions = state.scope.functions.get(words[0]) if isinstance(words[0], str) else None
+    if definitions is None:
+        return walk.execute(words, state, span, builtins=True)
     ways = [state, *(state.fork() for _ in definitions[1:])]
     states = []
     for definition, way in zip(definitions, ways, strict=True):

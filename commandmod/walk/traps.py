@@ -10,7 +10,7 @@ from commandmod.walk.base import Walk
 
 def leave_shell(walk: Walk, states: list[State]) -> list[State]:
     """Run its EXIT trap. A handler for anything else may have run at some time, so it is walked here as possible."""
-    if not any(state.scope.traps for state in states):
+    if not (states[0].scope.traps or (states[1:] and any(state.scope.traps for state in states))):
         return states
     for state in states:
         state.jump = None

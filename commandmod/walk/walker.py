@@ -73,12 +73,18 @@ class Walker(Walk):
         else:
             runner, words = _EXPANDING[type(node)]
             self.step(state)
-            states = alternatives.for_each(self, words(node), state, partial(self._expanding, runner, node))
+            if state.world.blind or not (state.scope.variables or state.scope.directories[1:]):
+                states = self._expanding(runner, node, state)
+            else:
+                states = alternatives.for_each(self, words(node), state, partial(self._expanding, runner, node))
         if self.guarded or not isinstance(node, _ENDED_BY_ERREXIT) or (type(node) is nodes.Pipeline and node.negated):
             return states
         if trapped and any(each.status != 0 for each in states):
             states = traps.after_failure(self, states)
-        return _apply_errexit(states) if any(map(_exits_on_error, states)) else states
+        for each in states:
+            if each.status != 0 and not each.jump and each.scope.options.get("errexit", False) is not False:
+                return _apply_errexit(states)
+        return states
 
     def _expanding(self, runner: _Runner, node: Command, state: State) -> list[State]:
         outer, self.cleanups = self.cleanups, []
@@ -130,10 +136,6 @@ class Walker(Walk):
         self, code: Value, state: State, source: Source, arguments: Sequence[Value], options: Mapping[str, Outcome]
     ) -> None:
         scripts.run_shell(self, code, state, source, arguments, options)
-
-
-def _exits_on_error(state: State) -> bool:
-    return state.status != 0 and not state.jump and state.scope.option("errexit") is not False
 
 
 def _apply_errexit(states: list[State]) -> list[State]:
