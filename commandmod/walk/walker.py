@@ -81,10 +81,7 @@ class Walker(Walk):
             return states
         if trapped and any(each.status != 0 for each in states):
             states = traps.after_failure(self, states)
-        for each in states:
-            if each.status != 0 and not each.jump and each.scope.options.get("errexit", False) is not False:
-                return _apply_errexit(states)
-        return states
+        return _apply_errexit(states) if any(map(_exits_on_error, states)) else states
 
     def _expanding(self, runner: _Runner, node: Command, state: State) -> list[State]:
         outer, self.cleanups = self.cleanups, []
@@ -136,6 +133,10 @@ class Walker(Walk):
         self, code: Value, state: State, source: Source, arguments: Sequence[Value], options: Mapping[str, Outcome]
     ) -> None:
         scripts.run_shell(self, code, state, source, arguments, options)
+
+
+def _exits_on_error(state: State) -> bool:
+    return state.status != 0 and not state.jump and state.scope.options.get("errexit", False) is not False
 
 
 def _apply_errexit(states: list[State]) -> list[State]:

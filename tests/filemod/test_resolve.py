@@ -84,7 +84,7 @@ def test_only_three_variables_are_believed(project):
         ('cd "docs/$X"; rm a', "docs/…/a"),
         ("make; rm *.o", "….o"),
         ('cp "$X/a.md" docs', "docs/a.md"),
-        ('F=docs/a; while [ -n "$X" ]; do F=${F}a; done; touch $F', "docs/a…"),
+        ('F=docs/a; while [ -n "$X" ]; do F=${F}$X; done; touch "$F"', "docs/a…"),
     ],
 )
 def test_an_unknown_target_keeps_what_is_known(project, line, shape):
