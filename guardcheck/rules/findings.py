@@ -33,6 +33,11 @@ class Findings:
         verdict = mildest(policy.on_unknown, rule.verdict)
         return self.add(rule.id, verdict, f"{detail} {rule.message}".strip(), span, action)
 
+    def denied_spans(self, least: int) -> set[Span]:
+        """The parts of the line that a rule denies for at least so many paths."""
+        found = self._paths.items()
+        return {span for (_, verdict, _, span, _), paths in found if verdict is Verdict.DENY and len(paths) >= least}
+
     def collected(self) -> list[Finding]:
         """A directory is named only where no file in its finding says more."""
         found = []

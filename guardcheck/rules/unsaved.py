@@ -14,10 +14,12 @@ from filemod.paths import upwards, within
 from guardcheck.policy.paths import PathSet
 from guardcheck.rules.case import Case, is_directory
 from guardcheck.rules.placed import PlacedRule, place
+from guardcheck.state import has_decisions
 
 if TYPE_CHECKING:
     from filemod.git.survey import Survey
 
+_HUGE = 20_000
 _MOST_NAMED = 1000
 _NO_REPOSITORY = "No repository holds a copy."
 _GIT_FAILED = "Git can't tell whether these files are committed."
@@ -73,7 +75,9 @@ class Work:
 
 
 def judge_unsaved(case: Case) -> None:
+    settled = _settled_spans(case)
     sweeps = [step for step in case.forecast.steps if _is_sweep(step) and step.location not in case.wiped]
+    sweeps = [step for step in sweeps if step.span not in settled]
     rules = [each for each in case.book.rules(reading=False) if each.rule.unsaved] if sweeps else []
     moves = [step for step in case.forecast.steps if step.moved_to]
     for placed in rules:
@@ -91,6 +95,12 @@ def judge_unsaved(case: Case) -> None:
                 else:
                     found = case.findings.doubted(placed.rule, placed.policy, step.span, action, _GIT_FAILED)
                 found[case.book.places.relative(location)] = False
+
+
+def _settled_spans(case: Case) -> set[Span]:
+    """Huge sweeps that are denied already. Asking git about them is slow, and could not change the verdict."""
+    spans = case.findings.denied_spans(_HUGE)
+    return set() if spans and has_decisions(case.book.found.root) else spans  # a decision may lift the denial
 
 
 def _first_of(locations: Iterator[str], directory: str) -> Iterator[str]:

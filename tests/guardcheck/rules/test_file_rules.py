@@ -2,7 +2,8 @@
 
 import pytest
 
-from guardcheck.rules import expressions, places
+from guardcheck.cli import main
+from guardcheck.rules import expressions, places, unsaved
 from tests.support.projects import rule
 
 
@@ -97,6 +98,14 @@ def test_lost_work_stops_naming_files_but_says_that_there_are_more(project):
     report = project.check("rm -r new")
     assert (len(report.findings[0].paths), report.findings[0].paths[-1]) == (1001, "new/…")
     assert "at least" in report.reason
+
+
+def test_huge_sweep_that_is_denied_is_not_surveyed_unless_a_decision_could_lift_that(project, monkeypatch):
+    monkeypatch.setattr(unsaved, "_HUGE", 2)
+    project.policy(rule("file", "keep", paths=["new/**"])).commit().write({"new/a": "a", "new/b": "b"})
+    assert project.objections("rm -r new") == {"keep": "deny"}
+    assert main(["decide", "Start over.", "--rule", "keep"]) == 0
+    assert project.objections("rm -r new") == {"keep": "allow", "lost-work": "ask"}
 
 
 def test_caches_are_not_work_even_where_git_does_not_ignore_them(project):
