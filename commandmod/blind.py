@@ -54,6 +54,8 @@ class BlindWorld:
 
     def targets(self, *, described: bool = True) -> tuple[FileTarget, ...]:
         """What it was asked to change. Unless they are `described`, no content is claimed."""
+        if not self._targets:
+            return ()
         found = ((target, file.data if file else target.payload.content) for target, file in self._targets)
         targets = [_described(target, data if described else content.UNKNOWN_CONTENT) for target, data in found]
         # A loop with no known end is walked more than once, and a possible step need be listed only once.

@@ -141,9 +141,12 @@ class Lazy(Content):
 
     def __init__(self, compute: Callable[[], Content | bytes | None], *inputs: Content) -> None:
         self._compute = compute
-        self._origins = frozenset[str]().union(*(each.origins() for each in inputs))
         self._result: Content | None = None
-        self._depth: int = 1 + max((_depth(each) for each in inputs), default=0)
+        self._origins: frozenset[str] = frozenset()
+        self._depth: int = 1
+        for each in inputs:
+            self._origins |= each.origins()
+            self._depth = max(self._depth, 1 + _depth(each))
         if self._depth > limits.NESTING // 2:  # a long chain of edits would otherwise be forced by deep recursion
             self.result()
 
@@ -175,7 +178,9 @@ class Lazy(Content):
 
 
 def _depth(content: Content) -> int:
-    return max((piece._depth for piece in content.pieces() if isinstance(piece, Lazy)), default=0)
+    if isinstance(content, Joined):
+        return max(map(_depth, content.pieces()))
+    return content._depth if isinstance(content, Lazy) else 0
 
 
 class Joined(Content):

@@ -177,6 +177,8 @@ def basename(path: Value) -> Value:
 
 def below(directory: Value, path: Value) -> Value:
     """`path` as seen from `directory`. One that starts with an unknown may be absolute, so it stays as it is."""
+    if isinstance(path, str) and isinstance(directory, str):
+        return path if path[:1] == "/" else directory + path if directory[-1:] == "/" else f"{directory}/{path}"
     if prefix(path).startswith("/") or (isinstance(path, Partial) and path.parts[0] is Hole.ANY):
         return path
     return concat(directory, "" if suffix(directory).endswith("/") else "/", path)

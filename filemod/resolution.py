@@ -66,9 +66,9 @@ def forecast(
 ) -> Forecast:
     """`resolve` in one pass, for the guard: the deadline also covers what is listed later.
 
-    The bytes of a file whose location `withhold` accepts are unknown.
+    `root` must be physical. The bytes of a file whose location `withhold` accepts are unknown.
     """
-    world = _world(cwd, root, env, strict=strict, withhold=withhold, seconds=seconds)
+    world = _world(cwd, root, env, strict=strict, withhold=withhold, seconds=seconds, root_is_physical=True)
     return _forecast(world, *read(line, world, tuple(programs), strict=strict, cross_check=cross_check))
 
 
@@ -124,17 +124,20 @@ def _world(
     strict: bool,
     withhold: Callable[[str], bool] | None,
     seconds: float | None,
+    root_is_physical: bool = False,
 ) -> TreeWorld:
-    start, logical = os.path.realpath(cwd), os.path.abspath(cwd)
+    logical = os.path.abspath(cwd)
+    start = logical if root_is_physical and logical == root else os.path.realpath(cwd)
     if logical != start and os.path.realpath(logical) != start:
         logical = start
     if root is None:
         from filemod.git import find_top_level
 
         root = find_top_level(start) or start
-    ledger = Ledger(start if root == start else os.path.realpath(root))
-    overlay = Overlay(Disk(Budget(limits.SECONDS if seconds is None else seconds), withhold))
-    overlay.disturbed = not os.path.isdir(start)  # the line does run somewhere, so its steps must not all just fail
+    ledger = Ledger(os.fspath(root) if root_is_physical or root == start else os.path.realpath(root))
+    present = os.path.isdir(start)
+    overlay = Overlay(Disk(Budget(limits.SECONDS if seconds is None else seconds), withhold, start if present else ""))
+    overlay.disturbed = not present  # the line does run somewhere, so its steps must not all just fail
     environment = {name: (os.environ if env is None else env).get(name) for name in _BELIEVED}
     return TreeWorld(overlay, ledger, start, logical, environment, strict=strict)
 

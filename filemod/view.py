@@ -31,6 +31,8 @@ class TreeView:
     def stat(self, path: str, follow: bool = True) -> FileInfo:
         overlay = self.overlay
         found = overlay.find(self.absolute(path), follow=follow)
+        if found.sure and not isinstance((place := found.places[0]).node, Either) and not path.endswith("/"):
+            return self._info(place.location, place.node)
         ends = [(location, option) for location, node in found.places for option in options(node)]
         if path.endswith("/"):
             ends = [(location, option if isinstance(option, Folder) else None) for location, option in ends]
@@ -50,6 +52,19 @@ class TreeView:
             any(self._is_edited(*end) for end in ends),
             any(file.linked for file in files),
         )
+
+    def _info(self, location: str, option: Option) -> FileInfo:
+        """The usual case: the path leads to one place, and one thing is there."""
+        overlay, edited = self.overlay, self._is_edited(location, option)
+        if isinstance(option, File):
+            return FileInfo(
+                kind_of(option), not overlay.disturbed, location, overlay.mode(option), None, edited, option.linked
+            )
+        if isinstance(option, Folder):
+            sure = not overlay.disturbed or location in overlay.settled
+            return FileInfo(Kind.DIRECTORY, sure, location, _FOLDER_MODE, None, edited)
+        link, mode = (option.target, _FOLDER_MODE) if option else (None, None)
+        return FileInfo(kind_of(option), not overlay.disturbed, location, mode, link, edited)
 
     def listing(self, path: str) -> Listing | None:
         found = self.overlay.find(self.absolute(path), follow=True)

@@ -9,7 +9,7 @@ from commandmod.manner import Manner
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
 from commandmod.programs.notation import operand_roles
-from commandmod.programs.scanner import Arguments, scan
+from commandmod.programs.scanner import Arguments, scan, scan_subcommand
 from commandmod.shell.access import MODIFY
 from commandmod.values import Outcome, Partial, Value
 from commandmod.world import Kind
@@ -43,7 +43,9 @@ def follow_roles(call: Call) -> Outcome:
     follow_option_roles(call)
     if program.subcommands:
         chosen = program.subcommand(call.operands[0]) if call.operands else None
-        return follow(call, chosen, call.operands[1:]) if chosen else call.opaque()
+        return (
+            follow(call, chosen, call.operands[1:], scan_subcommand(chosen, call.options)) if chosen else call.opaque()
+        )
     for index, role in enumerate(operand_roles(program.operands, len(call.operands))):
         if role == "COMMAND":
             return _run_command(call, call.operands[index:])

@@ -27,13 +27,14 @@ class Given(NamedTuple):
 class Arguments:
     """A program's words, sorted into options and operands. Options are asked for by their declared names."""
 
-    __slots__ = ("_names", "given", "incomplete", "operands", "separator", "undeclared")
+    __slots__ = ("_names", "given", "incomplete", "inner", "operands", "separator", "undeclared")
 
     def __init__(self) -> None:
         self.given: list[Given] = []
         self.operands: list[Value] = []
         self.separator: int | None = None  # how many operands came before `--`
         self.incomplete = False  # the last option lacks its value
+        self.inner: Arguments | None = None  # see `scan_subcommand`
         self.undeclared: list[str] = []  # their spellings
         self._names: set[str] = set()
 
@@ -63,6 +64,13 @@ class Arguments:
     def only(self, *names: str) -> bool:
         """Whether no option but these was given."""
         return self._names.issubset(names)
+
+
+def scan_subcommand(program: Program, arguments: Arguments) -> Arguments:
+    """The arguments of the subcommand that the first operand names. They are scanned once."""
+    if arguments.inner is None:
+        arguments.inner = scan(program, arguments.operands[1:])
+    return arguments.inner
 
 
 def scan(program: Program, words: Sequence[Value]) -> Arguments:

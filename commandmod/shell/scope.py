@@ -104,8 +104,11 @@ class Scope:
 
     def exported(self) -> dict[str, Value]:
         """What the line has put into the environment of the programs that it starts."""
-        held = ((name, variable.held) for name, variable in self.variables.items() if "x" in variable.attributes)
-        return {name: value for name, value in held if isinstance(value, str | values.Partial)}
+        return {
+            name: held
+            for name, variable in self.variables.items()
+            if "x" in variable.attributes and isinstance(held := variable.held, str | values.Partial)
+        }
 
     def join(self, other: Scope) -> None:
         if self.variables != other.variables:

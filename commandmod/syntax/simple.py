@@ -5,7 +5,7 @@ from __future__ import annotations
 from commandmod.syntax import assignments, redirections, words
 from commandmod.syntax.nodes import Assignment, Literal, Redirect, Simple, Word
 from commandmod.syntax.source import Source
-from commandmod.syntax.tokens import at_word, skip_blanks, unexpected
+from commandmod.syntax.tokens import METACHARACTERS, at_word, skip_blanks, unexpected
 
 _DECLARATIONS = frozenset(("declare", "typeset", "local", "export", "readonly"))
 _TAKE_ARRAYS = _DECLARATIONS | {"alias", "eval", "let"}
@@ -32,15 +32,19 @@ def read_simple(source: Source, first: Assignment | Word | None = None) -> Simpl
             arguments.append(item)
             program = bare_text(item)
         start, end = item.start if start < 0 else start, item.end
+        if arguments and program not in _TAKE_ARRAYS and (plain := words.read_plain_words(source)):
+            arguments += plain
+            end = plain[-1].end
     if start < 0:
         raise unexpected(source, "a command")
     return Simple(tuple(prefix), tuple(arguments), tuple(redirects), start, end)
 
 
 def _read_item(source: Source, program: str | None, arrays: bool) -> Redirect | Assignment | Word | None:
-    if skip_blanks(source) in redirections.FIRST_CHARACTERS and (redirect := redirections.read_redirect(source)):
+    character = skip_blanks(source)
+    if character in redirections.FIRST_CHARACTERS and (redirect := redirections.read_redirect(source)):
         return redirect
-    if not at_word(source):
+    if not character or (character in METACHARACTERS and not (character in "<>" and at_word(source))):
         return None
     if program is None or program in _TAKE_ARRAYS:
         return assignments.read_assignment_or_word(source, arrays=arrays, spaced=arrays and program is None)

@@ -81,6 +81,7 @@ class Source:
         "in_substitution",
         "job",
         "last_blanks",
+        "operator",
         "parent",
         "pos",
         "text",
@@ -95,6 +96,7 @@ class Source:
         self.depth: int = parent.depth if parent else 0
         self.in_substitution = False
         self.last_blanks = (0, 0)
+        self.operator = (-1, 0, "")  # the last that was looked for: its start, its end and its text
         self.heredocs: list[Pending] = []  # their bodies start after the next newline
         self._starts: list[int] = []  # where each stretch of an excerpt starts here,
         self._origins: list[int] = []  # and where in the parent

@@ -53,15 +53,18 @@ def end_of_last_token(source: Source) -> int:
 
 def peek_operator(source: Source) -> str:
     """The control operator that comes next, or ""."""
-    if skip_blanks(source) not in METACHARACTERS:
-        return ""
-    found = _OPERATOR.match(source.text, source.pos)
-    operator = joined(found[0]) if found else ""
-    return "" if operator == "&>" else operator
+    if source.operator[0] != source.pos:  # each level of the grammar asks again
+        found = _OPERATOR.match(source.text, source.pos) if skip_blanks(source) in METACHARACTERS else None
+        operator = joined(found[0]) if found else ""
+        source.operator = (source.pos, found.end() if found else 0, "" if operator == "&>" else operator)
+    return source.operator[2]
 
 
 def take_operator(source: Source, operator: str) -> bool:
-    return peek_operator(source) == operator and bool(take(source, _OPERATOR))
+    if not operator or peek_operator(source) != operator:
+        return False
+    source.pos = source.operator[1]
+    return True
 
 
 def peek_bare_word(source: Source) -> str:

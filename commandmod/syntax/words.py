@@ -3,13 +3,32 @@
 from __future__ import annotations
 
 from commandmod.syntax import contexts, quoting
-from commandmod.syntax.nodes import Literal, Part, Word
+from commandmod.syntax.nodes import DoubleQuoted, Literal, Part, Quoted, Word
 from commandmod.syntax.patterns import Pattern, joined
 from commandmod.syntax.source import Source
 from commandmod.syntax.tokens import at_word, skip_blanks, unexpected
 
 # Most words need no more than this. A `<` or `>` after one is left to the full reader, as it may start `<(`.
 _PLAIN_WORD = Pattern(r"""[^ \t\n;&|()<>\\'"$`*?\[{~]++(?![^ \t\n;&|)])""")
+
+# The same after blanks, or one whole string in quotes.
+_NEXT_PLAIN_WORD = Pattern(
+    r"""[ \t]++(?:(?!#)([^ \t\n;&|()<>\\'"$`*?\[{~]++)|('[^']*+')|("[^"\\$`]++"))(?![^ \t\n;&|)])"""
+)
+_make = tuple.__new__  # a NamedTuple's own constructor takes three times as long
+
+
+def read_plain_words(source: Source) -> list[Word]:
+    """The words that come next, for as long as they are as plain as most arguments are."""
+    match, text, found = _NEXT_PLAIN_WORD.match, source.text, []
+    while source.parent is None and len(found) < source.job.pieces_left and (word := match(text, source.pos)):
+        kind = word.lastindex or 0
+        start, source.pos = word.span(kind)
+        constant = word[kind] if kind == 1 else word[kind][1:-1]
+        part: Part = _make(Literal, (constant,)) if kind == 1 else _make(Quoted, (constant,))
+        found.append(_make(Word, ((DoubleQuoted((part,)) if kind == 3 else part,), start, source.pos, constant)))
+    source.job.pieces_left -= len(found)
+    return found
 
 
 def read_word(source: Source) -> Word:

@@ -25,7 +25,8 @@ TAKE_A_DESTINATION = frozenset({"cp", "mv", "ln", "install", "rsync"})
 def execute(walk: Walk, words: Sequence[Value], state: State, span: Span, *, builtins: bool) -> list[State]:
     if not words:
         return state.end(True)
-    walk.step(state)
+    if not builtins:  # a wrapper runs it; the shell's own commands have been counted
+        walk.step(state)
     walk.descend()
     doubtful, tested = walk.doubtful, walk.tested
     walk.tested |= state.scope.options.get("errexit", False) is not False or "ERR" in state.scope.traps

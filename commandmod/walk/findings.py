@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable
 from typing import TypeAlias
 
 from commandmod.model import Invocation, Unknown
@@ -44,7 +44,7 @@ class Findings:
             self._unknowns[key] = Unknown(unknown.kind, unknown.reason, unknown.span, target)
 
     def invocations(self) -> tuple[Invocation, ...]:
-        return tuple(_flattened(self._all))
+        return tuple(_flattened(self._all, []))
 
     def unknowns(self) -> tuple[Unknown, ...]:
         return tuple(self._unknowns.values())
@@ -54,13 +54,10 @@ def _identity(invocation: Invocation) -> Hashable:
     return (invocation.span, invocation.words, invocation.cwd, *invocation.env.items())
 
 
-def _flattened(place: Place) -> Iterator[Invocation]:
-    pending = [iter(place)]
-    while pending:
-        for item in pending[-1]:
-            if isinstance(item, list):
-                pending.append(iter(item))
-                break
-            yield item
+def _flattened(place: Place, found: list[Invocation]) -> list[Invocation]:
+    for item in place:
+        if isinstance(item, list):
+            _flattened(item, found)
         else:
-            pending.pop()
+            found.append(item)
+    return found

@@ -8,7 +8,7 @@ from types import MappingProxyType
 from commandmod import content
 from commandmod.model import Invocation, Span
 from commandmod.programs.declaration import Program
-from commandmod.programs.scanner import Arguments, scan
+from commandmod.programs.scanner import Arguments, scan_subcommand
 from commandmod.shell.state import State
 from commandmod.shell.streams import Pipe
 from commandmod.values import Value
@@ -59,7 +59,7 @@ def declared_flags(program: Program, arguments: Arguments) -> Flags:
         if subcommand is None:
             _gather(arguments.operands[1:], found)
             break
-        program, arguments = subcommand, scan(subcommand, arguments.operands[1:])
+        program, arguments = subcommand, scan_subcommand(subcommand, arguments)
     return {name: tuple(given) for name, given in found.items() if name != "…"}
 
 

@@ -19,7 +19,8 @@ _BATCH = 4096
 
 
 class Disk:
-    def __init__(self, budget: Budget, withhold: Callable[[str], bool] | None) -> None:
+    def __init__(self, budget: Budget, withhold: Callable[[str], bool] | None, start: str) -> None:
+        self.start = start + "/"  # a physical directory: the way there needs no second look, and keeps its spelling
         self.budget, self.withhold = budget, withhold
         self.root = Folder(_Directory(self, "/"), "/")
         self.outranked = False  # the line takes rights that we may lack, so it can enter folders that we can't
@@ -173,11 +174,12 @@ class _Directory:
 
     def spelling(self, name: str) -> str:
         if name not in self._spellings:
-            self._spellings[name] = self._respelled(name)
+            on_the_way = self._disk.start.startswith(child(self._path, name) + "/")
+            self._spellings[name] = name if on_the_way else self._respelled(name)
         return self._spellings[name]
 
     def _respelled(self, name: str) -> str:
-        if name.isascii() and (name == name.swapcase() or not os.path.lexists(child(self._path, name.swapcase()))):
+        if name.isascii() and (name == name.swapcase() or not _is_there(child(self._path, name.swapcase()))):
             return name
         if not os.path.lexists(child(self._path, name)) or name in self.entries():
             return name
@@ -195,7 +197,7 @@ class _Directory:
 
     def _look(self, path: str) -> Node | None:
         try:
-            mode = os.lstat(path).st_mode
+            mode = stat.S_IFDIR if self._disk.start.startswith(path + "/") else os.lstat(path).st_mode
             if stat.S_ISLNK(mode):
                 return Link(os.readlink(path), path)
         except PermissionError:  # the line may run with more rights than we have
@@ -205,6 +207,10 @@ class _Directory:
         if stat.S_ISDIR(mode):
             return Folder(_Directory(self._disk, path), path)
         return File(path, mode=stat.S_IMODE(mode), special=not stat.S_ISREG(mode))
+
+
+def _is_there(path: str) -> bool:
+    return os.access(path, os.F_OK, follow_symlinks=False)  # unlike `lexists`, it raises nothing inside
 
 
 def _status(path: str) -> os.stat_result | None:

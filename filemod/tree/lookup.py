@@ -48,7 +48,7 @@ def find(root: Folder, path: str, *, follow: bool, hopeful: bool) -> Found:
         if not search.ways:
             break
         search.advance(search.ways.pop(), follow or path.endswith("/"))
-    places = [Place(location, merge(nodes)) for location, nodes in search.ends.items()]
+    places = [Place(location, merge(nodes) if nodes[1:] else nodes[0]) for location, nodes in search.ends.items()]
     return Found(places, search.may_fail or bool(search.ways), places[0].location if places else search.guess or path)
 
 

@@ -102,6 +102,8 @@ def kind_of(option: Option) -> Kind:
 def merge(nodes: Iterable[Node | None]) -> Node | None:
     """A node that may be any of these."""
     found = list(dict.fromkeys(option for node in nodes for option in options(node)))
+    if len(found) == 1:
+        return found[0]
     folders = [option for option in found if isinstance(option, Folder)]
     files = [option for option in found if isinstance(option, File)]
     if len(files) > limits.ALTERNATIVES:

@@ -18,7 +18,7 @@ class _Written(NamedTuple):
 
 
 class Overlay:
-    __slots__ = ("_files", "_owner", "_shares_files", "disk", "disturbed", "modes_lost", "root", "settled")
+    __slots__ = ("_files", "_last", "_owner", "_shares_files", "disk", "disturbed", "modes_lost", "root", "settled")
 
     def __init__(self, disk: Disk) -> None:
         self.disk, self.root = disk, disk.root
@@ -27,6 +27,7 @@ class Overlay:
         self.modes_lost = False  # after a recursive chmod
         self._files: dict[File, _Written] = {}
         self._shares_files = False
+        self._last: tuple[object, Found] | None = None
         self._owner = object()  # the folders that carry it are ours alone
 
     def fork(self) -> Overlay:
@@ -38,7 +39,10 @@ class Overlay:
         return other
 
     def find(self, path: str, *, follow: bool) -> Found:
-        return lookup.find(self.root, path, follow=follow, hopeful=self.disturbed)
+        key = (path, follow, self.disturbed)
+        if self._last is None or self._last[0] != key:  # a step looks at a path, then opens it
+            self._last = key, lookup.find(self.root, path, follow=follow, hopeful=self.disturbed)
+        return self._last[1]
 
     def at(self, location: str) -> Node | None:
         return descend(self.root, location)
@@ -60,6 +64,7 @@ class Overlay:
         self._files[file] = _Written(data, mode)
 
     def put(self, location: str, node: Node | None) -> None:
+        self._last = None
         if location == "/":
             self.root = folder_in(node) or Folder()
             return
@@ -77,6 +82,7 @@ class Overlay:
 
     def join(self, other: Overlay) -> None:
         other._owner = self._owner = object()
+        self._last = None
         self.root = merge_folders(self.root, other.root)
         self.settled = self.settled & other.settled
         self.disturbed |= other.disturbed

@@ -52,10 +52,10 @@ def discover(choice: Choice, cwd: str, env: Mapping[str, str]) -> PolicySet:
     source = WORK_TREE if choice.ref is None else Commit(choice.ref, choice.directory)
     if choice.file is None:
         root, policies = _project(choice, cwd, source, home)
-        searched = frozenset({*upwards(choice.directory), *upwards(cwd)})
+        searched = _at_and_above(choice.directory) | _at_and_above(cwd)
     else:
         policies = [_given(choice.file, choice.directory, source, home)]
-        root, searched = policies[0].root, frozenset(upwards(choice.directory))
+        root, searched = policies[0].root, _at_and_above(choice.directory)
     user_files = _user_files(home, env.get("XDG_CONFIG_HOME", ""))
     for path in user_files:
         if (data := WORK_TREE.read(path)) is not None:
@@ -64,6 +64,11 @@ def discover(choice: Choice, cwd: str, env: Mapping[str, str]) -> PolicySet:
             _check_absent(path, home)
     policies.append(_packed(BUILT_IN, root))
     return PolicySet(root, home, tuple(policies), searched, user_files, source)
+
+
+@lru_cache(maxsize=64)
+def _at_and_above(directory: str) -> frozenset[str]:
+    return frozenset(upwards(directory))
 
 
 def _check_absent(path: str, home: str) -> None:
@@ -121,6 +126,7 @@ def _top_level(directory: str) -> str:
     return directory if os.access(directory + "/.git/HEAD", os.F_OK) else find_top_level(directory) or directory
 
 
+@lru_cache(maxsize=64)
 def _packed(name: str, root: str) -> Policy:
     return Policy(name, root, root, pack(name).rules)
 

@@ -10,6 +10,7 @@ from commandmod.values import Value
 from guardcheck.policy.model import CommandRule, Rule
 from guardcheck.rules.patterns import Pattern, canonical_words, pattern, word_matches
 
+_MOST_INDEXES = 64
 _VERSIONED = ("python", "pip", "perl")
 
 Candidates: TypeAlias = Sequence[tuple[CommandRule, Pattern]]
@@ -39,7 +40,17 @@ class CommandIndex:
         return [item for item in found if item[1].needed is None or item[1].needed in present]
 
 
-index_of = lru_cache(maxsize=64)(CommandIndex)
+_equal_index = lru_cache(maxsize=_MOST_INDEXES)(CommandIndex)
+_same_index: dict[int, tuple[Sequence[Rule], CommandIndex]] = {}  # holding the rules keeps their id their own
+
+
+def index_of(rules: tuple[Rule, ...]) -> CommandIndex:
+    """Most checks bring the very rules of the check before, and hashing them takes longer than using them."""
+    if (known := _same_index.get(id(rules))) is None:
+        if len(_same_index) >= _MOST_INDEXES:
+            _same_index.clear()
+        known = _same_index[id(rules)] = rules, _equal_index(rules)
+    return known[1]
 
 
 def program_names(name: str) -> list[str]:

@@ -52,7 +52,7 @@ class Judge(NamedTuple):
             env=self.book.env,
             programs=self.programs,
             strict=found.strict,
-            cross_check=cross_check or found.strict or any(policy.cross_check for policy in found.policies),
+            cross_check=cross_check or any(policy.cross_check for policy in found.policies),
             withhold=self.book.withholds,
             seconds=seconds,
         )
@@ -104,8 +104,9 @@ class Judge(NamedTuple):
 
     def _judge_commands(self, case: Case) -> None:
         found = self.book.found
+        strict = found.strict
         for policy in found.policies:
-            CommandJudge(policy, case.line, case.forecast, self.programs, found.strict).judge(case.findings)
+            CommandJudge(policy, case.line, case.forecast, self.programs, strict).judge(case.findings)
 
     def _python_findings(self, line: str, forecast: Forecast) -> list[Finding]:
         found: list[Finding] = []

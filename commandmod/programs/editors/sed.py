@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from functools import cache
 from typing import TYPE_CHECKING
 
 from commandmod import content, values
@@ -14,6 +13,7 @@ from commandmod.languages.effort import Effort, GaveUp, Invalid
 from commandmod.languages.sed.model import Regex
 from commandmod.languages.sed.parser import parse_script
 from commandmod.manner import Manner
+from commandmod.once import once
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
 from commandmod.programs.editors.in_place import backup_path, rewrite
@@ -187,7 +187,7 @@ class _Run:
         self.quiet, self.extended = options.has("quiet"), options.has("regexp-extended")
         self.end = "\0" if options.has("null-data") else "\n"
         self.effort = Effort(editor.call.world.tick)
-        self.result = cache(lambda: self._evaluate([source.text() for source in sources]))
+        self.result = once(lambda: self._evaluate([source.text() for source in sources]))
 
     def _evaluate(self, inputs: Sequence[Value]) -> Result | None:
         from commandmod.languages.sed.evaluator import Settings, evaluate

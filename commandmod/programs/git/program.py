@@ -10,7 +10,7 @@ from commandmod.programs.declaration import Program
 from commandmod.programs.git.common import GLOBAL_OPTIONS, overrides
 from commandmod.programs.git.subcommands import SUBCOMMANDS
 from commandmod.programs.roles import follow
-from commandmod.programs.scanner import Arguments
+from commandmod.programs.scanner import Arguments, scan_subcommand
 from commandmod.values import Outcome, Value
 
 _ONLY_PRINTS = ("version", "help", "html-path", "man-path", "info-path", "list-cmds")
@@ -35,10 +35,12 @@ def _git(call: Call) -> Outcome:
         from commandmod.programs.git.commands.aliases import run_alias
 
         return run_alias(call, name, words, start)
-    runs_programs = any(_names_program(key, value) for key, value in overrides(call).items())
+    runs_programs = options.has("c", "config-env") and any(
+        _names_program(key, value) for key, value in overrides(call).items()
+    )
     if words == ["-h"] or words[:1] == ["--help"]:
         return None
-    outcome = follow(call, chosen, words)
+    outcome = follow(call, chosen, words, scan_subcommand(chosen, options))
     if runs_programs or options.undeclared:
         return call.opaque("an option may make git run another program")
     return outcome if entered else None

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from functools import cache
 from importlib import import_module
 
 from commandmod import values
@@ -14,13 +15,14 @@ from commandmod.values import Outcome
 
 def _in(path: str) -> Callable[[Call], Outcome]:
     """A function in `commands`, whose module is imported only when it is called."""
+    return lambda call: _imported(path)(call)
+
+
+@cache
+def _imported(path: str) -> Callable[[Call], Outcome]:
     module, _, name = path.partition(".")
-
-    def run(call: Call) -> Outcome:
-        outcome: Outcome = getattr(import_module(f"{__package__}.commands.{module}"), name)(call)
-        return outcome
-
-    return run
+    function: Callable[[Call], Outcome] = getattr(import_module(f"{__package__}.commands.{module}"), name)
+    return function
 
 
 def _lenient(name: str, options: str = "", run: str | None = None, operands: str = "") -> Program:

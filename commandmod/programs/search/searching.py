@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from commandmod import content, limits, values
 from commandmod.content import Content, Lazy
 from commandmod.languages.effort import Effort, GaveUp
+from commandmod.once import once
 from commandmod.programs.call import Call
 from commandmod.programs.search.request import Style, Wanted
 from commandmod.programs.search.unordered import each_line, in_any_order
@@ -77,7 +77,7 @@ def finish(
     if style.named is None:
         style = style._replace(named=has_tree or len(sources) > 1)
     search = _Search(call, wanted, style, follow)
-    results = cache(lambda: [result for each in sources for result in search.results(each)])
+    results = once(lambda: [result for each in sources for result in search.results(each)])
     ordered &= not has_tree
     inputs = [each.data for each in sources if isinstance(each, File)]
     call.out("" if style.mode == "quiet" else Lazy(lambda: _output(results(), style, ordered), *inputs))
@@ -115,7 +115,7 @@ class _Search:
     def __init__(self, call: Call, wanted: Wanted | None, style: Style, follow: bool) -> None:
         self.wanted, self.style, self.follow = wanted, style, follow
         self.view, self.tick, self.effort = call.snapshot(), call.world.tick, Effort(call.world.tick)
-        self.selector = cache(self._selector)
+        self.selector = once(self._selector)
         self.bytes_read = 0
 
     def _selector(self) -> Selector | None:

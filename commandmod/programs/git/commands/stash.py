@@ -61,7 +61,10 @@ def _push(session: Session, words: Sequence[Value]) -> Outcome:
     changed = {**work.differences(head.files(), index.files), **work.differences(index.files, saved)}
     if not (others or pathspec.select(changed)):
         return None if call.options.has("staged") or (words and choice) else True
-    session.hedged |= call.options.has("patch") or _may_stop(session, pathspec.select(changed))
+    may_stop = _may_stop(session, pathspec.select(changed))
+    if may_stop and words:
+        raise GitError("git may stop halfway, with files missing")
+    session.hedged |= may_stop or call.options.has("patch")
     session.hedged |= bool(words) and _may_refuse_pathspec(session, pathspec, paths, choice)
     if not (session.hedged or call.options.has("staged")):
         for path in [*pathspec.select(changed), *(each.path for each in others)]:

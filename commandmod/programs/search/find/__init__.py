@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from functools import cache
-
 from commandmod import values
 from commandmod.content import Content, Lazy
 from commandmod.languages.effort import GaveUp, Invalid
 from commandmod.languages.find.model import ACTIONS, PRINTERS, Query
+from commandmod.once import once
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
 from commandmod.programs.search.unordered import records_of
@@ -51,7 +50,7 @@ def _checked(query: Query) -> Query:
 def _print(call: Call, query: Query, starts: list[tuple[Value, str | None]]) -> Outcome:
     view, tick = call.snapshot(), call.world.tick
 
-    @cache
+    @once
     def result() -> tuple[Outcome, Content]:
         from commandmod.programs.search.find.actions import Printer
 
