@@ -157,6 +157,7 @@ def test_the_forecast_is_exact_after(setup, line, project):
         "git clean -fd ':!*.txt'",
         "git clean -fdx '*.txt' .",
         "git mv -k lib no/where",
+        "rm -r notes; echo x > notes; ln -sf two.txt link; git stash push -- ':!lib'",
         "git stash push -u -- loose.txt nothing",
         "echo x > gone.txt; git switch --discard-changes old",
         "echo '*.txt eol=crlf' > .gitattributes; git checkout one.txt",
