@@ -8,6 +8,7 @@ from commandmod.limits import LimitExceeded
 
 STEPS = 1_000_000  # commands carried out, lines compared and matches tried, in one run of a program
 SLOW_MATCH_SECONDS = 1.0  # for all the matches of one run that take longer than ordinary ones do
+SCRIPT_CHARACTERS = 100_000  # in a script of sed or awk
 _STEPS_PER_TICK = 10_000
 
 
@@ -17,6 +18,12 @@ class Invalid(Exception):
 
 class GaveUp(Exception):
     """The result is not known: it would take too long, or might differ from the real program's."""
+
+
+def check_length(script: str) -> None:
+    """A script that is too long to read might hide any effect, so it ends the check."""
+    if len(script) > SCRIPT_CHARACTERS:
+        raise LimitExceeded("characters in a script of sed or awk", SCRIPT_CHARACTERS)
 
 
 class Effort:

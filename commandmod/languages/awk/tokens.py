@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
-from commandmod.languages.effort import GaveUp
+from commandmod.languages.effort import GaveUp, check_length
 
 _SPACE = r"(?:[ \t\r]|\\\n|#[^\n]*)*+"
 _TOKEN = (
@@ -39,6 +39,7 @@ def unescaped(text: str) -> str | None:
 
 def tokenize(program: str) -> list[Token]:
     """Raises `GaveUp` at a string or pattern that does not end."""
+    check_length(program)
     plain, regex = (re.compile(rf"{_SPACE}(?:{each}|\Z)", re.DOTALL) for each in (_TOKEN, _REGEX))
     tokens: list[Token] = []
     conditions: list[bool] = []  # for each open parenthesis, whether a statement follows it

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from commandmod.languages.effort import Invalid
+from commandmod.languages.effort import Invalid, check_length
 from commandmod.languages.posix_regex import bracket_end
 from commandmod.languages.sed.model import LAST, Address, Command, Line, Regex, Script, Substitution
 
@@ -13,7 +13,8 @@ _MOST_DIGITS = 18
 
 
 def parse_script(text: str) -> Script:
-    """Never raises: a script that sed refuses has an `error`."""
+    """A script that sed refuses has an `error`."""
+    check_length(text)
     parser = _Parser(text)
     error = None
     try:

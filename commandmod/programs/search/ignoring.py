@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from commandmod import patterns, values
+from commandmod import limits, patterns, values
 from commandmod.languages import markers
 from commandmod.programs.call import Call
 from commandmod.values import Value
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from commandmod.programs.git.ignore import IgnoreRules
 
 _MOST_GLOBS = 256
+_LONGEST_GLOB = 4096
 
 
 class Habits(NamedTuple):
@@ -133,6 +134,8 @@ def _no_rules() -> IgnoreRules:
 
 def alternatives(glob: str) -> list[str]:
     """The globs that one with `{a,b}` stands for. Past a limit, the braces match anything."""
+    if len(glob) > _LONGEST_GLOB:
+        raise limits.LimitExceeded("characters in a pattern", _LONGEST_GLOB)
     globs = [""]
     for index, piece in enumerate(re.split(r"\{([^{}]*)\}", glob)):
         options = piece.split(",") if index % 2 else [piece]

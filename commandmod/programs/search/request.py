@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 
 from commandmod import values
 from commandmod.programs.call import Call
+from commandmod.programs.search.unordered import records_of
 from commandmod.programs.text.filters import natural
 from commandmod.values import Value
 
@@ -48,7 +49,7 @@ def patterns_and_paths(call: Call) -> tuple[list[Value] | None, list[Value]]:
     """The patterns of `-e` and `-f`, or else the first operand. They are None if there is none."""
     if not call.options.has("regexp", "file"):
         return call.operands[:1] or None, call.operands[1:]
-    listed = [line for path in call.options.values("file") for line in call.input(path)[1].records()]
+    listed = [line for path in call.options.values("file") for line in records_of(call.input(path)[1], "\n")]
     return [*call.options.values("regexp"), *listed], call.operands
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 
-from commandmod import content, values
+from commandmod import content, limits, values
 from commandmod.content import Content, Shuffled, SomeOf
 from commandmod.values import Partial, Value
 
@@ -23,6 +23,8 @@ def lines_of(records: Sequence[Value], separator: str) -> Content:
 
 def records_of(source: Content, separator: str) -> Sequence[Value]:
     """The lines, as `lines_of` takes them."""
+    if isinstance(text := source.text(), str) and text.count(separator) > limits.WORDS:
+        return [values.UNKNOWN_WORDS]
     exact = source.unordered(separator)
     return source.records(separator) if exact is None else exact
 

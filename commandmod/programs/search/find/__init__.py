@@ -48,6 +48,8 @@ def _checked(query: Query) -> Query:
 
 
 def _print(call: Call, query: Query, starts: list[tuple[Value, str | None]]) -> Outcome:
+    if not is_heard(call):  # whether it can read every directory is not worth a walk
+        return False if any(call.stat(start, follow=False).exists is False for start, _ in starts) else None
     view, tick = call.snapshot(), call.world.tick
 
     @once

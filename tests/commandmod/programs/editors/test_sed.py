@@ -107,5 +107,9 @@ def test_a_script_that_may_run_commands_is_opaque(line):
     assert [each.kind for each in commandmod.parse(line).unknowns] == ["opaque"]
 
 
+def test_a_script_too_long_to_read_is_a_limit():
+    assert [each.kind for each in commandmod.parse(f"sed '{'p;' * 60_000}w out' f").unknowns] == ["limit"]
+
+
 def test_without_a_tree_each_edited_file_is_a_target():
     assert [each.path for each in commandmod.parse("sed -i -e 1d a b").file_targets] == ["a", "b"]

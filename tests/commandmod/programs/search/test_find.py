@@ -30,6 +30,7 @@ def test_an_expression_selects_what_find_selects(trial, expression):
     [
         "find . -name '*.txt' -delete",
         "find sub -delete",
+        "find nope sub || touch failed",
         r"find . -type l ! -exec test -e {} \; -delete",
         "find sub/ other -mindepth 1 -delete",
         "find . -delete",
