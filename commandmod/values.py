@@ -30,6 +30,7 @@ class Partial(NamedTuple):
     # What splitting it into words can give, if that is known: some of these.
     words: tuple[Value, ...] | None = None
     every: bool = False  # all of `words`, in an order that we don't know
+    nonzero: bool = False  # a number that is surely above 0
 
     @property
     def prefix(self) -> str:
@@ -47,6 +48,7 @@ UNKNOWN_WORDS = Partial((Hole.ANY,), repeats=True)
 UNKNOWN_NAME = Partial((Hole.NAME,))
 UNKNOWN_NUMBER = Partial((Hole.NUMBER,))
 _ONLY_TEXT = frozenset({str})
+FAILING_STATUS = Partial((Hole.NUMBER,), nonzero=True)
 _MOST_PARTS = 9  # keeps matching cheap; beyond it only the two ends are kept
 
 
@@ -148,6 +150,8 @@ def to_regex(value: Value) -> str:
 def may_equal(left: Value, right: Value) -> Outcome:
     if isinstance(left, str) and isinstance(right, str):
         return left == right
+    if (left, right) in ((FAILING_STATUS, "0"), ("0", FAILING_STATUS)):
+        return False
     for text, other in ((left, right), (right, left)):
         if isinstance(text, str) and not (text.startswith(prefix(other)) and text.endswith(suffix(other))):
             return False

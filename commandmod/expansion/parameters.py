@@ -56,6 +56,8 @@ def expand(expander: Expands, node: Parameter, quoted: bool) -> list[Piece]:
     elif node.operator == ":":
         subject.items = _slice(expander, store, subject, node)
     elif node.operator and node.operator != "*":
+        for item in subject.items if node.operator == "@" and node.operand and node.operand.constant == "P" else ():
+            store.doubt_code(item)
         change = _operation(expander, node)
         subject.items = [change(each) if is_exact([each]) else _each(change, each) for each in subject.items]
     return _pieces(store, subject, quoted)

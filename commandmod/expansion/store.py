@@ -6,10 +6,13 @@ from collections.abc import Sequence
 
 from commandmod import limits, values
 from commandmod.expansion.pieces import ExpansionError
+from commandmod.model import UnknownKind
 from commandmod.shell import variables
 from commandmod.shell.context import Context
 from commandmod.shell.state import State
 from commandmod.shell.variables import Array, Held, Variable
+from commandmod.syntax import parse_expression
+from commandmod.syntax.nodes import Parameter, Quoted
 from commandmod.values import Partial, Value
 
 _NUMBERS = frozenset({"$", "!", "RANDOM", "SRANDOM", "SECONDS", "EPOCHSECONDS", "LINENO", "BASHPID", "PPID", "UID"})
@@ -45,7 +48,8 @@ class Store:
         if name == "#":
             return count(scope.arguments)
         if name == "?":
-            return str(status) if (status := self.state.status) is not None and status >= 0 else values.UNKNOWN_NUMBER
+            status = self.state.status
+            return values.UNKNOWN_NUMBER if status is None else str(status) if status >= 0 else values.FAILING_STATUS
         if name == "PWD":
             logical = scope.directory.logical
             return logical if values.prefix(logical).startswith("/") else values.UNKNOWN
@@ -63,6 +67,7 @@ class Store:
         held = self.held(name)
         if not isinstance(held, Array):
             if subscript is None or (isinstance(held, Partial) and name not in self.state.scope.variables):
+                self._expanded_again(subscript or "")
                 return held
             held = Array({} if held is None else {0: held})
         key = self._key(held, subscript or "0")
@@ -141,8 +146,26 @@ class Store:
     def _key(self, array: Array, subscript: Value) -> int | str | None:
         if array.associative:
             return values.known(subscript)
-        index = self.number(subscript)
+        index = self.number(self._expanded_again(subscript))
         return index + int(max(array.items, default=-1)) + 1 if index is not None and index < 0 else index
+
+    def _expanded_again(self, subscript: Value) -> Value:
+        """Bash expands a subscript even where it comes from a value, as in `unset 'a[$i]'`."""
+        if not isinstance(subscript, str) or not ("$" in subscript or "`" in subscript):
+            return subscript
+        self.doubt_code(subscript)
+        texts: list[Value] = []
+        for part in parse_expression(subscript).parts:
+            plain = isinstance(part, Parameter) and not (part.prefix or part.index or part.operator)
+            held = self.held(part.name) if plain and isinstance(part, Parameter) else values.UNKNOWN
+            texts.append(part.text if isinstance(part, Quoted) else held if isinstance(held, str) else values.UNKNOWN)
+        return values.concat(*texts)
+
+    def doubt_code(self, text: Value) -> None:
+        """For a value that bash expands once more."""
+        if not isinstance(text, str) or "`" in text or "$(" in text:
+            reason = "a value is expanded a second time, which may run commands in it"
+            self.context.unknown(UnknownKind.PROGRAM, reason, self.context.source.span or (0, 0), self.state)
 
     def _dereference(self, name: str) -> str | None:
         for _ in range(8):

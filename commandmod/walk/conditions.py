@@ -57,6 +57,5 @@ def _test(expander: Expander, access: Access, test: nodes.Test) -> Outcome:
         return search(expander, left, test.right)
     right = expander.text(test.right)
     if test.operator in predicates.COMPARISONS:
-        numbers = expander.store.number(left), expander.store.number(right)
-        return predicates.compare(test.operator, *numbers)
+        return predicates.compare(test.operator, left, right, expander.store.number)
     return predicates.binary(access, test.operator, left, right)

@@ -10,8 +10,11 @@ from commandmod.shell.state import EXIT, LINE, State, compact, merge, set_aside,
 from commandmod.shell.streams import REST_OF_SCRIPT
 from commandmod.syntax import nodes
 from commandmod.syntax.nodes import Command, Word
+from commandmod.syntax.traversal import descendants
 from commandmod.values import Outcome, Value
 from commandmod.walk.base import Walk
+
+_TAKE_A_STATUS = frozenset({"[", "test", "exit", "return", "local"})
 
 
 def run_sequence(walk: Walk, node: nodes.Sequence, state: State) -> list[State]:
@@ -23,7 +26,7 @@ def in_turn(walk: Walk, commands: Sequence[Command], state: State, *, lines: boo
     going = [state]
     jumped: list[State] = []
     feeds = [pipe for pipe, data in state.pipes.items() if data is REST_OF_SCRIPT] if lines else ()
-    for command in commands:
+    for index, command in enumerate(commands, 1):
         if not going:
             walk.skip(command, jumped[-1])
             continue
@@ -31,13 +34,28 @@ def in_turn(walk: Walk, commands: Sequence[Command], state: State, *, lines: boo
         if feeds and state.pipes.get(feeds[-1]) is not REST_OF_SCRIPT:  # an earlier line may have eaten this one
             jumped.append(state.fork())
             jumped[-1].jump = EXIT
+        tested, walk.tested = walk.tested, walk.tested or (index < len(commands) and _tests_status(commands[index]))
         states, going = walk.run(command, state), []
+        walk.tested = tested
         for each in states:
             if lines and each.jump is LINE:
                 each.jump = None
             (jumped if each.jump else going).append(each)
         jumped = set_aside(jumped)
     return going + compact(jumped)
+
+
+def _tests_status(command: Command) -> bool:
+    """Whether it starts by testing or keeping `$?`, so that the status before it is worth working out."""
+    if isinstance(command, nodes.If | nodes.AndOr):
+        return _tests_status(command.branches[0][0] if isinstance(command, nodes.If) else command.first)
+    if isinstance(command, nodes.Simple):
+        if command.words and getattr(command.words[0], "constant", None) not in _TAKE_A_STATUS:
+            return False
+    elif not isinstance(command, nodes.Case | nodes.Conditional):
+        return False
+    words = command.subject if isinstance(command, nodes.Case) else command
+    return any(isinstance(node, nodes.Parameter) and node.name == "?" for node in descendants(words))
 
 
 def run_and_or(walk: Walk, node: nodes.AndOr, state: State) -> list[State]:

@@ -122,4 +122,5 @@ def _covers(unknown, path):
     if unknown.target.accesses == {"read"}:
         return False
     below = "(/.*)?" if unknown.target.recursive else ""
-    return re.fullmatch(values.to_regex(unknown.target.path) + below, path, re.DOTALL) is not None
+    shape = re.sub(r"/(\\\./|/)+", "/", values.to_regex(unknown.target.path)).removesuffix(r"/\.").removesuffix("/")
+    return re.fullmatch(shape + below, path, re.DOTALL) is not None

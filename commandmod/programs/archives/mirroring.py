@@ -121,7 +121,10 @@ class Mirror:
     def _lands_in_itself(self, source: Source) -> bool:
         """rsync lists as it goes, so it may then meet its own copies."""
         mine, theirs = self.call.stat(source.path).physical, self.call.stat(self.destination).physical
-        return self.deep and not self.filters.rules and f"{theirs}".startswith(f"{mine}/")
+        if not (self.deep and mine and theirs and theirs.startswith(f"{mine}/")):
+            return False
+        steps = [*filter(None, [str(source.name)]), *theirs[len(mine) + 1 :].split("/")]
+        return all(self.filters.takes("/".join(steps[:end]), True) for end in range(1, len(steps) + 1))
 
     def _may_lose(self, source: Source) -> bool:
         """Where the source and the destination overlap, a file may be deleted before it is read."""

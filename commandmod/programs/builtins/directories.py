@@ -37,6 +37,8 @@ def _destination(call: Call, path: Value) -> tuple[Outcome, Directory]:
         return True, call.cwd
     if Store(call.context, call.state).setting("CDPATH") and not values.prefix(path).startswith(("/", "./", "../")):
         return None, directory.LOST
+    if call.state.scope.option("cdable_vars") is not False and not call.stat(path).is_a(Kind.DIRECTORY):
+        return None, directory.LOST
     chosen = call.options.last("L", "P")
     return enter(
         call.world, call.cwd, path, logically=chosen == "L" or not (chosen or call.state.scope.option("physical"))

@@ -7,7 +7,7 @@ from commandmod.expansion.store import Store
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
 from commandmod.shell import directory
-from commandmod.shell.state import EXIT, RETURN, Jump
+from commandmod.shell.state import EXIT, FAILED, RETURN, Jump
 from commandmod.values import Outcome, Value
 
 
@@ -21,6 +21,8 @@ def _leave(call: Call) -> Outcome:
     call.state.jump = RETURN if call.name == "return" else EXIT
     if not call.words:
         return call.finish(call.state.status)
+    if call.words[0] == values.FAILING_STATUS:
+        return call.finish(FAILED)
     number = _count(call.words[0])
     return call.finish(None if number is None else number % 256)
 

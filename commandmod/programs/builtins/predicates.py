@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import operator
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from itertools import product
 
 from commandmod import content, values
 from commandmod.expansion.store import Store, is_exact
@@ -26,7 +27,9 @@ class _Malformed(Exception):
 
 def unary(access: Access, name: str, operand: Value) -> Outcome:
     if name in ("-n", "-z"):
-        filled = operand == values.UNKNOWN_NUMBER or (isinstance(operand, Partial) and operand.every)
+        filled = operand in (values.UNKNOWN_NUMBER, values.FAILING_STATUS) or (
+            isinstance(operand, Partial) and operand.every
+        )
         empty = False if filled else values.may_equal(operand, "")
         return empty if name == "-z" else values.negate(empty)
     if name == "-v":
@@ -71,8 +74,13 @@ def binary(access: Access, name: str, left: Value, right: Value) -> Outcome:
     return name != "-ef" and (first if name == "-nt" else second).exists
 
 
-def compare(name: str, left: int | None, right: int | None) -> Outcome:
-    return None if left is None or right is None else bool(COMPARISONS[name](left, right))
+def compare(name: str, left: Value, right: Value, number: Callable[[Value], int | None]) -> Outcome:
+    """A failing status is tried with each value that it may have."""
+    sides = [range(1, 256) if each == values.FAILING_STATUS else [number(each)] for each in (left, right)]
+    return values.agreed(
+        None if first is None or second is None else bool(COMPARISONS[name](first, second))
+        for first, second in product(*sides)
+    )
 
 
 def _test(call: Call) -> Outcome:
@@ -106,7 +114,7 @@ def _by_count(call: Call, words: Sequence[Value]) -> Outcome:
             return unary(call, "-n", word)
         case [left, str(name), right] if name in _BINARY:
             if name in COMPARISONS:
-                return compare(name, _integer(left), _integer(right))
+                return compare(name, left, right, _integer)
             return binary(call, name, left, right)
         case [left, "-a" | "-o" as name, right]:
             return _combine(name, [unary(call, "-n", left), unary(call, "-n", right)])
