@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from commandmod.values import Outcome
 
 
-@frozen
+@frozen(cache_hash=True)
 class Program:
     """A program's options and operands, and so what it does to files.
 

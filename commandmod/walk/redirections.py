@@ -66,6 +66,11 @@ class _Redirections:
 
     def apply_apart(self, redirects: Sequence[Redirect]) -> bool:
         """What their expansions assign is lost, and an error in one ends only the command."""
+        if all(
+            each.target.constant is not None and not (each.heredoc or isinstance(each.descriptor, str))
+            for each in redirects
+        ):
+            return self.apply(redirects)
         variables, exits = self.state.scope.variables.copy(), self.walk.exits
         self.walk.exits = []
         try:
@@ -103,7 +108,7 @@ class _Redirections:
         if operator == "<<<":
             return self._feed(redirect, values.concat(expander.text(redirect.target), "\n"))
         words = expander.words(redirect.target)
-        if not words or sum(is_exact([word]) for word in words) > 1:
+        if not words or (words[1:] and sum(is_exact([word]) for word in words) > 1):
             return False  # "ambiguous redirect"
         if len(words) > 1:
             outcomes = [self._open(redirect, values.single(word), optional=True) for word in words]

@@ -16,6 +16,7 @@ from commandmod.walk.base import Walk
 from commandmod.walk.scripts import run_script
 from commandmod.walk.traps import inherited, leave_shell
 
+_ONLY_PRINT = frozenset({"head", "tail", "grep", "wc", "cut", "tr", "nl", "cat"})
 _RUNNING = "background"  # in memory: the state before the jobs that have not been waited for
 
 
@@ -60,8 +61,11 @@ def _run_stages(walk: Walk, commands: tuple[Command, ...], state: State) -> list
     first_read = walk.piped.start if walk.piped else state.world.read_count()
     statuses = []
     inputs: dict[int, Stream] = {}
+    heard = tested or not _ends_in_the_terminal(walk, commands, state)
     for command, pipe in zip(commands, pipes, strict=False):
-        state = merge(subshell(walk, state, partial(walk.run, command), {**inputs, 1: pipe}))
+        if not heard:
+            state.pipes[pipe] = content.UNKNOWN_CONTENT
+        state = merge(subshell(walk, state, partial(walk.run, command), {**inputs, 1: pipe if heard else Edge.OUTSIDE}))
         statuses.append(state.status)
         inputs, walk.piped = {0: pipe}, range(first_read, state.world.read_count())
     walk.tested = tested
@@ -81,6 +85,22 @@ def _run_stages(walk: Walk, commands: tuple[Command, ...], state: State) -> list
             elif None in statuses or any(unread):
                 each.status = None
     return states
+
+
+def _ends_in_the_terminal(walk: Walk, commands: tuple[Command, ...], state: State) -> bool:
+    """As in `… | head -5`: nothing depends on what the pipes carry, so the stages need not describe their output."""
+    scope = state.scope
+    if not isinstance(state.stream(1), Edge) or scope.functions or scope.options or scope.traps or walk.programs:
+        return False
+    return all(
+        isinstance(each, nodes.Simple)
+        and each.words
+        and not (each.redirects or each.assignments)
+        and all(isinstance(word, nodes.Word) and word.constant is not None for word in each.words)
+        and isinstance(name := each.words[0], nodes.Word)
+        and name.constant in _ONLY_PRINT
+        for each in commands[1:]
+    )
 
 
 def run_background(walk: Walk, node: nodes.Background | nodes.Coproc, state: State) -> list[State]:
