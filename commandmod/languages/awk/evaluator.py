@@ -21,7 +21,7 @@ _COMPARISONS = {
     ">=": operator.ge,
 }
 _ENDS = (";", "\n", "}", "")
-_MOST_TOKENS = 500
+_MOST_TOKENS = 300
 
 Test = Callable[[], bool]
 Text = Callable[[], str]
@@ -35,6 +35,12 @@ def evaluate(tokens: list[Token], variables: Mapping[str, str], text: str, effor
     machine = _Machine(variables, effort)
     machine.run(_Compiler(tokens, machine).rules(), text)
     return "".join(machine.printed)
+
+
+def _recased(text: str, *, upper: bool) -> str:
+    if not text.isascii():
+        raise GaveUp("case depends on the locale")
+    return text.upper() if upper else text.lower()
 
 
 class _Machine:
@@ -149,6 +155,12 @@ class _Compiler:
         if self._accept("$"):
             number = self._number()
             return lambda: self.machine.field(number())
+        if (name := self._peek().text) in ("toupper", "tolower"):
+            self._take()
+            self._expect("(")
+            inner = self._text()
+            self._expect(")")
+            return lambda: _recased(inner(), upper=name == "toupper")
         token = self._peek()
         if (string := self.machine.variables.get(token.text, token.string)) is not None:
             self._take()

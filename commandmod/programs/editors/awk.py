@@ -5,13 +5,14 @@ from __future__ import annotations
 from commandmod import content, values
 from commandmod.content import Content
 from commandmod.languages import markers
-from commandmod.languages.awk.reach import Reach, reaches
+from commandmod.languages.awk.reaching import reaches
 from commandmod.languages.awk.tokens import Token, tokenize, unescaped
 from commandmod.languages.effort import Effort, GaveUp
-from commandmod.manner import Manner
+from commandmod.languages.reach import Reach
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
 from commandmod.programs.editors.in_place import edited, rewrite
+from commandmod.programs.editors.reaching import follow
 from commandmod.values import Outcome, Value
 from commandmod.world import Kind
 
@@ -40,8 +41,7 @@ def _awk(call: Call) -> Outcome:
     found = [Reach("other")] if tokens is None else list(reaches(tokens))
     if not options.only(*_PLAIN_OPTIONS, "mode") or any(name not in _IN_PLACE for name in options.values("include")):
         found.append(Reach("other"))
-    for reach in dict.fromkeys(found):
-        _follow(call, reach)
+    follow(call, found)
     reason = next((_REASONS[reach.kind] for reach in found if reach.kind != "read"), None)
     return call.opaque(f"its program {reason}") if reason else outcome
 
@@ -78,16 +78,6 @@ def _reads_input(tokens: list[Token] | None) -> bool:
     texts = [token.text for token in tokens or () if token.text != "\n"]
     alone = texts[:2] == ["BEGIN", "{"] and texts.count("{") == 1 and texts[-1] == "}"
     return not alone or "getline" in texts
-
-
-def _follow(call: Call, reach: Reach) -> None:
-    if reach.kind in ("write", "append"):
-        call.write(reach.what, None, append=reach.kind == "append", manner=Manner(optional=True))
-    elif reach.kind == "read":
-        call.read(reach.what)
-    elif reach.kind == "run" and isinstance(reach.what, str):
-        with call.maybe():
-            call.run(["sh", "-c", reach.what], stdin=content.UNKNOWN_CONTENT)
 
 
 class _Program:

@@ -12,7 +12,10 @@ from commandmod.values import Outcome, Value
 from commandmod.world import Kind
 
 # A command of ed or ex that saves, perhaps under a name. It may be a line of inserted text, so it is only possible.
-_SAVE = r"(?m)(?:^|\|)[ :+]*+[-+%\d,.$;]*+(?:w|W|wq|write|x|xit|wq?a|xa|up|update|sav|saveas)!?(?: ++(>>)? *+([^\s!|]++))? *+$"
+_SAVE = (
+    r"(?m)(?:^|\|)[ :+]*+[-+%\d,.$;]*+(?:w|W|wq|write|x|xit|wq?a|xa|up|update|sav|saveas)!?"
+    r"(?: ++(>>)? *+([^\s!|]++))? *+$"
+)
 _MAYBE = Manner(optional=True)
 
 

@@ -7,10 +7,12 @@ from collections.abc import Sequence
 
 from commandmod import content, values
 from commandmod.content import Content
+from commandmod.languages import markers
 from commandmod.languages.perl import Loop, Statement, compiles, parse_filter, run_filter
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
 from commandmod.programs.editors.in_place import backup_path, edited, rewrite
+from commandmod.programs.editors.reaching import follow
 from commandmod.values import Outcome, Value
 from commandmod.world import Kind
 
@@ -60,7 +62,7 @@ def _perl(call: Call) -> Outcome:
     if not switches.code:
         if given.keys() & {"v", "V", "h"} or call.words == ["--version"]:
             return None
-        if paths and call.input(paths[0])[0] is False and "S" not in given:
+        if paths and paths[0] != "-" and call.input(paths[0])[0] is False and "S" not in given:
             return False
         paths = paths[1:]
     statements = _statements(switches)
@@ -74,9 +76,16 @@ def _perl(call: Call) -> Outcome:
         call.out(content.concatenate(*(_filtered(call, each, statements, loop, len(sources)) for each in sources)))
         outcome = True
     if statements is None:
+        from commandmod.languages.perl_calls import reaches
+
+        follow(call, reaches(markers.filled(values.join("\n", switches.code or _piped_script(call, switches)), "$_")))
         return call.opaque()
     call.complain()
     return outcome if loop else None
+
+
+def _piped_script(call: Call, switches: _Switches) -> list[Value]:
+    return [call.stdin().text()] if switches.operands[:1] in ([], ["-"]) else []
 
 
 def _statements(switches: _Switches) -> list[Statement] | None:
@@ -133,6 +142,7 @@ PROGRAMS = (
         order="first",
         run=_perl,
         lenient=True,
-        summary="`-i` rewrites its files. Exact for one-liners of `s///`, `print` and `next`; others are opaque.",
+        summary="`-i` rewrites its files. Exact for one-liners of `s///`, `print` and `next`; others are opaque, "
+        "with what `open`, `unlink`, `rename` and `system` name in plain strings.",
     ),
 )

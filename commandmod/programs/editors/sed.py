@@ -10,6 +10,7 @@ from commandmod import content, values
 from commandmod.content import Content, Lazy
 from commandmod.languages import markers
 from commandmod.languages.effort import Effort, GaveUp, Invalid
+from commandmod.languages.reach import Reach
 from commandmod.languages.sed.model import Regex
 from commandmod.languages.sed.parser import parse_script
 from commandmod.manner import Manner
@@ -17,6 +18,7 @@ from commandmod.once import once
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
 from commandmod.programs.editors.in_place import backup_path, rewrite
+from commandmod.programs.editors.reaching import follow
 from commandmod.programs.search.unordered import each_line
 from commandmod.programs.text.filters import is_heard
 from commandmod.values import Hole, Outcome, Value
@@ -48,6 +50,8 @@ def _sed(call: Call) -> Outcome:
         return False
     outcome = editor.edit(paths, suffix) if in_place else editor.filter(paths)
     if editor.script.executes or editor.script.error:
+        commands = (each.text for each in editor.script.commands if each.name == "e" and each.text and editor.known)
+        follow(call, (Reach("run", command) for command in commands))
         return call.opaque("its script runs commands" if editor.script.executes else "its script is not known")
     return outcome if editor.exact and not editor.bsd else None
 

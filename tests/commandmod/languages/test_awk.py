@@ -2,7 +2,7 @@ import pytest
 
 from commandmod import values
 from commandmod.languages.awk.evaluator import evaluate
-from commandmod.languages.awk.reach import reaches
+from commandmod.languages.awk.reaching import reaches
 from commandmod.languages.awk.tokens import tokenize
 from commandmod.languages.effort import Effort, GaveUp
 from tests.commandmod.languages.referee import needs, real
@@ -15,7 +15,17 @@ TEXT = "alpha one\n  beta,two  22\n\ngamma,\tb"
 @pytest.mark.parametrize(
     "program",
     [
-        *["1", "NF", "{print $1}", '{print $NF, NR ":" x}', "NR==2", "NR>1 && NF<3 || /one/", "!/a/", '$1=="alpha"'],
+        *[
+            "1",
+            "NF",
+            "{print toupper($1), tolower(x)}",
+            "{print $1}",
+            '{print $NF, NR ":" x}',
+            "NR==2",
+            "NR>1 && NF<3 || /one/",
+            "!/a/",
+            '$1=="alpha"',
+        ],
         *["$2 ~ /^t/ {print $1}", '{gsub(/a+/, "<&>")} 1', '/beta/ {next} {sub(/a/, ""); print}'],
     ],
 )

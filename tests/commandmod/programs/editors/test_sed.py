@@ -67,6 +67,7 @@ def test_the_forecast_is_what_sed_does(trial, line):
         "sed -i .bak s/a/b/ a.txt",
         'sed -i "s/a/$RANDOM/" a.txt',
         "sed -i l a.txt",
+        "sed '1e rm b.txt' a.txt",
         "sed -i 's/a{/b/' -E a.txt",
         "sed -s -n '$p' a.txt b.txt > out",
         "sed --posix -i N a.txt",

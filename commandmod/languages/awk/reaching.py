@@ -1,22 +1,17 @@
-"""What an awk program may do besides reading its input and printing."""
+"""Finds the redirections, pipes and calls by which an awk program reaches beyond its input and output."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import Literal, NamedTuple
 
 from commandmod import values
 from commandmod.languages.awk.tokens import END, Token
+from commandmod.languages.reach import Reach
 from commandmod.values import Hole, Value
 
 _ENDS = ("", "\n", ";", "}")
 _STANDARD = ("/dev/stdout", "/dev/stderr", "/dev/null", "/dev/tty", "-")
 _LONGEST_EXPRESSION = 100  # tokens
-
-
-class Reach(NamedTuple):
-    kind: Literal["read", "write", "append", "run", "other"]
-    what: Value = values.UNKNOWN  # a path or a command
 
 
 def reaches(tokens: list[Token]) -> Iterator[Reach]:

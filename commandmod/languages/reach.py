@@ -1,0 +1,12 @@
+"""What a script may do besides reading its input and printing."""
+
+from __future__ import annotations
+
+from typing import Literal, NamedTuple
+
+from commandmod.values import UNKNOWN, Value
+
+
+class Reach(NamedTuple):
+    kind: Literal["read", "write", "append", "remove", "run", "other"]
+    what: Value = UNKNOWN  # a path or a command
