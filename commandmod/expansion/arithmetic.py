@@ -50,7 +50,7 @@ _BINARY = {symbol: (level, apply) for level, table in enumerate(_LEVELS) for sym
 class Variables(Protocol):
     """A reference is a name, perhaps with a subscript."""
 
-    def get(self, reference: str) -> Value | None: ...
+    def operand(self, reference: str) -> Value | None: ...
 
     def put(self, reference: str, value: Value) -> None: ...
 
@@ -193,7 +193,7 @@ class _Evaluation:
     def _load(self, reference: str) -> int | None:
         if self.live is False or _UNKNOWN_NAME in reference:
             return None
-        value = self.variables.get(reference)
+        value = self.variables.operand(reference)
         return evaluate(value, self.variables, self.depth + 1) if value else 0
 
     def _store(self, reference: str, number: int | None) -> int | None:

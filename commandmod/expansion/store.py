@@ -63,6 +63,16 @@ class Store:
         """The value of `name` or `name[subscript]`; None if it is unset."""
         return self.item(*split_reference(reference))
 
+    def operand(self, reference: str) -> Value | None:
+        """As `get`, for arithmetic, which `set -u` also guards."""
+        value, scope = self.get(reference), self.state.scope
+        if scope.option("nounset") is not False and "[" not in reference:
+            if value is None and scope.option("nounset"):
+                raise ExpansionError(fatal=True)
+            if value is None or (value == values.UNKNOWN and scope.variable(reference) is variables.OUTER):
+                self.context.may_exit(self.state)
+        return value
+
     def item(self, name: str, subscript: Value | None = None) -> Value | None:
         held = self.held(name)
         if not isinstance(held, Array):

@@ -20,7 +20,8 @@ _make = tuple.__new__  # a NamedTuple's own constructor takes three times as lon
 
 def read_plain_words(source: Source) -> list[Word]:
     """The words that come next, for as long as they are as plain as most arguments are."""
-    match, text, found = _NEXT_PLAIN_WORD.match, source.text, []
+    match, text = _NEXT_PLAIN_WORD.match, source.text
+    found: list[Word] = []
     while source.parent is None and len(found) < source.job.pieces_left and (word := match(text, source.pos)):
         kind = word.lastindex or 0
         start, source.pos = word.span(kind)

@@ -10,6 +10,7 @@ from commandmod.shell.state import EXIT, LINE, State, compact, merge, set_aside,
 from commandmod.shell.streams import REST_OF_SCRIPT
 from commandmod.syntax import nodes
 from commandmod.syntax.nodes import Command, Word
+from commandmod.syntax.simple import bare_text
 from commandmod.syntax.traversal import descendants
 from commandmod.values import Outcome, Value
 from commandmod.walk.base import Walk
@@ -50,7 +51,7 @@ def _tests_status(command: Command) -> bool:
     if isinstance(command, nodes.If | nodes.AndOr):
         return _tests_status(command.branches[0][0] if isinstance(command, nodes.If) else command.first)
     if isinstance(command, nodes.Simple):
-        if command.words and getattr(command.words[0], "constant", None) not in _TAKE_A_STATUS:
+        if command.words and not (isinstance(first := command.words[0], Word) and bare_text(first) in _TAKE_A_STATUS):
             return False
     elif not isinstance(command, nodes.Case | nodes.Conditional):
         return False
@@ -99,7 +100,7 @@ def _branch(walk: Walk, body: Command, chosen: State | None, nearby: State) -> l
 def run_case(walk: Walk, node: nodes.Case, state: State) -> list[State]:
     subject = Expander(walk, state).text(node.subject)
     done: list[State] = []
-    pending = state.end(True)  # still looking for an arm
+    pending = [state]  # still looking for an arm
     falling: list[State] = []  # after `;&`
     for arm in node.arms:
         walk.step(state)
@@ -113,6 +114,9 @@ def run_case(walk: Walk, node: nodes.Case, state: State) -> list[State]:
             (done if each.jump or arm.terminator == ";;" else falling if arm.terminator == ";&" else pending).append(
                 each
             )
+    resumed = any(arm.terminator == ";;&" for arm in node.arms)  # then the status may be that of an arm
+    for each in pending:
+        each.status = None if resumed and each.status != 0 else 0
     return compact(done + falling + pending)
 
 

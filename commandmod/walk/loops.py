@@ -107,7 +107,9 @@ def _run_items(loop: _Loop, name: str, items: Sequence[Value], first: State) -> 
             state.scope.variables[name] = variables.any_of(choices)
         return loop.run_body(state)
 
-    state: State | None = first.end(True)[0]
+    if not items or not is_exact(items[:1]):  # with no round it succeeds; the first round still sees the earlier `$?`
+        first.status = None if items and first.status != 0 else 0
+    state: State | None = first
     for index, item in enumerate(items):
         if state is None:
             break
@@ -124,14 +126,18 @@ def _run_items(loop: _Loop, name: str, items: Sequence[Value], first: State) -> 
 
 
 def run_while(walk: Walk, node: nodes.While, state: State) -> list[State]:
-    loop = _Loop(walk, node.body)
+    loop, started = _Loop(walk, node.body), False
 
     def one_round(state: State) -> State | None:
+        nonlocal started
+        status, started = state.status if started else 0, True  # a loop ends with the status of its last round
         walk.loops += 1
         succeeded, failed, jumped = split(walk.test(node.condition, state))
         walk.loops -= 1
         going, leaving = (failed, succeeded) if node.until else (succeeded, failed)
-        loop.done += leaving.end(True) if leaving else []
+        if leaving:
+            leaving.status = status
+            loop.done.append(leaving)
         states = [each for each in (loop.sort_out(jumped), going and loop.run_body(going)) if each]
         return merge(states) if states else None
 
@@ -149,7 +155,7 @@ def run_arithmetic_for(walk: Walk, node: nodes.ArithmeticFor, state: State) -> l
         endless = all(isinstance(part, nodes.Literal | nodes.Quoted) and not part.text.strip() for part in parts)
         number = 1 if endless else Expander(walk, state).number(node.condition)
         if not number:
-            loop.done += (state.fork() if number is None else state).end(True)
+            loop.done.append(state.fork() if number is None else state)
         again = loop.run_body(state) if number != 0 else None
         if again:
             Expander(walk, again).number(node.step)
@@ -157,6 +163,7 @@ def run_arithmetic_for(walk: Walk, node: nodes.ArithmeticFor, state: State) -> l
 
     parts = node.condition.parts
     Expander(walk, state).number(node.setup)
+    state.end(True)
     return loop.finish(loop.repeat(state, one_round))
 
 

@@ -94,6 +94,8 @@ class Edit:
             there = self.overlay.at(location + suffix)
             alone = len(admission.going) == 1 and not admission.staying
             self.overlay.put(location + suffix, old if alone else merge([old, there]))
+            if isinstance(old, File):  # it may be open
+                self.ledger.names.setdefault(old, []).append(location + suffix)
             kind = ChangeKind.MODIFY if there else ChangeKind.CREATE
             self.record(location + suffix, kind, old, sure=sure and alone)
 

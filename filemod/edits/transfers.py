@@ -146,7 +146,9 @@ def _land_at(
 ) -> Outcome:
     manner, overlay, branch = edit.manner, edit.overlay, edit.branch
     moving, is_folder = manner.transfer == "move", isinstance(option, Folder)
-    if manner.transfer != "symlink" and _is_same(edit, location, option, place):
+    same = manner.transfer != "symlink" and _is_same(edit, location, option, place)
+    weak = weak or same is None
+    if same:
         return manner.existing == "skip" or (manner.transfer == "hardlink" and location != place.location and None)
     into_itself = is_folder and within(place.location, location)
     if into_itself and moving:
@@ -177,14 +179,11 @@ def _land_at(
     return False if into_itself else admission.outcome
 
 
-def _is_same(edit: Edit, location: str, option: File | Link | Folder, place: Place) -> bool:
+def _is_same(edit: Edit, location: str, option: File | Link | Folder, place: Place) -> Outcome:
     if place.location == location or place.node is option:
         return True
-    return (
-        isinstance(option, Link)
-        and isinstance(place.node, File)
-        and edit.branch.stat(location).physical == place.location
-    )
+    leads_there = isinstance(option, Link) and edit.branch.stat(location).physical == place.location
+    return values.agreed(each is option or (leads_there and isinstance(each, File)) for each in options(place.node))
 
 
 def _merge_into(edit: Edit, location: str, folder: Folder, landing: str, *, weak: bool) -> Outcome:

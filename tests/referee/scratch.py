@@ -101,7 +101,7 @@ class Scratch:
     def hand_over(self):
         """Only after the forecast, since git refuses to read another user's repository."""
         if self.user:
-            for folder, folders, files in os.walk(self.base):
+            for folder, folders, files in os.walk(self.top):
                 for name in (".", *folders, *files):
                     os.lchown(os.path.join(folder, name), self.user.pw_uid, self.user.pw_gid)
 

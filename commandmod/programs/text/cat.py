@@ -15,18 +15,25 @@ def _cat(call: Call) -> Outcome:
     if options.only("u"):
         return values.all_succeed(_copy(call, path) for path in call.operands or ["-"])
     outcome, parts = call.inputs(call.operands)
+    if any(may_be_own_output(call, data, path) for data, path in zip(parts, call.operands or ["-"], strict=True)):
+        return _skip_or_loop(call)
     call.out(content.derive(lambda data: _formatted(data, options), content.concatenate(*parts)))
     return outcome
 
 
 def _copy(call: Call, path: Value) -> Outcome:
     outcome, data = call.input(path)
-    if may_be_own_output(call, data, path):  # GNU cat skips such a file, and others copy it until the disk is full
-        with call.maybe():
-            call.out(None)
-        return None
+    if may_be_own_output(call, data, path):
+        return _skip_or_loop(call)
     call.out(data)
     return outcome
+
+
+def _skip_or_loop(call: Call) -> Outcome:
+    """GNU cat skips an input that is its own output, and others copy it until the disk is full."""
+    with call.maybe():
+        call.out(None)
+    return None
 
 
 def _formatted(data: bytes, options: Arguments) -> bytes | None:
