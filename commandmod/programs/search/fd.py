@@ -71,6 +71,8 @@ def _search(commands: list[Command], call: Call) -> Outcome:
         )
         return None
     paths = manageable(finder.paths(""))
+    if options.has("follow"):  # its commands run side by side, so one may get through a link before another removes it
+        paths = [values.repeated(path) for path in reversed(paths)]
     with whatever_the_order(call, several=len(paths) > 1):
         outcomes = [_run(call, batched, words, paths) for batched, words in commands if paths]
     for _, words in () if paths else commands:

@@ -131,6 +131,10 @@ def test_after_an_opaque_step_the_names_are_known_by_their_shape(trial, search):
     assert trial.unknown_targets(f"make; {search} | xargs rm") == {"sub/….md"}
 
 
+def test_fd_may_get_through_a_link_before_it_removes_it(trial):
+    assert any(change.endswith("outside/o.txt") for change in trial.changes("fd -L -x rm"))
+
+
 def test_rg_is_opaque_only_when_it_runs_a_program():
     assert [each.kind for each in commandmod.parse("rg --pre cat x").unknowns] == ["opaque"]
     assert commandmod.parse("rg --frobnicate x").unknowns == ()
