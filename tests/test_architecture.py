@@ -4,17 +4,17 @@ import ast
 import subprocess
 import sys
 from graphlib import TopologicalSorter
-from pathlib import Path
 
 import pytest
 
-ROOT = Path(__file__).parents[1]
+from tests.support.checkout import ROOT
+
 PACKAGES = ("grounding", "commandmod", "filemod", "guardcheck")
 # Archives are read from bytes in memory; `import_module` loads declarations on demand.
 PURE_LIBRARIES = set(
     """__future__ abc ast attrs base64 bashlex binascii bisect bz2 collections contextlib difflib enum fnmatch functools
     gzip hashlib heapq importlib io itertools json lzma math operator posixpath re regex shlex stat string struct sys
-    tarfile types typing unicodedata urllib.parse warnings zipfile zlib""".split()  # noqa: SIM905
+    tarfile types typing unicodedata urllib.parse warnings zipfile zlib""".split()
 )
 # Each folder of commandmod may import only those before it.
 LAYERS = ("syntax", "languages", "shell", "expansion", "programs", "walk")
@@ -79,5 +79,5 @@ kinds = {str(unknown.kind) for line in lines for unknown in commandmod.parse(lin
 print(events, "internal" in kinds)
 """
     lines = ROOT / "fixtures/lines/exact.txt"
-    done = subprocess.run([sys.executable, "-c", watcher, lines], cwd=ROOT, capture_output=True, text=True)
+    done = subprocess.run([sys.executable, "-E", "-c", watcher, lines], cwd=ROOT, capture_output=True, text=True)
     assert (done.stdout, done.stderr) == ("[] False\n", "")

@@ -127,9 +127,8 @@ def test_whether_a_files_bytes_survive(project, line, survives):
     assert forecast(project, line).tree.survives(f"{project}/docs/api.md") is survives
 
 
-@repositories.needs_git
 def test_unknowns_in_a_committed_script_are_opaque_until_it_is_edited(project, monkeypatch):
-    repositories.isolate(monkeypatch, project.parent)
+    monkeypatch.setenv("HOME", str(project.parent))
     (project / "build.sh").write_text('rm a.md "$OUT"\nf() { f; }; f\n')
     repositories.run(project, "git init -q && git add . && git commit -qm one", home=project.parent)
     found = forecast(project, "bash build.sh; rm b.md")

@@ -5,7 +5,6 @@ import pytest
 import commandmod
 from commandmod import Effect, PayloadKind
 from grounding import Citation, FileCommand
-from tests.support.real_programs import trial  # noqa: F401
 
 
 def test_a_target_holds_the_parsed_call_under_its_directory():
@@ -70,7 +69,7 @@ def test_a_call_that_cannot_work_has_no_target(line):
         "sr-file write a.txt --content x --content y || touch refused",
     ],
 )
-def test_the_forecast_is_what_the_program_does(trial, line):  # noqa: F811
+def test_the_forecast_is_what_the_program_does(trial, line):
     if not trial.scratch.has("sr-file"):
         pytest.skip("the referee's user can't run Python")
     trial.assert_exact(line)

@@ -2,16 +2,17 @@
 
 import json
 import os
-import re
 import resource
+import runpy
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
 from commandmod import limits
 from guardcheck import Guard
+from tests.support.checkout import ROOT
+from tests.support.environment import environment
 
 POLICY = 'version = 1\n[[file]]\nid = "keep"\npaths = ["kept/**"]\non = ["modify", "delete"]\nverdict = "deny"\n'
 PAST_A_LIMIT = {
@@ -60,7 +61,7 @@ def check(project):
 
     command = [sys.executable, "-m", "guardcheck", "--batch"]
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
-    with subprocess.Popen(command, cwd=project, env={"HOME": str(project / "home")}, preexec_fn=cap, **pipes) as guard:
+    with subprocess.Popen(command, cwd=project, env=environment(project / "home"), preexec_fn=cap, **pipes) as guard:
 
         def report(line):
             print(json.dumps({"command": line}), file=guard.stdin, flush=True)
@@ -74,8 +75,7 @@ def test_the_limit_is_named_and_earlier_findings_count(check, name):
     line, limit = PAST_A_LIMIT[name]
     report = check(line)
     assert report["verdict"] == "ask"
-    # On a machine that is busy enough, the deadline comes first.
-    assert any(each["kind"] == "limit" and re.search(f"{limit}|seconds", each["reason"]) for each in report["unknowns"])
+    assert any(each["kind"] == "limit" and limit in each["reason"] for each in report["unknowns"])
     if len(line) < limits.LINE_CHARACTERS:
         assert check(f"rm kept/a\n{line}")["verdict"] == "deny"
 
@@ -118,6 +118,7 @@ def test_a_folder_that_vanishes_during_the_check_is_empty(project, monkeypatch):
 
 
 def test_the_table_of_limits_is_current():
-    page = (Path(__file__).parents[2] / "docs/limits.md").read_text()
-    stated = {name: value for name, value in vars(limits).items() if name.isupper() and name != "CHOICES"}
+    page = (ROOT / "docs/limits.md").read_text()
+    shipped = runpy.run_path(limits.__file__)  # this process's deadline has been put off
+    stated = {name: value for name, value in shipped.items() if name.isupper() and name != "CHOICES"}
     assert not [name for name, value in stated.items() if f"| {int(value):,}" not in page]

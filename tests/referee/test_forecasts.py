@@ -6,11 +6,10 @@ from hypothesis import HealthCheck, given, settings
 from tests.referee.judge import FAULTS, Claim, Entry, judge
 from tests.referee.lines import lines
 from tests.referee.trial import Referee
-from tests.support.real_programs import trial  # noqa: F401
 
 
 @pytest.fixture(scope="module")
-def referee(trial):  # noqa: F811
+def referee(trial):
     if not trial.scratch.has_gnu_tools():
         pytest.skip("needs bash 5.2 or later, and GNU's coreutils, sed and findutils")
     return Referee(trial.scratch)

@@ -1,9 +1,9 @@
-"""A scratch project with its own home folder, and payloads in the shape of each harness."""
+"""A project with a policy for the hooks to enforce, and payloads in the shape of each harness."""
 
 import json
-import subprocess
 import sys
-from pathlib import Path
+
+from tests.support.projects import Project
 
 HARNESSES = ("claude", "codex", "gemini", "cursor", "copilot")
 POLICY = """\
@@ -51,27 +51,12 @@ FILES = {
 FORBIDDEN, QUESTIONABLE, HARMLESS = "cd migrations && rm 001.sql", "echo 'replicas: 2' > deploy.yml", "touch made.txt"
 
 
-class Project:
-    def __init__(self, folder, name="project"):
-        self.root, self.home = Path(folder).resolve() / name, Path(folder).resolve() / "home"
-        self.home.mkdir(exist_ok=True)
-        self.environment = {"PATH": "/usr/bin:/bin", "HOME": str(self.home)}
+class HookedProject(Project):
+    """A project with those files, where `guard-check` runs in a process of its own, as a harness starts it."""
+
+    def __init__(self, base, name="project"):
+        super().__init__(base, name)
         self.write(FILES)
-
-    def write(self, files):
-        for name, text in files.items():
-            (self.root / name).parent.mkdir(parents=True, exist_ok=True)
-            (self.root / name).write_bytes(text if isinstance(text, bytes) else text.encode())
-
-    def run(self, *command, stdin="", cwd=None, **variables):
-        environment = {**self.environment, **variables}
-        return subprocess.run(
-            command, input=stdin, cwd=cwd or self.root, env=environment, capture_output=True, text=True, timeout=120
-        )
-
-    def git(self, *arguments):
-        done = self.run("git", "-c", "user.name=Test", "-c", "user.email=test@example.com", *arguments)
-        assert done.returncode == 0, done.stderr
 
     def cli(self, *arguments, **options):
         return self.run(sys.executable, "-m", "guardcheck", *arguments, **options)

@@ -1,14 +1,13 @@
 """A small project with a home folder beside it, for tests of policies and verdicts."""
 
-import os
 import subprocess
 from pathlib import Path
-
-import pytest
+from typing import NamedTuple
 
 from guardcheck import Guard
+from guardcheck.cli import main
+from tests.support.environment import environment
 
-FIXTURES = Path(__file__).parents[2] / "fixtures"
 HOOK_SETTINGS = '{"hooks": {"PreToolUse": [{"hooks": [{"type": "command", "command": "guard-check hook"}]}]}}\n'
 
 COMMITTED = {
@@ -47,11 +46,17 @@ LINKS = {"steps": "schema", "exit": "../beside"}
 
 
 class Project:
-    def __init__(self, base):
-        self.root, self.home = Path(base).resolve() / "project", Path(base).resolve() / "home"
+    def __init__(self, base, name="project"):
+        self.root, self.home = Path(base).resolve() / name, Path(base).resolve() / "home"
         self.root.mkdir()
-        self.home.mkdir()
-        self.env = {"HOME": str(self.home)}
+        self.home.mkdir(exist_ok=True)
+        self.env = environment(self.home)
+
+    def entered(self, monkeypatch):
+        """As this process's working directory and home folder."""
+        monkeypatch.chdir(self.root)
+        monkeypatch.setenv("HOME", str(self.home))
+        return self
 
     def write(self, files):
         for name, text in files.items():
@@ -63,10 +68,15 @@ class Project:
     def policy(self, text, folder="."):
         return self.write({f"{folder}/.guard-check.toml": "version = 1\n" + text})
 
+    def run(self, *command, stdin="", cwd=None, **variables):
+        env = {**self.env, **variables}
+        return subprocess.run(
+            command, input=stdin, cwd=cwd or self.root, env=env, capture_output=True, text=True, timeout=120
+        )
+
     def git(self, *arguments):
-        env = {"PATH": os.environ["PATH"], "GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1"}
-        identity = ("-c", "user.name=t", "-c", "user.email=t@example.invalid")
-        subprocess.run(("git", *identity, *arguments), cwd=self.root, env=env, check=True, capture_output=True)
+        done = self.run("git", *arguments)
+        assert done.returncode == 0, done.stderr
 
     def commit(self):
         self.git("init", "-b", "main")
@@ -90,19 +100,27 @@ class Project:
         return {finding.rule: finding.verdict.value for finding in self.check(line, cwd, **options).findings}
 
 
-@pytest.fixture
-def project(tmp_path, monkeypatch):
-    """An empty project, which is also the working directory."""
-    made = Project(tmp_path)
-    monkeypatch.chdir(made.root)
-    monkeypatch.setenv("HOME", str(made.home))
-    for name in ("XDG_CONFIG_HOME", "XDG_STATE_HOME", "NO_COLOR"):
-        monkeypatch.delenv(name, raising=False)
-    return made
+class Done(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+
+def run_cli(arguments, capsys):
+    """Runs `guard-check` in this process."""
+    try:
+        status = main([str(each) for each in arguments])
+    except SystemExit as stop:
+        status = stop.code
+    return Done(status, *capsys.readouterr())
 
 
 def rule(kind, name, verdict="deny", **keys):
-    """A rule in TOML. Python's way of writing these values is TOML's too, but for the booleans."""
+    """A rule in TOML."""
     values = {"id": name, "verdict": verdict, **keys}
-    lines = (f"{key} = {str(value).lower() if isinstance(value, bool) else repr(value)}" for key, value in values.items())
-    return f"[[{kind}]]\n" + "\n".join(lines) + "\n"
+    return f"[[{kind}]]\n" + "".join(f"{key} = {_as_toml(value)}\n" for key, value in values.items())
+
+
+def _as_toml(value):
+    """Python's way of writing these values is TOML's too, but for the booleans."""
+    return str(value).lower() if isinstance(value, bool) else repr(value)

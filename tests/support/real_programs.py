@@ -1,25 +1,26 @@
 """Runs a test's own line with the real programs in the referee's sample tree, and compares the forecast."""
 
 import shutil
-import tempfile
 
 import pytest
 
 import commandmod
 import filemod
+from commandmod.programs import catalog
 from tests.referee.judge import claims_of, judge, snapshot
-from tests.referee.scratch import Scratch
 
 
 class Trial:
     def __init__(self, scratch):
         self.scratch = scratch
+        self._has_gnu_tools = scratch.has_gnu_tools()
 
     def forecast(self, line, setup=None):
         """Only the setup is run."""
         scratch = self.scratch
         scratch.lay_out(repository=False)
         if setup:
+            self._skip_unless_installed(commandmod.parse(setup).invocations)
             scratch.hand_over()
             assert scratch.run(setup, scratch.project) == 0, scratch.output
         forecast = filemod.resolve(commandmod.parse(line), scratch.project, root=scratch.project, env=scratch.env)
@@ -44,11 +45,7 @@ class Trial:
         """An opaque step excuses nothing here, so what is reported besides must account for every change."""
         scratch = self.scratch
         forecast = self.forecast(line, setup)
-        for program in {
-            each.bin for each in forecast.invocations if each.bin and each.reached and "/" not in each.argv[0]
-        }:
-            if not (shutil.which(program, path=scratch.env["PATH"]) or commandmod.programs.catalog.is_builtin(program)):
-                pytest.skip(f"{program} is not installed")
+        self._skip_unless_installed(forecast.invocations)
         before, claims = snapshot(scratch.top), claims_of(forecast)
         scratch.hand_over()
         assert scratch.run(line, scratch.project) is not None
@@ -65,9 +62,9 @@ class Trial:
         assert ruling.grade in ("exact", "hedged"), f"{ruling.reason}\n{self.scratch.output}"
         return ruling
 
-
-@pytest.fixture(scope="module")
-def trial():
-    # Not under pytest's own folder, which another user can't enter.
-    with tempfile.TemporaryDirectory(prefix="guard-check-") as folder:
-        yield Trial(Scratch(folder))
+    def _skip_unless_installed(self, invocations):
+        if not self._has_gnu_tools:
+            pytest.skip("needs bash 5.2 or later, and GNU's coreutils, sed, findutils and tar")
+        for program in {each.bin for each in invocations if each.bin and each.reached and "/" not in each.argv[0]}:
+            if not (catalog.is_builtin(program) or shutil.which(program, path=self.scratch.env["PATH"])):
+                pytest.skip(f"{program} is not installed")

@@ -2,16 +2,13 @@
 
 import uuid
 
-import pytest
-
-from guardcheck.cli import main
 from guardcheck.hooks.handlers import answer
 from guardcheck.hooks.harnesses import adapter
 from guardcheck.hooks.options import Options
 from guardcheck.report import Finding, Report
 from guardcheck.state import decisions, log, moments, state_folder
 from guardcheck.state.record import Decision
-from tests.support import projects
+from tests.support.projects import Project, run_cli
 
 
 def bare_project(folder):
@@ -67,7 +64,7 @@ run = ["npm publish", "git push --tags"]
 """
 
 
-class Project(projects.Project):
+class GuardedProject(Project):
     """A committed project with that policy, driven through the command line and through Claude Code's hook events."""
 
     def __init__(self, folder, capsys):
@@ -77,12 +74,7 @@ class Project(projects.Project):
         self.commit()
 
     def cli(self, *words):
-        """The exit status, standard output and standard error."""
-        try:
-            status = main(["--cwd", str(self.root), *map(str, words)])
-        except SystemExit as exit:
-            status = exit.code
-        return status, *self._capsys.readouterr()
+        return run_cli(["--cwd", self.root, *words], self._capsys)
 
     def payload(self, name, **fields):
         common = {"session_id": "s", "cwd": str(self.root), "transcript_path": str(self.transcript)}
@@ -97,10 +89,3 @@ class Project(projects.Project):
 
     def bash(self, line, **fields):
         return self.event("PreToolUse", tool_name="Bash", tool_input={"command": line}, tool_use_id="call", **fields)
-
-
-@pytest.fixture
-def guarded(tmp_path, monkeypatch, capsys):
-    monkeypatch.setenv("HOME", str(tmp_path / "home"))
-    monkeypatch.delenv("XDG_CONFIG_HOME", raising=False)
-    return Project(tmp_path, capsys)

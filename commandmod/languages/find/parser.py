@@ -22,7 +22,7 @@ _WITH_ARGUMENT = (
 _ARITY = {**dict.fromkeys(_WITHOUT_ARGUMENT.split(), 0), **dict.fromkeys(_WITH_ARGUMENT.split(), 1), "-fprintf": 2}
 # These are true of every file.
 _SETTINGS = frozenset(
-    "-d -daystart -depth -files0-from -follow -ignore_readdir_race -maxdepth -mindepth -mount -noignore_readdir_race "  # noqa: SIM905
+    "-d -daystart -depth -files0-from -follow -ignore_readdir_race -maxdepth -mindepth -mount -noignore_readdir_race "
     "-noleaf -nowarn -regextype -warn -xdev".split()
 )
 _FOLLOWING: dict[Value, Literal["never", "starts", "always"]] = {"-P": "never", "-H": "starts", "-L": "always"}

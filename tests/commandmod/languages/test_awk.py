@@ -5,7 +5,7 @@ from commandmod.languages.awk.evaluator import evaluate
 from commandmod.languages.awk.reaching import reaches
 from commandmod.languages.awk.tokens import tokenize
 from commandmod.languages.effort import Effort, GaveUp
-from tests.commandmod.languages.referee import needs, real
+from tests.support.referees import needs, real
 
 TEXT = "alpha one\n  beta,two  22\n\ngamma,\tb"
 

@@ -5,7 +5,7 @@ import pytest
 
 from commandmod.languages.diffs import apply_like_git, apply_like_patch, parse_diff
 from commandmod.languages.effort import GaveUp
-from tests.commandmod.languages.referee import faults, needs, real
+from tests.support.referees import faults, needs, real
 
 
 def compare_with_patch(folder, diff, file):

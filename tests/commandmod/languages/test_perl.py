@@ -2,7 +2,7 @@ import pytest
 
 from commandmod.languages.effort import Effort, GaveUp
 from commandmod.languages.perl import Loop, parse_filter, run_filter
-from tests.commandmod.languages.referee import needs, real
+from tests.support.referees import needs, real
 
 TEXT = "alpha one\n  beta 22 \n\ncafé a.b\nlast"
 LOOPS = {

@@ -5,7 +5,7 @@ import pytest
 from commandmod.languages.effort import Effort, GaveUp, Invalid
 from commandmod.languages.sed.evaluator import Settings, evaluate
 from commandmod.languages.sed.parser import parse_script
-from tests.commandmod.languages.referee import faults, needs, real
+from tests.support.referees import faults, needs, real
 
 TEXT = "alpha one\n  beta/two 22\n\ngamma aab\nalpha café\nlast\n"
 BASIC = [

@@ -3,11 +3,11 @@
 import subprocess
 import sys
 from collections import Counter
-from pathlib import Path
 
 from commandmod.programs import catalog
+from tests.support.checkout import ROOT
 
-SCRIPT = Path(__file__).parents[3] / "scripts" / "program_table.py"
+SCRIPT = ROOT / "scripts" / "program_table.py"
 
 
 def test_the_page_is_current():

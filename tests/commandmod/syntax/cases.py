@@ -2,10 +2,9 @@
 
 import re
 import subprocess
-from pathlib import Path
 from typing import NamedTuple
 
-FIXTURES = Path(__file__).parents[3] / "fixtures" / "syntax"
+from tests.support.checkout import FIXTURES
 
 
 class Case(NamedTuple):
@@ -17,7 +16,7 @@ class Case(NamedTuple):
 def load(pattern="*.txt"):
     """A case is `=== name`, the text, `---`, and the tree as `outline` writes it."""
     cases = []
-    for path in sorted(FIXTURES.glob(pattern)):
+    for path in sorted(FIXTURES.glob(f"syntax/{pattern}")):
         for block in f"\n{path.read_text(encoding='utf-8')}".split("\n=== ")[1:]:
             name, _, rest = block.partition("\n")
             text, _, expected = rest.rpartition("\n---\n")

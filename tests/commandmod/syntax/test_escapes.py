@@ -1,7 +1,6 @@
 """`$'…'` against bash."""
 
 import os
-import shutil
 import subprocess
 
 import pytest
@@ -12,7 +11,6 @@ ESCAPED = r"""\a\b\e\E\f\n\r\t\v \\\'\"\? \q \101\1011\777 \x41\x4g\xg \xc3\xa9 
 \UFFFFFFF \cA\ca\c? \c\\x a\0b a\x00b é\é"""
 
 
-@pytest.mark.skipif(shutil.which("bash") is None, reason="needs bash")
 @pytest.mark.parametrize("text", ESCAPED.split())
 def test_it_gives_the_bytes_that_bash_does(text):
     argv = ["bash", "-c", f"printf %s $'{text}'"]

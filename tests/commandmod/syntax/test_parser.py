@@ -1,7 +1,5 @@
 """The parser against its fixtures, against `bash -n`, and at its limits."""
 
-import shutil
-
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -27,7 +25,6 @@ def test_the_tree_is_as_the_fixture_says(case):
     assert outline(parse_script(case.text)) == case.expected
 
 
-@pytest.mark.skipif(shutil.which("bash") is None, reason="needs bash")
 @pytest.mark.parametrize("case", JUDGED_BY_BASH, ids=name_of)
 def test_bash_accepts_the_same_fixtures(case):
     assert bash_accepts(case.text) == (parse_script(case.text).error is None)

@@ -3,9 +3,7 @@ import os
 import pytest
 
 from filemod.git import GitError, find_top_level, open_repository
-from tests.support.repositories import isolate, make, needs_git, run
-
-pytestmark = needs_git
+from tests.support.repositories import make, run
 
 COMMITTED = """
 mkdir src; echo a > src/a; echo b > src/b; echo c > c; echo '*.log' > .gitignore; ln -s c link
@@ -15,7 +13,7 @@ git add -A; git commit -qm first
 
 @pytest.fixture
 def build(tmp_path, monkeypatch):
-    isolate(monkeypatch, tmp_path / "home")
+    monkeypatch.setenv("HOME", str(tmp_path / "home"))
     return lambda script="": make(tmp_path, COMMITTED + script)
 
 

@@ -5,27 +5,18 @@ import sys
 
 import pytest
 
-from tests.support.hooks import HARNESSES, QUESTIONABLE, Project
-
-
-@pytest.fixture
-def project(tmp_path):
-    return Project(tmp_path)
+from tests.support.hooks import HARNESSES, QUESTIONABLE
 
 
 @pytest.fixture
 def repository(project):
-    project.git("init", "-q", "-b", "main")
-    project.git("add", "-A")
-    project.git("commit", "-qm", "First")
-    return project
+    return project.commit()
 
 
 def told(project, effect, line="make", harness="claude"):
     """What the agent hears after `line`, if the shell command `effect` is what really happened."""
     project.hook(project.shell_payload(harness, line))
-    author = 'git() { command git -c user.name=Test -c user.email=test@example.com "$@"; }; '
-    assert project.run("bash", "-ec", author + effect).returncode == 0
+    assert project.run("bash", "-ec", effect).returncode == 0
     answer = project.hook(project.shell_payload(harness, line, after=True))
     return json.dumps(answer) if answer else ""
 

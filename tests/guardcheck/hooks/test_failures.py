@@ -5,12 +5,7 @@ import sys
 
 import pytest
 
-from tests.support.hooks import HARMLESS, HARNESSES, Project, decision
-
-
-@pytest.fixture
-def project(tmp_path):
-    return Project(tmp_path)
+from tests.support.hooks import HARMLESS, HARNESSES, decision
 
 
 @pytest.mark.parametrize("harness", HARNESSES)

@@ -4,12 +4,7 @@ import json
 
 import pytest
 
-from tests.support.hooks import FORBIDDEN, HARMLESS, HARNESSES, QUESTIONABLE, Project, decision
-
-
-@pytest.fixture
-def project(tmp_path):
-    return Project(tmp_path)
+from tests.support.hooks import FORBIDDEN, HARMLESS, HARNESSES, QUESTIONABLE, decision
 
 
 def denial(harness, reason):

@@ -4,16 +4,16 @@ import json
 
 import pytest
 
-from tests.support.hooks import Project
+from tests.support.hooks import HookedProject
 
 CLAUDE = ".claude/settings.json"
 
 
 @pytest.fixture
 def project(tmp_path):
-    project = Project(tmp_path)
+    project = HookedProject(tmp_path)
     (tmp_path / "bin").mkdir()
-    project.environment["PATH"] = str(tmp_path / "bin")  # without any real `codex`
+    project.env["PATH"] = str(tmp_path / "bin")  # without any real `codex`
     return project
 
 

@@ -7,7 +7,7 @@ import pytest
 from guardcheck import Guard
 from guardcheck.cli import main
 from guardcheck.installation.entries import registrations
-from tests.support.hooks import FORBIDDEN, HARNESSES, Project, decision
+from tests.support.hooks import FORBIDDEN, HARNESSES, HookedProject, decision
 
 FILES = {
     "claude": (".claude/settings.json", ".claude/settings.json"),
@@ -22,11 +22,8 @@ THEIRS = {"model": "é", "hooks": {"PreToolUse": [{"matcher": "Bash", "hooks": [
 
 @pytest.fixture
 def project(tmp_path, monkeypatch):
-    project = Project(tmp_path, "it's a $HOME `project`")
+    project = HookedProject(tmp_path, "it's a $HOME `project`").entered(monkeypatch)
     monkeypatch.chdir(project.root / "src")
-    monkeypatch.setenv("HOME", str(project.home))
-    for name in ("CLAUDE_CONFIG_DIR", "CODEX_HOME", "GEMINI_CLI_HOME", "COPILOT_HOME"):
-        monkeypatch.delenv(name, raising=False)
     return project
 
 

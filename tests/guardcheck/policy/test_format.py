@@ -9,7 +9,7 @@ import pytest
 
 from guardcheck.policy import keys
 from guardcheck.policy.document import pack, parse_document
-from tests.support.projects import FIXTURES
+from tests.support.checkout import FIXTURES
 
 SCHEMA = json.loads(files("guardcheck.policy").joinpath("schema.json").read_text())
 FROZEN = (FIXTURES / "policies" / "version-1.toml").read_text()

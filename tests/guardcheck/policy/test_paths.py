@@ -1,8 +1,6 @@
 """Path patterns, with git as the referee."""
 
-import os
 import random
-import shutil
 import subprocess
 
 import pytest
@@ -23,20 +21,16 @@ def random_paths(rng):
     return sorted({"/".join(rng.choices(NAMES, k=rng.randint(1, 4))) for _ in range(80)})
 
 
-@pytest.mark.skipif(not shutil.which("git"), reason="needs git")
 def test_patterns_match_what_git_ignores(tmp_path):
     rng = random.Random(1)
-    env = {"PATH": os.environ["PATH"], "GIT_CONFIG_GLOBAL": os.devnull}
-    subprocess.run(["git", "init", "-q"], cwd=tmp_path, env=env, check=True)
+    subprocess.run(["git", "init", "-q"], cwd=tmp_path, check=True)
     lists = {f"d{number}": [random_pattern(rng) for _ in range(rng.randint(1, 3))] for number in range(300)}
     for folder, patterns in lists.items():
         (tmp_path / folder).mkdir()
         (tmp_path / folder / ".gitignore").write_text("\n".join(patterns))
     paths = random_paths(rng)
     asked = "\n".join(f"{folder}/{path}" for folder in lists for path in paths)
-    done = subprocess.run(
-        ["git", "check-ignore", "--stdin"], cwd=tmp_path, env=env, input=asked, capture_output=True, text=True
-    )
+    done = subprocess.run(["git", "check-ignore", "--stdin"], cwd=tmp_path, input=asked, capture_output=True, text=True)
     ignored = set(done.stdout.split())
     for folder, patterns in lists.items():
         ours = PathSet(patterns, "/r", "/h")

@@ -16,16 +16,16 @@ from pathlib import Path
 import pytest
 
 import guardcheck
-from tests.support.hooks import FORBIDDEN, HARMLESS, HARNESSES, QUESTIONABLE, Project, decision
+from tests.support.hooks import FORBIDDEN, HARMLESS, HARNESSES, QUESTIONABLE, HookedProject, decision
 
 PACKAGES = Path(guardcheck.__file__).parent.parent
 
 
-class Resident(Project):
+class Resident(HookedProject):
     def __init__(self, folder, runtime):
         super().__init__(folder)
         self.folder = Path(runtime, f"guard-check-{os.geteuid()}")
-        self.environment["XDG_RUNTIME_DIR"] = runtime
+        self.env["XDG_RUNTIME_DIR"] = runtime
         self.client = PACKAGES / "guardcheck/resident/client.py"
 
     def ask(self, payload, **variables):
@@ -128,7 +128,7 @@ def test_an_upgrade_ends_the_server(resident, tmp_path):
     for package in ("commandmod", "filemod", "grounding", "guardcheck"):
         shutil.copytree(PACKAGES / package, tmp_path / "copy" / package)
     resident.client = tmp_path / "copy/guardcheck/resident/client.py"
-    resident.environment["PYTHONPATH"] = str(tmp_path / "copy")
+    resident.env["PYTHONPATH"] += f":{tmp_path}/copy"
     old = resident.start()
     markers = tmp_path / "copy/guardcheck/messages/markers.py"
     markers.write_text(markers.read_text().replace("[guard-check: ", "[upgraded: "))
@@ -139,5 +139,5 @@ def test_an_upgrade_ends_the_server(resident, tmp_path):
 def test_an_idle_server_ends_and_removes_its_socket(resident):
     resident.folder.mkdir(mode=0o700)
     program = f"from guardcheck.resident.server import serve; serve('{resident.folder}/socket', 0.05)"
-    subprocess.run([sys.executable, "-c", program], env=resident.environment, check=True, timeout=120)
+    subprocess.run([sys.executable, "-c", program], env=resident.env, check=True, timeout=120)
     assert os.listdir(resident.folder) == ["socket.pid"]

@@ -3,7 +3,8 @@
 import pytest
 
 from guardcheck.rules import places
-from tests.support.projects import FIXTURES, Project
+from tests.support.checkout import FIXTURES
+from tests.support.projects import Project
 
 
 def labelled_lines():

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support.records import bare_project, guarded  # noqa: F401
+from tests.support.records import bare_project
 
 
 @pytest.fixture

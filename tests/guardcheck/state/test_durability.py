@@ -5,6 +5,7 @@ import os
 import shutil
 import signal
 import sys
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -13,9 +14,10 @@ from guardcheck.companion import subagents
 from guardcheck.companion.refusals import settle
 from guardcheck.state import Session, decisions, health, log, sessions, state_folder
 from guardcheck.state.lifting import lift
+from tests.support.checkout import FIXTURES
 from tests.support.records import bare_project, decide, finding, logged, refusal, standings
 
-FORMAT_1 = Path(__file__).parents[3] / "fixtures/state-format-1"
+FORMAT_1 = FIXTURES / "state-format-1"
 WRITES = {"open", "write", "pwrite", "flush", "fsync", "replace", "rename", "unlink", "mkdir", "rmdir"}
 
 
@@ -58,7 +60,7 @@ def after_each_kill(tmp_path, prepare, work):
     for step in itertools.count(1):
         root = bare_project(tmp_path / str(step))
         prepared = prepare(root)
-        killed = killed_at(step, lambda: work(root, prepared))  # noqa: B023
+        killed = killed_at(step, partial(work, root, prepared))
         assert health.problems(root) == []
         yield root, prepared
         if not killed:

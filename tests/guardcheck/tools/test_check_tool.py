@@ -5,17 +5,17 @@ import json
 import pytest
 
 from guardcheck import Guard
-from tests.support.hooks import Project
+from tests.support.hooks import HookedProject
 
 
 @pytest.fixture
 def project(tmp_path):
-    return Project(tmp_path)
+    return HookedProject(tmp_path)
 
 
 @pytest.fixture
 def check(project):
-    return Guard.load(project.root, env=project.environment).check_tool
+    return Guard.load(project.root, env=project.env).check_tool
 
 
 def patch(*lines):

@@ -3,7 +3,7 @@ import shlex
 import pytest
 
 import commandmod
-from tests.commandmod.languages.referee import needs
+from tests.support.referees import needs
 
 EDIT = "--- a/a.txt\n+++ b/a.txt\n@@ -1,3 +1,3 @@\n alpha\n-beta\n+BETA\n gamma\n"
 DIFFS = {

@@ -1,7 +1,7 @@
 import pytest
 
 import commandmod
-from tests.commandmod.languages.referee import needs
+from tests.support.referees import needs
 
 pytestmark = needs("sed")
 

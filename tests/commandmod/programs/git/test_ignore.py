@@ -2,7 +2,7 @@ import random
 
 from commandmod.programs.git.ignore import IgnoreRules
 from commandmod.programs.git.wildmatch import matcher
-from tests.support.repositories import make, needs_git, run
+from tests.support.repositories import make, run
 
 PIECES = ["a", "b", "é", "*", "*", "**", "/", "/", "?", "[ab]", "[!a]", "[a-c]", "[[:alpha:]]", "[", "\\a", ".", " "]
 DIRECTORIES = ["a", "b", "a/a", "a/b", "a/b/a", "b/ab"]
@@ -16,7 +16,6 @@ def random_pattern(chance):
     return chance.choice(["", "", "", "!"]) + pattern
 
 
-@needs_git
 def test_random_ignore_files_agree_with_git(tmp_path):
     project = make(tmp_path, f"mkdir -p {' '.join(DIRECTORIES)}")
     paths = DIRECTORIES + FILES

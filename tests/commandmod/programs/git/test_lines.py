@@ -5,9 +5,7 @@ import pytest
 from tests.referee import git as referee
 from tests.referee.git_lines import HISTORY
 from tests.referee.judge import FAULTS
-from tests.support.repositories import isolate, make, needs_git, run
-
-pytestmark = needs_git
+from tests.support.repositories import make, run
 
 WORK = """
 echo edit >> one.txt; echo staged > lib/b.py; git add lib/b.py; rm lib/d.py
@@ -27,7 +25,7 @@ def template(tmp_path_factory):
 
 @pytest.fixture
 def project(template, tmp_path, monkeypatch):
-    isolate(monkeypatch, tmp_path / "trial/home")
+    monkeypatch.setenv("HOME", str(tmp_path / "trial/home"))
     return referee.copy(template, tmp_path / "trial")
 
 
@@ -172,7 +170,7 @@ def test_the_forecast_covers_what_git_does_in_its_odd_corners(line, project):
 
 
 def test_random_lines_are_never_forecast_wrongly(tmp_path, monkeypatch):
-    isolate(monkeypatch, tmp_path / "trial/home")
+    monkeypatch.setenv("HOME", str(tmp_path / "trial/home"))
     results = list(referee.trials(tmp_path.resolve(), 40, seed=0))
     assert [result for result in results if result[0] in FAULTS] == []
     assert sum(result[0] == "exact" for result in results) >= 30

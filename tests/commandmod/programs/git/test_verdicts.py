@@ -8,9 +8,7 @@ import commandmod
 from guardcheck import Guard
 from tests.referee.git import forecast
 from tests.referee.git_lines import HISTORY
-from tests.support.repositories import isolate, make, needs_git
-
-pytestmark = needs_git
+from tests.support.repositories import make
 
 POLICY = """
 version = 1
@@ -43,7 +41,7 @@ def template(tmp_path_factory):
 
 @pytest.fixture
 def project(template, monkeypatch):
-    isolate(monkeypatch, template.parent / "home")
+    monkeypatch.setenv("HOME", str(template.parent / "home"))
     return template
 
 
@@ -148,7 +146,7 @@ def test_what_is_not_followed_is_opaque(line, project):
 
 
 def test_a_commit_is_opaque_where_a_hook_runs(tmp_path, monkeypatch):
-    isolate(monkeypatch, tmp_path / "home")
+    monkeypatch.setenv("HOME", str(tmp_path / "home"))
     hooked = make(tmp_path, "mkdir .git/hooks; install /dev/null .git/hooks/pre-commit")
     assert unknowns("git commit -m x", hooked) == {"opaque"}
     assert unknowns("git commit -n -m x", hooked) == set()
@@ -158,7 +156,7 @@ def test_a_commit_is_opaque_where_a_hook_runs(tmp_path, monkeypatch):
     "setup", ["mkdir .git/hooks; install /dev/null .git/hooks/pre-commit", "git config --unset user.email"]
 )
 def test_a_commit_that_may_be_refused_saves_no_work(setup, tmp_path, monkeypatch):
-    isolate(monkeypatch, tmp_path / "home")
+    monkeypatch.setenv("HOME", str(tmp_path / "home"))
     project = make(tmp_path, f"{HISTORY}\necho edit > one.txt; {setup}")
     assert rules("git commit -am x || git reset --hard", project) == {"lost-work"}
 

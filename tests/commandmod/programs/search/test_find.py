@@ -3,7 +3,7 @@ import pytest
 import commandmod
 from commandmod.programs.search import walking
 from commandmod.programs.search.find import actions, traversal
-from tests.commandmod.languages.referee import faults, needs
+from tests.support.referees import faults, needs
 
 pytestmark = needs("find")
 

@@ -2,7 +2,7 @@ import pytest
 
 import commandmod
 from commandmod.programs.search import searching, walking
-from tests.commandmod.languages.referee import needs
+from tests.support.referees import needs
 
 IGNORES = (
     "mkdir -p .git/info build; echo c.md > .git/info/exclude; printf 'build/\\n*.log\\n!.dot\\n' > .gitignore;"

@@ -3,7 +3,7 @@ import shlex
 import pytest
 
 import commandmod
-from tests.commandmod.languages.referee import needs
+from tests.support.referees import needs
 
 pytestmark = needs("xargs")
 

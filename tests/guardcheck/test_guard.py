@@ -1,6 +1,5 @@
 """`Guard` from Python."""
 
-import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
@@ -91,5 +90,6 @@ def test_reason_shows_control_characters_as_text(project):
 
 def test_ordinary_line_loads_nothing_heavy(project):
     code = "import sys, guardcheck; guardcheck.Guard.load().check('ls | wc -l; git status'); print(*sys.modules)"
-    loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
+    loaded = project.run(sys.executable, "-E", "-c", code).stdout.split()  # -E: without the tests' start-up file
+    assert "guardcheck.guard" in loaded
     assert not {"argparse", "bashlex", "difflib", "pathspec", "regex", "subprocess"} & set(loaded)

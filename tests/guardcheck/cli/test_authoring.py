@@ -3,7 +3,8 @@
 import json
 import re
 
-from tests.support.projects import FIXTURES, rule
+from tests.support.checkout import FIXTURES
+from tests.support.projects import rule
 
 NO_PACK = "extends = []\n"
 KEEP = rule("file", "keep", paths=["docs/**"], on=["delete"])

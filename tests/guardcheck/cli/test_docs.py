@@ -6,7 +6,7 @@ import pytest
 
 from guardcheck.policy import keys
 from guardcheck.policy.document import pack
-from tests.support.projects import FIXTURES
+from tests.support.checkout import FIXTURES
 
 DOCS = FIXTURES.parent / "docs"
 

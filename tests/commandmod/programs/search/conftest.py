@@ -1,3 +1,0 @@
-from tests.support.real_programs import trial
-
-__all__ = ["trial"]

@@ -1,1 +1,0 @@
-from tests.support.records import guarded  # noqa: F401

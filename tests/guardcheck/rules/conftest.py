@@ -1,3 +1,0 @@
-from tests.support.projects import project
-
-__all__ = ["project"]
