@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from commandmod import limits, patterns, values
 from commandmod.expansion.pieces import QUOTED, ExpansionError, Piece, as_pattern
 from commandmod.shell.state import State
+from commandmod.shell.variables import UNSET
 from commandmod.values import Hole, Partial, Value
 from commandmod.world import Entry, Kind
 
@@ -24,10 +25,13 @@ def expand(field: Sequence[Piece], text: Value, state: State) -> list[Value]:
     base = "/" if values.prefix(text).startswith("/") else scope.directory.current(state.world).physical
     if state.world.blind:
         return [Partial(shape.parts, True, text if isinstance(text, str) else text.written)]
-    if pattern is None or not isinstance(base, str) or None in options.values() or "GLOBIGNORE" in scope.variables:
+    ignored = scope.variables.get("GLOBIGNORE", UNSET).held or ""
+    if pattern is None or not isinstance(base, str) or None in options.values() or not isinstance(ignored, str):
         return [values.repeated(shape)]
-    search = _Search(state, base, options)
+    search = _Search(state, base, {**options, "dotglob": True} if ignored else options)
     found = dict(search.matches("", pattern.split("/"), True))
+    if ignored:
+        found = {path: sure for path, sure in found.items() if not search.is_ignored(path, ignored.split(":"))}
     if not found and not search.complete:
         return [values.repeated(shape)]
     if not found and options["failglob"]:
@@ -80,6 +84,13 @@ class _Search:
                     yield path + entry.name, sure and entry.sure
                 elif entry.kind is not Kind.FILE:
                     yield from self.matches(f"{path}{entry.name}/", rest, sure and entry.sure)
+
+    def is_ignored(self, path: str, ignored: list[str]) -> bool:
+        names = path.split("/")
+        return any(
+            len(parts) == len(names) and all(self._matcher(part)(name) for part, name in zip(parts, names, strict=True))
+            for parts in (pattern.split("/") for pattern in ignored)
+        )
 
     def _descend(self, path: str, rest: list[str], sure: bool, *, top: bool) -> Iterator[tuple[str, bool]]:
         if rest or top:

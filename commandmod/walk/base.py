@@ -115,7 +115,8 @@ class Walk(Context):
             raise limits.LimitExceeded("commands walked", limits.STEPS)
         if self.steps > self.script_ends_by and self.in_vetted_script(state):
             raise limits.LimitExceeded("commands walked in a script", limits.SCRIPT_STEPS)
-        self.spend(len(state.scope.variables))  # each step may copy or search them
+        scope = state.scope  # each step may copy or compare all of these
+        self.spend(len(scope.variables) + len(scope.functions) + 8 * (len(scope.descriptors) + len(state.pipes)))
 
     @property
     def weary(self) -> bool:

@@ -96,7 +96,7 @@ def run_for(walk: Walk, node: nodes.For, state: State) -> list[State]:
     run = partial(
         _run_items, _Loop(walk, node.body), node.name, [*map(values.repeated, items)] if node.select else items
     )
-    return _in_any_order(run, state) if expander.shuffled else run(state)
+    return _in_any_order(walk, run, state) if expander.shuffled else run(state)
 
 
 def _run_items(loop: _Loop, name: str, items: Sequence[Value], first: State) -> list[State]:
@@ -144,7 +144,7 @@ def run_while(walk: Walk, node: nodes.While, state: State) -> list[State]:
     def run(state: State) -> list[State]:
         return loop.finish(loop.repeat(state, one_round))
 
-    return _in_any_order(run, state) if _order_input(node, state) else run(state)
+    return _in_any_order(walk, run, state) if _order_input(node, state) else run(state)
 
 
 def run_arithmetic_for(walk: Walk, node: nodes.ArithmeticFor, state: State) -> list[State]:
@@ -182,9 +182,11 @@ def _order_input(node: nodes.While, state: State) -> bool:
     return records is not None
 
 
-def _in_any_order(run: Callable[[State], list[State]], state: State) -> list[State]:
+def _in_any_order(walk: Walk, run: Callable[[State], list[State]], state: State) -> list[State]:
     mark, pipes, before = state.world.mark(), state.pipes.copy(), state.scope.variables.copy()
+    outer, walk.unordered = walk.unordered, True
     states = run(state)
+    walk.unordered = outer
     for each in states:
         each.forget_order(mark, pipes)
         for name, variable in each.scope.variables.items():

@@ -149,10 +149,14 @@ def connect(walk: Walk, script: Script, direction: str, state: State) -> str:
 
     def close(later: State) -> None:
         later.scope.descriptors.pop(descriptor, None)
-        if direction == "<":
-            return
-        if pipe in later.scope.descriptors.values():  # `exec` keeps it open
-            later.pipes[pipe] = content.UNKNOWN_CONTENT
+        still_open = pipe in later.scope.descriptors.values()  # after `exec`
+        if direction == ">":
+            later.pipes.update({pipe: content.UNKNOWN_CONTENT} if still_open else {})
+            consume(later)
+        if not still_open:
+            later.pipes.pop(pipe, None)
+
+    def consume(later: State) -> None:
         kept = later.scope, later.status, later.jump, walk.findings.place, walk.source
         later.scope, later.jump, walk.findings.place, walk.source = scope.copy(), None, place, source
         later.become(merge(subshell(walk, later, partial(_run_inner, walk, script), {0: pipe})))

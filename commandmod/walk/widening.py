@@ -2,17 +2,21 @@
 
 from __future__ import annotations
 
-from commandmod import content, values
+from commandmod import content, limits, values
 from commandmod.shell import directory, variables
 from commandmod.shell.scope import cover_directories
 from commandmod.shell.state import State
 from commandmod.shell.variables import Variable
 
 _GENTLE_ATTEMPTS = 2  # after these, all that still changes is forgotten, so that the loop settles
+_MOST_ATTEMPTS = 32
+_UNKNOWN = content.UNKNOWN_CONTENT
 
 
 def widen(state: State, before: State, attempt: int) -> bool:
     """`state` already covers `before`. Says whether it has anything new, so that another round must be walked."""
+    if attempt > _MOST_ATTEMPTS:
+        raise limits.LimitExceeded("walks of a loop that does not settle", _MOST_ATTEMPTS)
     scope, old = state.scope, before.scope
     gentle = attempt <= _GENTLE_ATTEMPTS
     news = state.world.widen(before.world) and attempt <= 2 * _GENTLE_ATTEMPTS
@@ -28,14 +32,12 @@ def widen(state: State, before: State, attempt: int) -> bool:
     if scope.arguments != old.arguments and not gentle:
         scope.arguments = (values.UNKNOWN_WORDS,)
     for pipe, data in state.pipes.items():
-        if data is not (earlier_data := before.unread(pipe)):
+        # One that the round itself opened is not seen by the next.
+        if data is not (earlier_data := before.unread(pipe)) and (pipe in before.pipes or attempt <= _GENTLE_ATTEMPTS):
             state.pipes[pipe] = _any_number_of(data) if attempt > 1 and gentle else data if gentle else _UNKNOWN
             news |= earlier_data is not _UNKNOWN and not isinstance(earlier_data, content.SomeOf)
     steering = ("directories", "arguments", "options", "functions", "last_word")
     return news or any(getattr(scope, name) != getattr(old, name) for name in steering)
-
-
-_UNKNOWN = content.UNKNOWN_CONTENT
 
 
 def _any_number_of(data: content.Content) -> content.Content:

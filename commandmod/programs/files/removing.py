@@ -8,6 +8,7 @@ from commandmod import values
 from commandmod.expansion import globbing
 from commandmod.expansion.pieces import WRITTEN
 from commandmod.expansion.store import is_exact
+from commandmod.expansion.store import is_exact
 from commandmod.manner import Manner
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
@@ -61,7 +62,10 @@ def _rmdir(call: Call) -> Outcome:
 
 
 def _unlink(call: Call) -> Outcome:
-    return call.remove(call.operands[0]) if len(call.operands) == 1 else False
+    if len(call.operands) != 1 and not call.context.doubtful and is_exact(call.operands):
+        return False
+    manner = Manner(optional=len(call.operands) > 1)  # any one of them may be all that there is
+    return values.all_succeed(call.remove(path, manner=manner) for path in call.operands)
 
 
 def _shred(call: Call) -> Outcome:
