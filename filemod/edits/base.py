@@ -80,6 +80,15 @@ class Edit:
         self.overlay.put(place.location, merge([new, *admission.staying]))
         return self.record(place.location, kind, new, sure=sure and not admission.staying, source=source)
 
+    def displace(self, place: Place, *, sure: bool) -> None:
+        """Make the backup, and put nothing in its place."""
+        present = [*options(place.node)]
+        self._back_up(place.location, Admission(True, present, [] if sure else present), sure=sure)
+        backup = self.ledger.steps[-1].location
+        for old in filter(None, present):
+            self.record(place.location, ChangeKind.DELETE, old, sure=sure and len(present) == 1, moved_to=backup)
+        self.overlay.put(place.location, None if sure else merge([None, *present]))
+
     def kind(self, location: str, replaced: list[Option]) -> ChangeKind:
         if None in replaced and self.manner.missing != "skip":
             present = any(replaced) and self.overlay.disk.at(location) is not None

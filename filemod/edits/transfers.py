@@ -121,6 +121,8 @@ def _land(edit: Edit, location: str, option: File | Link | Folder, path: str, *,
     if manner.transfer == "copy" and isinstance(option, File):
         return _copy_file(edit, option, path, weak=weak)
     found = overlay.find(path.rstrip("/") or path, follow=False)
+    if manner.transfer != "move" and path.endswith("/") and edit.branch.stat(path).kind is Kind.DIRECTORY:
+        found = overlay.find(path, follow=True)
     weak = weak or len(found.places) > 1
     outcomes = [_land_at(edit, location, option, place, weak=weak, sure=found.sure) for place in found.places]
     return values.agreed([*outcomes, *([False] if found.may_fail else [])])
@@ -152,6 +154,8 @@ def _land_at(
         return manner.existing == "skip" or (manner.transfer == "hardlink" and location != place.location and None)
     into_itself = is_folder and within(place.location, location)
     if into_itself and moving:
+        if manner.backup and place.node:  # it makes the backup before it finds out
+            edit.displace(place, sure=sure and not weak)
         return False
     if into_itself:  # cp notices only once it meets its own copy
         _doubt_below(edit, place.location, "as it copies a directory into itself")
@@ -182,7 +186,9 @@ def _land_at(
 def _is_same(edit: Edit, location: str, option: File | Link | Folder, place: Place) -> Outcome:
     if place.location == location or place.node is option:
         return True
-    leads_there = isinstance(option, Link) and edit.branch.stat(location).physical == place.location
+    leads_there = (
+        isinstance(option, Link) and not edit.manner.backup and edit.branch.stat(location).physical == place.location
+    )
     return values.agreed(each is option or (leads_there and isinstance(each, File)) for each in options(place.node))
 
 

@@ -179,7 +179,7 @@ def _create(
         data = content.concatenate(UNKNOWN_CONTENT if overlay.disturbed and not olds else start, data)
     for old in () if edit.manner.replace or edit.manner.backup else olds:  # it may have other names
         if len(branch.locations(old, place.location)) > 1:
-            OpenFile(edit, place.location, old, append=append, weak=True, sure=False).replace(branch, data)
+            OpenFile(edit, place.location, old, append=append, weak=True, sure=False).replace(branch, UNKNOWN_CONTENT)
     file = File()
     modes = {overlay.mode(old) for old in olds if edit.manner.mode or not edit.manner.replace} or {mode}
     overlay.store(file, data, modes.pop() if len(modes) == 1 else None)

@@ -110,13 +110,14 @@ def _dd(call: Call) -> Outcome:
         call.out(data)
         return outcome
     call.out("")
-    path, append = given["of"], flags >= {"append", "notrunc"}
+    path, append = given["of"], "notrunc" in flags and ("append" in flags or outcome is False)
     if call.stat(path).physical in source.origins():
         data = content.UNKNOWN_CONTENT
     elif ("notrunc" in flags or "seek" in given) and not append:
         old, written = _present(call, path), data
         data = content.Lazy(lambda: _overlaid(old, written, _offset(given, "seek"), keep="notrunc" in flags), old, data)
-    manner = Manner(missing="skip" if "nocreat" in flags else "default")
+    unopened = outcome is None and not call.world.blind and call.stat(given.get("if", "/dev/stdin")).exists is None
+    manner = Manner(optional=unopened, missing="skip" if "nocreat" in flags else "default")
     return values.all_succeed([outcome, call.write(path, data, append=append, manner=manner)])
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import nullcontext
 
 from commandmod import content, values
 from commandmod.content import Content, Lazy, SomeOf
@@ -68,7 +69,10 @@ def _shuf(call: Call) -> Outcome:
 def _deliver(call: Call, outcome: Outcome, result: Content) -> Outcome:
     output = call.options.value("output")
     call.out(result if output is None else "")
-    return outcome if output is None else values.all_succeed([outcome, write_after_reading(call, output, result)])
+    if output is None:
+        return outcome
+    with call.maybe() if outcome is None and not call.world.blind else nullcontext():  # an input may be missing
+        return values.all_succeed([outcome, write_after_reading(call, output, result)])
 
 
 PROGRAMS = (
