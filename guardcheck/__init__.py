@@ -9,7 +9,8 @@ TYPE_CHECKING = False  # spares the import of `typing`
 if TYPE_CHECKING:
     from guardcheck.guard import Guard
     from guardcheck.policy.errors import PolicyError
-    from guardcheck.report import Finding, Report, Verdict
+    from guardcheck.report import Finding, Report
+    from guardcheck.verdict import Verdict
 
 __all__ = ["Finding", "Guard", "PolicyError", "Report", "Verdict"]
 __version__ = "0.1.0"
@@ -19,7 +20,7 @@ _HOMES = {
     "Guard": "guard",
     "PolicyError": "policy.errors",
     "Report": "report",
-    "Verdict": "report",
+    "Verdict": "verdict",
 }
 
 

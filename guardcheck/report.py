@@ -3,31 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from enum import StrEnum
 from typing import TYPE_CHECKING, Any
 
 from attrs import field, frozen
 
+from guardcheck.verdict import Verdict, strictest
+
 if TYPE_CHECKING:
     from commandmod.model import Invocation, Span, Unknown
     from filemod.model import Change, Forecast, Read
-
-
-class Verdict(StrEnum):
-    ALLOW = "allow"  # no objection
-    ASK = "ask"
-    DENY = "deny"
-
-
-_SEVERITY = {Verdict.ALLOW: 0, Verdict.ASK: 1, Verdict.DENY: 2}
-
-
-def strictest(verdicts: Iterable[Verdict]) -> Verdict:
-    return max(verdicts, key=_SEVERITY.__getitem__, default=Verdict.ALLOW)
-
-
-def mildest(*verdicts: Verdict) -> Verdict:
-    return min(verdicts, key=_SEVERITY.__getitem__)
 
 
 def _verdict(value: Verdict | str) -> Verdict:

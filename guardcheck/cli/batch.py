@@ -11,7 +11,8 @@ from functools import lru_cache
 from guardcheck.cli.options import load_guard
 from guardcheck.guard import Guard
 from guardcheck.policy.errors import PolicyError
-from guardcheck.report import Finding, Report, Verdict
+from guardcheck.report import Finding, Report
+from guardcheck.verdict import Verdict
 
 
 def serve(options: argparse.Namespace) -> int:

@@ -11,7 +11,8 @@ from guardcheck import __version__
 from guardcheck.cli import COMMANDS
 from guardcheck.cli.failures import UsageError
 from guardcheck.cli.options import load_guard, parser_for
-from guardcheck.report import Report, Verdict
+from guardcheck.report import Report
+from guardcheck.verdict import Verdict
 
 EXIT_STATUS = {Verdict.ALLOW: 0, Verdict.DENY: 1, Verdict.ASK: 3}
 

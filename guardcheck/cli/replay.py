@@ -16,7 +16,7 @@ from guardcheck.messages.text import count, printable, shorten, some_of
 from guardcheck.replay.histories import HistoryError, past_commands
 from guardcheck.replay.progress import Progress
 from guardcheck.replay.tally import Judgement, Stop, Tally
-from guardcheck.report import Verdict
+from guardcheck.verdict import Verdict
 
 _SHOWN = 5  # different commands under each heading
 

@@ -12,7 +12,7 @@ from guardcheck.messages.rules import describe
 from guardcheck.messages.terminal import Style
 from guardcheck.messages.text import printable
 from guardcheck.policy.model import BUILT_IN, PACKS, FileRule, Policy, Rule
-from guardcheck.report import Verdict
+from guardcheck.verdict import Verdict
 
 _SETTINGS = ("default", "on_unknown", "on_opaque", "strict", "cross_check", "facts")
 _EVERY_PATTERN = sys.maxsize

@@ -11,7 +11,7 @@ from guardcheck.messages.rules import describe
 from guardcheck.messages.text import count, printable, shorten
 from guardcheck.policy.errors import PolicyError
 from guardcheck.policy.model import BUILT_IN, PACKS, FileRule, Policy, Rule
-from guardcheck.report import Verdict, strictest
+from guardcheck.verdict import Verdict, strictest
 
 if TYPE_CHECKING:
     from guardcheck.guard import Guard

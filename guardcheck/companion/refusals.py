@@ -8,9 +8,10 @@ from itertools import islice
 from attrs import evolve
 
 from guardcheck.messages.markers import marker
-from guardcheck.report import Finding, Report, Verdict
+from guardcheck.report import Finding, Report
 from guardcheck.state import Session, has_decisions, log, state_folder
 from guardcheck.state.log import Entry
+from guardcheck.verdict import Verdict
 
 REMEMBERED = 16
 

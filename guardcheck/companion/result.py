@@ -7,9 +7,9 @@ from collections.abc import Iterator, Sequence
 
 from guardcheck.messages.markers import marker
 from guardcheck.messages.text import count, printable, shorten, some_of
-from guardcheck.report import Verdict
 from guardcheck.state.log import Entry
 from guardcheck.state.masking import masked
+from guardcheck.verdict import Verdict
 
 _MOST_LINES = 6
 _MOST_FILES = 10

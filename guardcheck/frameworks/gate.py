@@ -10,8 +10,8 @@ from guardcheck import tools
 from guardcheck.guard import Guard, Path
 from guardcheck.hooks.failures import blocked_by_failure
 from guardcheck.hooks.ruling import Ruling, rule_on, rule_on_record
-from guardcheck.report import Verdict
 from guardcheck.state import Session
+from guardcheck.verdict import Verdict
 
 # How to judge a tool of your own: like the known tool of this name, as the shell line that this function makes
 # of its arguments, or not at all.

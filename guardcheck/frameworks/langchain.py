@@ -22,8 +22,8 @@ from guardcheck.frameworks.gate import Call, Gate, Like
 from guardcheck.guard import Guard, Path
 from guardcheck.hooks.failures import blocked_by_failure
 from guardcheck.hooks.options import HookError
-from guardcheck.report import Verdict
 from guardcheck.state import sessions
+from guardcheck.verdict import Verdict
 
 __all__ = ["GuardMiddleware"]
 

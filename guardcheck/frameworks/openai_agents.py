@@ -25,7 +25,7 @@ from agents import (
 
 from guardcheck.frameworks.gate import Call, Gate, Like
 from guardcheck.guard import Guard, Path
-from guardcheck.report import Verdict
+from guardcheck.verdict import Verdict
 
 __all__ = ["guarded"]
 

@@ -14,7 +14,7 @@ from pydantic_ai.tools import ToolDefinition
 
 from guardcheck.frameworks.gate import Call, Gate, Like
 from guardcheck.guard import Guard, Path
-from guardcheck.report import Verdict
+from guardcheck.verdict import Verdict
 
 __all__ = ["GuardCapability"]
 

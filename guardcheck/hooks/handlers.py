@@ -14,8 +14,9 @@ from guardcheck.hooks.harnesses.base import Harness, Json
 from guardcheck.hooks.options import HookError, Options
 from guardcheck.hooks.ruling import Ruling, rule_on, rule_on_record
 from guardcheck.policy.model import POLICY_NAME
-from guardcheck.report import Report, Verdict
+from guardcheck.report import Report
 from guardcheck.state import Session
+from guardcheck.verdict import Verdict
 
 
 def answer(harness: Harness, options: Options, guard: Guard | None = None) -> Json | None:

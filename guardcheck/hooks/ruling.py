@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from guardcheck.report import Report, Verdict
+from guardcheck.report import Report
 from guardcheck.state import Session
+from guardcheck.verdict import Verdict
 
 ASK_THE_USER = (
     "This needs the user's approval, and there is no way to prompt for it here, so the call was not run. "

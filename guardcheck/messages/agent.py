@@ -6,7 +6,8 @@ from collections.abc import Sequence
 
 from guardcheck.messages.markers import marker
 from guardcheck.messages.text import count, printable, shorten, some_of
-from guardcheck.report import Finding, Report, Verdict
+from guardcheck.report import Finding, Report
+from guardcheck.verdict import Verdict
 
 _MOST_FINDINGS = 6
 _CLOSING = {

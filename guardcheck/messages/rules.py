@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from guardcheck.messages.text import some_of
 from guardcheck.policy.model import ACCESSES, CommandRule, FileRule, Rule
-from guardcheck.report import Verdict
+from guardcheck.verdict import Verdict
 
 _OPENINGS = {Verdict.DENY: "Never", Verdict.ASK: "Ask before you", Verdict.ALLOW: "You may"}
 _VERBS = {"create": "create", "modify": "change", "delete": "delete", "metadata": "chmod or touch", "read": "read"}

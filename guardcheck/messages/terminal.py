@@ -9,7 +9,8 @@ from unicodedata import combining, east_asian_width
 from commandmod.model import Span
 from guardcheck.messages.agent import advice, condensed, deed, remainder
 from guardcheck.messages.text import printable, shorten
-from guardcheck.report import Finding, Report, Verdict
+from guardcheck.report import Finding, Report
+from guardcheck.verdict import Verdict
 
 _CODES = {"bold": "1", "dim": "2", "red": "31", "green": "32", "yellow": "33", "cyan": "36"}
 _VERDICT_COLOURS = {Verdict.ALLOW: "green", Verdict.ASK: "yellow", Verdict.DENY: "red"}

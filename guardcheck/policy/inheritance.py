@@ -10,7 +10,7 @@ from guardcheck.policy.document import Document, pack, parse_document
 from guardcheck.policy.errors import suggest
 from guardcheck.policy.model import ALWAYS_ON, PACKS, Policy, Rule
 from guardcheck.policy.sources import WorkTree
-from guardcheck.report import strictest
+from guardcheck.verdict import strictest
 
 _DEEPEST = 32
 _VERDICTS = ("default", "on_unknown", "on_opaque")

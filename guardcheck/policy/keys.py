@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping
 from guardcheck.policy.globs import check_pattern
 from guardcheck.policy.model import ACCESSES, POOLS, Examples, Files
 from guardcheck.policy.toml import Check, array_of_tables, boolean, list_of, one_of, shown, size, table_of, text
-from guardcheck.report import Verdict
+from guardcheck.verdict import Verdict
 
 VERSION = 1
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple, TypeAlias
 
-from guardcheck.report import Verdict
+from guardcheck.verdict import Verdict
 
 POLICY_NAME = ".guard-check.toml"
 FACTS_BYTES = 4096

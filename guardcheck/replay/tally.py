@@ -10,7 +10,7 @@ from typing import NamedTuple
 from filemod.paths import within
 from grounding.transcripts import Command
 from guardcheck.guard import Guard
-from guardcheck.report import Verdict
+from guardcheck.verdict import Verdict
 
 
 class Judgement(NamedTuple):

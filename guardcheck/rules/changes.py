@@ -7,11 +7,11 @@ from collections.abc import Sequence
 from commandmod.content import EMPTY, UNKNOWN_CONTENT, Content
 from filemod.model import Change, ChangeKind, FileType
 from guardcheck.policy.model import PACKS, POLICY_NAME, FileRule
-from guardcheck.report import Verdict
 from guardcheck.rules.case import Case, access, action, is_directory
 from guardcheck.rules.content import breach
 from guardcheck.rules.placed import PlacedRule
 from guardcheck.rules.protection import SETTINGS_RULE, is_any_policy
+from guardcheck.verdict import Verdict
 
 # Installed packages may ship a policy of their own. It is not the project's, and looking for it would be slow.
 _INSTALLED = ("/node_modules", "/site-packages", "/.git", "/__pycache__")

@@ -10,13 +10,13 @@ from commandmod.programs.declaration import Program
 from commandmod.values import Outcome, Value
 from filemod.model import Forecast
 from guardcheck.policy.model import CommandRule, Policy
-from guardcheck.report import Verdict
 from guardcheck.rules.expressions import occurs
 from guardcheck.rules.findings import Findings
 from guardcheck.rules.index import Candidates, index_of
 from guardcheck.rules.matching import Command, Matching
 from guardcheck.rules.patterns import Pattern
 from guardcheck.rules.runners import is_known_to_run, possible_runners, spelled_commands
+from guardcheck.verdict import Verdict
 
 _LOOK_BACK = 4  # invocations, to find the one that feeds a pipe past the wrappers around its reader
 

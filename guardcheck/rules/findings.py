@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from commandmod.model import Span
 from guardcheck.policy.model import CommandRule, Policy, Rule
-from guardcheck.report import Finding, Verdict, mildest
+from guardcheck.report import Finding
+from guardcheck.verdict import Verdict, mildest
 
 _NO_ADVICE = {
     Verdict.ASK: "The policy leaves this to the user.",

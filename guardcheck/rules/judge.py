@@ -13,12 +13,13 @@ from commandmod.model import Unknown, UnknownKind
 from filemod.model import Forecast
 from guardcheck.policy.errors import PolicyError
 from guardcheck.policy.model import ALWAYS_ON, BUILT_IN, PACKS, Policy
-from guardcheck.report import Finding, Report, Verdict, strictest
+from guardcheck.report import Finding, Report
 from guardcheck.rules.case import Case
 from guardcheck.rules.commands import CommandJudge
 from guardcheck.rules.findings import Findings
 from guardcheck.rules.reads import judge_operands, judge_reads
 from guardcheck.rules.rulebook import Rulebook
+from guardcheck.verdict import Verdict, strictest
 
 if TYPE_CHECKING:
     from commandmod.programs.declaration import Program

@@ -8,7 +8,7 @@ from filemod.paths import upwards
 from guardcheck.policy.discovery import PolicySet
 from guardcheck.policy.globs import literally
 from guardcheck.policy.model import BUILT_IN, FACTS_BYTES, POLICY_NAME, FileRule, Policy
-from guardcheck.report import Verdict
+from guardcheck.verdict import Verdict
 
 SETTINGS_RULE = "hook-settings"
 

@@ -8,10 +8,10 @@ from functools import cached_property
 from filemod.paths import upwards
 from guardcheck.policy.discovery import PolicySet
 from guardcheck.policy.model import BUILT_IN, FileRule, Policy
-from guardcheck.report import Verdict
 from guardcheck.rules.placed import PlacedRule
 from guardcheck.rules.places import Places
 from guardcheck.rules.protection import completed
+from guardcheck.verdict import Verdict
 
 
 class Rulebook:

@@ -7,9 +7,9 @@ from collections.abc import Iterator, Sequence
 
 from commandmod.model import Invocation, Span
 from filemod.model import Change, ChangeKind
-from guardcheck.report import Verdict
 from guardcheck.rules.case import Case, is_directory
 from guardcheck.rules.placed import PlacedRule
+from guardcheck.verdict import Verdict
 
 _SELECTING = frozenset({"-name", "-iname", "-path", "-ipath", "-regex", "-iregex"})
 

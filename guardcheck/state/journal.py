@@ -7,11 +7,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
 
 from guardcheck.messages.text import count, printable, shorten, some_of
-from guardcheck.report import Finding, Verdict
+from guardcheck.report import Finding
 from guardcheck.state import moments
 from guardcheck.state.lifting import lift
 from guardcheck.state.log import Entry, Objection
 from guardcheck.state.record import ACTIVE, Decision
+from guardcheck.verdict import Verdict
 
 
 def journal(day: date, entries: Sequence[Entry], decisions: Sequence[Decision], root: str) -> str:

@@ -9,9 +9,10 @@ from attrs import evolve
 
 from guardcheck.policy.model import ALWAYS_ON
 from guardcheck.policy.paths import PathSet
-from guardcheck.report import Finding, Verdict, strictest
+from guardcheck.report import Finding
 from guardcheck.state import decisions, project_name, state_folder, store
 from guardcheck.state.record import ACTIVE, USED, Decision
+from guardcheck.verdict import Verdict, strictest
 
 
 def lift(findings: Iterable[Finding], root: str) -> tuple[Finding, ...]:

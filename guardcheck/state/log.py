@@ -11,9 +11,10 @@ from typing import Any, NamedTuple
 
 from grounding.transcripts.rows import Row, parsed, string, strings_in, tables
 from guardcheck.policy.model import RESERVED_IDS
-from guardcheck.report import Finding, Verdict
+from guardcheck.report import Finding
 from guardcheck.state import moments, store
 from guardcheck.state.masking import masked
+from guardcheck.verdict import Verdict
 
 FILE_BYTES = 512 * 1024
 _CURRENT, _PREVIOUS = "log.jsonl", "log.1.jsonl"

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from guardcheck.policy import keys
 from guardcheck.policy.model import Files
 from guardcheck.policy.toml import Check, array_of_tables, read_table, text
-from guardcheck.report import Verdict
+from guardcheck.verdict import Verdict
 
 CASES_NAME = ".guard-check.test.toml"
 

@@ -8,10 +8,11 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from guardcheck.policy.model import BUILT_IN, PACKS, CommandRule, Files, Policy, Rule
-from guardcheck.report import Report, Verdict
+from guardcheck.report import Report
 from guardcheck.rules.commands import CommandJudge
 from guardcheck.trials.cases import Case
 from guardcheck.trials.stage import Stage
+from guardcheck.verdict import Verdict
 
 
 class Result(NamedTuple):

@@ -16,8 +16,9 @@ from guardcheck.hooks.watch.snapshot import Snapshot, survey
 from guardcheck.hooks.watch.versions import Reader, Version, read
 from guardcheck.messages.markers import marker
 from guardcheck.messages.text import some_of
-from guardcheck.report import Finding, Verdict
+from guardcheck.report import Finding
 from guardcheck.state import Session, sessions
+from guardcheck.verdict import Verdict
 
 if TYPE_CHECKING:
     from guardcheck.guard import Guard
