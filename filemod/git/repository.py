@@ -171,7 +171,7 @@ class GitRepository:
         return layout.ref(self.git_directory() if name == "HEAD" else self.common_directory(), name)
 
     def may_set(self, name: str) -> bool:
-        return self._configuration is None or name.encode() in self._configuration
+        return self._configuration is None or values.encode(name) in self._configuration
 
     def settings(self) -> Mapping[str, str]:
         return self._git.settings

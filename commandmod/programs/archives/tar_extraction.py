@@ -43,7 +43,7 @@ def list_members(call: Call) -> Outcome:
             plain = all(line.isascii() and line.isprintable() and "\\" not in line for line in lines)
             if not (plain and found.complete and all(each.sure for each in found.members)):
                 return None
-            data = "".join(line + "\n" for line in lines).encode()
+            data = values.encode("".join(line + "\n" for line in lines))
             return shuffled(data) if source.read() is None else content.of(data)  # directory order is not known
 
         if _suits_options(call, source):
@@ -132,7 +132,9 @@ def _unpack(call: Call, selector: Named, found: Contents) -> Outcome:
     listed = len(members)
     if not options.has("absolute-names"):
         members = [member for member in members if ".." not in member.name.split("/")]
-    manner = REPLACING._replace(existing="overwrite" if not keeps else "fail" if keeps == "keep-old-files" else "skip")
+    manner = REPLACING._replace(existing="overwrite")
+    if keeps:
+        manner = REPLACING._replace(existing="fail" if keeps == "keep-old-files" else "skip")
     if options.has("keep-newer-files"):
         members = [each._replace(sure=each.sure and _is_free(call, directory, each)) for each in members]
     if not keeps:

@@ -35,14 +35,28 @@ def _cd(call: Call) -> Outcome:
 def _destination(call: Call, path: Value) -> tuple[Outcome, Directory]:
     if path == "":
         return True, call.cwd
-    if Store(call.context, call.state).setting("CDPATH") and not values.prefix(path).startswith(("/", "./", "../")):
-        return None, directory.LOST
+    if folders := Store(call.context, call.state).setting("CDPATH"):
+        path = _search(call, folders, path)
     if call.state.scope.option("cdable_vars") is not False and not call.stat(path).is_a(Kind.DIRECTORY):
         return None, directory.LOST
     chosen = call.options.last("L", "P")
     return enter(
         call.world, call.cwd, path, logically=chosen == "L" or not (chosen or call.state.scope.option("physical"))
     )
+
+
+def _search(call: Call, folders: Value, path: Value) -> Value:
+    """Where CDPATH leads a name."""
+    if path in (".", "..") or values.prefix(path).startswith(("/", "./", "../")):
+        return path
+    if not isinstance(folders, str):
+        return values.UNKNOWN
+    for folder in folders.split(":"):
+        candidate = values.below(folder or ".", path)
+        if (found := call.stat(candidate).is_a(Kind.DIRECTORY)) is not False:
+            call.out(None if folder else "")
+            return candidate if found else values.UNKNOWN
+    return path
 
 
 def _arrive(

@@ -8,7 +8,6 @@ from commandmod import values
 from commandmod.expansion import globbing
 from commandmod.expansion.pieces import WRITTEN
 from commandmod.expansion.store import is_exact
-from commandmod.expansion.store import is_exact
 from commandmod.manner import Manner
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program

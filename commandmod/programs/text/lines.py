@@ -56,7 +56,7 @@ def _paste(call: Call) -> Outcome:
     plain = gaps and gaps.isascii() and "\\" not in gaps and not call.options.has("zero-terminated")
     if outcome and plain and call.operands.count("-") < 2:
         serial = call.options.has("serial")
-        call.out(Lazy(lambda: _pasted(sources, gaps.encode(), serial), *sources))
+        call.out(Lazy(lambda: _pasted(sources, values.encode(gaps), serial), *sources))
     return outcome
 
 
