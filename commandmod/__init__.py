@@ -4,19 +4,21 @@
 [('cd', '.'), ('sudo', 'docs'), ('rm', 'docs')]
 """
 
-from commandmod.model import (
-    CommandEvent,
-    Effect,
-    FileTarget,
-    Invocation,
-    Payload,
-    PayloadKind,
-    ReadTarget,
-    Unknown,
-    UnknownKind,
-)
-from commandmod.programs.declaration import Program
-from commandmod.reading import parse
+TYPE_CHECKING = False  # spares the import of `typing`
+if TYPE_CHECKING:
+    from commandmod.model import (
+        CommandEvent,
+        Effect,
+        FileTarget,
+        Invocation,
+        Payload,
+        PayloadKind,
+        ReadTarget,
+        Unknown,
+        UnknownKind,
+    )
+    from commandmod.programs.declaration import Program
+    from commandmod.reading import parse
 
 __all__ = [
     "CommandEvent",
@@ -31,3 +33,15 @@ __all__ = [
     "UnknownKind",
     "parse",
 ]
+
+
+def __getattr__(name: str) -> object:
+    """Names are imported on first use, so that a hook pays only for what it needs."""
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    home = {"parse": "reading", "Program": "programs.declaration"}.get(name, "model")
+    return globals().setdefault(name, getattr(__import__(f"{__name__}.{home}", fromlist=[name]), name))
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 from commandmod import limits
 from commandmod.blind import BlindWorld
+from commandmod.faults import failure
 from commandmod.model import CommandEvent, Invocation, Unknown, UnknownKind
 from commandmod.programs.declaration import Program
 from commandmod.syntax import parse_script
@@ -45,17 +46,6 @@ def read(
     except Exception as error:  # what was found so far still counts
         walker.findings.add_unknown(failure(error, line))
     return walker.findings.invocations(), walker.findings.unknowns()
-
-
-def failure(error: Exception, line: str) -> Unknown:
-    """A limit or a bug of ours, as an unknown."""
-    if isinstance(error, RecursionError):
-        error = limits.LimitExceeded("levels of nesting", limits.NESTING)
-    if isinstance(error, limits.LimitExceeded):
-        return Unknown(UnknownKind.LIMIT, str(error), (0, len(line)))
-    if isinstance(error, MemoryError):
-        return Unknown(UnknownKind.LIMIT, "passed the limit of the memory at hand", (0, len(line)))
-    return Unknown(UnknownKind.INTERNAL, f"a bug in guard-check: {type(error).__name__}: {error}", (0, len(line)))
 
 
 def _read(line: str, world: World, walker: Walker, *, cross_check: bool) -> None:

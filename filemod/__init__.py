@@ -1,7 +1,20 @@
 """What a command line will do to this tree: the files it creates, changes, deletes and reads. Reads, never writes."""
 
-from filemod.model import Change, ChangeKind, FileType, Forecast, Read
-from filemod.resolution import forecast as forecast
-from filemod.resolution import resolve, resolve_targets
+TYPE_CHECKING = False  # spares the import of `typing`
+if TYPE_CHECKING:
+    from filemod.model import Change, ChangeKind, FileType, Forecast, Read
+    from filemod.resolution import resolve, resolve_targets
 
 __all__ = ["Change", "ChangeKind", "FileType", "Forecast", "Read", "resolve", "resolve_targets"]
+
+
+def __getattr__(name: str) -> object:
+    """Names are imported on first use, so that a hook pays only for what it needs."""
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    home = "resolution" if name.startswith("resolve") else "model"
+    return globals().setdefault(name, getattr(__import__(f"{__name__}.{home}", fromlist=[name]), name))
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

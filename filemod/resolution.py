@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable, Mapping
 from attrs import evolve
 
 from commandmod import limits, values
+from commandmod.faults import failure
 from commandmod.manner import PLAIN, Manner
 from commandmod.model import (
     CommandEvent,
@@ -21,7 +22,6 @@ from commandmod.model import (
     UnknownTarget,
 )
 from commandmod.programs.declaration import Program
-from commandmod.reading import failure, read
 from commandmod.shell.access import DELETE, METADATA, READ, WRITE
 from filemod.aftermath import TreeAftermath
 from filemod.budget import Budget
@@ -47,7 +47,7 @@ def resolve(
     Of `env`, by default this process's, only HOME, TMPDIR and USER are believed.
     """
     world = _world(cwd, root, env, strict=event.strict, withhold=None, seconds=None)
-    found = read(event.raw, world, event.programs, strict=event.strict, cross_check=event.cross_check)
+    found = _read(event.raw, world, event.programs, strict=event.strict, cross_check=event.cross_check)
     world.overlay.disk.budget.stop_clock()
     return _forecast(world, *found)
 
@@ -69,7 +69,7 @@ def forecast(
     `root` must be physical. The bytes of a file whose location `withhold` accepts are unknown.
     """
     world = _world(cwd, root, env, strict=strict, withhold=withhold, seconds=seconds, root_is_physical=True)
-    return _forecast(world, *read(line, world, tuple(programs), strict=strict, cross_check=cross_check))
+    return _forecast(world, *_read(line, world, tuple(programs), strict=strict, cross_check=cross_check))
 
 
 def resolve_targets(
@@ -97,6 +97,14 @@ def resolve_targets(
         unknowns.append(failure(error, ""))
     world.overlay.disk.budget.stop_clock()
     return _forecast(world, (), tuple(unknowns))
+
+
+def _read(
+    line: str, world: TreeWorld, programs: tuple[Program, ...], *, strict: bool, cross_check: bool
+) -> tuple[tuple[Invocation, ...], tuple[Unknown, ...]]:
+    from commandmod.reading import read  # a file tool's call needs no parser
+
+    return read(line, world, programs, strict=strict, cross_check=cross_check)
 
 
 def _unplaced(world: TreeWorld, target: FileTarget | ReadTarget) -> Unknown | None:

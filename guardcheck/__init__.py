@@ -27,7 +27,7 @@ _HOMES = {
 def __getattr__(name: str) -> object:
     if name not in _HOMES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(__import__(f"{__name__}.{_HOMES[name]}", fromlist=[name]), name)
+    return globals().setdefault(name, getattr(__import__(f"{__name__}.{_HOMES[name]}", fromlist=[name]), name))
 
 
 def __dir__() -> list[str]:

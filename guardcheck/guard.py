@@ -3,20 +3,19 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
-from filemod.model import Change, Forecast
 from guardcheck.policy.discovery import Choice, PolicySet, discover
 from guardcheck.policy.errors import PolicyError
-from guardcheck.policy.model import Policy
-from guardcheck.report import Report
-from guardcheck.rules.judge import Judge, PythonRule, failure, unknown_findings
-from guardcheck.rules.rulebook import Rulebook
 
-if TYPE_CHECKING:
+if TYPE_CHECKING:  # a hook event that judges nothing loads a guard too, and must not pay for these
     from commandmod.programs.declaration import Program
+    from filemod.model import Forecast
     from guardcheck.citations import Source
+    from guardcheck.report import Report
+    from guardcheck.rules.judge import Judge, PythonRule
+    from guardcheck.rules.rulebook import Rulebook
 
 Path: TypeAlias = str | os.PathLike[str]
 
@@ -99,6 +98,7 @@ class Guard:
         messages: Iterable[str | Mapping[str, Any]] | None = None,
     ) -> Report:
         """Judge an agent's call of a shell or file tool. A tool of any other kind gets no objection."""
+        from guardcheck.report import Report
         from guardcheck.tools import ShellCall, ToolError, pending
 
         try:
@@ -116,40 +116,6 @@ class Guard:
 
         return self._report(call.summary, cwd, forecast, _source(transcript, messages))
 
-    # These serve the hooks and the command line, and may change.
-
-    @property
-    def policies(self) -> tuple[Policy, ...]:
-        """Those that were in force when the guard was loaded."""
-        return self._found.policies
-
-    @property
-    def found(self) -> PolicySet:
-        return self._found
-
-    def read(self, path: str) -> bytes | None:
-        """A file that a policy names, from wherever the policy was read. None if it is absent."""
-        return self._found.source.source_for(path).read(path)
-
-    def at(self, cwd: Path) -> Guard:
-        """The same guard as seen from another directory, where other policies may apply."""
-        return type(self)(self._choice, os.path.join(self._cwd, cwd), self._env, self._extras)
-
-    def judge(self, forecast: Forecast, line: str = "") -> Report:
-        return self._report(line, forecast.cwd, lambda *_: forecast, None)
-
-    def guarded(self, forecast: Forecast) -> Iterator[Change]:
-        """The forecast's changes to files that a rule on changing some paths covers."""
-        from guardcheck.rules.watching import guarded
-
-        return guarded(Rulebook(self._found, self._env), forecast)
-
-    def watched(self, tick: Callable[[], None] = lambda: None) -> Iterator[str]:
-        """The existing files that such rules cover, once for each rule. `tick` may raise to end the listing."""
-        from guardcheck.rules.watching import watched
-
-        return watched(Rulebook(self._found, self._env), tick)
-
     def _discover(self, directory: str) -> PolicySet:
         known = self._choice.directory  # physical, and far cheaper to compare than to work out again
         try:
@@ -161,7 +127,12 @@ class Guard:
     def _report(
         self, line: str, cwd: Path | None, forecast: Callable[[str, Judge], Forecast], transcript: Source
     ) -> Report:
-        policies: Sequence[Policy] = self.policies
+        from commandmod.faults import failure
+        from guardcheck.report import Report
+        from guardcheck.rules.judge import Judge, unknown_findings
+        from guardcheck.rules.rulebook import Rulebook
+
+        policies = self._found.policies
         try:
             directory = os.path.join(self._cwd, cwd) if cwd else self._cwd
             judge = Judge(Rulebook(self._discover(directory), self._env), self._extras.rules, self._extras.programs)
@@ -174,9 +145,34 @@ class Guard:
 
     def _unreadable_call(self, name: str, error: Exception) -> Report:
         from commandmod.model import Unknown, UnknownKind
+        from guardcheck.report import Report
+        from guardcheck.rules.judge import unknown_findings
 
         unknown = Unknown(UnknownKind.PROGRAM, str(error), (0, len(name)))
-        return Report(name, tuple(unknown_findings([unknown], self.policies)))
+        return Report(name, tuple(unknown_findings([unknown], self._found.policies)))
+
+
+# These four serve the hooks and the command line. They are not methods, so that `Guard` has only what is public.
+
+
+def in_force(guard: Guard) -> PolicySet:
+    """The policies as they were when the guard was loaded."""
+    return guard._found
+
+
+def rulebook_of(guard: Guard) -> Rulebook:
+    from guardcheck.rules.rulebook import Rulebook
+
+    return Rulebook(guard._found, guard._env)
+
+
+def seen_from(guard: Guard, cwd: Path) -> Guard:
+    """The same guard in another directory, where other policies may apply."""
+    return type(guard)(guard._choice, os.path.join(guard._cwd, cwd), guard._env, guard._extras)
+
+
+def judge_forecast(guard: Guard, forecast: Forecast) -> Report:
+    return guard._report("", forecast.cwd, lambda *_: forecast, None)
 
 
 def _with_physical_folder(path: Path) -> str:

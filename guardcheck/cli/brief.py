@@ -5,12 +5,13 @@ from __future__ import annotations
 from guardcheck.cli.options import load_guard, parser_for
 from guardcheck.companion import facts
 from guardcheck.companion.brief import brief
+from guardcheck.guard import in_force
 
 
 def run(arguments: list[str]) -> int:
     parser = parser_for("brief", "Print the rules in force in plain words, then the project's facts.")
     guard = load_guard(parser.parse_args(arguments))
-    print(brief(guard.policies))
+    print(brief(in_force(guard).policies))
     for path in facts.files(guard):
         if section := facts.section(guard, path):
             print(f"\n{section}")

@@ -10,7 +10,7 @@ from datetime import datetime
 from filemod.paths import within
 from guardcheck.cli.failures import UsageError
 from guardcheck.cli.options import load_guard, parser_for, project_root
-from guardcheck.guard import Guard
+from guardcheck.guard import Guard, in_force
 from guardcheck.messages.text import printable, printable_lines, shorten
 from guardcheck.policy.errors import suggest
 from guardcheck.policy.model import ALWAYS_ON, RESERVED_IDS, CommandRule
@@ -78,7 +78,7 @@ def _decide(options: argparse.Namespace) -> int:
 def _check_rule(guard: Guard, identity: str, *, by_path: bool) -> None:
     if identity in ALWAYS_ON:
         raise UsageError(f"{identity} is the guard's protection of itself, which no decision lifts")
-    rules = [rule for policy in guard.policies for rule in policy.rules]
+    rules = [rule for policy in in_force(guard).policies for rule in policy.rules]
     named = [rule for rule in rules if rule.id == identity]
     if not named and identity not in RESERVED_IDS:
         liftable = dict.fromkeys(rule.id for rule in rules if rule.id not in ALWAYS_ON)

@@ -7,6 +7,7 @@ import argparse
 from guardcheck.cli.options import load_guard, parser_for
 from guardcheck.cli.settings import add_harness, chosen_project
 from guardcheck.companion import facts
+from guardcheck.guard import in_force
 from guardcheck.installation.diagnosis import Remark, diagnose
 from guardcheck.installation.layouts import LAYOUTS
 from guardcheck.messages.text import count, printable
@@ -37,7 +38,8 @@ def _policy_remarks(options: argparse.Namespace) -> list[Remark]:
         guard = load_guard(options)
     except PolicyError as error:
         return [Remark("problem", f"hooks block every call: {error}")]
-    remarks = [Remark("ok", f"{policy.source}: {count(len(policy.rules), 'rule')}") for policy in guard.policies]
+    policies = in_force(guard).policies
+    remarks = [Remark("ok", f"{policy.source}: {count(len(policy.rules), 'rule')}") for policy in policies]
     return remarks + [Remark("problem", text) for text in (*facts.problems(guard), *health.problems(guard.root))]
 
 

@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import json
-import os
 import sys
 
 from guardcheck.cli.check import EXIT_STATUS, checked, line_parser, parse_line_options
 from guardcheck.cli.options import load_guard
+from guardcheck.guard import rulebook_of
 from guardcheck.messages.explanation import explanation
 from guardcheck.messages.terminal import Style
-from guardcheck.rules.rulebook import Rulebook
 
 
 def run(arguments: list[str]) -> int:
@@ -20,6 +19,6 @@ def run(arguments: list[str]) -> int:
     if options.json:
         print(json.dumps(report.to_dict()))
     else:
-        book = Rulebook(load_guard(options).found, os.environ)
+        book = rulebook_of(load_guard(options))
         print("\n".join(explanation(report, Style.of(sys.stdout), book.withholds)))
     return EXIT_STATUS[report.verdict]

@@ -8,6 +8,7 @@ from itertools import groupby
 from typing import Any
 
 from guardcheck.cli.options import load_guard, parser_for
+from guardcheck.guard import in_force
 from guardcheck.messages.rules import describe
 from guardcheck.messages.terminal import Style
 from guardcheck.messages.text import printable
@@ -24,12 +25,13 @@ def run(arguments: list[str]) -> int:
     parser.add_argument("--json", action="store_true", help="print them as JSON")
     options = parser.parse_args(arguments)
     guard = load_guard(options)
+    policies = in_force(guard).policies
     if options.json:
-        print(json.dumps({"schema": 1, "root": guard.root, "policies": [_data(each) for each in guard.policies]}))
+        print(json.dumps({"schema": 1, "root": guard.root, "policies": [_data(each) for each in policies]}))
         return 0
     style = Style.of(sys.stdout)
     print(f"Project root: {printable(guard.root)}")
-    for policy in guard.policies:
+    for policy in policies:
         print("", *_lines(policy, style, _EVERY_PATTERN if options.verbose else 5), sep="\n")
     return 0
 

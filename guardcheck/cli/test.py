@@ -6,6 +6,7 @@ import os
 import sys
 
 from guardcheck.cli.options import load_guard, parser_for
+from guardcheck.guard import in_force
 from guardcheck.messages.terminal import Style
 from guardcheck.messages.text import printable, shorten
 from guardcheck.trials.cases import CASES_NAME, read_cases
@@ -22,7 +23,7 @@ def run(arguments: list[str]) -> int:
     usual = os.path.join(guard.root, CASES_NAME)
     cases = [case for path in options.files or filter(os.path.lexists, [usual]) for case in read_cases(path)]
     style, passed, failed = Style.of(sys.stdout), 0, 0
-    for result in run_trials(Stage(guard.found, os.environ), cases):
+    for result in run_trials(Stage(in_force(guard), os.environ), cases):
         source = result.source.removeprefix(guard.root + "/")
         label = printable(f"{source}: {result.subject}".removesuffix(": ") + f": {shorten(result.command, 200)}")
         if result.problem:

@@ -3,18 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
 
 from guardcheck.companion import facts
+from guardcheck.guard import Guard, in_force
 from guardcheck.messages.markers import MEANINGS, marker
 from guardcheck.messages.rules import describe
 from guardcheck.messages.text import count, printable, shorten
 from guardcheck.policy.errors import PolicyError
 from guardcheck.policy.model import BUILT_IN, PACKS, FileRule, Policy, Rule
 from guardcheck.verdict import Verdict, strictest
-
-if TYPE_CHECKING:
-    from guardcheck.guard import Guard
 
 BRIEF_BYTES = 3072
 _RULE_WIDTH = 400
@@ -31,7 +28,7 @@ _CITING = (
 
 def opening(guard: Guard) -> str:
     """The brief and then the facts. Facts that can't be given are replaced by the reason."""
-    parts = [brief(guard.policies)]
+    parts = [brief(in_force(guard).policies)]
     for path in facts.files(guard):
         try:
             parts.append(facts.section(guard, path))

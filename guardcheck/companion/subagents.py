@@ -13,10 +13,11 @@ from filemod.git import open_repository
 from grounding import transcripts
 from grounding.transcripts.rows import Row, numbered_rows, table
 from guardcheck.companion.result import result
+from guardcheck.guard import Guard, rulebook_of
+from guardcheck.rules.watching import guarded
 from guardcheck.state import Session, inbox, log, sessions, store
 
 if TYPE_CHECKING:
-    from guardcheck.guard import Guard
     from guardcheck.report import Report
     from guardcheck.state.log import Entry
 
@@ -28,7 +29,7 @@ def note_call(session: Session, guard: Guard, report: Report) -> None:
     """Note the guarded files that a call is about to change. Whether it did is seen when the sub-agent ends."""
     files: dict[str, object] = {}
     with suppress(LimitExceeded):
-        for change in guard.guarded(report.forecast) if report.forecast else ():
+        for change in guarded(rulebook_of(guard), report.forecast) if report.forecast else ():
             files.setdefault(change.location, _version(change.location))
     if files:
         _note(session, {"before": files})

@@ -4,19 +4,22 @@ from __future__ import annotations
 
 import os
 from contextlib import suppress
+from typing import TYPE_CHECKING
 from zlib import crc32
 
 from filemod.paths import upwards
 from guardcheck import tools
-from guardcheck.guard import Guard
+from guardcheck.guard import Guard, seen_from
 from guardcheck.hooks.event import TRIAL_SESSION, Event
 from guardcheck.hooks.harnesses.base import Harness, Json
 from guardcheck.hooks.options import HookError, Options
 from guardcheck.hooks.ruling import Ruling, rule_on, rule_on_record
 from guardcheck.policy.model import POLICY_NAME
-from guardcheck.report import Report
 from guardcheck.state import Session
 from guardcheck.verdict import Verdict
+
+if TYPE_CHECKING:
+    from guardcheck.report import Report
 
 
 def answer(harness: Harness, options: Options, guard: Guard | None = None) -> Json | None:
@@ -27,7 +30,7 @@ def answer(harness: Harness, options: Options, guard: Guard | None = None) -> Js
     try:
         if event.kind == "before_tool" and tools.pending(event.tool, event.arguments) is None:
             return harness.no_objection()
-        return _answer(harness, event, guard.at(event.cwd) if guard else _load(event, options))
+        return _answer(harness, event, seen_from(guard, event.cwd) if guard else _load(event, options))
     except BaseException as error:
         if event.kind == "before_tool" and event.session != TRIAL_SESSION:
             _log_failure(event, options.root or event.project or event.cwd, error)

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from guardcheck.report import Report
 from guardcheck.state import Session
 from guardcheck.verdict import Verdict
+
+if TYPE_CHECKING:
+    from guardcheck.report import Report
 
 ASK_THE_USER = (
     "This needs the user's approval, and there is no way to prompt for it here, so the call was not run. "

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from attrs import evolve
 
-import filemod
-from commandmod.limits import LimitExceeded
+from commandmod.faults import failure
 from commandmod.model import Unknown, UnknownKind
+from filemod import resolution
 from filemod.model import Forecast
 from guardcheck.policy.errors import PolicyError
 from guardcheck.policy.model import ALWAYS_ON, BUILT_IN, PACKS, Policy
@@ -17,7 +17,7 @@ from guardcheck.report import Finding, Report
 from guardcheck.rules.case import Case
 from guardcheck.rules.commands import CommandJudge
 from guardcheck.rules.findings import Findings
-from guardcheck.rules.reads import judge_operands, judge_reads
+from guardcheck.rules.reads import judge_moves, judge_operands, judge_reads
 from guardcheck.rules.rulebook import Rulebook
 from guardcheck.verdict import Verdict, strictest
 
@@ -46,7 +46,7 @@ class Judge(NamedTuple):
     def forecast(self, line: str, cwd: str, *, cross_check: bool = False, seconds: float | None = None) -> Forecast:
         """The line's effects, worked out as the policies ask."""
         found = self.book.found
-        return filemod.forecast(
+        return resolution.forecast(
             line,
             cwd,
             root=found.root,
@@ -90,7 +90,7 @@ class Judge(NamedTuple):
         if forecast.steps:
             from guardcheck.rules.changes import judge_changes
 
-            parts.append(judge_changes)
+            parts += (judge_changes, judge_moves)
         if sweeps:
             from guardcheck.rules.unsaved import judge_unsaved
 
@@ -144,12 +144,6 @@ class Judge(NamedTuple):
 def _visit_steps(case: Case) -> None:
     for step in case.forecast.steps:
         case.book.visit(step.location if step.subtree else step.location.rpartition("/")[0])
-
-
-def failure(error: Exception, line: str) -> Unknown:
-    if isinstance(error, LimitExceeded):
-        return Unknown(UnknownKind.LIMIT, str(error), (0, len(line)))
-    return Unknown(UnknownKind.INTERNAL, f"a bug in guard-check: {type(error).__name__}: {error}", (0, len(line)))
 
 
 def unknown_findings(unknowns: Sequence[Unknown], policies: Sequence[Policy]) -> list[Finding]:

@@ -43,7 +43,7 @@ class Place(NamedTuple):
         """The effects of a line that does what the tool does. Its programs don't run, so they are left out."""
         from attrs import evolve
 
-        from filemod import forecast
+        from filemod.resolution import forecast
 
         return evolve(forecast(line, self.cwd, root=self.root, env=self.env, withhold=self.withhold), invocations=())
 

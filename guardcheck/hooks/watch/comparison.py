@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 from zlib import crc32
 
 from commandmod.content import Content
 from filemod.git.survey import covers
 from filemod.model import Change, ChangeKind, FileType, Forecast
+from guardcheck.guard import Guard, judge_forecast, seen_from
 from guardcheck.hooks.options import HookError
 from guardcheck.hooks.watch.approvals import approved_since
 from guardcheck.hooks.watch.history import following_head
@@ -19,9 +20,6 @@ from guardcheck.messages.text import some_of
 from guardcheck.report import Finding
 from guardcheck.state import Session, sessions
 from guardcheck.verdict import Verdict
-
-if TYPE_CHECKING:
-    from guardcheck.guard import Guard
 
 # ssh and Claude Code (on "don't ask again") rewrite these in the ordinary course of work.
 _ROUTINE = ("/.ssh/known_hosts", "/.ssh/known_hosts.old", "/.claude/settings.local.json")
@@ -34,7 +32,7 @@ _MOST_FINDINGS = 8
 def compare(guard: Guard, session: Session, saved: bytes) -> str:
     """What to tell the agent. Empty if no rule was broken."""
     before = Snapshot.decode(saved)
-    guard = guard.at(before.cwd)
+    guard = seen_from(guard, before.cwd)
     now = survey(guard, before)
     notices = [_breaches(guard, session, before, _differences(before, now))]
     if not (before.complete and now.complete) and sessions.load(session, _TOLD) is None:  # once a conversation
@@ -57,7 +55,7 @@ def _breaches(guard: Guard, session: Session, before: Snapshot, changed: dict[st
         from guardcheck.companion.subagents import note_changed
 
         note_changed(session, [step.path for step in steps])
-    report = guard.judge(Forecast((), steps, (), (), guard.root, before.cwd, _Before(before.files)))
+    report = judge_forecast(guard, Forecast((), steps, (), (), guard.root, before.cwd, _Before(before.files)))
     if fault := next((each for each in report.findings if each.rule.startswith("unknown-") and not each.paths), None):
         raise HookError(f"{some_of([step.path for step in steps])} changed during this call. {fault.message}")
     return _notice([finding for finding in report.findings if finding.verdict is not Verdict.ALLOW], steps)

@@ -8,12 +8,13 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple
 
 from commandmod.limits import LimitExceeded
+from guardcheck.guard import Guard, rulebook_of, seen_from
 from guardcheck.hooks.watch.history import Position, position
 from guardcheck.hooks.watch.versions import Reader, Version
+from guardcheck.rules.watching import watched
 from guardcheck.state import Session, sessions
 
 if TYPE_CHECKING:
-    from guardcheck.guard import Guard
     from guardcheck.report import Report
 
 # For one listing, inside the hook's deadline. The first counts our own work, so a busy machine doesn't cut it short.
@@ -42,7 +43,7 @@ class Snapshot(NamedTuple):
 
 def take_snapshot(guard: Guard, session: Session, name: str, report: Report) -> None:
     cwd = report.forecast.cwd if report.forecast else ""
-    snapshot = survey(guard.at(cwd), Snapshot.decode(sessions.load(session, _LATEST) or b""))
+    snapshot = survey(seen_from(guard, cwd), Snapshot.decode(sessions.load(session, _LATEST) or b""))
     commits = any(each.bin == "git" and "commit" in each.argv for each in report.invocations)
     data = json.dumps(snapshot._replace(cwd=cwd, head=position(guard.root), commits=commits)).encode()
     if sessions.save(session, name, data):
@@ -59,7 +60,7 @@ def survey(guard: Guard, earlier: Snapshot) -> Snapshot:
 
     files = {}
     with suppress(LimitExceeded):
-        for location in guard.watched(tick):
+        for location in watched(rulebook_of(guard), tick):
             tick()
             if location not in files and (version := reader.version(location)):
                 files[location] = version
