@@ -142,6 +142,8 @@ def _described(target: FileTarget, data: Content | None) -> FileTarget:
     sources = sources if len(sources) == len(files) else ()
     if target.payload.kind is PayloadKind.APPEND:
         kind = PayloadKind.APPEND
+    elif text is not None:
+        kind = PayloadKind.LITERAL
     else:
-        kind = PayloadKind.LITERAL if text is not None else PayloadKind.COPY_OF if sources else PayloadKind.NONE
+        kind = PayloadKind.COPY_OF if sources else PayloadKind.NONE
     return evolve(target, payload=Payload(kind, text, sources))

@@ -285,7 +285,9 @@ def of(data: Content | Value | bytes | None) -> Content:
         return Template(data)
     if data is None:
         return UNKNOWN_CONTENT
-    return Exact(values.encode(data) if isinstance(data, str) else data) if data else EMPTY
+    if not data:
+        return EMPTY
+    return Exact(values.encode(data) if isinstance(data, str) else data)
 
 
 def derive(transform: Callable[[bytes], bytes | None], source: Content) -> Content:

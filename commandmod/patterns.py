@@ -46,6 +46,7 @@ _CLASSES = {
 }
 _ESCAPES = str.maketrans({character: "\\" + character for character in "\\*?[]()|!@+^-"})
 _LONGEST = 4096
+_DEEPEST = 3  # each level of groups multiplies the time that matching takes
 
 
 def escape(text: str) -> str:
@@ -109,14 +110,13 @@ def ends(tokens: Tokens, text: str, starts: set[int]) -> set[int]:
 
 def mirrored(tokens: Tokens) -> Tokens:
     """The pattern that matches the same texts written backwards."""
-    return tuple(
-        token._replace(options=tuple(map(mirrored, token.options)))
-        if isinstance(token, Group)
-        else token[::-1]
-        if isinstance(token, str)
-        else token
-        for token in reversed(tokens)
-    )
+    return tuple(map(_mirrored_token, reversed(tokens)))
+
+
+def _mirrored_token(token: Token) -> Token:
+    if isinstance(token, Group):
+        return token._replace(options=tuple(map(mirrored, token.options)))
+    return token[::-1] if isinstance(token, str) else token
 
 
 def _group_ends(group: Group, text: str, starts: set[int]) -> set[int]:
@@ -147,7 +147,7 @@ def _read(pattern: str, index: int, extglob: bool, depth: int) -> tuple[list[Tok
         character = pattern[index]
         index += 1
         if extglob and character in "?*+@!" and pattern.startswith("(", index) and ")" in pattern[index:]:
-            if depth == 3:  # each level multiplies the time that matching takes
+            if depth == _DEEPEST:
                 raise limits.LimitExceeded("nested groups in a pattern", depth)
             flush()
             inner, index = _read(pattern, index + 1, extglob, depth + 1)

@@ -47,8 +47,9 @@ UNKNOWN = Partial((Hole.ANY,))
 UNKNOWN_WORDS = Partial((Hole.ANY,), repeats=True)
 UNKNOWN_NAME = Partial((Hole.NAME,))
 UNKNOWN_NUMBER = Partial((Hole.NUMBER,))
-_ONLY_TEXT = frozenset({str})
 FAILING_STATUS = Partial((Hole.NUMBER,), nonzero=True)
+
+_ONLY_TEXT = frozenset({str})
 _MOST_PARTS = 9  # keeps matching cheap; beyond it only the two ends are kept
 
 
@@ -182,7 +183,9 @@ def basename(path: Value) -> Value:
 def below(directory: Value, path: Value) -> Value:
     """`path` as seen from `directory`. One that starts with an unknown may be absolute, so it stays as it is."""
     if isinstance(path, str) and isinstance(directory, str):
-        return path if path[:1] == "/" else directory + path if directory[-1:] == "/" else f"{directory}/{path}"
+        if path[:1] == "/":
+            return path
+        return directory + path if directory[-1:] == "/" else f"{directory}/{path}"
     if prefix(path).startswith("/") or (isinstance(path, Partial) and path.parts[0] is Hole.ANY):
         return path
     return concat(directory, "" if suffix(directory).endswith("/") else "/", path)
@@ -191,7 +194,17 @@ def below(directory: Value, path: Value) -> Value:
 def all_succeed(outcomes: Iterable[Outcome]) -> Outcome:
     """The outcome of a program that goes on after a failure. Takes every item, so a generator's effects all happen."""
     seen = set(outcomes)
-    return False if False in seen else None if None in seen else True
+    if False in seen:
+        return False
+    return None if None in seen else True
+
+
+def any_succeeds(outcomes: Iterable[Outcome]) -> Outcome:
+    """The outcome when one success is enough. Takes every item too."""
+    seen = set(outcomes)
+    if True in seen:
+        return True
+    return None if None in seen else False
 
 
 def agreed(outcomes: Iterable[Outcome]) -> Outcome:

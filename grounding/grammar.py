@@ -62,9 +62,12 @@ class Reading(NamedTuple):
 
 def parse(argv: Sequence[str]) -> FileCommand:
     """Read `sr-file VERB …`, `sr file VERB …` or just `VERB …`. Raises `GrammarError`."""
+    if isinstance(argv, str):
+        raise TypeError("give the command's words, not one string; commandmod.parse reads a whole line")
     program = argv[0].rpartition("/")[2] if argv else ""
-    skipped = 1 if program == "sr-file" else 2 if program == "sr" and list(argv[1:2]) == ["file"] else 0
-    return read(argv[skipped:]).command
+    if program == "sr" and list(argv[1:2]) == ["file"]:
+        return read(argv[2:]).command
+    return read(argv[1:] if program == "sr-file" else argv).command
 
 
 def asks_for_help(words: Sequence[Word]) -> bool:

@@ -95,7 +95,9 @@ def _program() -> str:
 
 def _spelled(location: str, cwd: str) -> str:
     relative = os.path.relpath(location, cwd)
-    return location if relative.startswith("../") else f"./{relative}" if relative.startswith("-") else relative
+    if relative.startswith("../"):
+        return location
+    return f"./{relative}" if relative.startswith("-") else relative
 
 
 def _listed(path: str, citation: Citation, result: Match | str) -> dict[str, Any]:

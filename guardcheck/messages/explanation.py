@@ -43,7 +43,10 @@ def explanation(report: Report, style: Style, withheld: Callable[[str], bool]) -
     lines = []
     for title, rows, total in sections:
         if rows or title in ("Programs", "Changes"):
-            more = [f"and {total - len(rows):,} more"] if total > len(rows) else [] if rows else ["none"]
+            if total > len(rows):
+                more = [f"and {total - len(rows):,} more"]
+            else:
+                more = [] if rows else ["none"]
             lines += [style.paint(title, "bold"), *(f"  {line}" for row in (*rows, more) for line in row), ""]
     return lines + verdict_lines(report, style)
 

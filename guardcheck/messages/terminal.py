@@ -66,4 +66,4 @@ def _excerpt(command: str, span: Span) -> tuple[str, str, str]:
 
 
 def _width(text: str) -> int:
-    return sum(0 if combining(each) else 2 if east_asian_width(each) in "WF" else 1 for each in text)
+    return sum(2 if east_asian_width(each) in "WF" else 1 for each in text if not combining(each))

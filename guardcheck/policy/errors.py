@@ -9,8 +9,8 @@ class PolicyError(ValueError):
     """A policy can't be used. The message gives the file, the line or key, and what to do."""
 
     def __init__(self, problem: str, file: str | None = None, line: int | None = None) -> None:
-        place = f"{file}:{line}: " if file and line else f"{file}: " if file else ""
-        super().__init__(place + problem)
+        place = f"{file}:{line}" if line else file
+        super().__init__(f"{place}: {problem}" if file else problem)
         self.file, self.line = file, line
 
 

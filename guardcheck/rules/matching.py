@@ -9,7 +9,7 @@ from typing import NamedTuple
 from commandmod import values
 from commandmod.programs import catalog
 from commandmod.programs.declaration import Program
-from commandmod.values import Outcome, Value
+from commandmod.values import Outcome, Value, any_succeeds
 from guardcheck.policy.model import CommandRule
 from guardcheck.rules.index import Candidates, program_names
 from guardcheck.rules.patterns import Pattern, matches, pattern, word_matches
@@ -67,7 +67,7 @@ class Command:
     def _matches(self, wanted: Pattern, reading: Reading) -> Outcome:
         self._how.tick()
         outcomes = [matches(form, reading, self._name, self._how.strict) for form in wanted.forms(self._program)]
-        return True if True in outcomes else None if None in outcomes else False
+        return any_succeeds(outcomes)
 
 
 def _depth(candidates: Candidates) -> int:

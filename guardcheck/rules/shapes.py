@@ -29,7 +29,6 @@ class Shape:
         first = self._parts[0] if isinstance(self._parts[0], str) else ""
         # The deepest directory that it is known to lie in.
         self.directory = (first if len(self._parts) == 1 and recursive else first.rpartition("/")[0]) or "/"
-        self._exact = len(self._parts) == 1
         self._tokens = [token for part in self._parts for token in self._spelled(part)]
 
     def _spelled(self, part: str | Hole) -> Sequence[str | Hole]:

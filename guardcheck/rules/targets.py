@@ -8,13 +8,16 @@ from itertools import islice
 from commandmod import content, values
 from commandmod.content import Content
 from commandmod.model import Unknown, UnknownTarget
+from guardcheck.policy.paths import outermost
 from guardcheck.rules.case import VERBS, Case
 from guardcheck.rules.content import breach
 from guardcheck.rules.placed import PlacedRule
 from guardcheck.rules.protection import is_any_policy
 from guardcheck.rules.shapes import Shape
 
-_DISCARDING = frozenset({"checkout", "clean", "reset", "restore", "switch", "read-tree", "-f", "-rf", "-fr", "--force"})
+_DISCARDING = frozenset(
+    {"checkout", "checkout-index", "clean", "reset", "restore", "switch", "read-tree", "-f", "-rf", "-fr", "--force"}
+)
 _EXAMPLES = 3  # existing files that a message names
 
 
@@ -86,8 +89,11 @@ class _Doubt:
 
         relative = self._case.book.places.relative
         path = values.show(self._target.path)
-        what = "a file that is not known" if path == "…" else relative(path) if path.startswith("/") else path
-        what = "files in the project" if what in (".", "…") else what
+        what = relative(path) if path.startswith("/") else path
+        if path == "…":
+            what = "a file that is not known"
+        elif what in (".", "…"):
+            what = "files in the project"
         such_as = f", such as {some_of([relative(each) for each in examples])}" if examples else ""
         self._case.findings.doubted(self._rule, self._placed.policy, self._unknown.span, f"may {verb} {what}{such_as}")
 
@@ -116,11 +122,13 @@ class _Doubt:
 
     def _starts(self) -> list[str]:
         """For a `by_name` rule, an unknown such as an archive's members is not taken to reach into `.git`."""
-        starts = self._placed.paths.starts()
-        lenient = (
-            self._rule.by_name and not self._case.book.found.strict and "/.git/" not in self._shape.directory + "/"
-        )
-        return [start for start in starts if "/.git/" not in start] if lenient else starts
+        paths = self._placed.paths
+        if not self._rule.by_name:
+            return paths.starts()
+        # A pattern for a name anywhere on the machine is looked for in the project alone.
+        named = (each.start or self._placed.policy.root for each in paths.patterns if not each.negated)
+        lenient = not self._case.book.found.strict and "/.git/" not in self._shape.directory + "/"
+        return outermost(start for start in named if not (lenient and "/.git/" in start + "/"))
 
     def _may_break(self, before: Content | None) -> bool:
         if not self._rule.judges_content or self._rule.require_citation:

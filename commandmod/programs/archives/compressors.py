@@ -110,7 +110,9 @@ def _new_name(call: Call, job: _Job, path: Value) -> Value | None:
     if call.options.has("name"):  # the name is taken from inside the file
         return values.concat(values.prefix(path).rpartition("/")[0] or ".", "/", Hole.NAME)
     if ending is None:
-        return path if not isinstance(path, str) else path + ".out" if job.format.name == "bzip2" else None
+        if not isinstance(path, str):
+            return path
+        return path + ".out" if job.format.name == "bzip2" else None
     *start, last = (path,) if isinstance(path, str) else path.parts
     return values.concat(*start, str(last).removesuffix(ending), endings[ending])
 

@@ -105,7 +105,9 @@ def _overwrites(call: Call) -> Outcome:
     if call.options.has("n", "o"):
         return not call.options.has("n")
     answers = call.stdin(partly=True).read()
-    return None if answers is None else True if answers.startswith(b"A") else None if answers else False
+    if answers == b"":
+        return False
+    return True if answers and answers.startswith(b"A") else None
 
 
 PROGRAMS = (

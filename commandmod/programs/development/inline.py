@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from commandmod import values
+from commandmod.languages import markers
 from commandmod.programs.call import Call
 from commandmod.values import Partial, Value
 
@@ -26,7 +27,7 @@ def readable(call: Call, code: Value) -> str | None:
     if _is_unseen(code):
         call.unknown_program(f"the code that {call.name} runs is not known")
         return None
-    text = code if isinstance(code, str) else "".join(part if isinstance(part, str) else HOLE for part in code.parts)
+    text = markers.filled(code, HOLE)
     return text if len(text) <= LONGEST_CODE else None
 
 

@@ -20,7 +20,9 @@ from commandmod.values import Outcome
 def _uv_run(call: Call) -> Outcome:
     first = call.operands[0] if call.operands else ""
     is_script = first == "-" or values.suffix(first).endswith(".py") or call.options.has("script")
-    python = ["python", "-m"] if call.options.has("module") else ["python"] if is_script else []
+    if call.options.has("module"):
+        return run_words(call, ["python", "-m", *call.operands])
+    python = ["python"] if is_script else []
     return run_words(call, [*python, *call.operands])
 
 

@@ -32,7 +32,8 @@ def _curl(call: Call) -> Outcome:
     for index, url in enumerate(urls):
         output = outputs[index] if index < len(outputs) else None
         by_url = output.name == "remote-name" if output else options.has("remote-name-all")
-        _fetch(call, url, _name_from(call, url) if by_url else output.value if output else None)
+        named = output.value if output else None
+        _fetch(call, url, _name_from(call, url) if by_url else named)
     if options.has("write-out", "dump-header", "stderr", "trace", "trace-ascii") or not urls:
         call.out(None)
     return call.opaque("curl takes more options from a file") if options.has("config") else None

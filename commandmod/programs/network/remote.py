@@ -23,11 +23,9 @@ def file_name(url: Value, *, with_query: bool = False) -> Value:
     """The last segment of a URL's path, which may be empty."""
     if not isinstance(url, str):
         if any(isinstance(part, str) and ("?" in part or "#" in part) for part in url.parts):
-            return (
-                values.concat(file_name(url.prefix), Hole.NAME if with_query else "")
-                if "?" in url.prefix
-                else values.UNKNOWN_NAME
-            )
+            if "?" not in url.prefix:
+                return values.UNKNOWN_NAME
+            return values.concat(file_name(url.prefix), Hole.NAME if with_query else "")
         return "" if url.suffix.endswith("/") else values.basename(url)
     address, mark, query = url.partition("#")[0].partition("?")
     path = address.split("://", 1)[-1].partition("/")[2]

@@ -36,7 +36,8 @@ def _ranges(text: str) -> list[range] | None:
     for item in text.split(","):
         start, dash, end = item.partition("-")
         low = natural(start) if start or not end else 1
-        high = natural(end) if end else _NO_END if dash else low
+        open_end = _NO_END if dash else low
+        high = natural(end) if end else open_end
         if not low or not high or high < low:
             return None
         ranges.append(range(low - 1, high))

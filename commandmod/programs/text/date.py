@@ -31,8 +31,10 @@ def _shape(layout: str) -> Value:
     for numeric, other, text in re.findall(rf"(?s)({_NUMERIC})|(%[-_0-9^#:EO]*.?)|([^%]+)", layout):
         if text or other == "%%":
             pieces.append(text or "%")
+        elif numeric:
+            pieces.append(Hole.NUMBER)
         else:
-            pieces.append(Hole.NUMBER if numeric else Hole.ANY if other[-1] in "cxDn%" else Hole.NAME)
+            pieces.append(Hole.ANY if other[-1] in "cxDn%" else Hole.NAME)
     shape = values.concat(*pieces)
     if isinstance(shape, str) or Hole.ANY in pieces or (Hole.ANY not in shape.parts and len(shape.parts) < 6):
         return shape

@@ -32,7 +32,9 @@ def _encoded(name: str, width: int | None, data: bytes) -> bytes | None:
     import base64
 
     text = base64.b64encode(data) if name == "base64" else base64.b32encode(data)
-    return None if width is None else _wrapped(text, width) if width else text
+    if width is None:
+        return None
+    return _wrapped(text, width) if width else text
 
 
 def _decoded(name: str, data: bytes) -> bytes | None:

@@ -47,7 +47,9 @@ def _part(name: str, count: Value) -> slice | None:
         return None
     if name == "head":
         return slice(-number or None) if sign == "-" else slice(number)
-    return slice(max(number - 1, 0), None) if sign == "+" else slice(-number, None) if number else slice(0)
+    if sign == "+":
+        return slice(max(number - 1, 0), None)
+    return slice(-number, None) if number else slice(0)
 
 
 def _cut(source: Content, part: slice | None, end: bytes | None) -> Content:

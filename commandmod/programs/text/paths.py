@@ -117,7 +117,8 @@ def _canonical(call: Call, path: Value) -> Value | None:
 
 def _print(call: Call, paths: Sequence[Value], results: Sequence[Value | None]) -> Outcome:
     """One result a line; None is a failure."""
-    end = "\0" if call.options.has("zero") else "" if call.options.has("no-newline") and len(paths) == 1 else "\n"
+    newline = "" if call.options.has("no-newline") and len(paths) == 1 else "\n"
+    end = "\0" if call.options.has("zero") else newline
     found = [result for result in results if result is not None]
     if any(isinstance(path, Partial) and path.repeats for path in paths) and len(paths) > 1:
         return None

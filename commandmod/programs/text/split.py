@@ -60,7 +60,8 @@ def _pieces(source: Content, options: Arguments) -> list[bytes | None] | None:
 
 def _suffixes(count: int, options: Arguments) -> list[str] | None:
     style = options.last("d", "numeric-suffixes", "x", "hex-suffixes")
-    alphabet = _LETTERS if style is None else _DIGITS if style in ("d", "numeric-suffixes") else _DIGITS + "abcdef"
+    digits = _DIGITS if style in ("d", "numeric-suffixes") else _DIGITS + "abcdef"
+    alphabet = _LETTERS if style is None else digits
     width = natural(options.value("suffix-length") or "2")
     first = natural(options.value("numeric-suffixes") or "0")
     if not width or width > 200 or first is None or options.value("hex-suffixes"):
@@ -113,7 +114,9 @@ def _cuts(lines: list[bytes], patterns: list[Value]) -> list[int] | None:
         cuts = [index for index, text in enumerate(texts) if compiled.occurs_in(text)]
     except GaveUp:
         return None
-    return (cuts if len(cuts) < _MOST_PIECES else None) if patterns[1:] else cuts[:1] or None
+    if len(patterns) > 1:
+        return cuts if len(cuts) < _MOST_PIECES else None
+    return cuts[:1] or None
 
 
 def _write(call: Call, names: list[Value], pieces: list[bytes | None]) -> Outcome:

@@ -21,7 +21,8 @@ def _which(call: Call) -> Outcome:
 
 def _one_line(call: Call) -> Outcome:
     numeric = call.name == "nproc" or (call.name == "id" and list(call.words) in (["-u"], ["-g"]))
-    call.out(values.concat(Hole.NUMBER if numeric else Hole.ANY if _may_hold_slash(call) else Hole.NAME, "\n"))
+    text = Hole.ANY if _may_hold_slash(call) else Hole.NAME
+    call.out(values.concat(Hole.NUMBER if numeric else text, "\n"))
     return True if numeric or not call.words else None
 
 
@@ -58,7 +59,7 @@ def _expr(call: Call) -> Outcome:
     left, right = natural(call.words[0]), natural(call.words[2])
     if left is None or right is None:
         return None
-    result = left + right if operator == "+" else left - right if operator == "-" else left * right
+    result = {"+": left + right, "-": left - right, "*": left * right}[str(operator)]
     call.out(f"{result}\n")
     return result != 0
 

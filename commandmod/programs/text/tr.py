@@ -40,7 +40,10 @@ def _tr(call: Call) -> Outcome:
     texts = [text for text in call.operands if isinstance(text, str) and text.isascii()]
     sets = [members for text in texts if (members := _members(text))]
     deletes, squeezes = options.has("delete"), options.has("squeeze-repeats")
-    expected = (1 + squeezes,) if deletes else (1, 2) if squeezes else (2,)
+    if squeezes:
+        expected = {2} if deletes else {1, 2}
+    else:
+        expected = {1} if deletes else {2}
     if len(sets) != len(call.operands) or len(sets) not in expected or not (deletes or _classes_line_up(texts)):
         return None
     if options.has("complement"):

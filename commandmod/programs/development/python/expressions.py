@@ -40,13 +40,9 @@ class Expressions(Machine, ABC):
         self.step()
         match node:
             case ast.Constant(value):
-                return (
-                    inline.with_holes(value)
-                    if isinstance(value, str)
-                    else value
-                    if isinstance(value, PLAIN)
-                    else ANYTHING
-                )
+                if isinstance(value, str):
+                    return inline.with_holes(value)
+                return value if isinstance(value, PLAIN) else ANYTHING
             case ast.Name(name):
                 return self.look_up(name)
             case ast.Call():
@@ -86,7 +82,9 @@ class Expressions(Machine, ABC):
                 return self._short_circuit(isinstance(operator, ast.Or), operands)
             case ast.IfExp(test, body, otherwise):
                 answer = truth(self.evaluate(test))
-                return self._one_of(body, otherwise) if answer is None else self.evaluate(body if answer else otherwise)
+                if answer is None:
+                    return self._one_of(body, otherwise)
+                return self.evaluate(body if answer else otherwise)
             case ast.Slice(lower, upper, stride):
                 bounds = [self.evaluate(each) for each in (lower, upper, stride)]
                 return (
@@ -150,14 +148,9 @@ class Expressions(Machine, ABC):
             return value
         if answer is not None:
             return self._short_circuit(stops_at, others)
-        return one_of(
-            [
-                value,
-                self._one_of(
-                    others[0] if len(others) == 1 else ast.BoolOp(ast.Or() if stops_at else ast.And(), others)
-                ),
-            ]
-        )
+        operator = ast.Or() if stops_at else ast.And()
+        rest = others[0] if len(others) == 1 else ast.BoolOp(operator, others)
+        return one_of([value, self._one_of(rest)])
 
     def _one_of(self, *nodes: ast.expr) -> object:
         results = []

@@ -108,7 +108,9 @@ def _subprocess(effects: Effects, arguments: Arguments, *, shell: bool = False) 
     shell = shell or truth(arguments.named.get("shell", False)) is not False
     if isinstance(command, Items) and command.members:
         words = [path_of(word) for word in command.members]
-        effects.run(words[0] if shell else words if command.exact else [*words, values.UNKNOWN_WORDS], directory)
+        if not command.exact:
+            words.append(values.UNKNOWN_WORDS)
+        effects.run(words[0] if shell else words, directory)
     elif isinstance(command, str | Partial | Path):
         effects.run(path_of(command) if shell else [path_of(command)], directory)
     return ANYTHING

@@ -18,6 +18,7 @@ NEXT, EXIT = frozenset({"next"}), frozenset({"exit"})
 
 # What one statement may spend on unrolling loops and entering functions. Work on files earns it more.
 _FREE_STEPS, _MOST_EARNED_STEPS = 400, 40_000
+_MEMBER_WEIGHT = 64  # the characters that one member of a list counts for
 _MOST_STEPS = 400_000
 
 
@@ -41,8 +42,10 @@ class Machine:
 
     def weigh(self, result: object) -> object:
         """Count a call's result against the limit, since one step can make much."""
-        size = len(result.members) * 64 if isinstance(result, Items) else len(result) if isinstance(result, str) else 0
-        self._made += size
+        if isinstance(result, Items):
+            self._made += len(result.members) * _MEMBER_WEIGHT
+        elif isinstance(result, str):
+            self._made += len(result)
         if self._made > limits.EXPANDED_CHARACTERS:
             raise limits.LimitExceeded("characters made by inline Python", limits.EXPANDED_CHARACTERS)
         return result

@@ -101,7 +101,9 @@ def one_of(candidates: Iterable[object]) -> object:
             distinct.append(option)
     if len(distinct) > _MOST_CHOICES:
         distinct = [*(option for option in distinct[:_MOST_CHOICES] if option is not ANYTHING), ANYTHING]
-    return Choice(tuple(distinct)) if len(distinct) > 1 else distinct[0] if distinct else ANYTHING
+    if len(distinct) > 1:
+        return Choice(tuple(distinct))
+    return distinct[0] if distinct else ANYTHING
 
 
 def combinations(operands: Sequence[object]) -> list[Sequence[object]]:
@@ -130,9 +132,13 @@ def compute(operation: Callable[..., object], *operands: object) -> object:
 def truth(value: object) -> Outcome:
     if isinstance(value, Choice):
         return values.agreed(map(truth, value.options))
-    if isinstance(value, Items | Table):
-        return bool(value.members if isinstance(value, Items) else value.entries) if value.exact else None
-    return bool(value) if isinstance(value, PLAIN) else True if isinstance(value, Path | Function) else None
+    if isinstance(value, Items):
+        return bool(value.members) if value.exact else None
+    if isinstance(value, Table):
+        return bool(value.entries) if value.exact else None
+    if isinstance(value, PLAIN):
+        return bool(value)
+    return True if isinstance(value, Path | Function) else None
 
 
 def text_of(value: object) -> Value:

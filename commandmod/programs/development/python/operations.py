@@ -9,6 +9,7 @@ from collections.abc import Callable
 from typing import Any
 
 from commandmod import values
+from commandmod.languages import markers
 from commandmod.programs.development.python import pure_paths
 from commandmod.programs.development.python.objects import (
     ANYTHING,
@@ -198,10 +199,7 @@ def _formatted(layout: str | bytes, how: str, arguments: Arguments) -> object:
     from commandmod.programs.development.inline import HOLE, with_holes
 
     def shown(value: object) -> str:
-        text = text_of(value)
-        return (
-            text if isinstance(text, str) else "".join(each if isinstance(each, str) else HOLE for each in text.parts)
-        )
+        return markers.filled(text_of(value), HOLE)
 
     apply = (lambda *fields: layout.replace("%d", "%s") % fields) if how == "%" else layout.format
     filled = attempt(apply, *map(shown, given), **{name: shown(each) for name, each in arguments.named.items()})
@@ -215,10 +213,10 @@ def container_method(whole: Items | Table, name: str, arguments: Arguments, *, s
         if name == "get":
             missing = whole.exact and isinstance(first, PLAIN) and first not in whole.entries
             return arguments.get(1) if missing else item(whole, first)
-        if name in ("keys", "values", "items"):
-            pairs = [Items(pair, kind="tuple") for pair in whole.entries.items()]
-            listed = pairs if name == "items" else whole.entries if name == "keys" else whole.entries.values()
-            return Items(listed, exact=whole.exact)
+        if name == "items":
+            return Items([Items(pair, kind="tuple") for pair in whole.entries.items()], exact=whole.exact)
+        if name in ("keys", "values"):
+            return Items(whole.entries if name == "keys" else whole.entries.values(), exact=whole.exact)
     elif name in ("append", "extend") or (name == "insert" and isinstance(first, int)):
         added = members_of(first) if name == "extend" else Items(arguments.given[-1:])
         place = first if name == "insert" and isinstance(first, int) else len(whole.members)

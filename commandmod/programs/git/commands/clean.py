@@ -33,7 +33,9 @@ def _clean(session: Session) -> Outcome:
     if len(patterns) < len(options.values("exclude")):
         raise GitError("an ignore pattern is not known")
     session.hedged |= options.has("interactive")
-    ignored: Ignored = "too" if options.has("x") else "only" if options.has("X") else "no"
+    ignored: Ignored = "no"
+    if options.has("x", "X"):
+        ignored = "too" if options.has("x") else "only"
     choice = Choice(ignored, patterns, enter=options.has("d") or bool(words), whole=True, repositories=force > 1)
     pathspec = session.pathspec(words, default=session.prefix)
     writer(session, discards=True).sweep(find_untracked(session.work, session.ledger.staged().files, pathspec, choice))

@@ -99,8 +99,11 @@ def _blob(session: Session, revision: str, path: str) -> Content | None:
     ledger = session.ledger
     if (ledger.fetched and revision != "HEAD") or (not revision and ledger.staged().conflicts):
         return None
-    commit = find_commit(session.repository, ledger, revision) if revision else None
-    files = commit.files() if commit else {} if revision else ledger.staged().files
+    if revision:
+        commit = find_commit(session.repository, ledger, revision)
+        files = commit.files() if commit else {}
+    else:
+        files = ledger.staged().files
     if (version := files.get(path)) is None:
         return None if any(each.startswith(path.rstrip("/") + "/") for each in files) else content.EMPTY
     if version.mode == SUBMODULE or not version.sure:
@@ -167,7 +170,7 @@ def _changed_names(session: Session, options: Arguments, revisions: Sequence[Val
     if not is_off(session.setting("diff.relative") or "") or session.ledger.staged().conflicts:
         raise GitError("this listing is not modelled")
     changed = {path: sure for path, sure in work.differences(old, new).items() if pathspec.takes(path)}
-    letters = {path: "A" if path not in old else "D" if path not in new else "M" for path in changed}
+    letters = {path: _status_letter(path in old, path in new) for path in changed}
     # A rename is listed by its new name alone, under a letter of its own.
     exact = all(changed.values()) and (options.has("no-renames") or not {"A", "D"} <= set(letters.values()))
     exact &= not work.repository.status().announced
@@ -182,6 +185,12 @@ def _changed_names(session: Session, options: Arguments, revisions: Sequence[Val
 
 def _passes(letter: str, wanted: str) -> bool:
     return letter.lower() not in wanted and (letter in wanted or wanted.islower())
+
+
+def _status_letter(was_there: bool, is_there: bool) -> str:
+    if not was_there:
+        return "A"
+    return "M" if is_there else "D"
 
 
 def _sides(session: Session, options: Arguments, revisions: Sequence[Value], pathspec: Pathspec) -> tuple[Tree, Tree]:

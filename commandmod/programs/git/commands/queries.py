@@ -29,11 +29,10 @@ def rev_parse(call: Call) -> Outcome:
     place = locate(call)
     words = [word for word in call.words if word not in ("--verify", "-q", "--quiet")]
     if words == ["--show-toplevel"] and not call.world.blind:
-        call.out(
-            values.concat(place.top if isinstance(call.cwd.physical, str) else values.UNKNOWN, "\n")
-            if place.top
-            else ""
-        )
+        if place.top:
+            call.out(values.concat(place.top if isinstance(call.cwd.physical, str) else values.UNKNOWN, "\n"))
+        else:
+            call.out("")
         return False if place.top is None else place.settled or None
     session = sole_session(call)
     try:
@@ -103,7 +102,9 @@ def _list(session: Session, options: Arguments, pathspec: Pathspec) -> list[tupl
         raise GitError("this listing is not modelled")
     found = []
     if options.has("others"):
-        ignored: Ignored = "only" if options.has("ignored") else "no" if options.has("exclude-standard") else "too"
+        ignored: Ignored = "no" if options.has("exclude-standard") else "too"
+        if options.has("ignored"):
+            ignored = "only"
         others = find_untracked(work, index.files, pathspec, Choice(ignored, repositories=True))
         found += sorted(
             ((path + "/" * nested, sure) for path, nested, sure in others), key=lambda each: values.encode(each[0])

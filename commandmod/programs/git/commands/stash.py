@@ -193,7 +193,9 @@ def _merge(session: Session, base: Tree, ours: Tree, theirs: Tree) -> dict[str, 
 
 def _chosen(session: Session) -> int:
     word = session.call.operands[0] if session.call.operands else "0"
-    number = stash_number(f"stash@{{{word}}}" if str(word).isdecimal() else word) if isinstance(word, str) else None
+    if isinstance(word, str) and word.isdecimal():
+        word = f"stash@{{{word}}}"
+    number = stash_number(word) if isinstance(word, str) else None
     if number is None:
         raise GitError("which stash is meant is not known")
     return number

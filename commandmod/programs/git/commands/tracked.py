@@ -118,7 +118,7 @@ def _is_safe(work: WorkTree, ledger: Ledger, path: str, cached: bool) -> Outcome
         return values.all_succeed((as_staged, as_committed))
     if path in work.repository.status().announced:
         return None
-    return values.negate(values.all_succeed(map(values.negate, (as_staged, as_committed))))
+    return values.any_succeeds((as_staged, as_committed))
 
 
 def move(call: Call) -> Outcome:
