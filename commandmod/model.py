@@ -79,9 +79,9 @@ class FileTarget:
     """A file that is written, removed or otherwise changed."""
 
     path: str  # as written, unquoted, not cleaned
+    cwd: str | None = "."
     effect: Effect = Effect.WRITE
     payload: Payload = Payload()
-    cwd: str | None = "."
     mtime_only: bool = False  # `touch`: the payload counts only if the file is new
     into: tuple[str, ...] = ()  # sources that land at `path/basename` if `path` is a directory
     recursive: bool = False  # takes a directory's contents with it

@@ -16,13 +16,13 @@ from commandmod.model import (
     Effect,
     FileTarget,
     Invocation,
+    PayloadKind,
     ReadTarget,
     Unknown,
     UnknownKind,
     UnknownTarget,
 )
 from commandmod.programs.declaration import Program
-from commandmod.shell.access import DELETE, METADATA, READ, WRITE
 from filemod.aftermath import TreeAftermath
 from filemod.budget import Budget
 from filemod.ledger import Ledger
@@ -46,6 +46,8 @@ def resolve(
     Paths are reported from `root`: by default the git top level, or else `cwd`.
     Of `env`, by default this process's, only HOME, TMPDIR and USER are believed.
     """
+    if not isinstance(event, CommandEvent):
+        raise TypeError(f"resolve takes what commandmod.parse returns, not {type(event).__name__}")
     world = _world(cwd, root, env, strict=event.strict, withhold=None, seconds=None)
     found = _read(event.raw, world, event.programs, strict=event.strict, cross_check=event.cross_check)
     world.overlay.disk.budget.stop_clock()
@@ -82,10 +84,10 @@ def resolve_targets(
     withhold: Callable[[str], bool] | None = None,
 ) -> Forecast:
     """`resolve` for targets that come from no line, such as a file tool's. Missing directories are made."""
+    steps: list[FileTarget | ReadTarget] = [*reads, *map(_well_formed, targets)]
     world = _world(cwd, root, env, strict=False, withhold=withhold, seconds=None)
     unknowns = []
     try:
-        steps: list[FileTarget | ReadTarget] = [*reads, *targets]
         for target in steps:
             if unknown := _unplaced(world, target):
                 unknowns.append(unknown)
@@ -107,6 +109,23 @@ def _read(
     return read(line, world, programs, strict=strict, cross_check=cross_check)
 
 
+def _well_formed(target: FileTarget) -> FileTarget:
+    """A caller may write "remove" for `Effect.REMOVE`, which must not pass for a write, or give path objects."""
+    payload = target.payload
+    return evolve(
+        target,
+        path=os.fspath(target.path),
+        cwd=None if target.cwd is None else os.fspath(target.cwd),
+        effect=Effect(target.effect),
+        payload=evolve(payload, kind=PayloadKind(payload.kind), sources=_paths(payload.sources)),
+        into=_paths(target.into),
+    )
+
+
+def _paths(paths: Iterable[Path]) -> tuple[str, ...]:
+    return (paths,) if isinstance(paths, str) else tuple(os.fspath(each) for each in paths)
+
+
 def _unplaced(world: TreeWorld, target: FileTarget | ReadTarget) -> Unknown | None:
     """The unknown for a target whose directory is lost, or whose path is still a pattern."""
     path: values.Value = target.path
@@ -116,6 +135,8 @@ def _unplaced(world: TreeWorld, target: FileTarget | ReadTarget) -> Unknown | No
         path = values.UNKNOWN if start.startswith("~") else values.concat(start, values.Hole.ANY)
     elif target.cwd is not None or target.path.startswith("/"):
         return None
+    from commandmod.shell.access import DELETE, METADATA, READ, WRITE  # it brings the parser with it
+
     accesses = READ
     if isinstance(target, FileTarget):
         accesses = {Effect.REMOVE: DELETE, Effect.METADATA: METADATA}.get(target.effect, WRITE)

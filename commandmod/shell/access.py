@@ -249,4 +249,4 @@ class Access:
             manner = manner._replace(unexpanded=True)
         certain = self.state.certain and not manner.optional
         cwd = values.known(self.cwd.physical)
-        return FileTarget(text, effect, payload, cwd, mtime_only, into, recursive, grounded, self.span, certain, manner)
+        return FileTarget(text, cwd, effect, payload, mtime_only, into, recursive, grounded, self.span, certain, manner)

@@ -33,7 +33,7 @@ def delete(arguments: Arguments) -> FileCall:
     path = arguments.path()
     return FileCall(
         f"{arguments.tool} {path}",
-        lambda place: place.resolve(FileTarget(place.expand(path), Effect.REMOVE, recursive=True)),
+        lambda place: place.resolve(FileTarget(place.expand(path), effect=Effect.REMOVE, recursive=True)),
     )
 
 

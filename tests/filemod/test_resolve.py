@@ -145,7 +145,7 @@ def test_ready_made_targets_see_each_other(project):
         FileTarget("a.md", payload=Payload(PayloadKind.LITERAL, "x")),
         FileTarget("docs", into=("a.md",)),
         FileTarget("b.md"),
-        FileTarget("a.md", Effect.REMOVE),
+        FileTarget("a.md", ".", Effect.REMOVE),
     ]
     assert [(each.path, each.content) for each in resolve_targets(targets, project, root=project).changes] == [
         ("new", None),
@@ -162,3 +162,19 @@ def test_ready_made_targets_see_each_other(project):
 def test_a_ready_made_target_with_no_place_is_an_unknown(project, line):
     found = resolve_targets(parse(line).file_targets, project, root=project)
     assert (found.changes, [str(each.kind) for each in found.unknowns]) == ((), ["target"])
+
+
+def test_ready_made_targets_may_name_their_effect_and_use_path_objects(project):
+    targets = [
+        FileTarget(project / "a.md", effect="remove"),
+        FileTarget("api.md", project / "docs", payload=Payload("append", "more\n")),
+    ]
+    found = resolve_targets(targets, project, root=project)
+    assert [(each.kind, each.content) for each in found.changes] == [("delete", None), ("modify", "api\nmore\n")]
+    with pytest.raises(ValueError, match="'erase' is not a valid Effect"):
+        resolve_targets([FileTarget("a.md", effect="erase")], project)
+
+
+def test_a_line_that_was_not_parsed_is_refused(project):
+    with pytest.raises(TypeError, match=r"commandmod\.parse"):
+        resolve("rm a.md", project)

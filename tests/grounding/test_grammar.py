@@ -59,3 +59,8 @@ def test_keeps_every_citation_in_order():
 def test_errors_name_their_cause(line, cause):
     with pytest.raises(GrammarError, match=cause):
         read(f"sr-file {line}")
+
+
+def test_a_whole_line_is_not_taken_for_its_characters():
+    with pytest.raises(TypeError, match="words"):
+        parse("sr-file delete a")
