@@ -18,6 +18,9 @@ COMMANDS = {
     "decisions": "list and search the recorded decisions",
 }
 USAGE_ERROR = 2
+_VALUED = ("--cwd", "--policy", "--policy-ref", "--transcript")
+_SWITCHES = ("--json", "--cross-check")
+_REPORTING = ("explain", "rules", "replay", "log", "decisions")  # `--json test` is a line, since `test` has no --json
 
 
 def main(arguments: list[str] | None = None) -> int:
@@ -33,11 +36,13 @@ def main(arguments: list[str] | None = None) -> int:
 
 
 def _choose(words: list[str]) -> tuple[str, list[str]]:
-    """The command and its arguments. The options that choose the policy may stand before it."""
-    index = 0
-    while index < len(words) and words[index].partition("=")[0] in ("--cwd", "--policy", "--policy-ref"):
-        index += 1 if "=" in words[index] else 2
-    if index < len(words) and words[index] in COMMANDS:
+    """The command and its arguments. Options may stand before it."""
+    index, names = 0, tuple(COMMANDS)
+    while index < len(words) and (option := words[index].partition("=")[0]) in _VALUED + _SWITCHES:
+        index += 2 if words[index] in _VALUED else 1
+        if option in _SWITCHES:
+            names = _REPORTING
+    if index < len(words) and words[index] in names:
         return words[index], words[:index] + words[index + 1 :]
     return "check", words
 

@@ -5,9 +5,9 @@ from __future__ import annotations
 import argparse
 import json
 import os
-import sys
 from functools import lru_cache
 
+from guardcheck.cli.failures import standard_input
 from guardcheck.cli.options import load_guard
 from guardcheck.guard import Guard
 from guardcheck.policy.errors import PolicyError
@@ -22,7 +22,7 @@ def serve(options: argparse.Namespace) -> int:
     def guard_at(cwd: str) -> Guard:
         return load_guard(argparse.Namespace(**{**vars(options), "cwd": cwd}))
 
-    for row in sys.stdin.buffer:
+    for row in standard_input():
         command = ""
         try:
             command, cwd = _request(row)

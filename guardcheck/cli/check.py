@@ -9,7 +9,7 @@ import sys
 
 from guardcheck import __version__
 from guardcheck.cli import COMMANDS
-from guardcheck.cli.failures import UsageError
+from guardcheck.cli.failures import UsageError, standard_input
 from guardcheck.cli.options import load_guard, parser_for
 from guardcheck.report import Report
 from guardcheck.verdict import Verdict
@@ -38,7 +38,19 @@ def run(arguments: list[str]) -> int:
         from guardcheck.messages.terminal import Style, verdict_lines
 
         print("\n".join(verdict_lines(report, Style.of(sys.stdout))))
+        if options.line.isalpha() and "--" not in arguments:
+            _warn_if_misspelt(options.line)
     return EXIT_STATUS[report.verdict]
+
+
+def _warn_if_misspelt(word: str) -> None:
+    """`guard-check doctr` checks the line `doctr`, and its answer could be taken for the doctor's."""
+    from difflib import get_close_matches
+    from shutil import which
+
+    near = get_close_matches(word, [*COMMANDS, "--help", "--version"], n=1, cutoff=0.75)
+    if near and not which(word):
+        print(f"guard-check: that is the verdict on the line {word!r}. Did you mean `{near[0]}`?", file=sys.stderr)
 
 
 def line_parser(command: str, description: str) -> argparse.ArgumentParser:
@@ -65,5 +77,5 @@ def checked(parser: argparse.ArgumentParser, options: argparse.Namespace) -> Rep
     if options.line is None:
         parser.error("give a line to check, as in: guard-check 'rm -r build'")
     guard = load_guard(options)
-    line = os.fsdecode(sys.stdin.buffer.read()).removesuffix("\n") if options.line == "-" else options.line
+    line = os.fsdecode(standard_input().read()).removesuffix("\n") if options.line == "-" else options.line
     return guard.check(line, transcript=options.transcript)

@@ -8,7 +8,7 @@ import sys
 from collections import Counter
 from typing import Any
 
-from guardcheck.cli.failures import UsageError
+from guardcheck.cli.failures import UsageError, standard_input
 from guardcheck.cli.options import load_guard, parser_for
 from guardcheck.guard import Guard
 from guardcheck.messages.terminal import Style
@@ -45,7 +45,7 @@ def run(arguments: list[str]) -> int:
 
 def _replay(path: str, tally: Tally, progress: Progress) -> None:
     skipped: list[int] = []
-    with open(sys.stdin.fileno() if path == "-" else path, "rb", closefd=path != "-") as file:
+    with open(standard_input().fileno() if path == "-" else path, "rb", closefd=path != "-") as file:
         try:
             is_transcript, commands = past_commands(progress.reading(file), skipped.append)
         except HistoryError as error:

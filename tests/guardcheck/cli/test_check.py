@@ -1,6 +1,7 @@
 """`guard-check LINE`, `--json`, `--batch` and `explain`."""
 
 import json
+import os
 import subprocess
 import sys
 
@@ -149,3 +150,47 @@ def test_explain_is_brief_about_repeats_and_moves(project, cli):
 def test_explain_does_not_show_a_guarded_file_in_a_diff(project, cli):
     project.write({".env": "TOKEN=hush\n"})
     assert "hush" not in cli("explain", "echo A=1 > .env").out
+
+
+@pytest.mark.parametrize("before", [["--json"], ["--cross-check", "--json", "--cwd", "."], ["--cwd=.", "--json"]])
+def test_options_may_stand_before_the_command(cli, before):
+    assert json.loads(cli(*before, "explain", "npm publish").out)["command"] == "npm publish"
+
+
+def test_json_before_a_name_is_that_command_only_if_it_has_the_option(cli):
+    assert "policies" in json.loads(cli("--json", "rules").out)
+    assert json.loads(cli("--json", "test").out)["command"] == "test"
+
+
+@pytest.mark.parametrize(("word", "meant"), [("doctr", "doctor"), ("version", "--version"), ("help", "--help")])
+def test_a_misspelt_command_is_pointed_out(cli, word, meant):
+    assert f"Did you mean `{meant}`?" in cli(word).err
+    assert cli("--", word).err == cli("ls").err == ""
+
+
+@pytest.mark.parametrize(
+    ("line", "status", "complaint"),
+    [
+        ("check 'npm publish' >&-", 3, ""),
+        ("check --cwd missing ls 2>&-", 2, ""),
+        ("check - <&-", 2, "standard input is closed"),
+        ("check --batch <&-", 2, "standard input is closed"),
+        pytest.param(
+            "check ls >/dev/full",
+            2,
+            "No space left on device",
+            marks=pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs /dev/full"),
+        ),
+        ("mkdir gone; cd gone; rmdir ../gone; check ls", 2, "the working directory no longer exists"),
+    ],
+)
+def test_broken_surroundings_never_pass_for_a_verdict(project, line, status, complaint):
+    done = project.run("sh", "-c", f'check() {{ "$0" -m guardcheck "$@"; }}; {line}', sys.executable)
+    assert (done.returncode, done.stdout, done.stderr) == (status, "", complaint and f"guard-check: {complaint}\n")
+
+
+def test_a_bug_in_a_command_is_an_error_and_no_verdict(cli, monkeypatch):
+    monkeypatch.setattr("guardcheck.messages.terminal.verdict_lines", None)
+    done = cli("ls")
+    assert done.status == 2
+    assert "internal error, TypeError" in done.err
