@@ -28,9 +28,10 @@ def run(arguments: list[str]) -> int:
         if not (options.why or "").strip() or not options.rule:
             parser.error('say why, and which rule: decide "why" --rule ID')
         return _decide(options)
-    if any((options.why, options.rule, options.path, options.until, options.once, options.supersedes)):
-        parser.error("--revoke takes no reason and no other option")
-    ended = decisions.revoke(state_folder(project_root(options)), options.revoke)
+    if any((options.rule, options.path, options.until, options.once, options.supersedes)):
+        parser.error("--revoke takes a reason, and no other option")
+    why = printable(" ".join((options.why or "").split()))
+    ended = decisions.revoke(state_folder(project_root(options)), options.revoke, why)
     print(f"Revoked decision {ended.id}, which lifted {printable(ended.rule)} {printable(ended.terms)}.")
     return 0
 

@@ -30,7 +30,7 @@ def run(arguments: list[str]) -> int:
 
 def _searched(decision: Decision) -> str:
     fields = (decision.id, decision.standing, decision.rule, decision.terms, moments.shown(decision.created_at))
-    return " ".join((*fields, decision.text)).casefold()
+    return " ".join((*fields, decision.text, decision.revoked_for or "")).casefold()
 
 
 def _shown(decision: Decision) -> str:
@@ -40,5 +40,6 @@ def _shown(decision: Decision) -> str:
         f"{decision.id}  {moments.shown(decision.created_at)}  {decision.standing}{successor}",
         f"  lifts {decision.rule}{project} {decision.terms}",
         f"  {decision.title}",
+        *([f"  revoked: {decision.revoked_for}"] if decision.revoked_for else []),
     )
     return "\n".join(map(printable, lines))

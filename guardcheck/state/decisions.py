@@ -71,11 +71,11 @@ def add(folder: str, decision: Decision) -> Decision:
     return decision
 
 
-def revoke(folder: str, identity: str) -> Decision:
+def revoke(folder: str, identity: str, why: str = "") -> Decision:
     _active(load(folder), identity, "revoked")  # there may be no folder to lock
     with _changing(folder) as records:
         decision = _active(records, identity, "revoked")
-        _end(folder, decision.id, REVOKED)
+        _end(folder, decision.id, REVOKED, **({"revoked_for": why} if why else {}))
     return decision
 
 

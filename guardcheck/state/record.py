@@ -16,7 +16,7 @@ ACTIVE, SUPERSEDED, REVOKED, USED = STATUSES = ("active", "superseded", "revoked
 EXPIRED = "expired"  # never written: it follows from `until`
 
 _REQUIRED = ("id", "status", "created_at", "rule", "files")
-_OPTIONAL = ("supersedes", "superseded_by", "until", "once", "project", "ended_at", "used_by")
+_OPTIONAL = ("supersedes", "superseded_by", "until", "once", "project", "ended_at", "used_by", "revoked_for")
 _UUID = r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}"
 
 T = TypeVar("T")
@@ -35,6 +35,7 @@ class Decision(NamedTuple):
     project: str = "."
     ended_at: datetime | None = None
     used_by: str | None = None  # the tool call that used it up
+    revoked_for: str | None = None  # the reason, if one was given
     text: str = ""  # the heading and the body
 
     @property
@@ -85,6 +86,7 @@ def parse(text: str) -> Decision:
         project=_text(fields, "project") or ".",
         ended_at=_time(fields, "ended_at"),
         used_by=_text(fields, "used_by"),
+        revoked_for=_text(fields, "revoked_for"),
         text=body,
     )
 

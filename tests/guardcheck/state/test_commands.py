@@ -81,7 +81,7 @@ def test_a_path_may_be_given_as_the_shell_completes_it(guarded):
         (["why", "--rule", "frozen", "--until", "1h", "--once"], "not allowed with"),
         (["why", "--rule", "frozen", "--supersedes", "../../HEAD"], "there is no decision"),
         (["--revoke", "abcd"], "there is no decision"),
-        (["why", "--revoke", "abcd"], "takes no reason"),
+        (["--once", "--revoke", "abcd"], "no other option"),
     ],
 )
 def test_bad_input_names_its_cause_and_records_nothing(guarded, words, cause):
@@ -152,3 +152,10 @@ def test_a_state_folder_that_cannot_be_made_changes_no_verdict(guarded):
     verdicts = [guarded.bash(line, agent_id="kid")[0] for line in ("ls", "make", "$A", "rm db/1.sql")]
     assert verdicts == [None, None, "ask", "deny"]
     assert guarded.event("SubagentStop", agent_id="kid") == (None, "")
+
+
+def test_a_reason_for_revoking_is_kept(guarded):
+    identity = decide(guarded, "--rule", "frozen")
+    assert guarded.cli("decide", 'Shipped: "v2"\nstatus: active', "--revoke", identity)[0] == 0
+    [record] = listed(guarded, "shipped")
+    assert (record["status"], record["revoked_for"]) == ("revoked", 'Shipped: "v2" status: active')
