@@ -57,6 +57,11 @@ class GitRepository:
         except GitError:
             return None
 
+    def tracked(self, directory: str, glob: str) -> list[str]:
+        """The tracked files below a directory that match a glob, in which `*` also takes slashes."""
+        listed = self._git.ask("-C", directory, "ls-files", "-z", "--full-name", "--", glob)
+        return [self._absolute(path) for path in records(listed)]
+
     def hooks_directory(self) -> str:
         configured = self.may_set("hookspath") and self.settings().get("core.hookspath")
         return os.path.join(self.root, os.path.expanduser(configured or self.common_directory() + "/hooks"))

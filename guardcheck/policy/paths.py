@@ -12,7 +12,7 @@ from typing import NamedTuple
 from filemod.paths import within
 from guardcheck.policy.globs import ANY_DIRECTORIES, check_pattern, is_plain, name_test, parse_pattern, plain_ends
 
-__all__ = ["PathSet", "Placed", "check_pattern", "plain_start", "spelling"]
+__all__ = ["PathSet", "Placed", "check_pattern", "outermost", "plain_start", "spelling"]
 
 _REMEMBERED_DIRECTORIES = 20_000
 
@@ -94,12 +94,7 @@ class PathSet:
 
     def starts(self) -> list[str]:
         """Paths at or below which all that it covers lies. None of them is below another."""
-        starts = {each.start or "/" for each in self.patterns if not each.negated}
-        outermost: list[str] = []
-        for start in sorted(starts, key=lambda path: path.split("/")):
-            if not (outermost and within(start, outermost[-1])):
-                outermost.append(start)
-        return outermost
+        return outermost(each.start or "/" for each in self.patterns if not each.negated)
 
     def _state(self, directory: str) -> _State:
         missing = []
@@ -160,6 +155,15 @@ class PathSet:
             if pattern.rest[segment:] == (ANY_DIRECTORIES, "*") and not pattern.directories:
                 return False
         return covered
+
+
+def outermost(paths: Iterable[str]) -> list[str]:
+    """Those that are not below another."""
+    found: list[str] = []
+    for path in sorted(set(paths), key=lambda each: each.split("/")):
+        if not (found and within(path, found[-1])):
+            found.append(path)
+    return found
 
 
 def _place(text: str, root: str, home: str, links: Sequence[tuple[str, str]]) -> list[Placed]:

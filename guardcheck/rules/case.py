@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from filemod.model import Change, FileType, Forecast
+from filemod.model import Change, ChangeKind, FileType, Forecast
 from guardcheck.rules.findings import Findings
 from guardcheck.rules.rulebook import Rulebook
 
@@ -38,6 +38,8 @@ def access(change: Change) -> str:
 def action(change: Change) -> str:
     if change.moved_to and change.existed:
         return "moves away"
+    if change.kind is ChangeKind.DELETE:  # also of a file that the line, or an opaque program, has made
+        return "deletes"
     return {"metadata": "changes the metadata of"}.get(access(change)) or VERBS[access(change)] + "s"
 
 

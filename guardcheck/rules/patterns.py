@@ -116,7 +116,7 @@ def _has_flag(wanted: Flag, reading: Reading, strict: bool) -> Outcome:
                 outcome = True
             elif same is None:
                 outcome = outcome or None
-        elif any(f"no-{name}" in flag.names for name in wanted.names):
+        elif any(f"no-{name}" in flag.names or name.removeprefix("no-") in flag.names for name in wanted.names):
             outcome = False
         elif flag.names == _UNREAD_FLAG or "" in flag.names:
             outcome = outcome or None

@@ -6,10 +6,11 @@ import os
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
+from commandmod import values
 from commandmod.model import Invocation, UnknownKind
 from filemod.model import Read
 from guardcheck.policy.sources import is_there
-from guardcheck.rules.case import Case
+from guardcheck.rules.case import Case, is_directory
 from guardcheck.rules.placed import PlacedRule
 
 _KEY_USERS = ("sftp", "ssh-add", "ssh-copy-id")  # they use a key without showing it
@@ -21,6 +22,8 @@ def judge_reads(case: Case) -> None:
     reads = case.forecast.reads
     for read in reads:
         case.book.visit(read.location if read.recursive else read.location.rpartition("/")[0])
+        if read.recursive and read.files:
+            case.book.visit_below(read.location, case.forecast.tree.tick)
     rules = case.book.rules(reading=True)
     for read in reads:
         case.forecast.tree.tick()
@@ -72,7 +75,35 @@ def judge_operands(case: Case) -> None:
                     detail = f"What {invocation.bin} does with it is not known."
                     found = case.findings.doubted(placed.rule, placed.policy, invocation.span, "may read", detail)
                     found[case.book.places.relative(location)] = directory
+        if invocation.gaps:
+            _judge_partly_known(case, invocation)
         case.forecast.tree.tick()
+
+
+def _judge_partly_known(case: Case, invocation: Invocation) -> None:
+    """`viewer "$FOLDER/.env"`. Any unknown word may be a guarded file, so only one that shows a name counts."""
+    for word in invocation.words:
+        _, slash, name = values.suffix(word).rpartition("/")
+        for placed in case.book.rules(reading=True) if slash and name and not isinstance(word, str) else ():
+            if placed.covers(os.path.join(placed.policy.root, name)):
+                detail = f"What {invocation.bin} does with it is not known."
+                case.findings.doubted(placed.rule, placed.policy, invocation.span, f"may read …/{name}", detail)
+
+
+def judge_moves(case: Case) -> None:
+    """A move reads nothing, but one that takes a file from under a rule lets the next line read it."""
+    for step in case.forecast.steps:
+        if not (step.moved_to and step.existed):
+            continue
+        directory = is_directory(step)
+        for placed in case.book.rules(reading=True):
+            # Below a directory, only a pattern for all that it holds is looked at.
+            old, new = (f"{path}/\0" if directory else path for path in (step.location, step.moved_to))
+            if not placed.rule.by_name and placed.covers(old) and not placed.covers(new):
+                detail = "The rule would not guard it under its new name."
+                case.findings.doubted(placed.rule, placed.policy, step.span, "moves away", detail)[step.path] = (
+                    directory
+                )
 
 
 def _existing_operands(invocation: Invocation, start: str) -> Iterator[str]:

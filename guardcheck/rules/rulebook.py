@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cached_property
 
-from filemod.paths import upwards
+from filemod.paths import upwards, within
 from guardcheck.policy.discovery import PolicySet
-from guardcheck.policy.model import BUILT_IN, FileRule, Policy
+from guardcheck.policy.model import BUILT_IN, POLICY_NAME, FileRule, Policy
 from guardcheck.rules.placed import PlacedRule
 from guardcheck.rules.places import Places
 from guardcheck.rules.protection import completed
@@ -19,6 +19,7 @@ class Rulebook:
         self.found, self.env = found, env
         self._searched = set(found.searched)
         self._met: list[Policy] = []  # policies that apply because they sit above a path of the line
+        self._tracked: list[str] | None = None
         self._placed: dict[tuple[str, bool], list[PlacedRule]] = {}
 
     @cached_property
@@ -34,10 +35,26 @@ class Rulebook:
             if policy := self.found.policy_in(each):
                 self._met.append(policy)
 
+    def visit_below(self, directory: str, tick: Callable[[], None]) -> None:
+        """Take in the project's policies below a directory, too. Only those that git tracks are quick to find."""
+        if not (within(directory, self.found.root) or within(self.found.root, directory)):
+            return
+        if self._tracked is None:
+            from filemod.git.tracked import tracked_below
+
+            self._tracked = tracked_below(self.found.root, POLICY_NAME, tick)
+        for file in self._tracked:
+            if within(file, directory):
+                self.visit(file.rpartition("/")[0])
+
     def rules(self, *, reading: bool) -> list[PlacedRule]:
         """The rules on reading, or those on changing."""
         active = (rule for policy in self.found.policies for rule in self._rules_of(policy, reading, confined=False))
         return [*active, *(rule for policy in self._met for rule in self._rules_of(policy, reading, confined=True))]
+
+    def met_files(self) -> list[str]:
+        """The project's policies that were taken in for a path of the line."""
+        return [policy.source for policy in self._met if within(policy.source, self.found.root)]
 
     def withholds(self, location: str) -> bool:
         """Whether a rule guards the file against reading, so that its bytes stay out of the report."""

@@ -11,6 +11,10 @@ from guardcheck.rules.index import CommandIndex
 
 _LONGEST_NAME = 256
 _MANUALS = ("man", "info", "tldr")  # their words name a command to read about
+_SCRIPT_READERS = ("ssh", "at", "batch")  # they run their heredoc
+# What follows one of these is prose, or something to look for.
+_PROSE = ("--title", "--body", "--message", "--description", "--notes", "--comment", "--subject", "--text", "--summary")
+_TEXTS = frozenset({*_PROSE, "--search", "--query", "--grep", "--filter", "--testNamePattern", "-k", "-m"})
 
 
 def possible_runners(forecast: Forecast) -> list[Invocation]:
@@ -29,11 +33,20 @@ def spelled_commands(runner: Invocation, index: CommandIndex) -> Iterator[tuple[
             if name := _guarded_program(word, index):
                 yield name, words[position + 1 :]
             continue
-        line = word.partition("=")[2] if word.startswith("--") else word  # as in `ssh host 'cd app && npm publish'`
-        for piece in line.replace("&&", ";").replace("|", ";").split(";"):
-            parts = [part.strip("'\"") for part in piece.strip().removeprefix("sudo ").split()]
-            if parts and (name := _guarded_program(parts[0], index)):
-                yield name, parts[1:]
+        if word.partition("=")[0] in _TEXTS or (position and words[position - 1] in _TEXTS):
+            continue
+        yield from _in_line(word.partition("=")[2] if word.startswith("--") else word, index)
+    if runner.bin in _SCRIPT_READERS:
+        for line in (runner.stdin or "").splitlines():
+            yield from _in_line(line, index)
+
+
+def _in_line(line: str, index: CommandIndex) -> Iterator[tuple[str, Sequence[Value]]]:
+    """As in `ssh host 'cd app && npm publish'`."""
+    for piece in line.replace("&&", ";").replace("|", ";").split(";"):
+        parts = [part.strip("'\"") for part in piece.strip().removeprefix("sudo ").split()]
+        if parts and (name := _guarded_program(parts[0], index)):
+            yield name, parts[1:]
 
 
 def is_known_to_run(runner: Invocation, name: str, forecast: Forecast) -> bool:

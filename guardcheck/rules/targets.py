@@ -30,6 +30,7 @@ def judge_targets(case: Case) -> None:
         seen.add((unknown.span, target))
         shape = Shape(target.path, recursive=target.recursive, fold=case.book.places.fold)
         case.book.visit(shape.directory)
+        case.book.visit_below(shape.directory, case.forecast.tree.tick)
         reading = case.book.rules(reading=True) if "read" in target.accesses else []
         changing = case.book.rules(reading=False) if target.accesses != {"read"} else []
         for placed in (*reading, *changing):
@@ -68,8 +69,13 @@ class _Doubt:
         return bool(git) and own[-1].bin == "git" and (self._rule.wipes or not discards)
 
     def _judge_by_name(self, accesses: list[str]) -> None:
-        """A change may still hit a file that exists. Policies have a second rule for that, which needs no search."""
-        changes = [access for access in accesses if access != "read" and not is_any_policy(self._rule)]
+        """A change may still hit a file that exists. Policies are not searched for: those that were met stand in."""
+        changes = [access for access in accesses if access != "read"]
+        if is_any_policy(self._rule):
+            met = filter(self._shape.may_be, self._case.book.met_files())
+            if {"modify", "delete"} & {*changes} and self._report(VERBS[changes[-1]], met):
+                return
+            changes = []
         if not self._judge_existing(changes) and self._is_named() and self._may_break(None):
             self._object(VERBS[accesses[-1]], [])
 

@@ -66,9 +66,10 @@ def _emptying(case: Case, target: str, removals: Sequence[Change]) -> list[Chang
         return []
     words = set(case.line.replace("/", " ").replace('"', " ").replace("'", " ").split())
     try:
-        visible = [name for name in os.listdir(target) if not name.startswith(".")]
+        names = os.listdir(target)
     except OSError:
         return []
+    visible = names if entries.keys() >= set(names) else [name for name in names if not name.startswith(".")]
     spared = [name for name in visible if name not in entries and not os.path.ismount(os.path.join(target, name))]
     return [] if len(visible) < 2 or spared or words.issuperset(entries) else list(entries.values())
 

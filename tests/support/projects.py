@@ -80,6 +80,7 @@ class Project:
 
     def commit(self):
         self.git("init", "-b", "main")
+        self.git("config", "user.email", "t@example.invalid")  # without one, a commit in a line may be refused
         self.git("add", "--all")
         self.git("commit", "--allow-empty", "-m", "tree")
         return self

@@ -141,3 +141,29 @@ def test_citation_is_asked_for_and_reported(project):
     assert guard.check(edit + "'make the spec say new'").verdict == "deny"
     assert "sr-file" in guard.check("sed -i s/old/new/ SPEC.md", messages=said).reason
     assert guard.check('rm "$X.md"', messages=said).verdict == "ask"
+
+
+@pytest.mark.parametrize("layout", ["plain", "short index", "subproject"])
+def test_tracked_policy_in_a_subfolder_is_found_from_above(project, layout):
+    top = "app" if layout == "subproject" else "."
+    rules = rule("file", "hidden", paths=["keys/"], on=["read"]) + rule("file", "keep", paths=["/old/"])
+    project.policy("", top).policy(rules, f"{top}/packages/api")
+    project.write({f"{top}/packages/{path}": "x" for path in ("api/keys/a", "api/old/1.sql", "web/b")}).commit()
+    if layout == "short index":
+        project.git("update-index", "--index-version", "4")
+    assert project.objections("grep -r x .", top) == {"hidden": "deny"}
+    assert project.objections("tar cf /tmp/all.tar packages", top) == {"hidden": "deny"}
+    assert project.objections('rm "packages/$NAME.sql"', top) == {"keep": "ask"}
+    assert project.objections('rm "packages/api/.$NAME.toml"', top) == {"guard-files": "ask"}
+    assert project.objections('grep -r x packages/web; rm "packages/web/$NAME"', top) == {}
+
+
+def test_removing_the_link_of_a_worktree_to_its_repository_asks(project):
+    project.write({"a": "a"}).commit().git("worktree", "add", "../other")
+    assert project.objections("rm .git", "../other") == {"git-history": "ask"}
+
+
+def test_emptying_a_folder_of_hidden_files_wipes_it(project):
+    project.write({"../home/.config/a": "a", "../home/.history": "b", "empty/.keep": ""}).commit()
+    assert project.objections("rm -r ~/.[a-z]*")["wipe"] == "deny"
+    assert "wipe" not in project.objections("rm -r ~/.c*")
