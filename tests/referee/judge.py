@@ -121,6 +121,8 @@ def _covers(unknown, path):
         return True
     if unknown.target.accesses == {"read"}:
         return False
+    if "/../" in values.show(unknown.target.path):
+        return True
     below = "(/.*)?" if unknown.target.recursive else ""
     shape = re.sub(r"/(\\\./|/)+", "/", values.to_regex(unknown.target.path)).removesuffix(r"/\.").removesuffix("/")
     return re.fullmatch(shape + below, path, re.DOTALL) is not None

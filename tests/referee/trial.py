@@ -1,5 +1,6 @@
 """One generated line: forecast it, run it, and judge. A faulty line can be cut down to what matters."""
 
+import errno
 import re
 
 import commandmod
@@ -44,7 +45,13 @@ class Referee:
         scratch.hand_over()
         if scratch.run(line, scratch.project) is None or "File size limit" in scratch.output:
             return Ruling("skipped")
-        ruling = judge(claims, forecast.unknowns, before, snapshot(scratch.top, ignored))
+        try:
+            after = snapshot(scratch.top, ignored)
+        except OSError as error:
+            if error.errno == errno.ENAMETOOLONG:  # a directory was copied into itself until its path grew too long
+                return Ruling("skipped")
+            raise
+        ruling = judge(claims, forecast.unknowns, before, after)
         return ruling._replace(reason=ruling.reason.replace(f"{scratch.base}/", ""))
 
     def cut_down(self, line, grades):

@@ -53,6 +53,8 @@ class Mirror:
         known = all(isinstance(each, str) for source in self.sources for each in source)
         if not known or call.locate(destination) is None or self.options.has(*_OPEN) or call.world.blind:
             return self._give_up(self.sources)
+        if self._may_loop():
+            return self._give_up(self.sources)
         present = values.all_succeed(call.stat(source.path, follow=False).exists for source in self.sources)
         if self._is_whole_copy():
             return self._copy_whole(self.sources[0])
@@ -117,6 +119,11 @@ class Mirror:
         found = gathering.gather(self.call.world, located, name, takes, follow=follow, deep=deep)
         sure = self.exact and not self._may_lose(source)
         return Contents([each._replace(sure=each.sure and sure) for each in found.members], found.complete)
+
+    def _may_loop(self) -> bool:
+        """rsync replaces a destination that is a broken link, but refuses one that is a loop."""
+        is_link = self.call.stat(self.destination, follow=False).kind is Kind.SYMLINK
+        return is_link and self.call.stat(self.destination).kind is Kind.ABSENT
 
     def _lands_in_itself(self, source: Source) -> bool:
         """rsync lists as it goes, so it may then meet its own copies."""
