@@ -8,7 +8,8 @@ from commandmod.syntax.patterns import Pattern
 from commandmod.syntax.source import Source
 from commandmod.syntax.tokens import take
 
-_UNREMARKABLE = Pattern(r"""(?:[^()\[\];'"`$\\]+|\\.?|\$·\$|\$(?!·(?:'|\((?!·\())))*+""")
+# The last alternative never matches. Without it, Python before 3.11.5 keeps what a failed round has looked ahead at.
+_UNREMARKABLE = Pattern(r"""(?:[^()\[\];'"`$\\]+|\\.?|\$·\$|\$(?!·(?:'|\((?!·\()))|(?!))*+""")
 _OPENER = Pattern(r"\(·\(")
 _SECOND_CLOSER = Pattern(r"·\)")
 
