@@ -90,6 +90,15 @@ def known(value: Value | None) -> str | None:
     return value if isinstance(value, str) else None
 
 
+def natural(text: Value | None) -> int | None:
+    """A plain decimal number, short enough for 64 bits."""
+    return int(text) if isinstance(text, str) and text.isascii() and text.isdecimal() and len(text) < 19 else None
+
+
+def parts_of(value: Value) -> tuple[str | Hole, ...]:
+    return (value,) if isinstance(value, str) else value.parts
+
+
 def prefix(value: Value) -> str:
     """The text that the value surely starts with."""
     return value if isinstance(value, str) else value.prefix
@@ -108,7 +117,7 @@ def drop_prefix(value: Value, length: int) -> Value:
 
 def repeated(value: Value) -> Partial:
     """Any number of words like `value`, or none."""
-    return Partial((value,) if isinstance(value, str) else value.parts, repeats=True)
+    return Partial(parts_of(value), repeats=True)
 
 
 def single(value: Value) -> Value:
@@ -138,14 +147,12 @@ def _shared_start(texts: list[str]) -> str:
 
 
 def _within_one_name(value: Value) -> bool:
-    parts = (value,) if isinstance(value, str) else value.parts
-    return not any(part is Hole.ANY or (isinstance(part, str) and "/" in part) for part in parts)
+    return not any(part is Hole.ANY or (isinstance(part, str) and "/" in part) for part in parts_of(value))
 
 
 def to_regex(value: Value) -> str:
     """A regular expression, to be used with `re.DOTALL`, for every text that the value may be."""
-    parts = (value,) if isinstance(value, str) else value.parts
-    return "".join(re.escape(part) if isinstance(part, str) else part.value for part in parts)
+    return "".join(re.escape(part) if isinstance(part, str) else part.value for part in parts_of(value))
 
 
 def may_equal(left: Value, right: Value) -> Outcome:

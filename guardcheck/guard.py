@@ -183,4 +183,6 @@ def _with_physical_folder(path: Path) -> str:
 def _source(transcript: Source, messages: Iterable[str | Mapping[str, Any]] | None) -> Source:
     if transcript is not None and messages is not None:
         raise TypeError("give a transcript or messages, not both")
-    return transcript if messages is None else [messages] if isinstance(messages, str) else list(messages)
+    if messages is None:
+        return transcript
+    return [messages] if isinstance(messages, str) else list(messages)

@@ -135,7 +135,8 @@ def _updated(text: str, chunks: tuple[Chunk, ...], effort: Effort) -> str:
             raise GaveUp("versions differ on whether context that fits only loosely is rewritten")
         edits.append((place, len(old), new))
     end = len(lines)
-    for place, length, new in reversed(sorted(edits, key=lambda edit: edit[0])):  # noqa: C413 (ties keep their order)
+    edits.sort(key=lambda edit: edit[0])
+    for place, length, new in reversed(edits):
         if place + length > end:
             raise GaveUp("chunks overlap")
         lines[place : place + length], end = new, place

@@ -3,14 +3,12 @@
 from __future__ import annotations
 
 from commandmod import limits, values
-from commandmod.values import Hole, Partial, Value
+from commandmod.values import Hole, Value
 
 
 def filled(value: Value, marker: str) -> str:
     """The text with a marker for each unknown part."""
-    return (
-        value if isinstance(value, str) else "".join(each if isinstance(each, str) else marker for each in value.parts)
-    )
+    return "".join(part if isinstance(part, str) else marker for part in values.parts_of(value))
 
 
 def substitute(value: Value, marker: str, replacement: Value | Hole) -> Value:
@@ -23,7 +21,7 @@ def substitute(value: Value, marker: str, replacement: Value | Hole) -> Value:
     if not isinstance(replacement, Hole) and count * len(filled(replacement, "")) > limits.VALUE_CHARACTERS:
         raise limits.LimitExceeded("characters in a word", limits.VALUE_CHARACTERS)
     pieces: list[Value | Hole] = []
-    for part in value.parts if isinstance(value, Partial) else (value,):
+    for part in values.parts_of(value):
         first, *others = part.split(marker) if isinstance(part, str) else (part,)
         pieces += [first, *(piece for other in others for piece in (replacement, other))]
     return values.concat(*pieces)

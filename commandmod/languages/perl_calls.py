@@ -13,7 +13,7 @@ from commandmod.languages.reach import Reach
 _STRING = r"""(?:'[^'\\\n]*+'|"[^"\\$@\n]*+")"""
 _ENDS = r"(?=\s*+(?:[);}]|\Z|(?:or|and|if|unless)\b|\|\||&&))"
 _CALL = (
-    rf"(?<![\w$@%>])(unlink|rename|system|exec|open)\b[\s(]*+(?:(?:my\s++)?\$?\w++\s*+,\s*+)?"
+    rf"(?<![\w$@%>])(unlink|rmtree|remove_tree|rename|system|exec|open)\b[\s(]*+(?:(?:my\s++)?\$?\w++\s*+,\s*+)?"
     rf"({_STRING}(?:\s*+,\s*+{_STRING})*+){_ENDS}|`([^`\\$@\n]++)`"
 )
 
@@ -23,6 +23,8 @@ def reaches(script: str) -> Iterator[Reach]:
         strings = [each[1:-1] for each in re.findall(_STRING, listed)]
         if name == "unlink":
             yield from (Reach("remove", path) for path in strings)
+        elif name in ("rmtree", "remove_tree"):
+            yield from (Reach("remove_tree", path) for path in strings)
         elif name == "rename" and len(strings) == 2:
             yield from (Reach("write", strings[1]), Reach("remove", strings[0]))
         elif name == "open":
@@ -38,7 +40,10 @@ def _opened(strings: list[str]) -> Iterator[Reach]:
     path = strings[1] if len(strings) > 1 else strings[0][mode.end() :].strip()
     if path and path[0] not in "&-" and "|" not in strings[0]:
         sign = mode[1] or "<"
-        yield Reach("read" if sign == "<" else "append" if sign == ">>" else "write", path)
+        if sign == "<":
+            yield Reach("read", path)
+        else:
+            yield Reach("append" if sign == ">>" else "write", path)
 
 
 def _command_line(words: list[str]) -> str:

@@ -31,7 +31,10 @@ def translate(pattern: str, flags: str = "", *, bytewise: bool = False, rust: bo
     source = "".join(_translated(token, flags) for token in tokens)
     literal = "i" not in flags and all(token[0] not in r".[(|*+?{\$^" or _is_escaped_sign(token) for token in tokens)
     by_class = "i" in flags or any(each in pattern for each in (*_CLASSES, r"\b"))
-    alphabet = Alphabet.BYTES if bytewise else Alphabet.ASCII if by_class else Alphabet.UNICODE
+    if bytewise:
+        alphabet = Alphabet.BYTES
+    else:
+        alphabet = Alphabet.ASCII if by_class else Alphabet.UNICODE
     return Translation(f"(?a{'i' * ('i' in flags)}){source}", tokens.count("("), alphabet, literal)
 
 

@@ -230,7 +230,9 @@ class _Translator:
             raise GaveUp("programs differ on a stray `{`")
         self.index = end + len(closer)
         least = int(found[1] or 0)
-        most = int(found[3]) if found[3] else None if found[2] else least
+        most: int | None = least
+        if found[2]:
+            most = int(found[3]) if found[3] else None
         if most is not None and most < max(least, 1):
             raise GaveUp("an empty count")
         return least, most

@@ -52,8 +52,12 @@ class Replacement:
 def _recased(text: str, lasting: Case, once: Case | None) -> str:
     if not text.isascii() or (once and not text):
         raise GaveUp("this change of case depends on the locale or the program")
-    text = text.upper() if lasting is Case.UPPER else text.lower() if lasting is Case.LOWER else text
-    return text if once is None else (text[0].upper() if once is Case.UPPER_NEXT else text[0].lower()) + text[1:]
+    if lasting in (Case.UPPER, Case.LOWER):
+        text = text.upper() if lasting is Case.UPPER else text.lower()
+    if once is None:
+        return text
+    first = text[0].upper() if once is Case.UPPER_NEXT else text[0].lower()
+    return first + text[1:]
 
 
 def bounded(size: int) -> int:

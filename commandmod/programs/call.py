@@ -96,6 +96,11 @@ class Call(Transfers):
         results = [self.input(path) for path in paths or ["-"]]
         return values.all_succeed(outcome for outcome, _ in results), [data for _, data in results]
 
+    @property
+    def is_heard(self) -> bool:
+        """Whether its output goes anywhere that we follow."""
+        return not isinstance(self.state.stream(1), Edge)
+
     def out(self, data: Content | Value | bytes | None) -> None:
         """Write to standard output. `out("")` says that it prints nothing, and None that we don't know what."""
         self.printed = True

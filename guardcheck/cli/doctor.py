@@ -48,6 +48,7 @@ def _has_problem(remarks: list[Remark]) -> bool:
 
 
 def _show(title: str, remarks: list[Remark], sound: str) -> None:
-    print(f"{title}: {'not installed' if not remarks else 'needs attention' if _has_problem(remarks) else sound}")
+    standing = "needs attention" if _has_problem(remarks) else sound
+    print(f"{title}: {standing if remarks else 'not installed'}")
     for remark in remarks:
         print(f"  {remark.level:8} {printable(remark.text)}")

@@ -20,7 +20,6 @@ class Event(NamedTuple):
     project: str = ""  # the folder that the harness was started in
     session: str = ""
     agent: str = ""  # the sub-agent's id
-    agent_type: str = ""
     transcript: str = ""
     agent_transcript: str = ""
     call_id: str = ""  # the same before and after a call

@@ -155,6 +155,6 @@ def _log_failure(event: Event, root: str, error: BaseException) -> None:
 
         command = event.tool
         with suppress(tools.ToolError):
-            call = tools.pending(event.tool, event.arguments)
-            command = call.line if isinstance(call, tools.ShellCall) else call.summary if call else command
+            if call := tools.pending(event.tool, event.arguments):
+                command = call.line if isinstance(call, tools.ShellCall) else call.summary
         log_failure(_session(event, root), command, describe(error), tool=event.tool, cwd=event.cwd)

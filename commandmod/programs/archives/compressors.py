@@ -113,7 +113,7 @@ def _new_name(call: Call, job: _Job, path: Value) -> Value | None:
         if not isinstance(path, str):
             return path
         return path + ".out" if job.format.name == "bzip2" else None
-    *start, last = (path,) if isinstance(path, str) else path.parts
+    *start, last = values.parts_of(path)
     return values.concat(*start, str(last).removesuffix(ending), endings[ending])
 
 

@@ -19,9 +19,9 @@ from commandmod.programs.archives.tar_options import (
 )
 from commandmod.programs.archives.unpacking import REPLACING, unpack, unpack_unknown
 from commandmod.programs.call import Call
-from commandmod.programs.text.filters import is_heard, natural, shuffled
+from commandmod.programs.text.filters import shuffled
 from commandmod.shell.access import DELETE, WRITE
-from commandmod.values import Outcome, Value
+from commandmod.values import Outcome, Value, natural
 from commandmod.world import Kind
 
 _FORMS = ("gzip", "bzip2", "xz", "zstd")
@@ -31,7 +31,7 @@ _WAYS_TO_OVERWRITE = ("keep-old-files", "skip-old-files", "keep-newer-files", "o
 
 def list_members(call: Call) -> Outcome:
     outcome, source = _open(call)
-    if outcome and is_heard(call) and not call.operands and call.options.only("list", "file", *_FORMS):
+    if outcome and call.is_heard and not call.operands and call.options.only("list", "file", *_FORMS):
         tick = call.world.tick
 
         def names() -> Content | None:

@@ -30,7 +30,9 @@ def _apply_patch(call: Call) -> Outcome:
     sure = patch.well_formed and len(call.operands) < 2
     for section in patch.sections:
         sure &= _apply(call, section, known=known, sure=sure)
-    return True if sure else None if written.strip() else False
+    if sure:
+        return True
+    return None if written.strip() else False
 
 
 def _apply(call: Call, section: Section, *, known: bool, sure: bool) -> bool:

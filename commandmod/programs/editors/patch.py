@@ -12,9 +12,8 @@ from commandmod.languages.effort import Effort, GaveUp
 from commandmod.manner import Manner
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
-from commandmod.programs.text.filters import natural
 from commandmod.shell.access import DELETE, WRITE
-from commandmod.values import Hole, Outcome, Value
+from commandmod.values import Hole, Outcome, Value, natural
 from commandmod.world import Kind
 
 # With these the same files change, but we don't work out how.

@@ -20,7 +20,6 @@ from commandmod.programs.declaration import Program
 from commandmod.programs.editors.in_place import backup_path, rewrite
 from commandmod.programs.editors.reaching import follow
 from commandmod.programs.search.unordered import each_line
-from commandmod.programs.text.filters import is_heard
 from commandmod.values import Hole, Outcome, Value
 from commandmod.world import Kind
 
@@ -111,7 +110,7 @@ class _Editor:
         call, script = self.call, self.script
         quits = script.uses("qQ")
         outcome, sources = call.inputs(paths) if paths else (True, [call.stdin(partly=quits)])
-        if not script.writes and not call.tested and not is_heard(call):
+        if not script.writes and not call.tested and not call.is_heard:
             return None
         if any(call.stat(path).kind is Kind.DIRECTORY for path in paths[:-1]):  # some versions stop there
             sources = [content.UNKNOWN_CONTENT]

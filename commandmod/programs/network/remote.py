@@ -8,7 +8,7 @@ from commandmod.values import Hole, Value
 
 def remote_path(word: Value) -> Value | None:
     """The path in `host:path`, or None if the word names a local file."""
-    parts = (word,) if isinstance(word, str) else word.parts
+    parts = values.parts_of(word)
     for index, part in enumerate(parts):
         if isinstance(part, str):
             host, colon, path = part.partition(":")

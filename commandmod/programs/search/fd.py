@@ -26,8 +26,7 @@ from commandmod.programs.search.launching import (
 )
 from commandmod.programs.search.unordered import lines_of
 from commandmod.programs.search.walking import Found, Walk, as_prefix
-from commandmod.programs.text.filters import is_heard, natural
-from commandmod.values import Hole, Outcome, Value
+from commandmod.values import Hole, Outcome, Value, natural
 from commandmod.world import Kind
 
 _KINDS = {"f": Kind.FILE, "file": Kind.FILE, "d": Kind.DIRECTORY, "dir": Kind.DIRECTORY, "l": Kind.SYMLINK}
@@ -59,16 +58,15 @@ def _fd(call: Call) -> Outcome:
 
 def _search(commands: list[Command], call: Call) -> Outcome:
     options = call.options
-    if not (commands or is_heard(call)):
+    if not (commands or call.is_heard):
         return None
     if any(call.enter(path) is False for path in options.values("base-directory")):
         return False
     finder = _Finder(call, dotted=bool(commands) or options.has("print0"))
     if not commands:
         formatted = options.has("list-details", "format", "quiet") or options.value("color") == "always"
-        call.out(
-            None if formatted else Lazy(lambda: lines_of(finder.paths("/"), "\0" if options.has("print0") else "\n"))
-        )
+        end = "\0" if options.has("print0") else "\n"
+        call.out(None if formatted else Lazy(lambda: lines_of(finder.paths("/"), end)))
         return None
     paths = manageable(finder.paths(""))
     if options.has("follow"):  # its commands run side by side, so one may get through a link before another removes it

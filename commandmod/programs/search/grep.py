@@ -62,9 +62,9 @@ def _grep(call: Call) -> Outcome:
     recursive = follow or options.has("recursive") or call.name == "rgrep" or options.value("directories") == "recurse"
     chosen = _Filter(options)
     taken = [path for path in paths if path != "" and chosen.takes_operand(call, path)]
+    implied = "" if recursive else "-"
     sources = [
-        source(call, path, (lambda _: chosen) if recursive else None)
-        for path in (taken if paths else ["" if recursive else "-"])
+        source(call, path, (lambda _: chosen) if recursive else None) for path in (taken if paths else [implied])
     ]
     outcome = finish(call, sources, lambda: _request(call, wanted, len(paths)), follow=follow)
     return None if "" in paths else outcome

@@ -11,7 +11,6 @@ from commandmod.content import Content
 from commandmod.programs import catalog
 from commandmod.programs.call import Call
 from commandmod.programs.search.unordered import in_any_order
-from commandmod.programs.text.filters import is_heard
 from commandmod.shell.streams import Pipe
 from commandmod.values import Outcome, Partial, Value
 
@@ -59,7 +58,7 @@ def captured(
     call: Call, words: Sequence[Value], *, sure: bool = True, often: bool = False, stdin: Content | None = None
 ) -> tuple[Outcome, Content]:
     """Like `launch`, but the output is given back, so that the caller can decide on its place."""
-    if not is_heard(call):
+    if not call.is_heard:
         return launch(call, words, sure=sure, often=often, stdin=stdin), content.UNKNOWN_CONTENT
     descriptors = call.state.scope.descriptors
     outer, pipe = descriptors[1], Pipe()

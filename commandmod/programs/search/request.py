@@ -7,9 +7,9 @@ from typing import Literal, NamedTuple
 
 from commandmod import values
 from commandmod.programs.call import Call
+from commandmod.programs.scanner import Arguments
 from commandmod.programs.search.unordered import records_of
-from commandmod.programs.text.filters import natural
-from commandmod.values import Value
+from commandmod.values import Value, natural
 
 Syntax = Literal["basic", "extended", "perl", "rust"]
 Mode = Literal["lines", "matches", "count", "with", "without", "quiet"]
@@ -66,20 +66,20 @@ def wanted(call: Call, patterns: list[Value], syntax: Syntax, *, ignore_case: bo
     return Wanted(lines, syntax, *flags)
 
 
+def _mode(options: Arguments) -> Mode:
+    if options.has("quiet"):
+        return "quiet"
+    if listing := options.last("files-with-matches", "files-without-match"):
+        return "with" if listing == "files-with-matches" else "without"
+    if options.has("count"):
+        return "count"
+    return "matches" if options.has("only-matching") else "lines"
+
+
 def style(call: Call) -> Style | None:
     """From the options that grep and rg share. None if a number is not known."""
     options = call.options
-    listing = options.last("files-with-matches", "files-without-match")
-    mode: Mode = "count" if options.has("count") else "matches" if options.has("only-matching") else "lines"
-    mode = (
-        "quiet"
-        if options.has("quiet")
-        else "with"
-        if listing == "files-with-matches"
-        else "without"
-        if listing
-        else mode
-    )
+    mode = _mode(options)
     around = options.value("context", "NUM")
     numbers = [
         options.value("max-count"),

@@ -17,8 +17,7 @@ from commandmod.programs.search.request import Style, Wanted
 from commandmod.programs.search.searching import finish, source
 from commandmod.programs.search.unordered import lines_of
 from commandmod.programs.search.walking import Walk, as_prefix
-from commandmod.programs.text.filters import is_heard, natural
-from commandmod.values import Outcome, Value
+from commandmod.values import Outcome, Value, natural
 from commandmod.world import NO_IDEA, Kind
 
 # The extensions of the commonest types. Older versions know fewer, so a search by type is never exact.
@@ -128,7 +127,7 @@ def _request(call: Call, wanted: list[Value], paths: list[Value]) -> tuple[Wante
 
 
 def _list_files(call: Call, habits: Habits, follow: bool) -> Outcome:
-    if not is_heard(call):
+    if not call.is_heard:
         return None
     view, tick, end = call.snapshot(), call.world.tick, "\0" if call.options.has("null") else "\n"
     starts = [(path, call.locate(path or "."), Skipper(call, path, habits)) for path in call.operands or [""]]

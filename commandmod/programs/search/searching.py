@@ -13,7 +13,7 @@ from commandmod.programs.call import Call
 from commandmod.programs.search.request import Style, Wanted
 from commandmod.programs.search.unordered import each_line, in_any_order
 from commandmod.programs.search.walking import Walk, as_prefix
-from commandmod.programs.text.filters import is_heard, may_be_own_output
+from commandmod.programs.text.filters import may_be_own_output
 from commandmod.values import Hole, Outcome, Value
 from commandmod.world import Kind
 
@@ -69,7 +69,7 @@ def finish(
     """Give the output and the status. `ordered` is whether the program takes its operands one after another."""
     has_tree = any(isinstance(each, Tree) for each in sources)
     decides = call.tested and (not has_tree or call.options.has("quiet"))
-    if not (decides or is_heard(call)):
+    if not (decides or call.is_heard):
         return None
     wanted, style = request()
     if style is None or any(isinstance(each, File) and may_be_own_output(call, each.data) for each in sources):

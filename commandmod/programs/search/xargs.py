@@ -21,8 +21,7 @@ from commandmod.programs.search.launching import (
     whatever_the_order,
 )
 from commandmod.programs.search.unordered import in_any_order, records_of
-from commandmod.programs.text.filters import natural
-from commandmod.values import Outcome, Partial, Value
+from commandmod.values import Outcome, Partial, Value, natural
 
 _PIECE = r"""(?s)"[^"\n]*"|'[^'\n]*'|\\.|[ \t]+|[^"'\\ \t\n]+|."""
 _DELIMITERS = {r"\n": "\n", r"\t": "\t", r"\0": "\0", r"\r": "\r", r"\\": "\\"}
@@ -135,7 +134,9 @@ class _Runner:
         if options.has("I", "replace") and self.grouping == "max-args" and options.value("max-args") == "1":
             self.grouping = options.last("I", "replace")
         given = next((each.value for each in reversed(options.given) if each.name == self.grouping), None)
-        self.marker = ("{}" if given is None else given) if self.grouping in ("I", "replace") else None
+        self.marker: Value | None = None
+        if self.grouping in ("I", "replace"):
+            self.marker = "{}" if given is None else given
         self.count = 1 if self.marker is not None or given is None else natural(given) or None
         self.sure = not options.has("interactive")
         self.parallel = options.value("max-procs") not in (None, "1")

@@ -6,7 +6,6 @@ from commandmod import content, values
 from commandmod.content import Content, Lazy
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
-from commandmod.programs.text.filters import is_heard
 from commandmod.values import Outcome, Value
 from commandmod.world import Kind
 
@@ -56,7 +55,7 @@ def _compare(call: Call, paths: list[Value]) -> Outcome:
         return None
     if call.options.has("silent") or outcome is False:
         call.out("")
-    elif is_heard(call):
+    elif call.is_heard:
         call.out(Lazy(lambda: content.EMPTY if _same(*sources) else None, *sources))
     return outcome and (_same(*sources) if call.tested else None)
 

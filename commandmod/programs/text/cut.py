@@ -8,8 +8,8 @@ from commandmod import content, values
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
 from commandmod.programs.scanner import Arguments
-from commandmod.programs.text.filters import join_lines, line_by_line, natural, split_lines
-from commandmod.values import Outcome
+from commandmod.programs.text.filters import join_lines, line_by_line, split_lines
+from commandmod.values import Outcome, natural
 
 _UNITS = ("bytes", "characters", "fields")
 _NO_END = 1 << 62

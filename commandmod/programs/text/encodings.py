@@ -8,8 +8,8 @@ from commandmod import content, values
 from commandmod.content import Content, Lazy
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
-from commandmod.programs.text.filters import join_lines, natural
-from commandmod.values import Hole, Outcome, Value
+from commandmod.programs.text.filters import join_lines
+from commandmod.values import Hole, Outcome, Value, natural
 
 
 def _base(call: Call) -> Outcome:

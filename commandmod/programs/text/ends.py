@@ -7,7 +7,7 @@ from commandmod.content import Content, Lazy
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
 from commandmod.programs.text.endless import DEVICES, Repeating
-from commandmod.programs.text.filters import amount, is_heard, selection, terminator, whole_lines
+from commandmod.programs.text.filters import amount, selection, terminator, whole_lines
 from commandmod.values import Outcome, Value
 
 
@@ -21,7 +21,7 @@ def _ends(call: Call) -> Outcome:
     sources = [_source(call, path) for path in paths or ["-"]]
     titled = {"verbose": True, "quiet": False, None: len(sources) > 1}[options.last("verbose", "quiet")]
     old_style_misplaced = options.has("NUM") and (len(options.given) > 1 or options.given[0].position > 0)
-    if options.has("follow", "f", "F", "r", "b") or old_style_misplaced or not (call.tested or is_heard(call)):
+    if options.has("follow", "f", "F", "r", "b") or old_style_misplaced or not (call.tested or call.is_heard):
         return None
     if titled:
         call.out(_titled(paths or ["-"], sources, part, end) if call.name == "head" or not options.has("NUM") else None)

@@ -7,8 +7,8 @@ from collections.abc import Callable
 from commandmod import values
 from commandmod.content import EMPTY, Content, Lazy, Shuffled, SomeOf
 from commandmod.programs.call import Call
-from commandmod.shell.streams import Edge, Output
-from commandmod.values import Outcome, Value
+from commandmod.shell.streams import Output
+from commandmod.values import Outcome, Value, natural
 from commandmod.world import Kind
 
 _POWERS = "KMGTPE"
@@ -38,11 +38,6 @@ def line_by_line(transform: Transform, source: Content) -> Content:
         return shuffled(result) if result and source.read() is None else result
 
     return Lazy(compute, source)
-
-
-def is_heard(call: Call) -> bool:
-    """Whether its output goes anywhere that we follow."""
-    return not isinstance(call.state.stream(1), Edge)
 
 
 def may_be_own_output(call: Call, data: Content, path: Value = "-") -> bool:
@@ -96,11 +91,6 @@ def selection(source: Content, choose: Transform | None, end: bytes = b"\n") -> 
         return SomeOf(source.records(end.decode()), end.decode()) if chosen is None else chosen
 
     return Lazy(compute, source)
-
-
-def natural(text: Value | None) -> int | None:
-    """A plain decimal number."""
-    return int(text) if isinstance(text, str) and text.isascii() and text.isdecimal() and len(text) < 19 else None
 
 
 def amount(text: Value | None) -> int | None:

@@ -9,7 +9,7 @@ from commandmod.content import Content, Lazy, SomeOf
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
 from commandmod.programs.scanner import Arguments
-from commandmod.programs.text.filters import is_heard, join_lines, shuffled
+from commandmod.programs.text.filters import join_lines, shuffled
 from commandmod.values import Outcome, Value
 from commandmod.world import Kind, View
 
@@ -19,7 +19,7 @@ _OTHER_ORDERS = ("t", "S", "U", "v", "X", "c", "u", "group-directories-first")
 
 def _ls(call: Call) -> Outcome:
     paths = call.operands or ["."]
-    heard = is_heard(call)
+    heard = call.is_heard
     if heard and call.options.only(*_PLAIN, *_OTHER_ORDERS):
         from commandmod.programs.text.collation import is_bytewise
 

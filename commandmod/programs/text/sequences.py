@@ -8,8 +8,7 @@ from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
 from commandmod.programs.scanner import Arguments, scan
 from commandmod.programs.text.endless import Repeating
-from commandmod.programs.text.filters import natural
-from commandmod.values import Outcome, Value
+from commandmod.values import Outcome, Value, natural
 
 _SEQ_OPTIONS = Program("seq", "-f --format=FORMAT, -s --separator=TEXT, -w --equal-width", order="first")
 

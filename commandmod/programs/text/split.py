@@ -9,9 +9,9 @@ from commandmod.content import Content
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
 from commandmod.programs.scanner import Arguments
-from commandmod.programs.text.filters import amount, natural, whole_lines
+from commandmod.programs.text.filters import amount, whole_lines
 from commandmod.shell.access import WRITE
-from commandmod.values import Hole, Outcome, Value
+from commandmod.values import Hole, Outcome, Value, natural
 
 _WAYS = ("lines", "NUM", "bytes", "line-bytes", "number")
 _LETTERS, _DIGITS = "abcdefghijklmnopqrstuvwxyz", "0123456789"

@@ -6,7 +6,7 @@ from commandmod import values
 from commandmod.content import SomeOf
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
-from commandmod.values import Hole, Outcome
+from commandmod.values import Hole, Outcome, natural
 
 
 def _sleep(call: Call) -> Outcome:
@@ -52,8 +52,6 @@ def _stat(call: Call) -> Outcome:
 
 
 def _expr(call: Call) -> Outcome:
-    from commandmod.programs.text.filters import natural
-
     if len(call.words) != 3 or (operator := call.words[1]) not in ("+", "-", "*"):
         return None
     left, right = natural(call.words[0]), natural(call.words[2])

@@ -10,7 +10,7 @@ from commandmod.content import Content, Lazy, SomeOf
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
 from commandmod.programs.scanner import Arguments
-from commandmod.programs.text.filters import Transform, in_any_order, is_heard, line_by_line, shuffled
+from commandmod.programs.text.filters import Transform, in_any_order, line_by_line, shuffled
 from commandmod.values import Outcome
 
 _ESCAPES = dict(zip("abfnrtv", b"\a\b\f\n\r\t\v", strict=True))
@@ -35,7 +35,7 @@ _SEPARATORS = (b"\n", b"\0")
 
 def _tr(call: Call) -> Outcome:
     source, options = call.stdin(), call.options
-    if not (is_heard(call) or call.tested):
+    if not (call.is_heard or call.tested):
         return None
     texts = [text for text in call.operands if isinstance(text, str) and text.isascii()]
     sets = [members for text in texts if (members := _members(text))]

@@ -6,7 +6,7 @@ from commandmod import content, values
 from commandmod.content import Content, Lazy
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
-from commandmod.programs.text.filters import in_any_order, is_heard, read_listed
+from commandmod.programs.text.filters import in_any_order, read_listed
 from commandmod.values import Hole, Outcome
 
 _PLAIN_TEXT = bytes(range(32, 127)) + b"\t\n\v\f\r"
@@ -16,7 +16,7 @@ def _wc(call: Call) -> Outcome:
     paths = read_listed(call)
     outcome, sources = call.inputs(paths)
     units = {option.name for option in call.options.given}
-    if is_heard(call) and outcome and len(sources) == len(units) == 1:
+    if call.is_heard and outcome and len(sources) == len(units) == 1:
         unit, name = units.pop(), values.concat(" ", paths[0]) if paths else ""
         call.out(Lazy(lambda: content.of(values.concat(_count(unit, sources[0]), name, "\n")), *sources))
     return outcome

@@ -30,7 +30,6 @@ class Harness:
     keys: ClassVar[Mapping[str, tuple[str, ...]]] = {
         "session": ("session_id",),
         "agent": ("agent_id",),
-        "agent_type": ("agent_type",),
         "transcript": ("transcript_path",),
         "agent_transcript": ("agent_transcript_path",),
         "call_id": ("tool_use_id",),

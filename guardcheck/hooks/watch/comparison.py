@@ -73,7 +73,10 @@ def _differences(before: Snapshot, now: Snapshot) -> dict[str, Version | None]:
 
 
 def _change(root: str, location: str, old: Version | None, new: Version | None) -> Change:
-    kind = ChangeKind.CREATE if old is None else ChangeKind.DELETE if new is None else ChangeKind.MODIFY
+    if old is None:
+        kind = ChangeKind.CREATE
+    else:
+        kind = ChangeKind.DELETE if new is None else ChangeKind.MODIFY
     file_type = FileType.SYMLINK if (version := new or old) and version.link else FileType.FILE
     path, data = location.removeprefix(root.rstrip("/") + "/"), _Present(location, new.size) if new else None
     return Change(path, kind, file_type, old is not None, True, (0, 0), location=location, data=data)
@@ -135,6 +138,9 @@ class _Before(NamedTuple):
 
     def extend(self, seconds: float) -> None:
         """It has no clock."""
+
+    def finish(self) -> None:
+        """It reads nothing later."""
 
     def survives(self, location: str) -> bool:
         return False

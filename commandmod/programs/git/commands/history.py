@@ -84,7 +84,7 @@ def _print_blobs(call: Call, words: Sequence[Value], plain: bool) -> Outcome:
 
 
 def _split_blob(word: Value) -> tuple[Value, Value] | None:
-    parts = (word,) if isinstance(word, str) else word.parts
+    parts = values.parts_of(word)
     for index, part in enumerate(parts):
         if isinstance(part, str) and ":" in part:
             before, _, after = part.partition(":")

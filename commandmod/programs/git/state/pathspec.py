@@ -171,7 +171,7 @@ def _vague_item(word: Partial, prefix: str) -> Item:
     if spelled.startswith(("/", ":")) or has_wildcard(spelled) or {".", ".."} & set(spelled.split("/")):
         return Item("")
     whole = word if word.parts[0] is values.Hole.ANY else values.concat(prefix, word)
-    pieces = (whole,) if isinstance(whole, str) else whole.parts
+    pieces = values.parts_of(whole)
     pattern = "".join(piece if isinstance(piece, str) else "*" for piece in pieces)
     if has_wildcard(prefix) or "//" in pattern:
         return Item("")

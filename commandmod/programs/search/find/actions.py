@@ -19,7 +19,6 @@ from commandmod.programs.search.find.predicates import Visit
 from commandmod.programs.search.find.traversal import Gap, Traversal
 from commandmod.programs.search.launching import MOST_PATHS, batch_in_any_order, captured, whatever_the_order
 from commandmod.programs.search.walking import Allowance
-from commandmod.programs.text.filters import is_heard
 from commandmod.values import Hole, Outcome, Value
 from commandmod.world import Kind, View
 
@@ -116,7 +115,7 @@ class Performer:
 
     def act(self, action: Primary, visit: Visit, sure: bool) -> Outcome:
         sure &= self.sure
-        if action.name in FILE_PRINTERS or (action.name in PRINTERS and is_heard(self.call)):
+        if action.name in FILE_PRINTERS or (action.name in PRINTERS and self.call.is_heard):
             self._output(action).print(action, visit, self.view(), sure)
         if action.name in PRINTERS + FILE_PRINTERS:
             return True

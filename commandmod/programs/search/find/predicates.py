@@ -181,7 +181,9 @@ def _executable(_argument: str, visit: Visit, view: View) -> Outcome:
     if info.kind is Kind.ABSENT or info.mode is None:
         return False if info.kind is Kind.ABSENT else None
     bits = info.mode & 0o111
-    return True if bits == 0o111 else False if not bits and info.kind is Kind.FILE else None
+    if bits == 0o111:
+        return True
+    return False if not bits and info.kind is Kind.FILE else None
 
 
 _BY_ARGUMENT: dict[str, Callable[[str, Visit, View], Outcome]] = {
