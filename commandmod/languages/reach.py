@@ -8,5 +8,5 @@ from commandmod.values import UNKNOWN, Value
 
 
 class Reach(NamedTuple):
-    kind: Literal["read", "write", "append", "remove", "run", "other"]
+    kind: Literal["read", "write", "append", "remove", "remove_tree", "run", "other"]
     what: Value = UNKNOWN  # a path or a command

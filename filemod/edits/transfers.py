@@ -76,6 +76,8 @@ def _carry(edit: Edit, source: str, origin: str, path: str, *, weak: bool) -> Ou
         return False
     moving = manner.transfer == "move"
     found = overlay.find(origin.rstrip("/") or origin if moving else origin, follow=manner.dereference != "never")
+    if overlay.disturbed and origin.endswith("/.") and not moving and edit.branch.stat(origin).kind is Kind.ABSENT:
+        found = overlay.find(origin.removesuffix("/."), follow=True)
     outcomes: list[Outcome] = []
     for location, node in found.places:
         unsure = weak or not found.sure or len(options(node)) > 1
@@ -98,11 +100,11 @@ def _is_carried(edit: Edit, source: str, option: File | Link | Folder) -> bool:
 def _land_unseen(edit: Edit, location: str, path: str) -> Outcome:
     """The source is missing, but an opaque step may have made it."""
     there = edit.branch.stat(path)
-    if there.kind is not Kind.DIRECTORY:
-        return _land(edit, location, File(first=content.UNKNOWN_CONTENT), path.rstrip("/"), weak=True)
-    if edit.manner.directories and edit.manner.transfer != "move" and there.physical:
+    if edit.manner.directories and edit.manner.transfer != "move" and there.physical and there.kind is not Kind.FILE:
         _doubt_below(edit, there.physical, "that an earlier step may have made")
-    return None
+    if there.kind is Kind.DIRECTORY:
+        return None
+    return _land(edit, location, File(first=content.UNKNOWN_CONTENT), path.rstrip("/"), weak=True)
 
 
 def _doubt_below(edit: Edit, location: str, why: str) -> None:

@@ -35,6 +35,9 @@ def readings(program: Program, words: Sequence[Value], depth: int) -> Iterator[R
         program, words, before = pending.pop()
         found = scan(program, words)
         flags, takers = _flags(program, found)
+        if program.order == "first" and not program.subcommands and found.operands[1:]:
+            yield from _of_script(found.operands, takers, depth, before._replace(flags=before.flags + flags))
+            continue
         if not (program.subcommands and found.operands):
             yield from _choices(found.operands, takers, depth, before._replace(flags=before.flags + flags))
             continue
@@ -44,6 +47,22 @@ def readings(program: Program, words: Sequence[Value], depth: int) -> Iterator[R
         chosen = program.subcommand(first) or UNDECLARED
         after = Reading((*before.operands, first), before.flags + flags)
         pending.append((_inheriting(chosen, program.options), rest, after))
+
+
+def _of_script(
+    operands: Sequence[Value], takers: Mapping[int, frozenset[str]], depth: int, before: Reading
+) -> Iterator[Reading]:
+    """The words after a script's name have flags too, in any order. They are not the interpreter's own."""
+    inner = scan(UNDECLARED, operands[1:])
+    flags, inner_takers = _flags(UNDECLARED, inner)
+    passed = tuple(Flag(_passed_on(flag.names), flag.value) for flag in flags)
+    all_takers = {**takers, **{at + 1: _passed_on(names) for at, names in inner_takers.items()}}
+    return _choices([operands[0], *inner.operands], all_takers, depth, before._replace(flags=before.flags + passed))
+
+
+def _passed_on(names: frozenset[str]) -> frozenset[str]:
+    """Marked with a space, unless the name says that the option is not known."""
+    return frozenset(name if name in ("", "…") else name + " " for name in names)
 
 
 def _choices(

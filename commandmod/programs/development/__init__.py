@@ -2,7 +2,8 @@
 
 HOMES = {
     "python.program": "python python3",
-    "node": "node nodejs",
+    "node": "node nodejs tsx ts-node deno",
+    "scripting": "ruby php",
     "javascript_packages": "npm npx pnpm pnpx yarn bun bunx corepack",
     "python_packages": "pip uv uvx poetry pdm pipenv hatch rye pipx flit conda mamba micromamba",
     "builders": "make gmake go cargo mise bundle bundler direnv dotenv cross-env",

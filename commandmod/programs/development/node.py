@@ -13,7 +13,7 @@ from commandmod.values import Outcome, Value
 
 _TOKEN = r"""(?s)//[^\n]*|/\*.*?(?:\*/|\Z)|"(?:[^"\\\n]|\\.)*+"?|'(?:[^'\\\n]|\\.)*+'?|`(?:[^`\\]|\\.)*+`?|[\w$]+|\S"""
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r", "\n": ""}
-_MODULES = ("fs", "child_process", "Bun.")
+_MODULES = ("fs", "child_process", "Bun.", "Deno.")
 _READS = ("readFile", "createReadStream", "readJson")
 _WRITES = ("writeFile", "appendFile", "createWriteStream", "truncate", "outputFile", "writeJson")
 _REMOVALS = ("unlink", "rm", "rmdir")
@@ -32,6 +32,13 @@ def _node(call: Call) -> Outcome:
         code = inline.script_code(call, call.operands[0] if call.operands else None)
     if code is not None:
         report_effects(call, code)
+    return None
+
+
+def _deno(call: Call) -> Outcome:
+    if call.operands[:1] == ["eval"]:
+        for code in call.operands[1:2]:
+            report_effects(call, code)
     return None
 
 
@@ -59,6 +66,8 @@ def _function(tokens: Tokens, index: int, text: str) -> str | None:
     name = token.removesuffix("Sync")
     if owner == ["Bun", "."]:
         return {"write": "writeFile", "file": "readFile"}.get(token)
+    if owner == ["Deno", "."]:
+        name = {"remove": "rm"}.get(name, name.replace("Text", ""))
     if name in ("exec", "execFile", "spawn"):  # a regular expression has an `exec` too
         return name if "child_process" in text and (token != "exec" or owner[-1:] != ["."] or owner[0] == ")") else None
     return name if name in (*_READS, *_WRITES, *_REMOVALS, *_TRANSFERS, "mkdir", "chmod", "open", "chdir") else None
@@ -172,7 +181,7 @@ def _run(call: Call, name: str, program: Value, others: list[Tokens], names: dic
 
 PROGRAMS = (
     Program(
-        "node nodejs",
+        "node nodejs tsx ts-node",
         "-e --eval=CODE, -p --print, -c --check, -v --version, --test, -r --require=NAME, --import=NAME, --loader=NAME,"
         "--input-type=TYPE, --env-file=FILE, -C --conditions=NAME",
         "SCRIPT WORD...",
@@ -181,4 +190,5 @@ PROGRAMS = (
         opaque=True,
         summary="Plain `fs` and `child_process` calls in inline code are possible changes, reads and commands.",
     ),
+    Program("deno", "-p --print", run=_deno, opaque=True, summary="The code of `deno eval` is read as node's is."),
 )

@@ -143,6 +143,6 @@ PROGRAMS = (
         run=_perl,
         lenient=True,
         summary="`-i` rewrites its files. Exact for one-liners of `s///`, `print` and `next`; others are opaque, "
-        "with what `open`, `unlink`, `rename` and `system` name in plain strings.",
+        "with what `open`, `unlink`, `rmtree`, `rename` and `system` name in plain strings.",
     ),
 )

@@ -1,4 +1,4 @@
-"""Reports what a script of sed, awk or Perl may do to other files and programs."""
+"""Reports what a script of sed, awk, Perl or their like may do to other files and programs."""
 
 from __future__ import annotations
 
@@ -16,8 +16,8 @@ def follow(call: Call, reaches: Iterable[Reach]) -> None:
         call.world.tick()
         if kind in ("write", "append"):
             call.write(what, None, append=kind == "append", manner=Manner(optional=True))
-        elif kind == "remove":
-            call.remove(what, manner=Manner(optional=True))
+        elif kind in ("remove", "remove_tree"):
+            call.remove(what, recursive=kind == "remove_tree", manner=Manner(optional=True))
         elif kind == "read":
             call.read(what)
         elif kind == "run" and isinstance(what, str):

@@ -5,6 +5,6 @@ HOMES = {
     "users": "sudo doas su runuser",
     "environment": "env",
     "processes": "nice nohup timeout gtimeout time stdbuf setsid flock watch ionice taskset chrt unbuffer chronic "
-    "caffeinate busybox strace ltrace xvfb-run script",
+    "caffeinate busybox shx strace ltrace xvfb-run script",
     "parallel": "parallel",
 }

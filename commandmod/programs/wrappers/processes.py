@@ -72,7 +72,7 @@ def _wrapper(name: str, options: str = "", operands: str = "COMMAND") -> Program
 
 PROGRAMS = (
     _wrapper("nice", "-n --adjustment=N, -NUM"),
-    _wrapper("nohup unbuffer busybox"),
+    _wrapper("nohup unbuffer busybox shx"),
     _wrapper("stdbuf", "-i --input=MODE, -o --output=MODE, -e --error=MODE"),
     _wrapper("setsid", "-c --ctty, -f --fork, -w --wait"),
     _wrapper("ionice", "-c --class=CLASS, -n --classdata=N, -p --pid=PID, -t --ignore"),
