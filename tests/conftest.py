@@ -6,10 +6,14 @@ import tempfile
 from unittest import mock
 
 import pytest
+from hypothesis import HealthCheck, settings
 
 from tests.referee.scratch import Scratch
 from tests.support.environment import STARTUP, environment
 from tests.support.real_programs import Trial
+
+settings.register_profile("steady", derandomize=True, deadline=None, suppress_health_check=[HealthCheck.too_slow])
+settings.load_profile("steady")
 
 
 @pytest.fixture(scope="session", autouse=True)

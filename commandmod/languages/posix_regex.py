@@ -14,6 +14,7 @@ MOST_CHARACTERS = 10_000  # in a pattern, with its counted repeats written out
 _MOST_DEPTH = 30
 _WORD = r"\p{L}0-9_"
 _SPACE = r" \t-\r"
+_COUNTS = {"*": (0, None), "+": (1, None), "?": (0, 1)}  # the least and the most
 _CLASSES = {
     "alnum": (r"\p{L}0-9", Alphabet.LETTERS),
     "alpha": (r"\p{L}", Alphabet.LETTERS),
@@ -207,7 +208,7 @@ class _Translator:
 
     def _repeat(self, piece: _Piece, groups: int) -> None:
         token = self._take()
-        least, most = self._interval() if token == "{" else (int(token == "+"), 1 if token == "?" else None)
+        least, most = self._interval() if token == "{" else _COUNTS[token]
         if self.extended and token in "*+" and self._peek()[0] == "?":  # not lazy, but optional
             self._take()
             least = 0

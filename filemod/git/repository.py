@@ -62,10 +62,6 @@ class GitRepository:
         listed = self._git.ask("-C", directory, "ls-files", "-z", "--full-name", "--", glob)
         return [self._absolute(path) for path in records(listed)]
 
-    def hooks_directory(self) -> str:
-        configured = self.may_set("hookspath") and self.settings().get("core.hookspath")
-        return os.path.join(self.root, os.path.expanduser(configured or self.common_directory() + "/hooks"))
-
     def commit(self, ref: str) -> str:
         """The commit that a ref names. Raises `GitError` if it names none."""
         named = self.resolve(ref)

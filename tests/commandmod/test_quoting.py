@@ -21,7 +21,7 @@ STYLES = [
 WORDS = st.lists(st.tuples(st.text(CHARACTERS, max_size=6), st.sampled_from(STYLES)), min_size=1, max_size=3)
 
 
-@settings(max_examples=300, derandomize=True, deadline=None)
+@settings(max_examples=300)
 @given(st.lists(WORDS, max_size=4), st.sampled_from([" ", "\t ", " \\\n"]), st.integers(0, 2))
 def test_the_argv_comes_back(words, blank, shells):
     line = blank.join(["probe", *("".join(style(text) for text, style in word) for word in words)])

@@ -1,3 +1,5 @@
+"""The command line of `sr-file`."""
+
 import shlex
 
 import pytest

@@ -1,3 +1,5 @@
+"""What `sr-file` does to a file, and that a failure leaves it whole."""
+
 import errno
 import os
 import subprocess

@@ -1,3 +1,5 @@
+"""Finding a quotation in a transcript, and telling who said it."""
+
 import json
 import tracemalloc
 from types import SimpleNamespace
@@ -174,7 +176,7 @@ def containers(value):
             yield from containers(item)
 
 
-@settings(max_examples=300, derandomize=True, deadline=None)
+@settings(max_examples=300)
 @given(st.sampled_from(EVERY_ROW), JSON, st.data())
 def test_a_row_of_any_shape_does_not_stop_the_search(row, junk, data):
     row = json.loads(json.dumps(row))

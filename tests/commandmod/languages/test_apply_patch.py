@@ -1,3 +1,5 @@
+"""Codex's patch format: what it reads, and the text that it gives."""
+
 import pytest
 
 from commandmod.languages.apply_patch import parse_patch

@@ -1,3 +1,5 @@
+"""The part of awk that is evaluated, against gawk."""
+
 import pytest
 
 from commandmod import values

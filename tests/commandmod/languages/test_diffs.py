@@ -1,3 +1,5 @@
+"""Reading and applying diffs, against GNU patch."""
+
 import difflib
 import random
 

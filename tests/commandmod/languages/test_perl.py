@@ -1,3 +1,5 @@
+"""Perl's one-line substitutions, against perl."""
+
 import pytest
 
 from commandmod.languages.effort import Effort, GaveUp

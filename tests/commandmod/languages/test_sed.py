@@ -1,3 +1,5 @@
+"""sed scripts, against GNU sed."""
+
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest

@@ -30,7 +30,7 @@ def test_bash_accepts_the_same_fixtures(case):
     assert bash_accepts(case.text) == (parse_script(case.text).error is None)
 
 
-@settings(max_examples=400, derandomize=True, deadline=None)
+@settings(max_examples=400)
 @given(st.text() | shell_like_text)
 def test_any_text_gives_a_script_whose_positions_lie_in_it(text):
     script = parse_script(text)

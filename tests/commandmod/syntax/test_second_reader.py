@@ -29,7 +29,7 @@ def our_words(script):
     return sorted([(word.start, word.end) for word in command.words] for command in commands)
 
 
-@settings(max_examples=150, derandomize=True, deadline=None)
+@settings(max_examples=150)
 @given(LINES)
 def test_both_cut_a_line_into_the_same_commands_and_words(line):
     script = parse_script(line)

@@ -1,3 +1,5 @@
+"""Reading a repository changes nothing in it, and runs nothing that it names."""
+
 import os
 
 import pytest
@@ -141,7 +143,8 @@ def test_without_git_nothing_is_taken_to_be_committed(build, tmp_path, monkeypat
 def test_a_setting_in_an_included_file_is_noticed(build):
     project = build("git config include.path more; printf '[core]\\n hooksPath = mine\\n' > .git/more")
     repository = open_repository(str(project))
-    assert repository.hooks_directory() == str(project / "mine")
+    assert repository.may_set("hookspath")
+    assert repository.settings()["core.hookspath"] == "mine"
     assert not repository.may_set("excludesfile")
 
 

@@ -1,3 +1,5 @@
+"""Rules that let a change pass only if it cites its grounds."""
+
 import json
 
 import pytest

@@ -1,3 +1,5 @@
+"""The command line, run in the test's own process."""
+
 import io
 import sys
 

@@ -1,3 +1,5 @@
+"""What the agent is told of the policy when it starts."""
+
 import re
 from pathlib import Path
 
@@ -31,7 +33,7 @@ def any_rule(draw):
     return cited if draw(st.booleans()) else CommandRule(*start, run=patterns)
 
 
-@settings(max_examples=60, derandomize=True, deadline=None)
+@settings(max_examples=60)
 @given(st.lists(any_rule(), max_size=30), VERDICTS)
 def test_never_passes_its_ceiling(rules, verdict):
     text = brief([Policy("file", "/", "/", tuple(rules), default=verdict, on_opaque=verdict)])

@@ -1,3 +1,5 @@
+"""What the agent is told when it tries a refused thing again."""
+
 import json
 import subprocess
 import sys

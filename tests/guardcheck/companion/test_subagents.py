@@ -1,3 +1,5 @@
+"""What a parent hears of its sub-agents."""
+
 import pytest
 
 from tests.support.conversations import claude, codex, save

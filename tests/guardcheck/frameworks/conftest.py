@@ -1,3 +1,5 @@
+"""A project with a policy as the working directory, and the programs in examples/."""
+
 import runpy
 
 import pytest

@@ -1,3 +1,5 @@
+"""The middleware, in a real LangChain agent with a scripted model."""
+
 import asyncio
 
 import pytest

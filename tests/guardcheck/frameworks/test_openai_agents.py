@@ -1,3 +1,5 @@
+"""The adapter, in the real OpenAI Agents SDK with a scripted model."""
+
 import asyncio
 
 import pytest

@@ -1,3 +1,5 @@
+"""The capability, in a real Pydantic AI agent with a scripted model."""
+
 import asyncio
 
 import pytest

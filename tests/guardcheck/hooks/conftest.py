@@ -1,3 +1,5 @@
+"""Here the project has a policy, and each hook is a process of its own."""
+
 import pytest
 
 from tests.support.hooks import HookedProject

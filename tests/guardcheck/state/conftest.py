@@ -1,3 +1,5 @@
+"""The least project that can have a state folder."""
+
 import pytest
 
 from tests.support.records import bare_project

@@ -1,3 +1,5 @@
+"""Which findings a recorded decision lifts, and how it is stored."""
+
 import errno
 import os
 from datetime import timedelta

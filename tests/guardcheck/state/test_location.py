@@ -1,3 +1,5 @@
+"""Where a project's state is kept."""
+
 import os
 import subprocess
 

@@ -1,3 +1,5 @@
+"""The log of refusals."""
+
 import json
 import os
 from pathlib import Path

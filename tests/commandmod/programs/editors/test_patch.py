@@ -1,3 +1,5 @@
+"""The files that `patch` and `apply_patch` change."""
+
 import shlex
 
 import pytest

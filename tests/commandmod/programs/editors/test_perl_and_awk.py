@@ -1,3 +1,5 @@
+"""The files that `perl` and `awk` read and change."""
+
 import pytest
 
 import commandmod

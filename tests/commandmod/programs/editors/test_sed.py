@@ -1,3 +1,5 @@
+"""The files that `sed` reads and changes."""
+
 import pytest
 
 import commandmod

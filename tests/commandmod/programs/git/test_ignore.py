@@ -1,3 +1,5 @@
+"""Ignore files, against real git."""
+
 import random
 
 from commandmod.programs.git.ignore import IgnoreRules

@@ -1,3 +1,5 @@
+"""What `find` selects and does, against GNU find."""
+
 import pytest
 
 import commandmod

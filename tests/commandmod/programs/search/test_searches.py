@@ -1,3 +1,5 @@
+"""What `grep`, `rg` and their like read and print."""
+
 import pytest
 
 import commandmod

@@ -1,3 +1,5 @@
+"""The commands that `xargs` runs, against GNU xargs."""
+
 import shlex
 
 import pytest
