@@ -9,7 +9,7 @@ from commandmod.manner import Manner
 from commandmod.programs.archives import gathering
 from commandmod.programs.archives.gathering import inside
 from commandmod.programs.archives.packed import Contents, Member
-from commandmod.programs.archives.rsync_filters import Filters
+from commandmod.programs.archives.rsync.filters import Filters
 from commandmod.programs.archives.unpacking import place
 from commandmod.programs.call import Call
 from commandmod.programs.scanner import Arguments

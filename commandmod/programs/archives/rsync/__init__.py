@@ -5,8 +5,8 @@ from __future__ import annotations
 from commandmod import values
 from commandmod.manner import Manner
 from commandmod.programs.archives import gathering
-from commandmod.programs.archives.mirroring import Mirror, Source, deletes, enabled
-from commandmod.programs.archives.rsync_filters import Filters
+from commandmod.programs.archives.rsync.filters import Filters
+from commandmod.programs.archives.rsync.mirroring import Mirror, Source, deletes, enabled
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
 from commandmod.programs.network.remote import remote_path

@@ -8,7 +8,7 @@ from commandmod.manner import Manner
 from commandmod.programs.archives.compression import form_of
 from commandmod.programs.archives.packed import NOTHING_KNOWN, Archive, Contents, Member, Unreadable, settled
 from commandmod.programs.archives.reading import read_tar
-from commandmod.programs.archives.tar_options import (
+from commandmod.programs.archives.tar.options import (
     Named,
     archive_path,
     is_remote,

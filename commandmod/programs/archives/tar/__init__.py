@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from commandmod import values
-from commandmod.programs.archives.tar_options import OPTIONS, archive_path, is_remote
+from commandmod.programs.archives.tar.options import OPTIONS, archive_path, is_remote
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
 from commandmod.programs.notation import option_table
@@ -44,11 +44,11 @@ def _dashed(letters: str, words: Sequence[Value]) -> list[Value]:
 
 def _do(call: Call, job: str) -> Outcome:
     if job in ("create", "append", "update"):
-        from commandmod.programs.archives.tar_creation import create
+        from commandmod.programs.archives.tar.creation import create
 
         return create(call, adding=job != "create")
     if job in ("extract", "list"):
-        from commandmod.programs.archives.tar_extraction import extract, list_members
+        from commandmod.programs.archives.tar.extraction import extract, list_members
 
         return extract(call) if job == "extract" else list_members(call)
     path = archive_path(call)

@@ -9,7 +9,7 @@ from commandmod.content import Content
 from commandmod.manner import Manner
 from commandmod.programs.archives import gathering
 from commandmod.programs.archives.packed import NOTHING_KNOWN, Archive, Compressed, Contents, Unreadable
-from commandmod.programs.archives.tar_options import (
+from commandmod.programs.archives.tar.options import (
     Named,
     archive_path,
     is_remote,
