@@ -2,18 +2,23 @@
 
 TYPE_CHECKING = False  # spares the import of `typing`
 if TYPE_CHECKING:
+    from commandmod.limits import LimitExceeded
     from filemod.model import Change, ChangeKind, FileType, Forecast, Read
     from filemod.resolution import resolve, resolve_targets
 
-__all__ = ["Change", "ChangeKind", "FileType", "Forecast", "Read", "resolve", "resolve_targets"]
+__all__ = ["Change", "ChangeKind", "FileType", "Forecast", "LimitExceeded", "Read", "resolve", "resolve_targets"]
+_HOMES = {
+    "LimitExceeded": "commandmod.limits",
+    "resolve": "filemod.resolution",
+    "resolve_targets": "filemod.resolution",
+}
 
 
 def __getattr__(name: str) -> object:
     """Names are imported on first use, so that a hook pays only for what it needs."""
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    home = "resolution" if name.startswith("resolve") else "model"
-    return globals().setdefault(name, getattr(__import__(f"{__name__}.{home}", fromlist=[name]), name))
+    return globals().setdefault(name, getattr(__import__(_HOMES.get(name, "filemod.model"), fromlist=[name]), name))
 
 
 def __dir__() -> list[str]:

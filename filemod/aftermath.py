@@ -34,6 +34,9 @@ class TreeAftermath:
     def extend(self, seconds: float) -> None:
         self._disk.budget.extend(seconds)
 
+    def finish(self) -> None:
+        self._disk.finish()
+
     def survives(self, location: str) -> bool:
         """After each step that may destroy a copy, there must surely be another, on that step's way of the line."""
         steps = self._steps_concerning(location)

@@ -71,7 +71,7 @@ class Change:
         """The changes that a directory stands for, listed as they are asked for.
 
         `wanted` is given each entry's location and whether it is a directory; one that it refuses is skipped whole.
-        Raises `LimitExceeded` past the limit on files or time.
+        Raises `LimitExceeded` past the limit on files or time, or if a directory has changed since the check.
         """
         return self.subtree.changes(self, wanted) if self.subtree else iter(())
 
@@ -108,6 +108,9 @@ class Aftermath(Protocol):
 
     def extend(self, seconds: float) -> None:
         """Leave the check at least this long from now."""
+
+    def finish(self) -> None:
+        """End the check. Its clock stops, and a file that changes from now on is no longer read."""
 
 
 @frozen

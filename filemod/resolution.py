@@ -50,7 +50,7 @@ def resolve(
         raise TypeError(f"resolve takes what commandmod.parse returns, not {type(event).__name__}")
     world = _world(cwd, root, env, strict=event.strict, withhold=None, seconds=None)
     found = _read(event.raw, world, event.programs, strict=event.strict, cross_check=event.cross_check)
-    world.overlay.disk.budget.stop_clock()
+    world.overlay.disk.finish()
     return _forecast(world, *found)
 
 
@@ -97,7 +97,7 @@ def resolve_targets(
                 world.apply(evolve(target, manner=_READY_MADE) if target.manner is PLAIN else target)
     except Exception as error:  # what was found so far still counts
         unknowns.append(failure(error, ""))
-    world.overlay.disk.budget.stop_clock()
+    world.overlay.disk.finish()
     return _forecast(world, (), tuple(unknowns))
 
 

@@ -11,7 +11,7 @@ EXPORTS = {
     "grounding": "Citation FileCommand GrammarError parse",
     "commandmod": "CommandEvent Effect FileTarget Invocation Payload PayloadKind Program ReadTarget Unknown "
     "UnknownKind parse",
-    "filemod": "Change ChangeKind FileType Forecast Read resolve resolve_targets",
+    "filemod": "Change ChangeKind FileType Forecast LimitExceeded Read resolve resolve_targets",
     "guardcheck": "Finding Guard PolicyError Report Verdict",
 }
 LEADING_FIELDS = {

@@ -12,6 +12,7 @@ from commandmod.content import Content
 from commandmod.limits import LimitExceeded
 from filemod.budget import Budget
 from filemod.paths import child
+from filemod.tree.freshness import Freshness, TreeChanged
 from filemod.tree.nodes import Either, File, Folder, Link, Node, folder_in
 
 _VOLATILE = ("/proc/", "/sys/")
@@ -24,6 +25,13 @@ class Disk:
         self.budget, self.withhold = budget, withhold
         self.root = Folder(_Directory(self, "/"), "/")
         self.outranked = False  # the line takes rights that we may lack, so it can enter folders that we can't
+        self.freshness = Freshness()
+        self._stored: list[Stored] = []
+
+    def finish(self) -> None:
+        """The check is over. What is still unread may be asked for at any later time, even after the line has run."""
+        self.budget.stop_clock()
+        self.freshness.mark(each.location for each in self._stored if not each.tried)
 
     def at(self, location: str) -> Node | None:
         """What lay at a physical path before the line."""
@@ -32,8 +40,12 @@ class Disk:
     def bytes_of(self, file: File) -> Content:
         if file.first is None:
             readable = file.origin is not None and not file.special and not file.origin.startswith(_VOLATILE)
-            file.first = Stored(self, file.origin) if readable and file.origin else content.UNKNOWN_CONTENT
+            file.first = self._store(file.origin) if readable and file.origin else content.UNKNOWN_CONTENT
         return file.first
+
+    def _store(self, location: str) -> Stored:
+        self._stored.append(Stored(self, location))
+        return self._stored[-1]
 
     def mode_of(self, file: File) -> int | None:
         if file.mode is None and file.origin and (status := _status(file.origin)):
@@ -68,24 +80,24 @@ class _Unlistable(LimitExceeded):
 class Stored(Content):
     """The bytes of a file on disk."""
 
-    __slots__ = ("_data", "_disk", "_tried", "location")
+    __slots__ = ("_data", "_disk", "location", "tried")
 
     def __init__(self, disk: Disk, location: str) -> None:
         self._disk, self.location = disk, location
         self._data: bytes | None = None
-        self._tried = False
+        self.tried = False
 
     def read(self) -> bytes | None:
-        if not self._tried:
+        if not self.tried:
             withheld = self._disk.withhold is not None and self._disk.withhold(self.location)
-            self._data, self._tried = None if withheld else self._load(), True
+            self._data, self.tried = None if withheld else self._load(), True
         return self._data
 
     def size(self) -> int | None:
         if self._data is not None:
             return len(self._data)
         status = _status(self.location)
-        return status.st_size if status else None
+        return status.st_size if status and self._disk.freshness.holds(self.location, status) else None
 
     def origins(self) -> frozenset[str]:
         return frozenset({self.location})
@@ -95,7 +107,8 @@ class Stored(Content):
             # It may have become a FIFO since we looked, and opening one must not block.
             with open(os.open(self.location, os.O_RDONLY | os.O_NONBLOCK | os.O_NOFOLLOW), "rb") as file:
                 status = os.fstat(file.fileno())
-                if not stat.S_ISREG(status.st_mode) or not self._disk.budget.may_read(status.st_size):
+                usable = stat.S_ISREG(status.st_mode) and self._disk.freshness.holds(self.location, status)
+                if not usable or not self._disk.budget.may_read(status.st_size):
                     return None
                 data = file.read(status.st_size + 1)
         except OSError:
@@ -159,6 +172,8 @@ class _Directory:
 
     def entries(self) -> Mapping[str, Node]:
         if self._listed is None:
+            if self._disk.freshness.has_lost(self._path):
+                raise TreeChanged(self._path)
             listed: dict[str, Node] = {}
             try:
                 with os.scandir(self._path) as entries:

@@ -76,7 +76,7 @@ class Judge(NamedTuple):
         findings = case.findings.collected() + unknown_findings(forecast.unknowns, self.book.found.policies)
         findings += self._python_findings(line, forecast)
         citations = case.evidence.citations() if any(step.grounded for step in forecast.steps) else ()
-        forecast.tree.extend(float("inf"))  # the report's changes are listed lazily, at any later time
+        forecast.tree.finish()
         return Report(line, self._lifted(findings), forecast, citations)
 
     def _parts(self, forecast: Forecast) -> list[Callable[[Case], None]]:

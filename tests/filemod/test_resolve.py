@@ -6,7 +6,7 @@ import pytest
 
 from commandmod import Effect, FileTarget, Payload, PayloadKind, parse
 from commandmod.values import show
-from filemod import resolve, resolve_targets
+from filemod import LimitExceeded, resolve, resolve_targets
 from tests.support import repositories
 
 FILES = {"a.md": "alpha\n", "b.md": "beta\n", "docs/api.md": "api\n", "docs/img/logo": "logo\n"}
@@ -178,3 +178,16 @@ def test_ready_made_targets_may_name_their_effect_and_use_path_objects(project):
 def test_a_line_that_was_not_parsed_is_refused(project):
     with pytest.raises(TypeError, match=r"commandmod\.parse"):
         resolve("rm a.md", project)
+
+
+def test_a_forecast_that_is_read_after_the_line_ran_claims_nothing_false(project):
+    found = resolve(parse("echo more >> a.md; cp b.md c.md"), project, root=project)
+    (project / "a.md").write_text("alpha\nmore\n")
+    assert [each.content for each in found.changes] == [None, "beta\n"]
+
+
+def test_a_directory_that_is_gone_by_the_time_it_is_listed_does_not_pass_for_empty(project):
+    found = resolve(parse("mv docs manual"), project, root=project)
+    (project / "docs").rename(project / "manual")
+    with pytest.raises(LimitExceeded, match="docs has changed since the check"):
+        list(found.each_change())

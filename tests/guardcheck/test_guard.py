@@ -5,7 +5,6 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-import filemod
 from guardcheck import Finding
 from tests.support.projects import rule
 
@@ -27,7 +26,7 @@ def test_python_rule_that_fails_never_allows(project, broken):
 
 
 def test_fault_of_ours_never_allows(project, monkeypatch):
-    monkeypatch.setattr(filemod, "forecast", lambda *arguments, **options: 1 / 0)
+    monkeypatch.setattr("filemod.resolution.forecast", lambda *arguments, **options: 1 / 0)
     assert project.policy('on_unknown = "deny"').objections("ls") == {"unknown-internal": "deny"}
 
 
@@ -93,3 +92,9 @@ def test_ordinary_line_loads_nothing_heavy(project):
     loaded = project.run(sys.executable, "-E", "-c", code).stdout.split()  # -E: without the tests' start-up file
     assert "guardcheck.guard" in loaded
     assert not {"argparse", "bashlex", "difflib", "pathspec", "regex", "subprocess"} & set(loaded)
+
+
+def test_a_report_that_is_read_after_the_line_ran_claims_no_false_content(project):
+    report = project.write({"notes.md": "one\n"}).check("echo two >> notes.md")
+    project.write({"notes.md": "one\ntwo\n"})
+    assert [(each["path"], each["content"]) for each in report.to_dict()["changes"]] == [("notes.md", None)]
