@@ -137,35 +137,38 @@ def _apply(call: Call, name: str, arguments: list[Tokens], names: dict[str, Valu
     elif name in _READS or (name == "open" and (second == "r" or len(arguments) == 1)):
         call.read(first)
     elif name in _WRITES or name == "open":
-        # The code may loop or change a variable, so only a text that stands in the call is claimed.
-        literal = (
-            name == "writeFile" and len(arguments) == 2 and len(arguments[1]) == 1 and arguments[1][0] not in names
-        )
-        appends = (
-            name == "appendFile"
-            or (name == "open" and second == "a")
-            or settings[-3:-1] in ([":", "'a'"], [":", '"a"'])
-        )
-        call.write(first, values.known(second) if literal else None, append=appends)
+        _write(call, name, first, second, arguments, names)
     elif name in _REMOVALS:
         only_empty = name == "rmdir" and "recursive" not in settings
-        call.remove(
-            first, recursive="recursive" in settings, manner=Manner(empty_directory="only" if only_empty else "refuse")
-        )
+        manner = Manner(empty_directory="only" if only_empty else "refuse")
+        call.remove(first, recursive="recursive" in settings, manner=manner)
     elif name in _TRANSFERS:
-        manner = Manner(destination="name", directories=name != "copyFile")
-        if inline.is_placed(second):
-            call.transfer(
-                [first], second, manner._replace(transfer="move", dereference="never") if name == "rename" else manner
-            )
-        elif name == "rename":
-            call.remove(first, recursive=True)
-        else:
-            call.read_tree(first)
+        _transfer(call, name, first, second)
     elif name == "mkdir":
         call.mkdir(first, manner=Manner(parents="recursive" in settings))
     else:
         call.change_metadata(first)
+
+
+def _write(call: Call, name: str, path: Value, second: Value, arguments: list[Tokens], names: dict[str, Value]) -> None:
+    settings = [token for argument in arguments[1:] for token in argument]
+    ends_with_append_flag = settings[-3:-1] in ([":", "'a'"], [":", '"a"'])
+    appends = name == "appendFile" or (name == "open" and second == "a") or ends_with_append_flag
+    # The code may loop or change a variable, so only a text that stands in the call is claimed.
+    literal = name == "writeFile" and len(arguments) == 2 and len(arguments[1]) == 1 and arguments[1][0] not in names
+    call.write(path, values.known(second) if literal else None, append=appends)
+
+
+def _transfer(call: Call, name: str, source: Value, destination: Value) -> None:
+    manner = Manner(destination="name", directories=name != "copyFile")
+    if name == "rename":
+        manner = manner._replace(transfer="move", dereference="never")
+    if inline.is_placed(destination):
+        call.transfer([source], destination, manner)
+    elif name == "rename":
+        call.remove(source, recursive=True)
+    else:
+        call.read_tree(source)
 
 
 def _run(call: Call, name: str, program: Value, others: list[Tokens], names: dict[str, Value]) -> None:

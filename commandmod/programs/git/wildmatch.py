@@ -31,7 +31,8 @@ def has_wildcard(pattern: str) -> bool:
 @lru_cache(maxsize=4096)
 def matcher(pattern: str, *, slashes: bool = False, fold: bool = False) -> Callable[[str], object]:
     """A test of whole paths. With `slashes`, every wildcard matches `/` too; without, only `**` does."""
-    compiled = re.compile(_translate(_bytewise(pattern), slashes), re.DOTALL | re.ASCII | (re.I if fold else 0))
+    flags = re.DOTALL | re.ASCII | (re.IGNORECASE if fold else 0)
+    compiled = re.compile(_translate(_bytewise(pattern), slashes), flags)
     return lambda path: compiled.fullmatch(_bytewise(path))
 
 

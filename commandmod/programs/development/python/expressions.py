@@ -60,10 +60,8 @@ class Expressions(Machine, ABC):
                 return compute(operations.format_field, *field) if conversion in (-1, ord("s")) else ANYTHING
             case ast.List(members) | ast.Tuple(members) | ast.Set(members):
                 items = self.spread(members)
-                items.kind, items.ordered = (
-                    "tuple" if isinstance(node, ast.Tuple) else "list",
-                    items.ordered and not isinstance(node, ast.Set),
-                )
+                items.kind = "tuple" if isinstance(node, ast.Tuple) else "list"
+                items.ordered = items.ordered and not isinstance(node, ast.Set)
                 return items
             case None:
                 return None
@@ -87,11 +85,8 @@ class Expressions(Machine, ABC):
                 return self.evaluate(body if answer else otherwise)
             case ast.Slice(lower, upper, stride):
                 bounds = [self.evaluate(each) for each in (lower, upper, stride)]
-                return (
-                    slice(*bounds)
-                    if all(isinstance(each, int | None) for each in bounds) and bounds[2] != 0
-                    else ANYTHING
-                )
+                usable = all(isinstance(each, int | None) for each in bounds) and bounds[2] != 0
+                return slice(*bounds) if usable else ANYTHING
             case ast.Dict(keys, entries):
                 pairs = [
                     (self.evaluate(key) if key else ANYTHING, self.evaluate(each))
