@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import posixpath
 from typing import NamedTuple
 
 from commandmod import content, values
@@ -53,8 +54,7 @@ class Mirror:
         known = all(isinstance(each, str) for source in self.sources for each in source)
         if not known or call.locate(destination) is None or self.options.has(*_OPEN) or call.world.blind:
             return self._give_up(self.sources)
-        if self._may_loop():
-            return self._give_up(self.sources)
+        self.exact = self.exact and not self._may_loop()
         present = values.all_succeed(call.stat(source.path, follow=False).exists for source in self.sources)
         if self._is_whole_copy():
             return self._copy_whole(self.sources[0])
@@ -122,8 +122,11 @@ class Mirror:
 
     def _may_loop(self) -> bool:
         """rsync replaces a destination that is a broken link, but refuses one that is a loop."""
-        is_link = self.call.stat(self.destination, follow=False).kind is Kind.SYMLINK
-        return is_link and self.call.stat(self.destination).kind is Kind.ABSENT
+        link = self.call.stat(self.destination, follow=False).link
+        if link is None or self.call.stat(self.destination).kind is not Kind.ABSENT:
+            return False
+        named = posixpath.join(posixpath.dirname(str(self.destination)), link)
+        return self.call.stat(named, follow=False).kind is Kind.SYMLINK
 
     def _lands_in_itself(self, source: Source) -> bool:
         """rsync lists as it goes, so it may then meet its own copies."""

@@ -33,11 +33,12 @@ def _find(call: Call) -> Outcome:
         query = query._replace(starts=tuple(records_of(call.input(query.starts_from)[1], "\0")))
     starts = [(start, call.locate(values.single(start))) for start in query.starts]
     call.complain()
+    success = None if query.uses("-xtype") else True  # a link that loops is an error for it
     if not query.uses(*_EFFECTS):
-        return _print(call, query, starts)
+        return _print(call, query, starts) and success
     from commandmod.programs.search.find.actions import Performer
 
-    return Performer(call, _checked(query)).run(starts)
+    return Performer(call, _checked(query)).run(starts) and success
 
 
 def _checked(query: Query) -> Query:
