@@ -76,8 +76,8 @@ def _carry(edit: Edit, source: str, origin: str, path: str, *, weak: bool) -> Ou
         return False
     moving = manner.transfer == "move"
     found = overlay.find(origin.rstrip("/") or origin if moving else origin, follow=manner.dereference != "never")
-    if overlay.disturbed and origin.endswith("/.") and not moving and edit.branch.stat(origin).kind is Kind.ABSENT:
-        found = overlay.find(origin.removesuffix("/."), follow=True)
+    if overlay.disturbed and origin.endswith("/.") and not moving and edit.branch.stat(origin[:-2]).kind is Kind.ABSENT:
+        found = overlay.find(origin[:-2], follow=True)  # not the empty folder that a lookup hopes for
     outcomes: list[Outcome] = []
     for location, node in found.places:
         unsure = weak or not found.sure or len(options(node)) > 1
