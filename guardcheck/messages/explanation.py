@@ -82,8 +82,10 @@ class _Files:
 
     def change(self, change: Change) -> list[str]:
         notes = [] if change.certain else ["possibly"]
-        notes += [f"moved to {self._relative(change.moved_to)}"] if change.moved_to else []
-        notes += [f"a link to {change.link}"] if change.link else []
+        if change.moved_to:
+            notes.append(f"moved to {self._relative(change.moved_to)}")
+        if change.link:
+            notes.append(f"a link to {change.link}")
         diff = self._diff(change, notes) if change.type is FileType.FILE else []
         kind = self._style.paint(f"{change.kind.value:<9}", _COLOURS[change.kind.value])
         path = printable(change.path) + "/" * (change.type is FileType.DIRECTORY and change.path != "/")

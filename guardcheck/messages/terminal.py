@@ -37,7 +37,8 @@ def verdict_lines(report: Report, style: Style) -> list[str]:
     shown, rest = condensed(report.findings, _MOST_FINDINGS)
     blocks = [[f"{style.verdict(Verdict.ALLOW)}: no objection"]] if report.verdict is Verdict.ALLOW else []
     blocks += [_finding_lines(finding, report.command, style) for finding in shown]
-    blocks += [[f"{remainder(rest)} --json lists them all."]] if rest else []
+    if rest:
+        blocks.append([f"{remainder(rest)} --json lists them all."])
     return [line for block in blocks for line in ("", *block)][1:]
 
 

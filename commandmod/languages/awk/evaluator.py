@@ -182,7 +182,8 @@ class _Compiler:
         alternatives = [[self._test()]]
         while (joiner := self._peek().text) in ("&&", "||"):
             self._take()
-            alternatives += [[]] if joiner == "||" else []
+            if joiner == "||":
+                alternatives.append([])
             alternatives[-1].append(self._test())
         return lambda: any(all(test() for test in tests) for tests in alternatives)
 

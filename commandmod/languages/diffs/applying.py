@@ -105,7 +105,8 @@ class _File:
         for mark, line in hunk.lines:
             if mark != " ":
                 self.output += self.lines[self.done : place]
-                self.output += [line] if mark == "+" else []
+                if mark == "+":
+                    self.output.append(line)
                 self.done = place + (mark == "-")
             place += mark != "+"
 

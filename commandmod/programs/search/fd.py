@@ -48,7 +48,8 @@ def _fd(call: Call) -> Outcome:
         if not start:
             own += [word, *words] if word == "--" else [word]
             continue
-        own += [start[3]] if start[3] not in (None, "-") else []
+        if start[3] not in (None, "-"):
+            own.append(start[3])
         first = [each for each in (start[2], start[5]) if each]
         commands.append((bool(start[1]) or start[4] == "X", [*first, *iter(partial(next, words, ";"), ";")]))
     if not all(command for _, command in commands):

@@ -77,7 +77,8 @@ class Selector:
         selected, done, size = set(chosen), 0, 0
         for index in chosen:
             first = max(index - before, done)
-            printed += ["--\n"] if style.context and printed and first > done else []
+            if style.context and printed and first > done:
+                printed.append("--\n")
             done = max(done, min(index + after + 1, len(lines)))
             for number in range(first, done):
                 mark = ":" if number in selected else "-"

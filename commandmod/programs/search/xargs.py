@@ -85,12 +85,14 @@ def _split(text: str, whole_lines: bool) -> _Input:
         blank = piece[0] in " \t"
         if piece == "\n" or (blank and not whole_lines):
             lines[-1] += [] if item is None else [_to_nul(item)]
-            lines += [[]] if piece == "\n" and (whole_lines or not continued) else []
+            if piece == "\n" and (whole_lines or not continued):
+                lines.append([])
             item, continued = None, blank or (continued and item is None)
         elif not (blank and item is None):
             item = (item or "") + (piece[1:-1] if piece[0] in "'\"" else piece.removeprefix("\\"))
             continued = False
-    lines[-1] += [item] if item else []
+    if item:
+        lines[-1].append(item)
     return _Input([line for line in lines if line])
 
 

@@ -56,7 +56,8 @@ def _output(view: View, places: Sequence[tuple[Value, str | None]], options: Arg
         hidden = options.last("all", "almost-all")
         entries = [entry for entry in listing.entries if hidden or not entry.name.startswith(".")]
         named = [(entry.name, entry.kind is Kind.DIRECTORY) for entry in entries]
-        named += [(".", True), ("..", True)] if hidden == "all" else []
+        if hidden == "all":
+            named += [(".", True), ("..", True)]
         named += [] if listing.complete else [(values.UNKNOWN_NAME, False)]
         sure = sure and listing.complete and all(entry.sure for entry in entries)
     if not sure:

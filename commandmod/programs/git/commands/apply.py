@@ -159,7 +159,8 @@ class _Plan:
         after = apply_like_git(before, diff.hunks, unidiff_zero=self.options.has("unidiff-zero"), effort=effort)
         if after is None:
             self._refuse("a hunk doesn't fit")
-            self.rejects += [path + ".rej"] if self.options.has("reject") else []
+            if self.options.has("reject"):
+                self.rejects.append(path + ".rej")
         return content.Lazy(lambda: None if self.mends else after, source)
 
     def _refuse(self, reason: str) -> None:

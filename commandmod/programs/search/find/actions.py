@@ -35,7 +35,8 @@ def unexplored(query: Query, gaps: list[Gap], *, blind: bool) -> Iterator[tuple[
             shapes = [] if query.max_depth == gap.depth else bound.shapes(query, gap.path, gap.depth)
             name = values.basename(gap.path)
             named = bound.names is None or any(values.may_equal(name, each) is not False for each in bound.names)
-            shapes += [gap.path] if gap.itself and named and query.min_depth <= gap.depth else []
+            if gap.itself and named and query.min_depth <= gap.depth:
+                shapes.append(gap.path)
             if shapes:
                 yield action, [values.generalize(shapes)] if blind else shapes, gap.start, bound.directories
 
