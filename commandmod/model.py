@@ -100,6 +100,7 @@ class ReadTarget:
     search: bool = False  # found by a recursive search such as `grep -r`, not asked for by name
     # For a recursive read: whether it takes an entry, given its path below `path` and whether it is a directory.
     takes: Callable[[str, bool], bool] | None = field(default=None, repr=False, eq=False)
+    follows: bool = field(default=False, repr=False)  # a recursive read that goes through the links that it meets
 
 
 class UnknownTarget(NamedTuple):

@@ -89,6 +89,7 @@ class Read:
     files: Callable[[Callable[[str, bool], bool] | None], Iterator[str]] | None = field(
         default=None, repr=False, eq=False
     )
+    follows: bool = field(default=False, repr=False)  # it goes through links, so its files may lie anywhere
 
 
 class Aftermath(Protocol):

@@ -14,7 +14,7 @@ from commandmod.world import World
 from filemod.model import Read
 from filemod.tree.disk import walk
 from filemod.tree.lookup import Place
-from filemod.tree.nodes import File, Folder, folder_in, options
+from filemod.tree.nodes import File, Folder, Link, folder_in, options
 from filemod.view import TreeView
 
 
@@ -45,11 +45,12 @@ def read(view: TreeView, target: ReadTarget) -> tuple[Outcome, Reader]:
     found = overlay.find(path, follow=True)
     files: list[File] = []
     outcomes = [False] if found.may_fail else []
+    lister = _files_through_links if target.follows else _files
 
     def add(location: str, folder: Folder | None, exists: bool) -> None:
-        listing = partial(_files, folder, location, target, view.snapshot()) if folder else None
-        shown = ledger.shown(location)
-        entry = Read(shown, bool(folder), target.span, target.search and bool(folder), location, exists, path, listing)
+        listing = partial(lister, folder, location, target, view.snapshot()) if folder else None
+        shown, search = ledger.shown(location), target.search and bool(folder)
+        entry = Read(shown, bool(folder), target.span, search, location, exists, path, listing, target.follows)
         ledger.reads.setdefault((location, bool(folder), target.span, target.takes, exists), entry)
 
     for location, node in found.places or ([Place(found.guess, None)] if path else []):
@@ -82,3 +83,25 @@ def _files(
     for location, node in walk(folder, top, taken, view.overlay.disk):
         names = [name for option in options(node) if isinstance(option, File) for name in (location, option.origin)]
         yield from (name for name in dict.fromkeys(names) if name and (not moved or not wanted or wanted(name, False)))
+
+
+def _files_through_links(
+    folder: Folder, top: str, target: ReadTarget, view: TreeView, wanted: Callable[[str, bool], bool] | None
+) -> Iterator[str]:
+    """Any directory may hold a link to what is wanted, so none is skipped."""
+    pending, seen = [(folder, top, "")], {top}
+    while pending:
+        folder, top, prefix = pending.pop()
+        taken = partial(_is_taken, target, len(top.rstrip("/")) + 1, prefix)
+        for location, node in walk(folder, top, taken, view.overlay.disk):
+            linked = any(isinstance(option, Link) for option in options(node))
+            for place, end in view.overlay.find(location, follow=True).places if linked else [(location, node)]:
+                if linked and (inner := folder_in(end)) and place not in seen and taken(location, True):
+                    seen.add(place)
+                    pending.append((inner, place, prefix + location[len(top.rstrip("/")) + 1 :] + "/"))
+                names = (name for option in options(end) if isinstance(option, File) for name in (place, option.origin))
+                yield from (name for name in dict.fromkeys(names) if name and (not wanted or wanted(name, False)))
+
+
+def _is_taken(target: ReadTarget, start: int, prefix: str, location: str, is_directory: bool) -> bool:
+    return target.takes is None or target.takes(prefix + location[start:], is_directory)

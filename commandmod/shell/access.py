@@ -89,12 +89,19 @@ class Access:
         target = ReadTarget(text, values.known(self.cwd.physical), span=self.span)
         return self.world.open(target)[1].content(self.world)
 
-    def read_tree(self, path: Value, *, search: bool = False, takes: Callable[[str, bool], bool] | None = None) -> None:
+    def read_tree(
+        self,
+        path: Value,
+        *,
+        search: bool = False,
+        takes: Callable[[str, bool], bool] | None = None,
+        follows: bool = False,
+    ) -> None:
         """Report a read of a file, or of all in a directory that it `takes`. Nothing is listed for it."""
         if streams.named(path, self.state.scope.descriptors):
             return
         if (text := self._text(path, READ, recursive=True, search=search)) is not None:
-            self.world.read(ReadTarget(text, values.known(self.cwd.physical), True, self.span, search, takes))
+            self.world.read(ReadTarget(text, values.known(self.cwd.physical), True, self.span, search, takes, follows))
 
     def open_input(self, path: Value) -> tuple[Outcome, Stream]:
         if stream := streams.named(path, self.state.scope.descriptors):

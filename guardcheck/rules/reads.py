@@ -51,7 +51,7 @@ def _is_merely_found(case: Case, read: Read) -> bool:
 def _judge_tree(case: Case, read: Read, rules: Sequence[PlacedRule]) -> None:
     """A `by_name` rule minds a whole directory only if it covers that directory itself."""
     named = [each for each in rules if not each.rule.by_name or each.guards_read(read.location, True)]
-    rules = [each for each in named if each.may_cover_below(read.location)]
+    rules = [each for each in named if read.follows or each.may_cover_below(read.location)]
     if not (rules and read.files):
         return
     for location in read.files(lambda *entry: any(each.concerns(*entry) for each in rules)):

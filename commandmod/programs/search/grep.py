@@ -64,7 +64,8 @@ def _grep(call: Call) -> Outcome:
     taken = [path for path in paths if path != "" and chosen.takes_operand(call, path)]
     implied = "" if recursive else "-"
     sources = [
-        source(call, path, (lambda _: chosen) if recursive else None) for path in (taken if paths else [implied])
+        source(call, path, (lambda _: chosen) if recursive else None, follow=follow)
+        for path in (taken if paths else [implied])
     ]
     outcome = finish(call, sources, lambda: _request(call, wanted, len(paths)), follow=follow)
     return None if "" in paths else outcome

@@ -56,7 +56,9 @@ def _rg(call: Call) -> Outcome:
     if wanted is None:
         return False
     default = "-" if call.has_stdin and "-" not in options.values("file") else ""
-    sources = [source(call, path, lambda start: Skipper(call, start, habits)) for path in paths or [default]]
+    sources = [
+        source(call, path, lambda start: Skipper(call, start, habits), follow=follow) for path in paths or [default]
+    ]
     outcome = finish(call, sources, lambda: _request(call, wanted, paths), follow=follow, ordered=False)
     return call.opaque("it runs a program on each file") if options.has("pre", "hostname-bin") else outcome
 
@@ -160,10 +162,13 @@ def _ag(call: Call) -> Outcome:
     git = ignores and not options.has("skip-vcs-ignores")
     habits = Habits(everything or options.has("hidden"), (".ignore",) * ignores, git, True, False, exact=False)
     paths = call.operands[1:] or ["-" if call.has_stdin else ""]
-    sources = [source(call, path, lambda start: Skipper(call, start, habits)) for path in paths if call.operands]
+    follow = options.has("follow")
+    sources = [
+        source(call, path, lambda start: Skipper(call, start, habits), follow=follow) for path in paths if call.operands
+    ]
     listing = options.has("files-with-matches", "files-without-matches") and not options.has("pager")
     style = Style("with", name_end="\0" * options.has("null")) if listing else None
-    finish(call, sources, lambda: (None, style), follow=options.has("follow"), ordered=False)
+    finish(call, sources, lambda: (None, style), follow=follow, ordered=False)
     return call.opaque("it runs a pager") if options.has("pager") else None
 
 

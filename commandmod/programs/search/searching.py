@@ -46,7 +46,7 @@ class Tree(NamedTuple):
     takes: Filter
 
 
-def source(call: Call, path: Value, takes: Callable[[Value], Filter] | None) -> File | Tree:
+def source(call: Call, path: Value, takes: Callable[[Value], Filter] | None, *, follow: bool = False) -> File | Tree:
     """Report the read of one operand. The empty path is the working directory, searched for want of any."""
     if path == "-":
         return File("(standard input)", call.stdin(partly=call.options.has("quiet", "max-count")), True)
@@ -54,7 +54,7 @@ def source(call: Call, path: Value, takes: Callable[[Value], Filter] | None) -> 
     if takes is None or info.kind in (Kind.FILE, Kind.SPECIAL) or info.exists is False:
         return File(path, *call.input(path)[::-1])
     chosen = takes(path)
-    call.read_tree(path or ".", search=True, takes=chosen)
+    call.read_tree(path or ".", search=True, takes=chosen, follows=follow)
     return Tree(as_prefix(path), call.locate(path or ".") if info.kind is Kind.DIRECTORY else None, chosen)
 
 
