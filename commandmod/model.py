@@ -74,6 +74,9 @@ class Payload:
     content: Content | None = field(default=None, repr=False, eq=False)  # the bytes written, if the walker has them
 
 
+NO_PAYLOAD = Payload()
+
+
 @frozen
 class FileTarget:
     """A file that is written, removed or otherwise changed."""
@@ -81,7 +84,7 @@ class FileTarget:
     path: str  # as written, unquoted, not cleaned
     cwd: str | None = "."
     effect: Effect = Effect.WRITE
-    payload: Payload = Payload()
+    payload: Payload = NO_PAYLOAD
     mtime_only: bool = False  # `touch`: the payload counts only if the file is new
     into: tuple[str, ...] = ()  # sources that land at `path/basename` if `path` is a directory
     recursive: bool = False  # takes a directory's contents with it

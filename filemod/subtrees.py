@@ -11,13 +11,9 @@ from filemod.view import TreeView
 
 
 def file_type(option: Option) -> FileType:
-    return (
-        FileType.DIRECTORY
-        if isinstance(option, Folder)
-        else FileType.SYMLINK
-        if type(option) is Link
-        else FileType.FILE
-    )
+    if isinstance(option, Folder):
+        return FileType.DIRECTORY
+    return FileType.SYMLINK if type(option) is Link else FileType.FILE
 
 
 class Contents:

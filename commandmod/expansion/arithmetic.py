@@ -137,7 +137,9 @@ class _Evaluation:
         first = self._only_if(chosen, self._list)
         self._expect(":")
         second = self._only_if(values.negate(chosen), self._assignment)
-        return first if chosen or first == second else None if chosen is None else second
+        if chosen or first == second:
+            return first
+        return None if chosen is None else second
 
     def _binary(self, lowest: int) -> int | None:
         left = self._unary()

@@ -21,7 +21,9 @@ def delimiter(separators: str) -> str:
     other = re.escape("".join(each for each in separators if each not in DEFAULT_SEPARATORS))
     if blank and other:
         return f"[{blank}]*+[{other}][{blank}]*|[{blank}]+"
-    return f"[{blank}]+" if blank else f"[{other}]" if other else "(?!)"
+    if blank:
+        return f"[{blank}]+"
+    return f"[{other}]" if other else "(?!)"
 
 
 def split(pieces: Sequence[Piece], separators: Value | None, *, strict: bool) -> Iterator[list[Piece]]:
@@ -54,7 +56,7 @@ def split(pieces: Sequence[Piece], separators: Value | None, *, strict: bool) ->
 
 def _tokens(value: Value, separators: str) -> Iterator[tuple[int, Value]]:
     """Text at even indexes, and delimiters at odd ones."""
-    for part in value.parts if isinstance(value, Partial) else (value,):
+    for part in values.parts_of(value):
         if isinstance(part, str):
             yield from enumerate(re.split(f"({delimiter(separators)})", part))
         else:

@@ -76,7 +76,7 @@ def transform(value: Value, letter: Value) -> Value:
 
 def _blurred(value: Value) -> Value:
     """Some text that has no slash if `value` has none."""
-    parts = value.parts if isinstance(value, Partial) else (value,)
+    parts = values.parts_of(value)
     slashes = any(part is Hole.ANY or (isinstance(part, str) and "/" in part) for part in parts)
     return values.UNKNOWN if slashes else values.UNKNOWN_NAME
 

@@ -20,7 +20,8 @@ class _Subject:
 
     def __init__(self, store: Store, name: str, subscript: Value | None, *, any_order: bool = False) -> None:
         self.name, self.subscript = name, subscript
-        self.spread = name if name in ("@", "*") else subscript if subscript in ("@", "*") else None
+        selector = name if name in ("@", "*") else subscript
+        self.spread = selector if selector in ("@", "*") else None
         self.keys: list[int | str] = []
         self.items: list[Value] = []
         self.shuffled = False
@@ -154,7 +155,9 @@ def _with_default(expander: Expands, store: Store, subject: _Subject, node: Para
     if used is None and action == "?":
         expander.context.may_exit(expander.state)
     if used is False or (used is None and action == "?"):
-        return _pieces(store, subject, quoted) if action != "+" else [] if subject.spread == "@" else [("", kind)]
+        if action != "+":
+            return _pieces(store, subject, quoted)
+        return [] if subject.spread == "@" else [("", kind)]
     if used and action == "?":
         raise ExpansionError(fatal=True)
     if used:
@@ -176,7 +179,9 @@ def _slice(expander: Expands, store: Store, subject: _Subject, node: Parameter) 
         if offset is None or not known or not isinstance(text, str):
             return [values.UNKNOWN]
         start = offset if offset >= 0 else len(text) + offset
-        end = len(text) if length is None else start + length if length >= 0 else len(text) + length
+        end = len(text)
+        if length is not None:
+            end = start + length if length >= 0 else end + length
         if 0 <= start <= len(text) and end < start:
             raise ExpansionError
         return [text[start:end] if start >= 0 else ""]

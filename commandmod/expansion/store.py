@@ -40,7 +40,9 @@ class Store:
             if "n" not in variable.attributes:
                 return variable.held
             target = self._dereference(name)
-            return values.UNKNOWN if target is None else None if target == name else self.held(target)
+            if target is None:
+                return values.UNKNOWN
+            return None if target == name else self.held(target)
         if name in ("@", "*"):
             return Array(dict(enumerate(scope.arguments, 1)))
         if name.isdecimal():
@@ -49,7 +51,9 @@ class Store:
             return count(scope.arguments)
         if name == "?":
             status = self.state.status
-            return values.UNKNOWN_NUMBER if status is None else str(status) if status >= 0 else values.FAILING_STATUS
+            if status is None:
+                return values.UNKNOWN_NUMBER
+            return str(status) if status >= 0 else values.FAILING_STATUS
         if name == "PWD":
             logical = scope.directory.logical
             return logical if values.prefix(logical).startswith("/") else values.UNKNOWN
@@ -115,7 +119,10 @@ class Store:
         """Each item has its subscript, or None to go after the one before it."""
         name = name if declaring else self._writable(name)
         held = self.state.scope.variables.get(name, variables.UNSET).held
-        array = held if isinstance(held, Array) else Array({} if held is None else {0: held})
+        if isinstance(held, Array):
+            array = held
+        else:
+            array = Array({} if held is None else {0: held})
         found = dict(array.items) if append else {}
         self.spend(16 * (len(found) + len(items)))
         exact = array.exact or not append
@@ -168,7 +175,10 @@ class Store:
         for part in parse_expression(subscript).parts:
             plain = isinstance(part, Parameter) and not (part.prefix or part.index or part.operator)
             held = self.held(part.name) if plain and isinstance(part, Parameter) else values.UNKNOWN
-            texts.append(part.text if isinstance(part, Quoted) else held if isinstance(held, str) else values.UNKNOWN)
+            if isinstance(part, Quoted):
+                texts.append(part.text)
+            else:
+                texts.append(held if isinstance(held, str) else values.UNKNOWN)
         return values.concat(*texts)
 
     def doubt_code(self, text: Value) -> None:

@@ -8,7 +8,17 @@ from typing import TYPE_CHECKING
 from commandmod import content, values
 from commandmod.content import Content
 from commandmod.manner import PLAIN, Manner
-from commandmod.model import Effect, FileTarget, Payload, PayloadKind, ReadTarget, Span, UnknownKind, UnknownTarget
+from commandmod.model import (
+    NO_PAYLOAD,
+    Effect,
+    FileTarget,
+    Payload,
+    PayloadKind,
+    ReadTarget,
+    Span,
+    UnknownKind,
+    UnknownTarget,
+)
 from commandmod.shell import streams
 from commandmod.shell.context import Context
 from commandmod.shell.directory import enter
@@ -131,9 +141,10 @@ class Access:
             self._reopen(stream, append=append)
             self.state.write(stream, data, optional=manner.optional)
             return True
-        accesses = (
-            MODIFY if manner.missing == "skip" else WRITE if manner.existing in ("overwrite", "maybe") else CREATE
-        )
+        if manner.missing == "skip":
+            accesses = MODIFY
+        else:
+            accesses = WRITE if manner.existing in ("overwrite", "maybe") else CREATE
         text = self._text(path, accesses, appends=append, data=data)
         if text is None:
             return None
@@ -241,7 +252,7 @@ class Access:
         text: str,
         effect: Effect,
         manner: Manner,
-        payload: Payload = Payload(),  # noqa: B008 (frozen)
+        payload: Payload = NO_PAYLOAD,
         *,
         mtime_only: bool = False,
         into: tuple[str, ...] = (),

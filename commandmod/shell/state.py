@@ -16,7 +16,7 @@ from commandmod.world import World
 
 # A fork halves a state's share and a join adds shares up, so a step is certain just when every way leads through it.
 _WHOLE = 1 << 512
-_SET_ASIDE = 32
+_SET_ASIDE = 32  # finished states that are kept apart before they are joined
 FAILED = -1  # a status that is not zero, and otherwise unknown
 FORGOTTEN = object()  # in `memory`: the ways of the line disagree
 
@@ -52,7 +52,10 @@ class State:
 
     def end(self, outcome: Outcome, failure: int = FAILED) -> list[State]:
         """Finish a step."""
-        self.status = None if outcome is None else 0 if outcome else failure
+        if outcome is None:
+            self.status = None
+        else:
+            self.status = 0 if outcome else failure
         return [self]
 
     def copy(self) -> State:

@@ -89,4 +89,6 @@ def _base_name(word: Value) -> str | None:
         return word.rpartition("/")[2] or None
     if word.written and not word.repeats:
         return word.written.rpartition("/")[2] if "/" in word.written else None
-    return word.suffix.rpartition("/")[2] or None if "/" in word.suffix else None
+    if "/" not in word.suffix:
+        return None
+    return word.suffix.rpartition("/")[2] or None

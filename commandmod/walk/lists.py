@@ -108,12 +108,18 @@ def run_case(walk: Walk, node: nodes.Case, state: State) -> list[State]:
         if pending:
             seeker = merge(pending)
             outcome = _matches_any(Expander(walk, seeker), subject, arm.patterns)
-            pending = [] if outcome else [seeker] if outcome is False else [seeker.fork()]
-            chosen += [] if outcome is False else [seeker]
+            if outcome is False:
+                pending = [seeker]
+            else:
+                pending = [] if outcome else [seeker.fork()]
+                chosen.append(seeker)
         for each in _branch(walk, arm.body, merge(chosen) if chosen else None, state):
-            (done if each.jump or arm.terminator == ";;" else falling if arm.terminator == ";&" else pending).append(
-                each
-            )
+            if each.jump or arm.terminator == ";;":
+                done.append(each)
+            elif arm.terminator == ";&":
+                falling.append(each)
+            else:
+                pending.append(each)
     resumed = any(arm.terminator == ";;&" for arm in node.arms)  # then the status may be that of an arm
     for each in pending:
         each.status = None if resumed and each.status != 0 else 0

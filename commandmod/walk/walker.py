@@ -31,7 +31,11 @@ def _run_redirected(walk: Walk, node: nodes.Redirected, state: State) -> list[St
 
     states = redirected(walk, node.redirects, walk.span(node.start, node.end), state, body)
     unopened = [each for each in states if each not in ended]
-    return states if walk.guarded or not any(map(_exits_on_error, unopened)) else ended + _apply_errexit(unopened)
+    if walk.guarded or not unopened:
+        return states
+    if "ERR" in unopened[0].scope.traps:
+        unopened = traps.after_failure(walk, unopened)
+    return ended + (_apply_errexit(unopened) if any(map(_exits_on_error, unopened)) else unopened)
 
 
 _Runner = Callable[[Walk, Any, State], list[State]]
@@ -92,10 +96,15 @@ class Walker(Walk):
         except ExpansionError as error:
             self.findings.place = place
             state.write(state.stream(2), content.UNKNOWN_CONTENT)
-            state.jump = EXIT if error.fatal else None if isinstance(node, nodes.ArithmeticCommand) else LINE
+            if error.fatal:
+                state.jump = EXIT
+            else:
+                state.jump = None if isinstance(node, nodes.ArithmeticCommand) else LINE
             states = state.end(False, 1)
         cleanups, self.cleanups = self.cleanups, outer
-        states, self.exits = compact(states + self.exits) if self.exits else states, outer_exits
+        if self.exits:
+            states = compact(states + self.exits)
+        self.exits = outer_exits
         for cleanup in cleanups:
             for each in states:
                 cleanup(each)

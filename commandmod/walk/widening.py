@@ -34,7 +34,10 @@ def widen(state: State, before: State, attempt: int) -> bool:
     for pipe, data in state.pipes.items():
         # One that the round itself opened is not seen by the next.
         if data is not (earlier_data := before.unread(pipe)) and (pipe in before.pipes or attempt <= _GENTLE_ATTEMPTS):
-            state.pipes[pipe] = _any_number_of(data) if attempt > 1 and gentle else data if gentle else _UNKNOWN
+            if not gentle:
+                state.pipes[pipe] = _UNKNOWN
+            elif attempt > 1:
+                state.pipes[pipe] = _any_number_of(data)
             news |= earlier_data is not _UNKNOWN and not isinstance(earlier_data, content.SomeOf)
     steering = ("directories", "arguments", "options", "functions", "last_word")
     return news or any(getattr(scope, name) != getattr(old, name) for name in steering)

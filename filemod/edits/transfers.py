@@ -30,11 +30,13 @@ def transfer(edit: Edit) -> Outcome:
         return False
     outcomes: list[Outcome] = []
     taken: set[str] = set()
+    # It is looked up once, so it stays the destination even if the link that leads there is among what is moved.
+    folder = (into and edit.branch.stat(edit.path).physical) or edit.path
     names = Counter(map(values.basename, edit.target.into))
     for source in edit.target.into:
         edit.overlay.disk.budget.tick()
         name = source.lstrip("/") if edit.manner.full_path else str(values.basename(source))
-        landings = [f"{edit.path}/{'.' if name == '..' else name}"] if into is not False else []
+        landings = [f"{folder}/{'.' if name == '..' else name}"] if into is not False else []
         landings += [edit.path] if not into and edit.manner.destination != "directory" else []
         origin = edit.branch.absolute(source, edit.target.cwd)
         # A program does not overwrite a file that it has just made. Which comes first is known only if they are named.
@@ -167,11 +169,9 @@ def _land_at(
     admission = edit.admit(place, weak=weak or into_itself, folder=is_folder)
     if not admission.going:
         return admission.outcome
-    new = (
-        option
-        if moving
-        else copy_of(option, location, place.location, branch.snapshot() if is_folder else branch, manner)
-    )
+    new = option
+    if not moving:
+        new = copy_of(option, location, place.location, branch.snapshot() if is_folder else branch, manner)
     step = edit.place(place, admission, new, sure=sure, source=location if is_folder else None)
     if isinstance(new, File):
         edit.ledger.names.setdefault(new, []).append(place.location)
@@ -181,7 +181,8 @@ def _land_at(
         left = [None, *(each for each in options(overlay.at(location)) if each is not option or not whole)]
         overlay.put(location, merge(left))
         edit.record(location, ChangeKind.DELETE, option, sure=whole, moved_to=place.location)
-        branch.renames += ((location, place.location if whole else None),) if is_folder else ()
+        if is_folder:
+            branch.renames += ((location, place.location if whole else None),)
     return False if into_itself else admission.outcome
 
 

@@ -224,7 +224,8 @@ class GitRepository:
             raise GitError("git's diffs are configured")
         if index.conflicts or self.status().announced or any(each.mode == SUBMODULE for each in index.files.values()):
             raise GitError("the index holds more than plain files")
-        command = ("diff-index", *(["--cached"] if staged else []), base) if base else ("diff-files",)
+        cached = ["--cached"] if staged else []
+        command = ("diff-index", *cached, base) if base else ("diff-files",)
         return self._git.compare(*command, "-p", "-M", "--no-ext-diff", "--no-textconv", "--", *pathspecs)
 
     @cached_property

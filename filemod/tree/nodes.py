@@ -96,7 +96,9 @@ def folder_in(node: Node | None) -> Folder | None:
 def kind_of(option: Option) -> Kind:
     if isinstance(option, File):
         return Kind.SPECIAL if option.special else Kind.FILE
-    return Kind.ABSENT if option is None else Kind.DIRECTORY if isinstance(option, Folder) else Kind.SYMLINK
+    if option is None:
+        return Kind.ABSENT
+    return Kind.DIRECTORY if isinstance(option, Folder) else Kind.SYMLINK
 
 
 def merge(nodes: Iterable[Node | None]) -> Node | None:

@@ -43,7 +43,9 @@ def _once(pieces: list[str], pending: list[Value], spend: Callable[[int], None])
             continue
         flags, width_text, precision_text, letter = re.findall(_PARTS, piece, re.DOTALL)[0]
         width = _integer(take() if width_text == "*" else width_text.lstrip("0"))
-        precision = _integer(take() if precision_text == "*" else precision_text.lstrip("0")) if "." in piece else None
+        precision = None
+        if "." in piece:
+            precision = _integer(take() if precision_text == "*" else precision_text.lstrip("0"))
         spend(abs(width) + abs(precision or 0))
         yield _directive(letter, flags + "-" * (width < 0), abs(width), precision, take())
 
@@ -91,4 +93,6 @@ def _integer(value: Value) -> int:
         return ord(value[1:2] or "\0")
     if not re.fullmatch(r"\s*[-+]?(0[xX][0-9A-Fa-f]{1,15}|0[0-7]{0,20}|[1-9][0-9]{0,17})|", value):
         raise NotExact
-    return int(value or "0", 16 if "x" in value.lower() else 8 if value.strip().lstrip("+-").startswith("0") else 10)
+    if "x" in value.lower():
+        return int(value, 16)
+    return int(value or "0", 8 if value.strip().lstrip("+-").startswith("0") else 10)

@@ -44,7 +44,9 @@ def _whole_option(letters: str, words: Sequence[Value]) -> tuple[str, Value | No
         return None
     if f"{letter}:" not in letters:
         return None if attached else (letter, None, 1)
-    return (letter, attached, 1) if attached else (letter, words[1], 2) if words[1:] else None
+    if attached:
+        return letter, attached, 1
+    return (letter, words[1], 2) if words[1:] else None
 
 
 PROGRAMS = (Program("getopts", order="none", run=_getopts, summary="Followed, but for clusters and errors."),)

@@ -88,8 +88,9 @@ def _split(line: Value, separators: Value | None, count: int | None, *, raw: boo
     if not isinstance(line, str) or not isinstance(separators, str) or (not raw and "\\" in line):
         if count == 1 and isinstance(line, str) and separators == "":
             return [re.sub(r"\\\n|\\(.?)", r"\1", line)]
-        whole = count == 1 and not isinstance(line, str) and isinstance(separators, str)
-        return [line] if whole else [values.UNKNOWN] * count if count else [values.UNKNOWN_WORDS]
+        if count == 1 and not isinstance(line, str) and isinstance(separators, str):
+            return [line]
+        return [values.UNKNOWN] * count if count else [values.UNKNOWN_WORDS]
     line = line.strip("".join(each for each in separators if each in fields.DEFAULT_SEPARATORS))
     found = re.split(fields.delimiter(separators), line)
     found = found[:-1] if found[-1] == "" else found

@@ -31,5 +31,7 @@ def _changed(text: Value, mode: int, directory: bool) -> int | None:
         for action, letters in re.findall("([-+=])([rwxXst]*)", match[2]):
             letters = letters.replace("X", "x" if directory or mode & 0o111 else "")
             bits = sum({_WHAT.get(letter, 0) for letter in letters}) & (who or ~_UMASK)
-            mode = mode & ~bits if action == "-" else mode | bits if action == "+" else mode & ~(who or 0o777) | bits
+            if action == "=":
+                mode &= ~(who or 0o777)
+            mode = mode & ~bits if action == "-" else mode | bits
     return mode

@@ -23,4 +23,6 @@ def _is_yes(answer: str | None) -> Outcome:
     """Other languages have other words for it."""
     if answer is None:
         return None
-    return True if answer[:1] in ("y", "Y") else False if answer[:1] in ("n", "N", "") else None
+    if answer[:1] in ("y", "Y"):
+        return True
+    return False if answer[:1] in ("n", "N", "") else None

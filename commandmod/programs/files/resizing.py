@@ -133,7 +133,8 @@ def _taken(given: Mapping[str, Value], source: Content) -> Content | bytes | Non
     if "count" in given and given.get("if") in ("/dev/zero", "/dev/urandom", "/dev/random"):
         return _resized(content.EMPTY, length) if given["if"] == "/dev/zero" else _Sized(length)
     data = source.read()
-    return None if data is None else data[start : start + length if "count" in given else None]
+    end = start + length if "count" in given else None
+    return None if data is None else data[start:end]
 
 
 def _overlaid(old: Content, new: Content, offset: int | None, *, keep: bool) -> bytes | None:
