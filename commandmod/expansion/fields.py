@@ -47,7 +47,8 @@ def split(pieces: Sequence[Piece], separators: Value | None, *, strict: bool) ->
             absent = isinstance(value, Partial) and value.repeats
             for index, text in _tokens(value, separators):
                 if index % 2 == 0:
-                    field += [(values.repeated(text) if absent else text, kind)] if text else []
+                    if text:
+                        field.append((values.repeated(text) if absent else text, kind))
                 elif field or str(text).strip(DEFAULT_SEPARATORS):
                     yield from _finished(field or [("", kind)], strict)
                     field = []

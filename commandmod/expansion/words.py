@@ -120,7 +120,8 @@ class Expander:
             if match and (last or match.end() < len(chunk)):
                 found.append((self._home(match[1]), QUOTED))
                 chunk = chunk[match.end() :]
-            found += [(chunk, WRITTEN)] if chunk else []
+            if chunk:
+                found.append((chunk, WRITTEN))
         return found
 
     def _home(self, user: str) -> Value:

@@ -64,7 +64,8 @@ def run_and_or(walk: Walk, node: nodes.AndOr, state: State) -> list[State]:
     for index, (operator, command) in enumerate(node.rest, 1):
         succeeded, failed, states = split(states)
         going, passing = (succeeded, failed) if operator == "&&" else (failed, succeeded)
-        states += [passing] if passing else []
+        if passing:
+            states.append(passing)
         if going:
             states += walk.run(command, going) if index == len(node.rest) else walk.test(command, going)
         else:

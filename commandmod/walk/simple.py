@@ -109,7 +109,8 @@ def _expand(
     for item in items:
         if isinstance(item, Assignment):
             words.append(assignments.as_word(expander, item))
-            arrays += [(item, assignments.elements(expander, item))] if item.value is None else []
+            if item.value is None:
+                arrays.append((item, assignments.elements(expander, item)))
         elif item.constant is None:
             words += expander.words(item)
             check_count(words)

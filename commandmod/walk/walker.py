@@ -151,6 +151,7 @@ def _exits_on_error(state: State) -> bool:
 def _apply_errexit(states: list[State]) -> list[State]:
     succeeded, failed, result = split(states)
     if failed:
-        result += [failed.fork()] if failed.scope.option("errexit") is None else []
+        if failed.scope.option("errexit") is None:
+            result.append(failed.fork())
         failed.jump = EXIT
     return compact([each for each in (succeeded, failed) if each] + result)

@@ -42,8 +42,10 @@ class Edit:
         for option in options(place.node):
             taken, outcome = self._takes(option, folder)
             outcomes.append(outcome)
-            going += [option] if taken is not False else []
-            staying += [option] if weak or not taken else []
+            if taken is not False:
+                going.append(option)
+            if weak or not taken:
+                staying.append(option)
         return Admission(values.agreed(outcomes), going, staying)
 
     def _takes(self, option: Option, folder: bool) -> tuple[Outcome, Outcome]:

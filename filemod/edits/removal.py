@@ -34,8 +34,10 @@ def _remove_at(edit: Edit, place: Place, *, weak: bool, reachable: bool, sweep: 
             _empty_through_link(edit, weak=weak or len(options(node)) > 1)
         removed, outcome = _takes(edit, option, slash=edit.path.endswith("/") and not sweep)
         outcomes.add(outcome)
-        left += [None] if removed is not False else []
-        left += [option] if weak or not removed else []
+        if removed is not False:
+            left.append(None)
+        if weak or not removed:
+            left.append(option)
         if removed is not False:
             sure = bool(removed) and reachable and not weak and len(options(node)) == 1
             whole = isinstance(option, Folder) and edit.target.recursive

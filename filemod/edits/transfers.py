@@ -37,7 +37,8 @@ def transfer(edit: Edit) -> Outcome:
         edit.overlay.disk.budget.tick()
         name = source.lstrip("/") if edit.manner.full_path else str(values.basename(source))
         landings = [f"{folder}/{'.' if name == '..' else name}"] if into is not False else []
-        landings += [edit.path] if not into and edit.manner.destination != "directory" else []
+        if not into and edit.manner.destination != "directory":
+            landings.append(edit.path)
         origin = edit.branch.absolute(source, edit.target.cwd)
         # A program does not overwrite a file that it has just made. Which comes first is known only if they are named.
         rivals = names[name] > 1 and not edit.manner.backup and edit.branch.stat(origin).kind is not Kind.DIRECTORY
@@ -47,7 +48,8 @@ def transfer(edit: Edit) -> Outcome:
         weak = edit.manner.optional or len(landings) > 1 or (rivals and not edit.manner.named)
         outcomes.append(values.agreed([_carry(edit, source, origin, path, weak=weak) for path in landings]))
         taken.update(landings if outcomes[-1] else ())
-        outcomes += [None] if rivals else []
+        if rivals:
+            outcomes.append(None)
     return None if edit.overlay.disturbed else values.all_succeed(outcomes)
 
 

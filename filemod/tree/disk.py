@@ -142,7 +142,8 @@ def walk(
             below = None if type(node) is File else folder_in(node)
             if wanted is None or wanted(entry, below is not None):
                 yield entry, node
-                inner += [(entry, below)] if below else []
+                if below:
+                    inner.append((entry, below))
         pending += reversed(inner)
     if unlisted:
         raise _Unlistable(unlisted)
