@@ -8,9 +8,9 @@ from functools import cached_property
 
 from commandmod import limits
 from commandmod.content import Content
+from commandmod.paths import upwards, within
 from filemod.ledger import Ledger
 from filemod.model import Change, ChangeKind
-from filemod.paths import upwards, within
 from filemod.tree.disk import Disk, Stored
 from filemod.tree.nodes import File, folder_in, options
 

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+from commandmod.paths import within
 from filemod.ledger import Ledger, Way
-from filemod.paths import within
 from filemod.tree.nodes import File, options
 from filemod.tree.overlay import Overlay
 from filemod.view import TreeView

@@ -8,9 +8,9 @@ from attrs import evolve
 
 from commandmod import content, values
 from commandmod.model import Unknown, UnknownKind, UnknownTarget
+from commandmod.paths import within
 from filemod.ledger import Ledger
 from filemod.model import Change, ChangeKind
-from filemod.paths import within
 
 
 def honest_steps(ledger: Ledger) -> Iterator[Change]:

@@ -13,12 +13,12 @@ from attrs import evolve
 from commandmod import content, values
 from commandmod.content import Content
 from commandmod.model import Effect, FileTarget, PayloadKind, ReadTarget
+from commandmod.paths import child, within
 from commandmod.values import Outcome, Value
 from commandmod.world import Handle
 from filemod import reads
 from filemod.branch import Branch
 from filemod.ledger import Kept, Ledger, Way, Write
-from filemod.paths import child, within
 from filemod.tree.overlay import Overlay
 
 if TYPE_CHECKING:

@@ -6,6 +6,7 @@ import posixpath
 from typing import NamedTuple
 
 from commandmod import values
+from commandmod.paths import within
 from commandmod.values import Outcome, Value
 from commandmod.world import Kind, World
 
@@ -22,7 +23,7 @@ class Directory(NamedTuple):
             return self
         physical = self.physical
         for old, new in world.renames[self.renames_seen :]:
-            if isinstance(physical, str) and (physical + "/").startswith(old + "/"):
+            if isinstance(physical, str) and within(physical, old):
                 physical = values.UNKNOWN if new is None else new + physical[len(old) :]
         return self._replace(physical=physical, renames_seen=len(world.renames))
 

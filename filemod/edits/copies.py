@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 
 from commandmod.manner import Manner
-from filemod.paths import child, within
+from commandmod.paths import child, within
 from filemod.tree.nodes import File, Folder, Link, Node, Option, merge, options
 from filemod.view import TreeView
 

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
+from commandmod.paths import child
 from commandmod.values import Outcome
 from filemod.edits.base import Edit, is_empty
 from filemod.model import ChangeKind
-from filemod.paths import child
 from filemod.tree.lookup import Place
 from filemod.tree.nodes import Folder, Link, Option, folder_in, merge, options
 

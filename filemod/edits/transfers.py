@@ -9,6 +9,7 @@ from attrs import evolve
 
 from commandmod import content, values
 from commandmod.model import Unknown, UnknownKind, UnknownTarget
+from commandmod.paths import child, within
 from commandmod.shell.access import WRITE
 from commandmod.values import Outcome
 from commandmod.world import Kind
@@ -19,7 +20,6 @@ from filemod.edits.removal import remove
 from filemod.edits.writing import open_file
 from filemod.ledger import Write
 from filemod.model import ChangeKind
-from filemod.paths import child, within
 from filemod.tree.lookup import Place
 from filemod.tree.nodes import File, Folder, Link, folder_in, merge, options
 

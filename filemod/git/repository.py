@@ -9,11 +9,12 @@ from functools import cache, cached_property, partial
 
 from commandmod import limits, values
 from commandmod.content import Content
+from commandmod.paths import lineage
 from commandmod.repository import SUBMODULE, GitError, Index, Status, Stored, Tree
 from filemod.git import layout
 from filemod.git.objects import Objects
 from filemod.git.process import Git, records
-from filemod.git.survey import Survey, covers, lineage
+from filemod.git.survey import Survey, covers
 
 _MOST_PATHSPECS = 100  # git tries each one on each file; past this, it is asked about the directory above them all
 # Looking into a submodule would start a git that obeys the submodule's own filters.

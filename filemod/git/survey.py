@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from typing import NamedTuple
+
+from commandmod.paths import lineage
 
 
 class Survey(NamedTuple):
@@ -21,10 +23,3 @@ class Survey(NamedTuple):
 
 def covers(paths: Collection[str], location: str) -> bool:
     return any(path in paths for path in lineage(location))
-
-
-def lineage(location: str) -> Iterator[str]:
-    """The path and each directory above it."""
-    while location:
-        yield location
-        location = location.rpartition("/")[0]

@@ -10,8 +10,8 @@ from itertools import islice
 from commandmod import content
 from commandmod.content import Content
 from commandmod.limits import LimitExceeded
+from commandmod.paths import child
 from filemod.budget import Budget
-from filemod.paths import child
 from filemod.tree.freshness import Freshness, TreeChanged
 from filemod.tree.nodes import Either, File, Folder, Link, Node, folder_in
 

@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 from zlib import crc32
 
-from filemod.paths import upwards
+from commandmod.paths import upwards
 from guardcheck import tools
 from guardcheck.guard import Guard, seen_from
 from guardcheck.hooks.event import TRIAL_SESSION, Event

@@ -11,8 +11,8 @@ from typing import Any
 from commandmod import values
 from commandmod.limits import LimitExceeded
 from commandmod.model import Invocation, Unknown
+from commandmod.paths import within
 from filemod.model import SHOWN_BYTES, Change, ChangeKind, FileType, Forecast
-from filemod.paths import within
 from guardcheck.messages.data import listing, shown_content
 from guardcheck.messages.terminal import Style, verdict_lines
 from guardcheck.messages.text import count, printable, shorten

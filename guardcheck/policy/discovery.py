@@ -7,8 +7,8 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
+from commandmod.paths import upwards, within
 from filemod.git import find_top_level
-from filemod.paths import upwards, within
 from guardcheck.policy.document import pack
 from guardcheck.policy.errors import PolicyError
 from guardcheck.policy.inheritance import Inheritance

@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
-from filemod.paths import within
+from commandmod.paths import within
 from guardcheck.policy.globs import ANY_DIRECTORIES, check_pattern, is_plain, name_test, parse_pattern, plain_ends
 
 __all__ = ["PathSet", "Placed", "check_pattern", "outermost", "plain_start", "spelling"]

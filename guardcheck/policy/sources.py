@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import stat
 
-from filemod.paths import within
+from commandmod.paths import within
 from guardcheck.policy.errors import PolicyError
 
 POLICY_BYTES = 4 * 1024 * 1024

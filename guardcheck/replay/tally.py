@@ -7,7 +7,7 @@ from collections import Counter
 from functools import lru_cache
 from typing import NamedTuple
 
-from filemod.paths import within
+from commandmod.paths import within
 from grounding.transcripts import Command
 from guardcheck.guard import Guard
 from guardcheck.verdict import Verdict

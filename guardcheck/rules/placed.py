@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from functools import cached_property, lru_cache
 
+from commandmod.paths import within
 from guardcheck.policy.model import FileRule, Policy
 from guardcheck.policy.paths import PathSet, plain_start
 from guardcheck.rules.places import Places
@@ -29,7 +30,7 @@ def place(patterns: tuple[str, ...], root: str, places: Places) -> PathSet:
     for start in _plain_starts(paths):
         if physical := places.leads_to(start):
             links.append((start, physical))
-        elif (start + "/").startswith(git + "/") and (elsewhere := places.git_directory(root)):
+        elif within(start, git) and (elsewhere := places.git_directory(root)):
             links.append((start, elsewhere + start[len(git) :]))
     return _path_set(patterns, root, places.home, places.fold, tuple(links)) if links else paths
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 import os
 from collections.abc import Mapping
 
+from commandmod.paths import within
 from filemod.git import layout
-from filemod.paths import within
 from guardcheck.policy.model import POLICY_NAME
 from guardcheck.policy.paths import spelling
 from guardcheck.policy.sources import is_there

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from filemod.paths import upwards
+from commandmod.paths import upwards
 from guardcheck.policy.discovery import PolicySet
 from guardcheck.policy.globs import literally
 from guardcheck.policy.model import BUILT_IN, FACTS_BYTES, POLICY_NAME, FileRule, Policy

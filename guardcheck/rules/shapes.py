@@ -6,9 +6,9 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 
 from commandmod import values
+from commandmod.paths import within
 from commandmod.values import Hole, Value
 from filemod.model import Aftermath
-from filemod.paths import within
 from guardcheck.policy.globs import ANY_DIRECTORIES, is_plain
 from guardcheck.policy.paths import Placed, spelling
 

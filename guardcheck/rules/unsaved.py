@@ -8,9 +8,9 @@ from itertools import islice
 from typing import TYPE_CHECKING
 
 from commandmod.model import Span
+from commandmod.paths import upwards, within
 from filemod.git import find_top_level, open_repository
 from filemod.model import Change, ChangeKind, FileType
-from filemod.paths import upwards, within
 from guardcheck.policy.paths import PathSet
 from guardcheck.rules.case import Case, is_directory
 from guardcheck.rules.placed import PlacedRule, place

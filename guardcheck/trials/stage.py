@@ -7,8 +7,8 @@ import subprocess
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from commandmod.paths import upwards, within
 from filemod.model import Forecast
-from filemod.paths import upwards, within
 from guardcheck.policy.discovery import PolicySet
 from guardcheck.policy.errors import PolicyError
 from guardcheck.policy.model import Files, Policy

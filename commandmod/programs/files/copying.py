@@ -109,10 +109,12 @@ def _ln(call: Call) -> Outcome:
     choice = options.last("force", "interactive")
     manner = Manner(
         transfer="symlink" if options.has("symbolic") else "hardlink",
-        existing="maybe" if choice == "interactive" else "overwrite" if choice or _backup_suffix(call) else "fail",
+        existing="overwrite" if choice or _backup_suffix(call) else "fail",
         destination="unfollowed" if options.has("no-dereference") else "either",
         dereference="always" if options.last("logical", "physical") == "logical" else "never",
     )
+    if choice == "interactive":
+        manner = manner._replace(existing="maybe")
     if call.name == "link":
         manner = manner._replace(destination="name")
     elif len(operands) == 1 and not options.has("target-directory"):

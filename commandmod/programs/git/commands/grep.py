@@ -10,10 +10,10 @@ from functools import cached_property
 from commandmod import values
 from commandmod.content import Content
 from commandmod.languages.effort import GaveUp
+from commandmod.paths import lineage
 from commandmod.programs.call import Call
 from commandmod.programs.git.commands.output import listed, on_demand, relative, some_below
 from commandmod.programs.git.common import looks_like_path
-from commandmod.programs.git.state.pathspec import lineage
 from commandmod.programs.git.state.place import locate
 from commandmod.programs.git.state.session import Session, bound, open_sessions
 from commandmod.programs.git.state.untracked import Choice, find_untracked

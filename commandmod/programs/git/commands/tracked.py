@@ -9,6 +9,7 @@ from typing import Literal
 
 from commandmod import values
 from commandmod.manner import Manner
+from commandmod.paths import within
 from commandmod.programs.call import Call
 from commandmod.programs.git.common import pathspec_words
 from commandmod.programs.git.state.ledger import Ledger, Refused, settled, with_files
@@ -189,7 +190,7 @@ def _kind(session: Session, path: str) -> Kind:
 def _is_movable(session: Session, source: str, target: str, tracked: Sequence[str]) -> bool:
     kind, there = _kind(session, source), _kind(session, target)
     conflicted = any(path in session.ledger.staged().conflicts for path in tracked)
-    if kind is Kind.ABSENT or not tracked or conflicted or (target + "/").startswith(source + "/"):
+    if kind is Kind.ABSENT or not tracked or conflicted or within(target, source):
         return False
     if any(_kind(session, path) is Kind.ABSENT for path in tracked):
         session.hedged |= session.call.options.has("k")

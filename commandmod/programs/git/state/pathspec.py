@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from commandmod import values
+from commandmod.paths import lineage
 from commandmod.programs.git.state.ledger import Refused
 from commandmod.programs.git.wildmatch import has_wildcard, matcher
 from commandmod.repository import GitError
@@ -83,13 +84,6 @@ class Pathspec:
 
 
 EVERYTHING = Pathspec([Item("")])
-
-
-def lineage(path: str) -> Iterator[str]:
-    """The path, and each directory above it short of the top."""
-    while path:
-        yield path
-        path = path.rpartition("/")[0]
 
 
 def above(path: str) -> Iterator[str]:

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import posixpath
-from collections.abc import Iterator
 from typing import NamedTuple
 
+from commandmod.paths import upwards
 from commandmod.programs.call import Call
 from commandmod.programs.git.common import global_options, overrides
 from commandmod.repository import GitError, Repository
@@ -81,7 +81,7 @@ def locate(call: Call, directory: Value | None = None) -> Place:
 def _discover(call: Call, cwd: str) -> tuple[str | None, bool]:
     """The nearest directory with a `.git` in it, and whether that is certain."""
     sure = True
-    for directory in _upwards(cwd):
+    for directory in upwards(cwd):
         marker = call.stat(posixpath.join(directory, ".git"))
         sure &= marker.sure
         if marker.kind is Kind.FILE or (marker.kind is Kind.DIRECTORY and _is_store(call, directory)):
@@ -91,12 +91,6 @@ def _discover(call: Call, cwd: str) -> tuple[str | None, bool]:
 
 def _is_store(call: Call, directory: str) -> bool:
     return call.stat(posixpath.join(directory, ".git/HEAD"), follow=False).kind is not Kind.ABSENT
-
-
-def _upwards(directory: str) -> Iterator[str]:
-    yield directory
-    while directory != (directory := posixpath.dirname(directory)):
-        yield directory
 
 
 def _is_as_it_was(call: Call, repository: Repository, given_store: Value | None) -> bool:
@@ -109,5 +103,5 @@ def _is_as_it_was(call: Call, repository: Repository, given_store: Value | None)
     if given_store and call.stat(given_store).physical not in (store, posixpath.join(repository.root, ".git")):
         return False
     changed = call.world.changed()
-    watched = (*_upwards(store), *(f"{store}/{name}" for name in ("HEAD", "index", "info/exclude", "refs", "objects")))
+    watched = (*upwards(store), *(f"{store}/{name}" for name in ("HEAD", "index", "info/exclude", "refs", "objects")))
     return not any(path in changed and (path.startswith(store + "/") or call.stat(path).edited) for path in watched)

@@ -6,6 +6,7 @@ import posixpath
 from collections.abc import Callable, Sequence
 
 from commandmod import limits, values
+from commandmod.paths import within
 from commandmod.programs.call import Call
 from commandmod.programs.git.common import global_options, is_off, overrides, title
 from commandmod.programs.git.state import pathspec
@@ -132,7 +133,7 @@ def may_change(call: Call, place: Place, paths: Sequence[Value], accesses: froze
 def from_cwd(call: Call, place: Place, path: Value) -> Value:
     """Git takes a path from the top of the work tree when it runs outside of that."""
     cwd, top = call.cwd.physical, place.top
-    inside = isinstance(cwd, str) and isinstance(top, str) and f"{cwd}/".startswith(top.rstrip("/") + "/")
+    inside = isinstance(cwd, str) and isinstance(top, str) and within(cwd, top)
     return path if inside or top in (None, cwd, path) else values.below(top or ".", path)
 
 

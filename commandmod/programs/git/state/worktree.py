@@ -7,8 +7,8 @@ from functools import cached_property
 
 from commandmod import content
 from commandmod.content import Content
+from commandmod.paths import lineage
 from commandmod.programs.git.common import is_off
-from commandmod.programs.git.state.pathspec import lineage
 from commandmod.repository import EXECUTABLE, REGULAR, SUBMODULE, SYMLINK, GitError, Repository, Stored, Tree
 from commandmod.values import Outcome
 from commandmod.world import FileInfo, Kind, View

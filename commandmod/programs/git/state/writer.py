@@ -8,9 +8,10 @@ from collections.abc import Iterable, Mapping
 from commandmod import values
 from commandmod.content import Content
 from commandmod.manner import Manner
+from commandmod.paths import lineage, within
 from commandmod.programs.call import Call
 from commandmod.programs.git.common import is_off
-from commandmod.programs.git.state.pathspec import above, lineage
+from commandmod.programs.git.state.pathspec import above
 from commandmod.programs.git.state.session import REWRITE, Session
 from commandmod.programs.git.state.untracked import Found
 from commandmod.repository import EXECUTABLE, SUBMODULE, SYMLINK, Stored
@@ -76,7 +77,7 @@ class Writer:
 
 
 def _lies_in(directory: Directory, location: str) -> bool:
-    return (values.prefix(directory.physical) + "/").startswith(location + "/")
+    return within(values.prefix(directory.physical), location)
 
 
 def writer(session: Session, *, discards: bool) -> Writer:

@@ -1,4 +1,4 @@
-"""Small questions about absolute, clean paths."""
+"""Small questions about clean paths, which are answered from their text alone."""
 
 from __future__ import annotations
 
@@ -19,3 +19,10 @@ def upwards(path: str) -> Iterator[str]:
     while path:
         yield path
         path = "" if path == "/" else path.rpartition("/")[0] or "/"
+
+
+def lineage(path: str) -> Iterator[str]:
+    """Like `upwards`, but it stops short of the top: `/`, or the folder that a relative path starts in."""
+    while path:
+        yield path
+        path = path.rpartition("/")[0]
