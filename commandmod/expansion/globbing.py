@@ -26,6 +26,8 @@ def expand(field: Sequence[Piece], text: Value, state: State) -> list[Value]:
     if state.world.blind:
         return [Partial(shape.parts, True, text if isinstance(text, str) else text.written)]
     ignored = scope.variables.get("GLOBIGNORE", UNSET).held or ""
+    if "[^" in (pattern or "") and scope.option("dash") is not False:  # some builds take the caret for itself
+        return [values.repeated(shape)]
     if pattern is None or not isinstance(base, str) or None in options.values() or not isinstance(ignored, str):
         return [values.repeated(shape)]
     search = _Search(state, base, {**options, "dotglob": True} if ignored else options)

@@ -107,7 +107,8 @@ class _Redirections:
             return self._feed(redirect, as_text(expander.pieces(redirect.heredoc.parts, True)))
         if operator == "<<<":
             return self._feed(redirect, values.concat(expander.text(redirect.target), "\n"))
-        words = expander.words(redirect.target)
+        posix = self.state.scope.option("dash") is not False  # `sh` neither splits nor globs here
+        words = [expander.text(redirect.target)] if posix else expander.words(redirect.target)
         if not words or (words[1:] and sum(is_exact([word]) for word in words) > 1):
             return False  # "ambiguous redirect"
         if len(words) > 1:

@@ -83,6 +83,8 @@ class Walker(Walk):
                 states = alternatives.for_each(self, words(node), state, partial(self._expanding, runner, node))
         if self.guarded or not isinstance(node, _ENDED_BY_ERREXIT) or (type(node) is nodes.Pipeline and node.negated):
             return states
+        if type(node) is nodes.Pipeline and len(node.commands) == 1:  # after `time`, the command has had its turn
+            return states
         if trapped and any(each.status != 0 for each in states):
             states = traps.after_failure(self, states)
         return _apply_errexit(states) if any(map(_exits_on_error, states)) else states
