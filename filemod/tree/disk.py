@@ -172,6 +172,8 @@ class _Directory:
         return self._seen[name]
 
     def entries(self) -> Mapping[str, Node]:
+        if self._listed is None and (self._path + "/").startswith(_VOLATILE):  # the line will find other entries
+            self._listed, self.readable = {}, False
         if self._listed is None:
             if self._disk.freshness.has_lost(self._path):
                 raise TreeChanged(self._path)

@@ -122,3 +122,16 @@ def test_the_table_of_limits_is_current():
     shipped = runpy.run_path(limits.__file__)  # this process's deadline has been put off
     stated = {name: value for name, value in shipped.items() if name.isupper() and name != "CHOICES"}
     assert not [name for name, value in stated.items() if f"| {int(value):,}" not in page]
+
+
+def test_a_find_with_many_unlistable_folders_is_walked_for_few_and_covers_them_all(tmp_path, monkeypatch):
+    def scandir(path, real=os.scandir):
+        if "/closed" in path:
+            raise PermissionError(path)
+        return real(path)
+
+    for number in range(300):
+        (tmp_path / f"top/closed{number}").mkdir(parents=True)
+    monkeypatch.setattr(os, "scandir", scandir)
+    report = Guard.load(tmp_path).check(r"find . -name '*.o' -exec rm {} \;")
+    assert [each.reason for each in report.unknowns] == ["removes ./top/….o"]

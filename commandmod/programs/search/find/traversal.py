@@ -14,6 +14,8 @@ from commandmod.programs.search.walking import Allowance
 from commandmod.values import Outcome, Value
 from commandmod.world import Entry, Kind, View
 
+_MOST_GAPS = 100
+
 
 class Gap(NamedTuple):
     """A place where there may be files that the walk has not come to."""
@@ -22,6 +24,12 @@ class Gap(NamedTuple):
     start: Value
     depth: int = 0
     itself: bool = False  # and the path itself
+
+    def widened(self, depth: int) -> Gap:
+        """The gap, no deeper than `depth`, that holds this one."""
+        if self.depth <= depth or not isinstance(self.path, str):
+            return self
+        return Gap(self.path.rsplit("/", self.depth - depth)[0] if depth else self.start, self.start, depth)
 
 
 class Actor(Protocol):
@@ -42,6 +50,7 @@ class Traversal:
         self.quits: list[Visit] = []  # where it may stop. Which of them it comes to first is not known.
         self.allowance = allowance
         self.pruned: Outcome = False
+        self.evaluated: set[str] = set()  # of the paths at which a gap can start
 
     def run(self, starts: Sequence[tuple[Value, str | None]]) -> None:
         """Walk from each starting point, which comes with its location if that is known."""
@@ -58,12 +67,15 @@ class Traversal:
                 self._leave(Gap(path, path, itself=True))
             else:
                 self._start(Visit(path, located, kind, followed, sure and path == start, 0, path))
+        for depth in (1, 0):  # the actions are walked once for each gap
+            if len(self.gaps) > _MOST_GAPS:
+                self.gaps = list(dict.fromkeys(gap.widened(depth) for gap in self.gaps))
 
     def _start(self, visit: Visit) -> None:
         try:
             self._visit(visit, (), covered=False)
         except GaveUp:
-            self._leave(Gap(visit.path, visit.path, itself=True))
+            self._leave(Gap(visit.path, visit.path, itself=visit.path not in self.evaluated))
         # It holds its directories open, so it goes on even when it has removed one that the path leads through.
         if visit.name == ".." and self.actor.view().stat(visit.located).kind is Kind.ABSENT:
             self._leave(Gap(self.before.stat(visit.located).physical or values.UNKNOWN, visit.path))
@@ -137,7 +149,7 @@ class Traversal:
                 if depth > 1 or not self.allowance.left:
                     raise
                 if not covered:
-                    self._leave(Gap(visit.path, visit.start, depth, itself=True))
+                    self._leave(Gap(visit.path, visit.start, depth, itself=visit.path not in self.evaluated))
 
     def _entries(self, parent: Visit, now: Sequence[Entry], view: View) -> Sequence[Entry]:
         """Whether find sees what its own commands have added to a directory or taken from it depends on the order."""
@@ -155,6 +167,8 @@ class Traversal:
     def _evaluate_at(self, visit: Visit) -> None:
         if visit.depth >= self.query.min_depth:
             self._evaluate(self.query.expression, visit, True)
+        if visit.depth <= 1:
+            self.evaluated.add(visit.path)
 
     def _evaluate(self, expression: Expression, visit: Visit, sure: bool) -> Outcome:
         """`sure` is whether the evaluation for this file surely gets here."""
