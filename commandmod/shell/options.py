@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from commandmod.values import Outcome, Value
 
 _LETTERS = {"a": "allexport", "e": "errexit", "f": "noglob", "n": "noexec", "u": "nounset", "x": "xtrace"}
-_LETTERS |= {"v": "xtrace", "B": "braceexpand", "C": "noclobber", "E": "errtrace", "P": "physical"}
+_LETTERS |= {"v": "xtrace", "B": "braceexpand", "C": "noclobber", "E": "errtrace", "k": "keyword", "P": "physical"}
 STEERING = ("errexit", "noglob", "noclobber", "pipefail", "dotglob", "nullglob", "globstar", "extglob", "nocaseglob")
 
 

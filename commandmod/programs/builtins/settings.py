@@ -7,6 +7,7 @@ from commandmod.expansion.store import is_exact
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
 from commandmod.shell.options import STEERING, read_options
+from commandmod.shell.state import EXIT
 from commandmod.values import Outcome
 
 
@@ -18,6 +19,10 @@ def _set(call: Call) -> Outcome:
     scope.options = {**scope.options, **options}
     if rest is not None:
         scope.arguments = tuple(rest)
+    if options.get("keyword"):
+        return call.unknown_program("after set -k, any word of a command may be an assignment")
+    if options.get("noexec"):
+        scope.traps, call.state.jump = {}, EXIT
     return call.finish(0)
 
 
