@@ -104,7 +104,10 @@ def _reaches(action: str, paths: Sequence[Value], rest: str) -> list[Reach]:
     if action == "remove_tree":
         return [Reach("remove_tree", path) for path in paths]
     named = re.search(r"""mode: *['"]([\w+]+)|FILE_APPEND""", rest)
-    mode = (named[1] or "a") if named else values.show(paths[1]) if action == "open" and paths[1:] else ""
+    if named:
+        mode = named[1] or "a"
+    else:
+        mode = values.show(paths[1]) if action == "open" and paths[1:] else ""
     if action == "read" or (action == "open" and mode[:1] in ("", "r") and "+" not in mode):
         return [Reach("read", paths[0])]
     return [Reach("append" if mode.startswith("a") else "write", paths[0])]
