@@ -64,7 +64,8 @@ def read(view: TreeView, target: ReadTarget) -> tuple[Outcome, Reader]:
     for file in files:
         ledger.files_read.setdefault(file, []).append(ledger.read_count)
     ledger.read_count += 1
-    outcome = None if overlay.disturbed else agreed(outcomes)
+    unreadable = any(folder_in(node) for _, node in found.places)  # a directory opens, and then fails its reader
+    outcome = None if overlay.disturbed or unreadable else agreed(outcomes)
     return outcome, Reader(files, may_be_missing=len(files) < len(outcomes))
 
 

@@ -91,7 +91,7 @@ def _progress(state: State) -> object:
 
 
 def run_for(walk: Walk, node: nodes.For, state: State) -> list[State]:
-    expander = Expander(walk, state, any_order=not _may_leave_early(node.body))
+    expander = Expander(walk, state, any_order=not _may_leave_early(node.body, state))
     items = list(state.scope.arguments) if node.words is None else expander.all_words(node.words)
     run = partial(
         _run_items, _Loop(walk, node.body), node.name, [*map(values.repeated, items)] if node.select else items
@@ -173,7 +173,7 @@ def _order_input(node: nodes.While, state: State) -> bool:
     if not isinstance(stream, Pipe) or not isinstance(condition, nodes.Simple) or not condition.words:
         return False
     words = [word.constant if isinstance(word, nodes.Word) else None for word in condition.words]
-    if words[0] != "read" or _may_leave_early(node.body, also="read"):
+    if words[0] != "read" or _may_leave_early(node.body, state, also="read"):
         return False
     separator = "\0" if "" in words else "\n"
     records = state.unread(stream).unordered(separator)
@@ -195,9 +195,9 @@ def _in_any_order(walk: Walk, run: Callable[[State], list[State]], state: State)
     return states
 
 
-def _may_leave_early(body: Command, also: str = "") -> bool:
+def _may_leave_early(body: Command, state: State, also: str = "") -> bool:
     """Then, as with a counter, what a round does depends on the rounds before it."""
-    return any(
+    return state.scope.option("errexit") is not False or any(
         isinstance(node, nodes.Arithmetic | nodes.ArithmeticCommand)
         or (isinstance(node, nodes.Word) and (node.constant in _WAYS_OUT or (also and node.constant == also)))
         for node in descendants(body)

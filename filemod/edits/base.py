@@ -58,7 +58,7 @@ class Edit:
         if self.manner.backup and self.manner.transfer == "move" and existing == "overwrite":
             return True, True  # whatever is there is moved aside
         if isinstance(option, Folder) != folder or existing == "fail":
-            return False, False
+            return False, None if existing == "maybe" else False  # declining is no error
         if isinstance(option, Folder):
             empty = is_empty(option)
             return empty, empty

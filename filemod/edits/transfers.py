@@ -157,12 +157,12 @@ def _land_at(
     same = manner.transfer != "symlink" and _is_same(edit, location, option, place)
     weak = weak or same is None
     if same:
-        return manner.existing == "skip" or (manner.transfer == "hardlink" and location != place.location and None)
+        return manner.existing == "skip" or (None if manner.transfer == "hardlink" else False)
     into_itself = is_folder and within(place.location, location)
     if into_itself and moving:
         if manner.backup and place.node:  # it makes the backup before it finds out
             edit.displace(place, sure=sure and not weak)
-        return False
+        return None if place.node and manner.existing != "overwrite" else False
     if into_itself:  # cp notices only once it meets its own copy
         _doubt_below(edit, place.location, "as it copies a directory into itself")
     if isinstance(option, Folder) and not moving and folder_in(place.node):
