@@ -79,7 +79,10 @@ class Edit:
                 self.record(
                     place.location, ChangeKind.DELETE, old, sure=self.ledger.provenance[-1].firm, moved_to=backup
                 )
-        self.overlay.put(place.location, merge([new, *admission.staying]))
+        # Where a link may have the name instead, the lookup has followed it to another place.
+        there = options(self.overlay.at(place.location))
+        links = [each for each in there if isinstance(each, Link) and each not in options(place.node)]
+        self.overlay.put(place.location, merge([new, *admission.staying, *links]))
         return self.record(place.location, kind, new, sure=sure and not admission.staying, source=source)
 
     def displace(self, place: Place, *, sure: bool) -> None:
