@@ -12,6 +12,7 @@ from commandmod.world import Entry, Kind, View
 # Past these, files are known only by where they lie.
 MOST_ENTRIES = 50_000  # that one program's walk visits
 MOST_IN_BRANCH = 20_000  # below one entry of its starting point, so that a huge `node_modules` costs only itself
+_MOST_FROM_THE_TOP = 2_000
 
 # Whether a search takes an entry, given its path below the starting point and whether it is a directory.
 Takes = Callable[[str, bool], bool]
@@ -24,6 +25,11 @@ class Allowance:
 
     def __init__(self, tick: Callable[[], None]) -> None:
         self.left, self._in_branch, self.tick = MOST_ENTRIES, 0, tick
+
+    def start_at(self, located: str) -> None:
+        """No allowance would do for a whole machine, so little is spent on trying."""
+        if not located.strip("/"):
+            self.left = min(self.left, _MOST_FROM_THE_TOP)
 
     def take(self, depth: int) -> bool:
         self._in_branch = self._in_branch + 1 if depth > 1 else 0
@@ -47,6 +53,7 @@ class Walk:
     def __init__(self, view: View, root: str | None, takes: Takes, tick: Callable[[], None], *, follow: bool) -> None:
         self.view, self.root, self.takes, self.follow = view, root, takes, follow
         self.allowance = Allowance(tick)
+        self.allowance.start_at(root or ".")
         self.found: list[Found] = []
         self.gaps: list[str] = []  # each is empty or ends in a slash
         try:

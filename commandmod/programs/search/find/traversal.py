@@ -72,6 +72,7 @@ class Traversal:
                 self.gaps = list(dict.fromkeys(gap.widened(depth) for gap in self.gaps))
 
     def _start(self, visit: Visit) -> None:
+        self.allowance.start_at(visit.located)
         try:
             self._visit(visit, (), covered=False)
         except GaveUp:
