@@ -50,7 +50,8 @@ class Transfers(Access):
         if manner.transfer == "copy":
             for source in sources:
                 if (name := self._text(source, READ, recursive=manner.directories)) is not None:
-                    self.world.read(ReadTarget(name, values.known(self.cwd.physical), manner.directories, self.span))
+                    cwd, follows = values.known(self.cwd.physical), manner.dereference == "always"
+                    self.world.read(ReadTarget(name, cwd, manner.directories, self.span, follows=follows))
         text = self._text(destination, WRITE, recursive=True)
         if text is None:
             return None

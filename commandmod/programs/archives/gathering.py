@@ -52,7 +52,7 @@ def combine(parts: Iterable[Contents]) -> Contents:
     return Contents([member for part in parts for member in part.members], all(part.complete for part in parts))
 
 
-def read_source(call: Call, path: Value, name: Value, takes: Takes | None, *, deep: bool = True) -> None:
+def read_source(call: Call, path: Value, name: Value, takes: Takes | None, *, follow: bool, deep: bool = True) -> None:
     """Report the read of what `gather` finds."""
     is_directory = call.stat(path).kind is Kind.DIRECTORY
     if takes is None or not isinstance(name, str):
@@ -60,7 +60,9 @@ def read_source(call: Call, path: Value, name: Value, takes: Takes | None, *, de
     elif name and not takes(name, is_directory):
         return
     if deep:
-        call.read_tree(path, takes=takes and (lambda below, folder: takes(inside(str(name), below), folder)))
+        call.read_tree(
+            path, takes=takes and (lambda below, folder: takes(inside(str(name), below), folder)), follows=follow
+        )
     elif not is_directory:
         call.read(path)
 

@@ -34,7 +34,7 @@ def _zip(call: Call) -> Outcome:
         call.read_tree(".", search=True)
     for source in sources if not options.has("delete", "copy-entries", "recurse-patterns") else ():
         if source != "-" and not (options.has("symlinks") and call.stat(source, follow=False).is_a(Kind.SYMLINK)):
-            gathering.read_source(call, source, source, takes, deep=deep)
+            gathering.read_source(call, source, source, takes, follow=not options.has("symlinks"), deep=deep)
     exact = not options.has(*_REWORKING, *_LOOSE) and all(isinstance(each, str) for each in lists["exclude"])
     exact = exact and not junked and "-" not in sources and all(isinstance(each, str) for each in lists["include"])
     archive = _archive(call, target, sources, takes) if exact else Archive("zip", lambda: NOTHING_KNOWN)

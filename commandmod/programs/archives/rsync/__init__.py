@@ -38,7 +38,8 @@ def _rsync(call: Call) -> Outcome:
         if kind is not Kind.SYMLINK and (
             kind is not Kind.DIRECTORY or enabled(options, "recursive") or options.has("dirs")
         ):
-            gathering.read_source(call, source.path, source.name, filters.takes if filters.rules else None)
+            takes = filters.takes if filters.rules else None
+            gathering.read_source(call, source.path, source.name, takes, follow=options.has("copy-links"))
     if remote_path(destination) is None:
         return Mirror(call, filters, sources, destination).run()
     for source in sources if options.has("remove-source-files") else ():

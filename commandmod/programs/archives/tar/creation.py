@@ -41,8 +41,9 @@ def create(call: Call, *, adding: bool) -> Outcome:
     exact = not (selects_loosely(call, last.excluded) or matches_unusually(call) or options.has("update"))
     deep = options.last("recursion", "no-recursion") != "no-recursion"
     for source in sources:
-        if options.has("dereference") or not call.stat(_path(source), follow=False).is_a(Kind.SYMLINK):
-            gathering.read_source(call, _path(source), source.name, not_excluded(source.excluded), deep=deep)
+        if (follow := options.has("dereference")) or not call.stat(_path(source), follow=False).is_a(Kind.SYMLINK):
+            takes = not_excluded(source.excluded)
+            gathering.read_source(call, _path(source), source.name, takes, follow=follow, deep=deep)
     found = values.all_succeed(call.stat(_path(source), follow=False).exists for source in sources)
     written, stored = _write(call, target, _archive(call, sources, target, exact, deep, adding))
     for source in sources if stored and exact and deep else ():
