@@ -58,6 +58,10 @@ def enter(world: World, origin: Directory, path: Value, *, logically: bool = Fal
         struck, named = world.stat(str(logical).rpartition("..")[0]), world.stat(_clean(str(logical)))
         by_name = struck.kind is named.kind is Kind.DIRECTORY
         info = named if by_name else info
+    elif by_name and world.renames:  # the name that it came by may no longer lead anywhere
+        named = world.stat(str(logical))
+        by_name = named.kind is Kind.DIRECTORY
+        info = named if by_name else info
     physical = info.physical or values.UNKNOWN
     name = _clean(str(logical)) if by_name else physical
     return info.is_a(Kind.DIRECTORY), Directory(name, physical, absolute, len(world.renames))

@@ -55,6 +55,8 @@ def _takes(edit: Edit, option: Option, *, slash: bool) -> tuple[Outcome, Outcome
             return True, True
         empty = manner.empty_directory != "refuse" and is_empty(option)
         return empty, empty
+    if slash and isinstance(option, Link) and not edit.target.recursive:  # `-f` excuses no "is a directory"
+        return False, None if manner.missing == "skip" else False
     if option is None or slash:
         may_exist = option is None and edit.overlay.disturbed and manner.empty_directory != "only"
         return None if may_exist else False, manner.missing == "skip"

@@ -146,7 +146,9 @@ def _copy_file(edit: Edit, file: File, path: str, *, weak: bool) -> Outcome:
             node is None and through_link and not manner.replace
         ):
             return manner.existing == "skip"  # the same file, or a dangling link
-    return open_file(edit, path, edit.branch.content_of([file]), append=False, weak=weak, mode=overlay.mode(file))[0]
+    may_be_same = any(file in options(node) for _, node in there.places) and not manner.backup
+    outcome, _ = open_file(edit, path, edit.branch.content_of([file]), append=False, weak=weak, mode=overlay.mode(file))
+    return None if may_be_same else outcome
 
 
 def _land_at(
