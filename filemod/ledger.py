@@ -32,7 +32,7 @@ class Kept(NamedTuple):
 
 
 class Write(NamedTuple):
-    step: int
+    step: int | None  # None for opening a file, which need not change it
     file: File
     opened: int  # the number of writes before its file was opened
 

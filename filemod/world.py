@@ -152,12 +152,13 @@ class TreeWorld(Branch):
 
     def forget_order(self, mark: int) -> None:
         steps = self.ledger.steps
-        writes: defaultdict[str, list[Write]] = defaultdict(list)
+        writes: defaultdict[str, list[tuple[int, Write]]] = defaultdict(list)
         for write in self.ledger.writes[mark:]:
-            writes[steps[write.step].location].append(write)
+            if write.step is not None:
+                writes[steps[write.step].location].append((write.step, write))
         for same in writes.values():
-            if len({write.step for write in same}) > 1 or (len(same) > 1 and same[0].opened < mark):
-                for step, file, _ in same:
+            if len({step for step, _ in same}) > 1 or (len(same) > 1 and same[0][1].opened < mark):
+                for step, (_, file, _) in same:
                     blurred = content.blur(self.overlay.disk.bytes_of(file), steps[step].data or content.EMPTY)
                     steps[step] = evolve(steps[step], data=blurred)
                     self.overlay.store(file, blurred, self.overlay.mode(file))

@@ -105,7 +105,8 @@ class Store:
             value = values.concat(old, value)
         if "l" in variable.attributes or "u" in variable.attributes:
             fold = str.lower if "l" in variable.attributes else str.upper
-            value = fold(value) if isinstance(value, str) else values.UNKNOWN
+            # Python makes two letters of some, and bash does not.
+            value = fold(value) if isinstance(value, str) and len(fold(value)) == len(value) else values.UNKNOWN
         if len(values.prefix(value)) > limits.VALUE_CHARACTERS:
             raise limits.LimitExceeded("characters in a variable", limits.VALUE_CHARACTERS)
         if subscript is None and not isinstance(variable.held, Array):

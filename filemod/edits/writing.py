@@ -31,6 +31,7 @@ class OpenFile:
         self._inside = edit.manner.from_start  # that position may not be the end
         self._certain = edit.target.certain and not edit.overlay.disturbed
         self._opened = len(edit.ledger.writes)
+        edit.ledger.writes.append(Write(None, file, self._opened))
         self._twins = edit.overlay.disk.hard_links(file, edit.ledger.root)
         self.steps: dict[str, int] = {}
 
@@ -55,17 +56,15 @@ class OpenFile:
             overlay.store(file, stored, overlay.mode(file))
         for name, file in names:
             index = self.steps.get(name)
+            sure = self._sure and surely and (name == self._location or overlay.at(name) is file)
             if index is None or index != ledger.last_step[name]:
-                sure = self._sure and surely and (name == self._location or overlay.at(name) is file)
                 index = self._edit.record(name, ChangeKind.MODIFY, file, sure=sure, data=new, branch=branch)
                 ledger.steps[index] = evolve(ledger.steps[index], certain=sure and self._certain)
                 self.steps[name] = index
             else:
                 step = ledger.steps[index]
                 data = new if surely or step.data is None else content.either(step.data, new)
-                ledger.steps[index] = evolve(
-                    step, data=data, certain=step.certain or (surely and self._sure and self._certain)
-                )
+                ledger.steps[index] = evolve(step, data=data, certain=step.certain or (sure and self._certain))
             ledger.writes.append(Write(index, file, self._opened))
 
     def reopen(self, branch: Branch, *, append: bool) -> None:
@@ -163,6 +162,8 @@ def open_file(
         else:
             file = _create(edit, place, admission, data, append=append, sure=found.sure, mode=mode)
         files.append(file)
+    if found.may_fail and manner.missing == "skip":  # some programs pass over a missing directory too
+        return None, Writer(files)
     return edit.outcome(found, outcomes), Writer(files)
 
 
