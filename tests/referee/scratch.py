@@ -84,8 +84,12 @@ class Scratch:
         tools = " && ".join(f"{program} --version | grep GNU" for program in ("cp", "sed", "find", "tar"))
         return self.run(f"((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1] >= 502)) && {tools}", self.folder) == 0
 
+    def clear(self):
+        """With `rm`, because a line can nest directories deeper than `shutil.rmtree` recurses."""
+        subprocess.run(["rm", "-rf", "--", self.top], check=True)
+
     def lay_out(self, *, repository):
-        shutil.rmtree(self.top, ignore_errors=True)
+        self.clear()
         for name, data in {**{name: text.encode() for name, text in FILES.items()}, **self._archives}.items():
             path = self.base / name
             path.parent.mkdir(parents=True, exist_ok=True)

@@ -22,6 +22,11 @@ def test_nothing_is_missed_and_nothing_is_wrong(referee, line):
     assert ruling.grade not in FAULTS, ruling.reason
 
 
+def test_a_line_that_nests_directories_without_end_is_skipped(referee):
+    assert referee.try_out("mkdir -p $(printf 'd/%.0s' {1..1100})").grade == "skipped"
+    assert referee.try_out("touch new").grade == "exact"
+
+
 OLD, NEW = Entry("file", b"old", 0o644, (1, 1)), Entry("file", b"new", 0o644, (1, 2))
 
 

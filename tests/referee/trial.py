@@ -47,10 +47,11 @@ class Referee:
             return Ruling("skipped")
         try:
             after = snapshot(scratch.top, ignored)
-        except OSError as error:
-            if error.errno == errno.ENAMETOOLONG:  # a directory was copied into itself until its path grew too long
-                return Ruling("skipped")
-            raise
+        except (OSError, RecursionError) as error:
+            if isinstance(error, OSError) and error.errno != errno.ENAMETOOLONG:
+                raise
+            scratch.clear()
+            return Ruling("skipped")  # a directory was copied into itself, again and again
         ruling = judge(claims, forecast.unknowns, before, after)
         return ruling._replace(reason=ruling.reason.replace(f"{scratch.base}/", ""))
 
