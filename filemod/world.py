@@ -120,7 +120,7 @@ class TreeWorld(Branch):
     def repository(self, directory: str) -> GitRepository | None:
         from filemod.git import find_top_level, open_repository
 
-        top = find_top_level(directory)
+        top = directory if directory in self._repositories else find_top_level(directory)
         if top is not None and top not in self._repositories:
             self._repositories[top] = open_repository(top, self.tick)
         return self._repositories[top] if top is not None else None

@@ -13,6 +13,8 @@ _TAKE_ARRAYS = _DECLARATIONS | {"alias", "eval", "let"}
 
 def read_simple(source: Source, first: Assignment | Word | None = None) -> Simple:
     """`first` is its first item, if the caller had to read that to know what was coming."""
+    if first is None and (first := words.read_plain_name(source)) and first.constant not in _TAKE_ARRAYS:
+        return _read_arguments(source, first)
     prefix: list[Assignment] = []
     arguments: list[Word | Assignment] = []
     redirects: list[Redirect] = []
@@ -38,6 +40,21 @@ def read_simple(source: Source, first: Assignment | Word | None = None) -> Simpl
     if start < 0:
         raise unexpected(source, "a command")
     return Simple(tuple(prefix), tuple(arguments), tuple(redirects), start, end)
+
+
+def _read_arguments(source: Source, name: Word) -> Simple:
+    """The usual command: it starts with its program, which takes no assignments."""
+    arguments = [name, *words.read_plain_words(source)]
+    redirects: list[Redirect] = []
+    end = source.pos
+    while item := _read_item(source, "", False):
+        if isinstance(item, Redirect):
+            redirects.append(item)
+        elif isinstance(item, Word):
+            arguments.append(item)
+        arguments += words.read_plain_words(source)
+        end = source.pos
+    return Simple((), tuple(arguments), tuple(redirects), name.start, end)
 
 
 def _read_item(source: Source, program: str | None, arrays: bool) -> Redirect | Assignment | Word | None:

@@ -15,7 +15,17 @@ _PLAIN_WORD = Pattern(r"""[^ \t\n;&|()<>\\'"$`*?\[{~]++(?![^ \t\n;&|)])""")
 _NEXT_PLAIN_WORD = Pattern(
     r"""[ \t]++(?:(?!#)([^ \t\n;&|()<>\\'"$`*?\[{~]++)|('[^']*+')|("[^"\\$`]++"))(?![^ \t\n;&|)])"""
 )
+_PLAIN_NAME = Pattern(r"[a-z./][a-zA-Z0-9_./-]*+(?![^ \t\n;&|)])")  # no assignment or redirection starts so
 _make = tuple.__new__  # a NamedTuple's own constructor takes three times as long
+
+
+def read_plain_name(source: Source) -> Word | None:
+    """A command's first word, if it is as plain as most programs' names are."""
+    if source.parent is not None or not (name := _PLAIN_NAME.match(source.text, start := source.pos)):
+        return None
+    source.count()
+    source.pos = name.end()
+    return _make(Word, ((_make(Literal, (name[0],)),), start, source.pos, name[0]))
 
 
 def read_plain_words(source: Source) -> list[Word]:

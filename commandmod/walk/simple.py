@@ -84,7 +84,7 @@ class _Command:
         mark, pipes = (state.world.mark(), state.pipes.copy()) if self.shuffled else (None, {})
         states = _call(walk, words, state, self.span)
         walk.findings.place = outer
-        last_word = words[-1] if is_exact(words[-1:]) and mark is None else values.UNKNOWN
+        last_word = words[-1] if mark is None and (type(words[-1]) is str or is_exact(words[-1:])) else values.UNKNOWN
         for each in states:
             each.scope.last_word = last_word
             for array, items in self.arrays:

@@ -17,7 +17,7 @@ def find_top_level(directory: str) -> str | None:
         current = os.path.realpath(directory)
     except ValueError:  # a NUL byte
         return None
-    while git_directory(current) is None:
+    while _marked_directory(current) is None:
         current, name = os.path.split(current)
         if not name:
             return None
@@ -26,17 +26,24 @@ def find_top_level(directory: str) -> str | None:
 
 def git_directory(root: str) -> str | None:
     """Where `.git` leads: in a linked worktree or a submodule it is a file that names the directory."""
+    marked = _marked_directory(root)
+    return marked and os.path.realpath(marked)
+
+
+def _marked_directory(root: str) -> str | None:
     marker = os.path.join(root, ".git")
     if os.path.isfile(marker):
         line = _first_line(marker)
         if not line.startswith("gitdir: "):
             return None
         marker = os.path.join(root, line.removeprefix("gitdir: "))
-    return os.path.realpath(marker) if os.path.lexists(os.path.join(marker, "HEAD")) else None
+    return marker if os.path.lexists(os.path.join(marker, "HEAD")) else None
 
 
 def common_directory(own: str) -> str:
-    return os.path.realpath(os.path.join(own, _first_line(os.path.join(own, "commondir"))))
+    """`own` is physical, and so is the result."""
+    shared = _first_line(os.path.join(own, "commondir"))
+    return os.path.realpath(os.path.join(own, shared)) if shared else own
 
 
 def branch(own: str) -> str | None:

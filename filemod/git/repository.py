@@ -155,12 +155,16 @@ class GitRepository:
     # For the walker
 
     def git_directory(self) -> str:
-        if (directory := layout.git_directory(self.root)) is None:
-            raise GitError(f"{self.root} is no longer a repository")
-        return directory
+        return self._directories[0]
 
     def common_directory(self) -> str:
-        return layout.common_directory(self.git_directory())
+        return self._directories[1]
+
+    @cached_property
+    def _directories(self) -> tuple[str, str]:
+        if (own := layout.git_directory(self.root)) is None:
+            raise GitError(f"{self.root} is no longer a repository")
+        return own, layout.common_directory(own)
 
     def branch(self) -> str | None:
         if self._has_reftable():

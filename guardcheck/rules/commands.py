@@ -15,7 +15,7 @@ from guardcheck.rules.findings import Findings
 from guardcheck.rules.index import Candidates, index_of
 from guardcheck.rules.matching import Command, Matching
 from guardcheck.rules.patterns import Pattern
-from guardcheck.rules.runners import is_known_to_run, possible_runners, spelled_commands
+from guardcheck.rules.runners import is_known_to_run, spelled_commands
 from guardcheck.verdict import Verdict
 
 _LOOK_BACK = 4  # invocations, to find the one that feeds a pipe past the wrappers around its reader
@@ -31,7 +31,7 @@ class CommandJudge:
         self._how = Matching(programs, strict, forecast.tree.tick)
         self._index = index_of(policy.rules)
 
-    def judge(self, findings: Findings) -> None:
+    def judge(self, findings: Findings, runners: Sequence[Invocation]) -> None:
         seen = set()
         for position, each in enumerate(self._forecast.invocations):
             if self._policy.default is Verdict.ALLOW and not self._index.of_program(each.bin or ""):
@@ -39,7 +39,7 @@ class CommandJudge:
             if (key := (each.span, each.bin, _arguments(each), each.stdin)) not in seen:
                 seen.add(key)
                 self._judge_invocation(position, findings)
-        for runner in possible_runners(self._forecast):
+        for runner in runners:
             self._judge_runner(runner, findings)
 
     def matched(self) -> Iterator[CommandRule]:

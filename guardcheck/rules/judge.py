@@ -17,8 +17,10 @@ from guardcheck.report import Finding, Report
 from guardcheck.rules.case import Case
 from guardcheck.rules.commands import CommandJudge
 from guardcheck.rules.findings import Findings
+from guardcheck.rules.index import index_of
 from guardcheck.rules.reads import judge_moves, judge_operands, judge_reads
 from guardcheck.rules.rulebook import Rulebook
+from guardcheck.rules.runners import possible_runners
 from guardcheck.verdict import Verdict, strictest
 
 if TYPE_CHECKING:
@@ -71,7 +73,9 @@ class Judge(NamedTuple):
             except Exception as error:
                 unknown = failure(error, line)
                 failures[unknown.reason] = unknown
-        if added := [each for each in failures.values() if each.reason not in {u.reason for u in forecast.unknowns}]:
+        if failures:
+            known = {each.reason for each in forecast.unknowns}
+            added = (each for each in failures.values() if each.reason not in known)
             forecast = evolve(forecast, unknowns=(*forecast.unknowns, *added))
         findings = case.findings.collected() + unknown_findings(forecast.unknowns, self.book.found.policies)
         findings += self._python_findings(line, forecast)
@@ -105,9 +109,12 @@ class Judge(NamedTuple):
 
     def _judge_commands(self, case: Case) -> None:
         found = self.book.found
-        strict = found.strict
+        names, runners = {each.bin or "" for each in case.forecast.invocations}, possible_runners(case.forecast)
         for policy in found.policies:
-            CommandJudge(policy, case.line, case.forecast, self.programs, strict).judge(case.findings)
+            if runners or policy.default is not Verdict.ALLOW or any(map(index_of(policy.rules).of_program, names)):
+                CommandJudge(policy, case.line, case.forecast, self.programs, found.strict).judge(
+                    case.findings, runners
+                )
 
     def _python_findings(self, line: str, forecast: Forecast) -> list[Finding]:
         found: list[Finding] = []
@@ -127,7 +134,9 @@ class Judge(NamedTuple):
 
     def _lifted(self, findings: list[Finding]) -> tuple[Finding, ...]:
         """Strictest first and the project's own rules next, after any recorded decisions have had their say."""
-        if findings and self.decisions:
+        if not findings:
+            return ()
+        if self.decisions:
             from guardcheck.state import has_decisions
 
             if has_decisions(self.book.found.root):

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
+
 from commandmod.languages.effort import Invalid, check_length
 from commandmod.languages.posix_regex import bracket_end
 from commandmod.languages.sed.model import LAST, Address, Command, Line, Regex, Script, Substitution
@@ -10,11 +12,16 @@ _BLANK = " \t"
 _SPACE = " \t\n\r\v\f"
 _DIGITS = "0123456789"
 _MOST_DIGITS = 18
+_SHORT = 200
 
 
 def parse_script(text: str) -> Script:
     """A script that sed refuses has an `error`."""
     check_length(text)
+    return _parse_short(text) if len(text) <= _SHORT else _parse(text)
+
+
+def _parse(text: str) -> Script:
     parser = _Parser(text)
     error = None
     try:
@@ -23,6 +30,9 @@ def parse_script(text: str) -> Script:
         error = str(invalid)
     quiet = text == "#n" or text.startswith("#n\n")
     return Script(tuple(parser.commands), quiet, tuple(parser.writes), tuple(parser.reads), error)
+
+
+_parse_short = lru_cache(maxsize=256)(_parse)  # a loop, or an agent paging through files, brings the same script again
 
 
 class _Parser:
