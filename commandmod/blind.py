@@ -97,6 +97,9 @@ class BlindWorld:
     def keep(self, path: str, takes: Callable[[str], bool] | None = None) -> None:
         pass
 
+    def take_back(self, path: str) -> None:
+        pass
+
     def temporary(self, directory: str, template: str) -> None:
         return None
 

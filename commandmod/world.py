@@ -116,6 +116,9 @@ class World(View, Protocol):
     def keep(self, path: str, takes: Callable[[str], bool] | None = None) -> None:
         """Note that the files at or below the path, or those that it `takes`, live on in an archive or a commit."""
 
+    def take_back(self, path: str) -> None:
+        """Note that a file which was kept is in its place again, and nowhere else, as after `git stash pop`."""
+
     def temporary(self, directory: str, template: str) -> str | None:
         """A path that nothing uses yet, for `mktemp`."""
 

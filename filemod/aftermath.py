@@ -59,10 +59,18 @@ class TreeAftermath:
         ledger = self._ledger
         way = ledger.provenance[steps[-1]].way
         holders = {location}
-        kept = [each for each in ledger.kept if each.way.own & way.surely]
+        returns = (each for each in ledger.returned if each.location == location and each.way.own & way.maybe)
+        back = next((each for each in reversed(list(returns)) if each.before_step <= steps[-1]), None)
+        kept = [
+            each
+            for number, each in enumerate(ledger.kept)
+            if each.way.own & way.surely and not (back and number < back.keeps and each.location == location)
+        ]
         earlier = -1
         for index in steps:
             self.tick()
+            if back and earlier < back.before_step <= index:
+                holders.add(location)
             for keep in (each for each in kept if earlier < each.before_step <= index):
                 if any(within(each, keep.location) and (not keep.takes or keep.takes(each)) for each in holders):
                     return True

@@ -31,6 +31,15 @@ class Kept(NamedTuple):
     way: Way
 
 
+class Returned(NamedTuple):
+    """A file that was kept is back in its place, and its copy is gone."""
+
+    before_step: int
+    location: str
+    keeps: int  # how many came before it
+    way: Way
+
+
 class Write(NamedTuple):
     step: int | None  # None for opening a file, which need not change it
     file: File
@@ -50,6 +59,7 @@ class Ledger:
         self.files_read: dict[File, list[int]] = {}  # each with the numbers of its reads
         self.unknowns: list[Unknown] = []
         self.kept: list[Kept] = []
+        self.returned: list[Returned] = []
         self.names: dict[File, list[str]] = {}  # where each has been linked or moved
         self.listed: set[str] = set()  # folders that a glob or a search has gone through
         self.temporary: list[str] = []  # names that stand in for random ones

@@ -18,7 +18,7 @@ from commandmod.values import Outcome, Value
 from commandmod.world import Handle
 from filemod import reads
 from filemod.branch import Branch
-from filemod.ledger import Kept, Ledger, Way, Write
+from filemod.ledger import Kept, Ledger, Returned, Way, Write
 from filemod.tree.overlay import Overlay
 
 if TYPE_CHECKING:
@@ -89,6 +89,10 @@ class TreeWorld(Branch):
     def keep(self, path: str, takes: Callable[[str], bool] | None = None) -> None:
         location = self.overlay.find(self.absolute(path), follow=False).guess
         self.ledger.kept.append(Kept(len(self.ledger.steps), location, takes, self.current_way()))
+
+    def take_back(self, path: str) -> None:
+        ledger, location = self.ledger, self.overlay.find(self.absolute(path), follow=False).guess
+        ledger.returned.append(Returned(len(ledger.steps), location, len(ledger.kept), self.current_way()))
 
     def disturb(self) -> None:
         self.overlay.disturbed, self.overlay.settled = True, frozenset()

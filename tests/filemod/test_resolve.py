@@ -121,6 +121,7 @@ def test_moving_a_file_does_not_hide_that_it_is_read(project):
         ("cp docs/api.md c; rm -r docs; : > c", False),
         ("echo more >> docs/api.md", True),
         ("trash docs", True),
+        ("gio remove docs/api.md", False),
     ],
 )
 def test_whether_a_files_bytes_survive(project, line, survives):

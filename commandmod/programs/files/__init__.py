@@ -1,7 +1,7 @@
 """Programs that make, copy, move and remove files."""
 
 HOMES = {
-    "removing": "rm rmdir unlink shred rimraf del-cli trash trash-put",
+    "removing": "rm rmdir unlink shred rimraf del-cli trash trash-put gio",
     "copying": "cp mv install ln link rename",
     "making": "mkdir touch mktemp mkfifo",
     "resizing": "truncate fallocate dd",

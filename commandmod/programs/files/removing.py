@@ -102,6 +102,10 @@ def _trash(call: Call) -> Outcome:
     return values.all_succeed(call.remove(path, recursive=True) for path in call.operands)
 
 
+def _gio_trash(call: Call) -> Outcome:
+    return None if call.options.has("empty", "list", "restore") else _trash(call)
+
+
 PROGRAMS = (
     Program(
         "rm",
@@ -139,5 +143,14 @@ PROGRAMS = (
         "-d --directory, -f --force, -F, -i --interactive, -r -R --recursive, -v --verbose, --trash-dir=DIRECTORY",
         run=_trash,
         summary="Removes files and directories, which survive in the trash.",
+    ),
+    Program(
+        "gio",
+        subcommands=(
+            Program("trash", "-f --force, --empty, --list, --restore", run=_gio_trash, opaque=True),
+            Program("remove", "-f --force", "REMOVE...", opaque=True),
+            Program("cat", operands="READ...", opaque=True),
+        ),
+        summary="`trash`, `remove` and `cat`, on plain paths. It takes URIs too, so it stays opaque.",
     ),
 )

@@ -170,6 +170,8 @@ def _bring_back(session: Session) -> Outcome:
         staged = {path: version for path, version in merged.items() if path not in index.files}
     session.ledger = session.ledger._replace(staged=settled(with_files(index, staged)))
     if session.call.program.name == "pop":
+        for path in (*merged, *untracked) if isinstance(entries[number], Stash) else ():
+            session.call.world.take_back(work.absolute(path))
         session.ledger = session.ledger._replace(stashes=entries[:number] + entries[number + 1 :])
     return True
 
