@@ -1,4 +1,4 @@
-"""Finds the calls in a Perl script that name a file or a command in a plain string.
+"""Finds the calls in a Perl script that name a file or a command in a plain string, or in a variable set to one.
 
 Only Perl can parse Perl, so this may miss a call, or find one in a comment.
 """
@@ -6,9 +6,12 @@ Only Perl can parse Perl, so this may miss a call, or find one in a comment.
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
 
+from commandmod import patterns
 from commandmod.languages.reach import Reach
+from commandmod.values import Hole, Value
 
 _STRING = r"""(?:'[^'\\\n]*+'|"[^"\\$@\n]*+")"""
 _ENDS = r"(?=\s*+(?:[);}]|\Z|(?:or|and|if|unless)\b|\|\||&&))"
@@ -16,9 +19,19 @@ _CALL = (
     rf"(?<![\w$@%>])(unlink|rmtree|remove_tree|rename|system|exec|open)\b[\s(]*+(?:(?:my\s++)?\$?\w++\s*+,\s*+)?"
     rf"({_STRING}(?:\s*+,\s*+{_STRING})*+){_ENDS}|`([^`\\$@\n]++)`"
 )
+_SWEEP = rf"(?<![\w$@%>])unlink\b[\s(]*+(?:glob\b[\s(]*+({_STRING})|(<[^<>$\s]++>))"
+_INERT = r"""[^'"\\$@\n]{1,256}+"""  # the same text in either kind of quotes
+_ASSIGNMENT = rf"""(\$\w++)\s*+[.|]*+=(?![=~])\s*+(?:['"]({_INERT})['"]\s*+;)?"""
+_VARIABLE = r"@ARGV\b|\$ARGV\[\d\]|\$\w++(?![\[{])"
+_LONGEST_FILLED = 20_000  # so that filling in variables can't blow a script up
+_MOST_ARGUMENTS = 10
 
 
-def reaches(script: str) -> Iterator[Reach]:
+def reaches(script: str, arguments: Sequence[Value] = ()) -> Iterator[Reach]:
+    script = _filled_in(script, arguments) if len(script) <= _LONGEST_FILLED else script
+    for quoted, angled in re.findall(_SWEEP, script):
+        for glob in (quoted or angled)[1:-1].split():
+            yield Reach("remove", patterns.shape(patterns.read(re.sub(r"\{[^{}/]*+\}", "*", glob)), Hole.NAME))
     for name, listed, quoted in re.findall(_CALL, script):
         strings = [each[1:-1] for each in re.findall(_STRING, listed)]
         if name == "unlink":
@@ -31,6 +44,23 @@ def reaches(script: str) -> Iterator[Reach]:
             yield from _opened(strings)
         elif name != "rename":
             yield Reach("run", quoted or (strings[0] if len(strings) == 1 else _command_line(strings)))
+
+
+def _filled_in(script: str, arguments: Sequence[Value]) -> str:
+    """With their text in place of the arguments, and of the variables that are set once, to a plain string."""
+    assignments = re.findall(_ASSIGNMENT, script)
+    counts = Counter(name for name, _ in assignments)
+    texts = {name: [text] for name, text in assignments if text and counts[name] == 1}
+    plain = [each for each in arguments if isinstance(each, str) and re.fullmatch(_INERT, each)]
+    if plain and len(plain) == len(arguments) <= _MOST_ARGUMENTS and not re.search(r"\b(shift|pop)\b", script):
+        texts |= {"@ARGV": plain} | {f"$ARGV[{index}]": [each] for index, each in enumerate(plain)}
+
+    def fill(found: re.Match[str]) -> str:
+        if found[0].startswith('"'):
+            return re.sub(_VARIABLE, lambda inner: " ".join(texts.get(inner[0], [inner[0]])), found[0])
+        return ", ".join(f"'{text}'" for text in texts[found[0]]) if found[0] in texts else found[0]
+
+    return re.sub(rf"""'[^'\n]*+'|"[^"\n]*+"|{_VARIABLE}""", fill, script) if texts else script
 
 
 def _opened(strings: list[str]) -> Iterator[Reach]:

@@ -78,7 +78,8 @@ def _perl(call: Call) -> Outcome:
     if statements is None:
         from commandmod.languages.perl_calls import reaches
 
-        follow(call, reaches(markers.filled(values.join("\n", switches.code or _piped_script(call, switches)), "$_")))
+        script = markers.filled(values.join("\n", switches.code or _piped_script(call, switches)), "$_")
+        follow(call, reaches(script, paths))
         return call.opaque()
     call.complain()
     return outcome if loop else None
@@ -143,6 +144,6 @@ PROGRAMS = (
         run=_perl,
         lenient=True,
         summary="`-i` rewrites its files. Exact for one-liners of `s///`, `print` and `next`; others are opaque, "
-        "with what `open`, `unlink`, `rmtree`, `rename` and `system` name in plain strings.",
+        "with what `open`, `unlink`, `rmtree`, `rename` and `system` name in plain strings, variables or arguments.",
     ),
 )

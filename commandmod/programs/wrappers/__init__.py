@@ -6,5 +6,6 @@ HOMES = {
     "environment": "env",
     "processes": "nice nohup timeout gtimeout time stdbuf setsid flock watch ionice taskset chrt unbuffer chronic "
     "caffeinate busybox shx strace ltrace xvfb-run script",
+    "detached": "tmux screen at batch unshare",
     "parallel": "parallel",
 }

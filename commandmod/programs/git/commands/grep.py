@@ -12,7 +12,7 @@ from commandmod.content import Content
 from commandmod.languages.effort import GaveUp
 from commandmod.paths import lineage
 from commandmod.programs.call import Call
-from commandmod.programs.git.commands.output import listed, on_demand, relative, some_below
+from commandmod.programs.git.commands.output import listed, on_demand, some_below
 from commandmod.programs.git.common import looks_like_path
 from commandmod.programs.git.state.place import locate
 from commandmod.programs.git.state.session import Session, bound, open_sessions
@@ -98,9 +98,9 @@ class _Search:
         session = self._session
         test = self._test(patterns)
         found = {path: self._matches(path, test) for path in sorted(self._files, key=values.encode)}
-        paths = [relative(path, session.prefix) for path, matches in found.items() if matches is not False]
+        paths = [path for path, matches in found.items() if matches is not False]
         sure = self._pathspec.exact and None not in found.values()
-        return listed(paths, separator, session.setting("core.quotepath"), sure=sure)
+        return listed(session, paths, session.prefix, separator, sure=sure)
 
     def _test(self, patterns: Sequence[Value]) -> Callable[[str], bool] | None:
         from commandmod.languages.posix_regex import compile_posix

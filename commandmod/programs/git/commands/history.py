@@ -180,7 +180,7 @@ def _changed_names(session: Session, options: Arguments, revisions: Sequence[Val
     elif wanted is not None:
         exact = False
     separator = "\0" if options.has("z") else "\n"
-    return listed(sorted(changed, key=values.encode), separator, session.setting("core.quotepath"), sure=exact)
+    return listed(session, sorted(changed, key=values.encode), "", separator, sure=exact)
 
 
 def _passes(letter: str, wanted: str) -> bool:

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import posixpath
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 
 from commandmod import content, values
 from commandmod.content import Content
 from commandmod.programs.git.common import is_off
 from commandmod.programs.git.state.place import Place
-from commandmod.programs.git.state.session import bound
+from commandmod.programs.git.state.session import Session, bound
 from commandmod.repository import GitError
 from commandmod.values import Value
 
@@ -32,9 +32,14 @@ def relative(path: str, prefix: str) -> str:
     return path[len(prefix) :] if path.startswith(prefix) else posixpath.relpath(f"/{path}", f"/{prefix}")
 
 
-def listed(paths: Iterable[str], separator: str, quote_path: Value | None, *, sure: bool = True) -> Content:
-    """One path to a record. Unless they are all `sure`, any of them may be left out."""
-    names = list(paths) if separator == "\0" else [_quoted(path, not is_off(quote_path)) for path in paths]
+def listed(session: Session, paths: Sequence[str], prefix: str, separator: str, *, sure: bool) -> Content:
+    """One path to a record, as seen from `prefix`. Unless they are all `sure`, any of them may be left out."""
+    for folder in {posixpath.dirname(path) for path in paths}:  # to remove what git lists is a sweep, as with `find`
+        session.work.view.listing(session.work.absolute(folder))
+    names = [relative(path, prefix) for path in paths]
+    if separator != "\0":
+        escape_all = not is_off(session.setting("core.quotepath"))
+        names = [_quoted(name, escape_all) for name in names]
     return content.of("".join(name + separator for name in names)) if sure else content.SomeOf(names, separator)
 
 

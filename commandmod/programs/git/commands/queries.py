@@ -6,7 +6,7 @@ from commandmod import values
 from commandmod.content import Content
 from commandmod.manner import Manner
 from commandmod.programs.call import Call
-from commandmod.programs.git.commands.output import listed, on_demand, relative, some_below
+from commandmod.programs.git.commands.output import listed, on_demand, some_below
 from commandmod.programs.git.common import global_options
 from commandmod.programs.git.state.pathspec import Pathspec
 from commandmod.programs.git.state.place import locate
@@ -86,10 +86,8 @@ def ls_files(call: Call) -> Outcome:
 
     def output() -> Content:
         found = _list(session, options, pathspec)
-        paths = (path if options.has("full-name") else relative(path, session.prefix) for path, _ in found)
-        return listed(
-            paths, separator, session.setting("core.quotepath"), sure=pathspec.exact and all(sure for _, sure in found)
-        )
+        prefix, sure = "" if options.has("full-name") else session.prefix, all(sure for _, sure in found)
+        return listed(session, [path for path, _ in found], prefix, separator, sure=pathspec.exact and sure)
 
     call.out(on_demand(output, bound))
     return None if options.has("ignored") else True

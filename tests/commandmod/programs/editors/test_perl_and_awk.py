@@ -53,6 +53,10 @@ def test_the_forecast_is_what_awk_does(trial, line):
         """perl -e 'unlink "a.txt", "b.txt" or die; rename("c.md", "moved")'""",
         """perl -e 'open(my $f, ">", "a.txt") or die; open F, ">> b.txt"; print F 1'""",
         """perl - <<'END'\nsystem("rm a.txt"); `rm b.txt`; exec "rm", "my file.txt"\nEND""",
+        """perl -e 'my $d = "sub"; my $f = "b.txt"; unlink "$d/a.txt"; open my $out, ">", $f or die'""",
+        "perl -e 'unlink @ARGV' a.txt b.txt",
+        "perl -e 'rename $ARGV[0], $ARGV[1]' a.txt moved",
+        """perl -e 'unlink glob "sub/*.{txt,log} *.md"; unlink <b.*>'""",
         "perl -pi -e 's/(/x/' a.txt",
         'perl -pi -e "s/a/$RANDOM/" a.txt',
         "perl -ni -e 'print if $. == 1' a.txt b.txt",
@@ -72,6 +76,10 @@ def test_the_forecast_is_what_awk_does(trial, line):
 )
 def test_every_change_is_reported_and_nothing_false(trial, line):
     trial.assert_sound(line)
+
+
+def test_a_perl_variable_that_is_set_twice_names_no_file(trial):
+    assert not trial.changes("""perl -e 'my $f = "a.txt"; $f .= ".bak"; unlink $f'""")
 
 
 def test_sd_replaces_plain_text(trial):
