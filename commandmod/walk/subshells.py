@@ -171,10 +171,12 @@ def _output(walk: Walk, script: Script, state: State) -> content.Content:
     def body(inner: State) -> list[State]:
         if not inner.scope.option("inherit_errexit"):
             inner.scope.options = {**inner.scope.options, "errexit": False}
-        return _run_inner(walk, _as_cat(script), inner)
+        return _run_inner(walk, code, inner)
 
-    pipe = Pipe()
+    pipe, code = Pipe(), _as_cat(script)
     state.become(merge(subshell(walk, state, body, {1: pipe})))
+    if code is not script and state.status != 0 and state.scope.option("errexit") is not False:
+        walk.may_exit(state)  # bash 5.2 opens the file in the shell itself
     return state.pipes.pop(pipe, content.EMPTY)
 
 

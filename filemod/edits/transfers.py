@@ -90,6 +90,8 @@ def _carry(edit: Edit, source: str, origin: str, path: str, *, weak: bool) -> Ou
                 outcomes.append(_land_unseen(edit, location, path))
             elif option is None or not _is_carried(edit, source, option):
                 outcomes.append(False)
+                if moving and manner.backup and isinstance(option, Link):
+                    _back_up_in_vain(edit, origin, path)
             else:
                 outcomes.append(_land(edit, location, option, path, weak=unsure))
     return edit.outcome(found, outcomes)
@@ -99,6 +101,14 @@ def _is_carried(edit: Edit, source: str, option: File | Link | Folder) -> bool:
     if not isinstance(option, Folder):
         return not source.endswith("/")
     return edit.manner.directories and not (edit.manner.transfer == "move" and values.basename(source) in (".", ".."))
+
+
+def _back_up_in_vain(edit: Edit, origin: str, path: str) -> None:
+    """mv takes `link/` for a directory until the kernel refuses it, and may not put the backup back."""
+    if edit.branch.stat(origin).kind is Kind.DIRECTORY:
+        for place in edit.overlay.find(path, follow=False).places:
+            if place.node:
+                edit.displace(place, sure=False)
 
 
 def _land_unseen(edit: Edit, location: str, path: str) -> Outcome:
@@ -130,6 +140,8 @@ def _land(edit: Edit, location: str, option: File | Link | Folder, path: str, *,
     if manner.transfer != "move" and path.endswith("/") and edit.branch.stat(path).kind is Kind.DIRECTORY:
         found = overlay.find(path, follow=True)
     weak = weak or len(found.places) > 1
+    if path.endswith("/") and found.sure and isinstance(found.places[0].node, File | Link):
+        return False
     outcomes = [_land_at(edit, location, option, place, weak=weak, sure=found.sure) for place in found.places]
     return values.agreed([*outcomes, *([False] if found.may_fail else [])])
 
@@ -196,6 +208,8 @@ def _is_same(edit: Edit, location: str, option: File | Link | Folder, place: Pla
     leads_there = (
         isinstance(option, Link) and not edit.manner.backup and edit.branch.stat(location).physical == place.location
     )
+    if leads_there and edit.manner.transfer == "hardlink":  # ln goes ahead, and `cp -l` does not
+        return None
     return values.agreed(each is option or (leads_there and isinstance(each, File)) for each in options(place.node))
 
 

@@ -10,6 +10,7 @@ from commandmod.languages import markers
 from commandmod.languages.effort import Effort, GaveUp, Invalid
 from commandmod.manner import Manner
 from commandmod.programs.call import Call
+from commandmod.shell.streams import Output
 from commandmod.values import Outcome, Value
 from commandmod.world import Kind
 
@@ -32,12 +33,21 @@ def rewrite(call: Call, path: Value, data: Content, *, backup: Value | None = No
     mode = call.stat(path).mode
     if backup is not None and backup != path:
         keeping = Manner(optional=optional, replace=True, destination="name", dereference="never")
+        if _has_other_ways_in(call, path):  # the backup is the very file, which a copy otherwise stands for
+            keeping = keeping._replace(transfer="hardlink")
         if call.transfer([path], backup, keeping) is False:
             return False
     if call.context.unordered and call.stat(path, follow=False).kind is Kind.SYMLINK:
         data = content.derive(lambda _: None, data)  # what it leads to may or may not have had its turn
     manner = Manner(optional=optional, replace=True, missing="skip", mode=lambda _bits, _directory: mode)
     return call.write(path, data, manner=manner)
+
+
+def _has_other_ways_in(call: Call, path: Value) -> bool:
+    """Whether a later step may write to the file by another name, or through an open descriptor."""
+    located, streams = call.locate(path), call.state.scope.descriptors.values()
+    opened = (each.file for each in streams if isinstance(each, Output))
+    return located is not None and (call.stat(path).linked or any(file.is_at(call.world, located) for file in opened))
 
 
 def backup_path(path: Value, suffix: Value | None) -> Value | None:

@@ -80,7 +80,8 @@ def _cp(call: Call) -> Outcome:
         if recursive and manner.transfer == "symlink":
             call.unsure = "a tree of links is not modelled"
     suffix = _backup_suffix(call)
-    if suffix and options.has("force") and len(call.operands) == 2 and call.operands[0] == call.operands[1]:
+    twice = len(call.operands) == 2 and call.operands[0] == call.operands[1]
+    if suffix and twice and options.has("force") and call.stat(call.operands[0]).kind is not Kind.DIRECTORY:
         backup = values.concat(call.operands[0], ".~1~" if suffix == "#" else suffix)
         return call.transfer(call.operands[:1], backup, manner)  # the manual's way to make just a backup
     return _transfer(call, _replacing(call, manner))

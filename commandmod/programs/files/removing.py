@@ -50,14 +50,18 @@ def _remove(call: Call, path: Value, recursive: bool, manner: Manner) -> Outcome
 def _rmdir(call: Call) -> Outcome:
     outcomes = []
     for path in call.operands:
-        outcome = call.remove(path, manner=Manner(empty_directory="only"))
+        outcome = _remove_empty(call, path)
         while call.options.has("parents") and outcome is not False and isinstance(path, str):
             if (path := posixpath.dirname(path.rstrip("/"))) in ("", "/"):
                 break
-            outcome = call.remove(path, manner=Manner(empty_directory="only"))
-        spared = outcome is False and call.options.has("ignore-fail-on-non-empty")
+            outcome = _remove_empty(call, path)
+        spared = outcome is False and call.options.has("ignore-fail-on-non-empty") and values.basename(path) != "."
         outcomes.append(call.stat(path, follow=False).is_a(Kind.DIRECTORY) if spared else outcome)
     return values.all_succeed(outcomes) if outcomes else False
+
+
+def _remove_empty(call: Call, path: Value) -> Outcome:
+    return _remove(call, path, False, Manner(empty_directory="only"))
 
 
 def _unlink(call: Call) -> Outcome:

@@ -110,7 +110,7 @@ def _dd(call: Call) -> Outcome:
         call.out(data)
         return outcome
     call.out("")
-    path, append = given["of"], "notrunc" in flags and ("append" in flags or outcome is False)
+    path, append = given["of"], "notrunc" in flags and ("append" in flags or outcome is False or source.size() == 0)
     if call.stat(path).physical in source.origins():
         data = content.UNKNOWN_CONTENT
     elif ("notrunc" in flags or "seek" in given) and not append:

@@ -56,6 +56,8 @@ def _push(session: Session, words: Sequence[Value]) -> Outcome:
         raise Refused("there is no commit, a file is unmerged, or a pathspec matches nothing")
     paths = pathspec.select({**index.files, **head.files()})
     present = {path: index.files.get(path) if path in index.unwatched else work.version(path) for path in paths}
+    # Git looks for changes against HEAD, so it doesn't see that a newly staged file has been removed.
+    present = {path: version for path, version in present.items() if version or path in head.files()}
     saved = index.files if call.options.has("staged") else with_files(index, present).files
     others = find_untracked(work, index.files, pathspec, choice) if choice else []
     changed = {**work.differences(head.files(), index.files), **work.differences(index.files, saved)}

@@ -172,6 +172,7 @@ def _pairs(session: Session) -> list[tuple[str, str]]:
     literal = parse(words, session.prefix, frozenset({"verbatim"}), session.inside, "")
     if not literal.exact:
         raise GitError("a path is not known")
+    session.hedged |= any(values.suffix(word).rstrip("/").endswith("/.") for word in words[:-1])  # git may refuse it
     *sources, destination = (item.text for item in literal.items)
     sources, target = [source.removesuffix("/") for source in sources], destination.removesuffix("/")
     if _kind(session, destination) is Kind.DIRECTORY:

@@ -36,6 +36,7 @@ def project(template, tmp_path, monkeypatch):
         "git checkout one.txt nothing",
         "git checkout old -- . && rm gone.txt",
         "git checkout -f old",
+        "git add loose.txt; rm loose.txt; git stash && git stash pop",
         "git checkout -b topic && echo x > new",
         "git checkout -b old || echo x > refused",
         "git switch -c topic && git switch main && rm two.txt",
@@ -163,6 +164,7 @@ def test_the_forecast_is_exact_after(setup, line, project):
         "git format-patch -1 -o out",
         "git init --bare bare.git",
         "cp -r . ../copy; cd ../copy; git reset --hard",
+        "git mv lib/. moved",
     ],
 )
 def test_the_forecast_covers_what_git_does_in_its_odd_corners(line, project):
