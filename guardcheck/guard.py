@@ -119,7 +119,7 @@ class Guard:
     def _discover(self, directory: str) -> PolicySet:
         known = self._choice.directory  # physical, and far cheaper to compare than to work out again
         try:
-            same = os.path.samefile(directory, known)
+            same = directory == known or os.path.samefile(directory, known)
         except OSError:
             same = False
         return discover(self._choice, known if same else os.path.realpath(directory), self._env)
@@ -127,21 +127,18 @@ class Guard:
     def _report(
         self, line: str, cwd: Path | None, forecast: Callable[[str, Judge], Forecast], transcript: Source
     ) -> Report:
-        from commandmod.faults import failure
-        from guardcheck.report import Report
-        from guardcheck.rules.judge import Judge, unknown_findings
-        from guardcheck.rules.rulebook import Rulebook
+        from guardcheck.rules import judge as judging
 
         policies = self._found.policies
         try:
             directory = os.path.join(self._cwd, cwd) if cwd else self._cwd
-            judge = Judge(Rulebook(self._discover(directory), self._env), self._extras.rules, self._extras.programs)
+            judge = judging.Judge.of(self._discover(directory), self._env, self._extras.rules, self._extras.programs)
             policies = judge.book.found.policies
             return judge.report(line, forecast(directory, judge), transcript)
         except PolicyError:
             raise
         except Exception as error:
-            return Report(line, tuple(unknown_findings([failure(error, line)], policies)))
+            return judging.failed_report(line, error, policies)
 
     def _unreadable_call(self, name: str, error: Exception) -> Report:
         from commandmod.model import Unknown, UnknownKind

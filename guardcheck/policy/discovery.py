@@ -58,10 +58,8 @@ def discover(choice: Choice, cwd: str, env: Mapping[str, str]) -> PolicySet:
         root, searched = policies[0].root, _at_and_above(choice.directory)
     user_files = _user_files(home, env.get("XDG_CONFIG_HOME", ""))
     for path in user_files:
-        if (data := WORK_TREE.read(path)) is not None:
+        if _is_present(path, home) and (data := WORK_TREE.read(path)) is not None:
             policies.append(Inheritance(WORK_TREE, home, implied=()).policy(path, data, root, root))
-        else:
-            _check_absent(path, home)
     policies.append(_packed(BUILT_IN, root))
     return PolicySet(root, home, tuple(policies), searched, user_files, source)
 
@@ -71,13 +69,15 @@ def _at_and_above(directory: str) -> frozenset[str]:
     return frozenset(upwards(directory))
 
 
-def _check_absent(path: str, home: str) -> None:
+def _is_present(path: str, home: str) -> bool:
     """A folder that was closed to the user must not pass for one without a policy."""
     try:
         os.lstat(path)
     except OSError as error:
         if isinstance(error, PermissionError) and os.access(home, os.X_OK):
             raise PolicyError("a folder above this can't be searched. Give it its permissions back.", path) from None
+        return False
+    return True
 
 
 def _project(choice: Choice, cwd: str, source: WorkTree, home: str) -> tuple[str, list[Policy]]:

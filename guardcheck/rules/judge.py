@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from attrs import evolve
@@ -11,6 +11,7 @@ from commandmod.faults import failure
 from commandmod.model import Unknown, UnknownKind
 from filemod import resolution
 from filemod.model import Forecast
+from guardcheck.policy.discovery import PolicySet
 from guardcheck.policy.errors import PolicyError
 from guardcheck.policy.model import ALWAYS_ON, BUILT_IN, PACKS, Policy
 from guardcheck.report import Finding, Report
@@ -44,6 +45,12 @@ class Judge(NamedTuple):
     python_rules: Sequence[PythonRule] = ()
     programs: Sequence[Program] = ()
     decisions: bool = True  # whether recorded decisions may lift findings
+
+    @classmethod
+    def of(
+        cls, found: PolicySet, env: Mapping[str, str], rules: Sequence[PythonRule], programs: Sequence[Program]
+    ) -> Judge:
+        return cls(Rulebook(found, env), rules, programs)
 
     def forecast(self, line: str, cwd: str, *, cross_check: bool = False, seconds: float | None = None) -> Forecast:
         """The line's effects, worked out as the policies ask."""
@@ -153,6 +160,10 @@ class Judge(NamedTuple):
 def _visit_steps(case: Case) -> None:
     for step in case.forecast.steps:
         case.book.visit(step.location if step.subtree else step.location.rpartition("/")[0])
+
+
+def failed_report(line: str, error: Exception, policies: Sequence[Policy]) -> Report:
+    return Report(line, tuple(unknown_findings([failure(error, line)], policies)))
 
 
 def unknown_findings(unknowns: Sequence[Unknown], policies: Sequence[Policy]) -> list[Finding]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import posixpath
 from functools import cache
 
 from commandmod import patterns, values
@@ -44,6 +45,8 @@ def _zip(call: Call) -> Outcome:
     something = _finds_something(call, archive, sources, takes) if exact else None
     if something is False:
         return False
+    if len({posixpath.normpath(values.show(each)) for each in sources}) < len(set(sources)):
+        something = None  # it refuses two spellings of one name
     if options.has("split-size"):
         call.unknown_target(values.concat(str(target).removesuffix("ip"), Hole.NUMBER), WRITE)
     outcome = call.write(target, archive, manner=Manner(optional=not something))

@@ -56,7 +56,8 @@ def _rmdir(call: Call) -> Outcome:
                 break
             outcome = _remove_empty(call, path)
         spared = outcome is False and call.options.has("ignore-fail-on-non-empty") and values.basename(path) != "."
-        outcomes.append(call.stat(path, follow=False).is_a(Kind.DIRECTORY) if spared else outcome)
+        entry = path.rstrip("/") or path if isinstance(path, str) else path  # not even `link/` is followed
+        outcomes.append(call.stat(entry, follow=False).is_a(Kind.DIRECTORY) if spared else outcome)
     return values.all_succeed(outcomes) if outcomes else False
 
 
