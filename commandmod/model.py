@@ -8,12 +8,13 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from enum import StrEnum
 from types import MappingProxyType
-from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
 from attrs import field, frozen
 
 from commandmod.content import Content
 from commandmod.manner import PLAIN, Manner
+from commandmod.tuples import NamedTuple
 from commandmod.values import Value
 
 if TYPE_CHECKING:

@@ -8,9 +8,10 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 from functools import lru_cache
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
 from commandmod import limits, values
+from commandmod.tuples import NamedTuple
 from commandmod.values import Hole, Value
 
 

@@ -6,9 +6,10 @@ Paths are relative to the top of the work tree. Making a repository is cheap, an
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple, Protocol, TypeAlias
+from typing import Protocol, TypeAlias
 
 from commandmod.content import Content
+from commandmod.tuples import NamedTuple
 
 REGULAR, EXECUTABLE, SYMLINK, SUBMODULE = 0o100644, 0o100755, 0o120000, 0o160000
 

@@ -5,7 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Sequence
 from enum import Enum
-from typing import NamedTuple, TypeAlias, cast
+from typing import TypeAlias, cast
+
+from commandmod.tuples import NamedTuple
 
 # Success, failure, or None for either.
 Outcome: TypeAlias = bool | None

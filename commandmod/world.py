@@ -8,10 +8,11 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from enum import Enum
-from typing import TYPE_CHECKING, NamedTuple, Protocol, Self
+from typing import TYPE_CHECKING, Protocol, Self
 
 from commandmod.content import Content
 from commandmod.model import FileTarget, ReadTarget
+from commandmod.tuples import NamedTuple
 from commandmod.values import Outcome, Value
 
 if TYPE_CHECKING:

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable
-from typing import NamedTuple
 
 from commandmod.model import Unknown
+from commandmod.tuples import NamedTuple
 from filemod.model import Change, Read
 from filemod.tree.nodes import File
 

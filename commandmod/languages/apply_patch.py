@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from commandmod.languages.effort import Effort, GaveUp, Invalid
+from commandmod.tuples import NamedTuple
 
 Action = Literal["add", "update", "delete"]
 

@@ -5,9 +5,10 @@ from __future__ import annotations
 import re
 from enum import IntEnum
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any
 
 from commandmod.languages.effort import Effort, GaveUp
+from commandmod.tuples import NamedTuple
 
 # What an ordinary match stays well within. One that needs more is retried, at the cost of its run's allowance.
 _FREE_SECONDS = 1e-4

@@ -7,12 +7,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from commandmod.languages.effort import Effort, GaveUp
 from commandmod.languages.matching import Pattern
 from commandmod.languages.perl_regex import CONTROLS, translate
 from commandmod.languages.replacing import Case, Empty, Replacement, bounded, substitute
+from commandmod.tuples import NamedTuple
 
 _CLOSERS = {"(": ")", "{": "}", "[": "]", "<": ">"}
 _DELIMITERS = "/|#!,:;~%@^+({[<"

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from typing import Literal, NamedTuple
+from typing import Literal
 
+from commandmod.tuples import NamedTuple
 from commandmod.values import UNKNOWN, Value
 
 

@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping
 from functools import cache
-from typing import NamedTuple
+
+from commandmod.tuples import NamedTuple
 
 
 class Option(NamedTuple):

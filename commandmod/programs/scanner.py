@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from commandmod import values
 from commandmod.programs.notation import Option, option_table
+from commandmod.tuples import NamedTuple
 from commandmod.values import Value
 
 if TYPE_CHECKING:

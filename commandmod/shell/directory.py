@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import posixpath
-from typing import NamedTuple
 
 from commandmod import values
 from commandmod.paths import within
+from commandmod.tuples import NamedTuple
 from commandmod.values import Outcome, Value
 from commandmod.world import Kind, World
 

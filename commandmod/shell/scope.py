@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import NamedTuple, TypeAlias, TypeVar
+from typing import TypeAlias, TypeVar
 
 from commandmod import limits, values
 from commandmod.shell import directory, streams, variables
@@ -11,6 +11,7 @@ from commandmod.shell.directory import Directory
 from commandmod.shell.streams import Edge, Stream
 from commandmod.shell.variables import Held, Variable
 from commandmod.syntax.nodes import Command
+from commandmod.tuples import NamedTuple
 from commandmod.values import Outcome, Value
 
 T = TypeVar("T")

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from functools import partial
-from typing import NamedTuple
 
 from commandmod import content, limits
 from commandmod.content import Content
 from commandmod.shell.scope import Scope
 from commandmod.shell.streams import AnyOf, Edge, Output, Pipe, Stream
+from commandmod.tuples import NamedTuple
 from commandmod.values import Outcome
 from commandmod.world import World
 

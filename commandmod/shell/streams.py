@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from enum import Enum
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
 from commandmod.content import Content
+from commandmod.tuples import NamedTuple
 from commandmod.values import Outcome
 from commandmod.world import Handle
 

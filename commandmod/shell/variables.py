@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
 from commandmod import limits, values
+from commandmod.tuples import NamedTuple
 from commandmod.values import Partial, Value
 
 

@@ -6,7 +6,9 @@ Left out: comments, line continuations, and which separator (`;` or a newline) s
 
 from __future__ import annotations
 
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
+
+from commandmod.tuples import NamedTuple
 
 # Words
 

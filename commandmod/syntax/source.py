@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterable
-from typing import NamedTuple
 
 from commandmod.syntax.contexts import Context
 from commandmod.syntax.nodes import Command, Heredoc, Part, SyntaxProblem
+from commandmod.tuples import NamedTuple
 
 MAX_PIECES = 400_000  # commands, words, quotes and expansions in one text
 

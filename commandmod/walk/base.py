@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from abc import abstractmethod
 from collections.abc import Callable
-from typing import NamedTuple
 
 from commandmod import limits
 from commandmod.model import Invocation, Span, Unknown, UnknownKind, UnknownTarget
@@ -14,6 +13,7 @@ from commandmod.shell.scope import Scope, Source
 from commandmod.shell.state import EXIT, State
 from commandmod.shell.streams import Stream
 from commandmod.syntax.nodes import Command
+from commandmod.tuples import NamedTuple
 from commandmod.walk.findings import Findings, Place
 
 _HARMLESS_ACCESSES = frozenset({"read", "metadata"})

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import NamedTuple
 
 from commandmod import values
 from commandmod.content import Content
 from commandmod.model import FileTarget
+from commandmod.tuples import NamedTuple
 from commandmod.values import Outcome
 from filemod.branch import Branch
 from filemod.ledger import Provenance

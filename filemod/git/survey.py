@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Collection
-from typing import NamedTuple
 
 from commandmod.paths import lineage
+from commandmod.tuples import NamedTuple
 
 
 class Survey(NamedTuple):

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import posixpath
-from typing import NamedTuple
 
 from commandmod import values
+from commandmod.tuples import NamedTuple
 from filemod.tree.nodes import Either, Folder, Link, Node, merge, options
 
 _MOST_LINKS = 40

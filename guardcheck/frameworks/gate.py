@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, TypeAlias
 
+from commandmod.tuples import NamedTuple
 from guardcheck import tools
 from guardcheck.guard import Guard, Path
 from guardcheck.hooks.failures import blocked_by_failure

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
+from commandmod.tuples import NamedTuple
 from guardcheck.state import Session
 from guardcheck.verdict import Verdict
 

@@ -6,8 +6,9 @@ import json
 import os
 import signal
 from collections.abc import Callable
-from typing import NamedTuple, NoReturn
+from typing import NoReturn
 
+from commandmod.tuples import NamedTuple
 from guardcheck.hooks.harnesses import adapter
 from guardcheck.hooks.harnesses.base import Harness, Json
 from guardcheck.hooks.options import HookError, read_options

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator
-from typing import Literal, NamedTuple
+from typing import Literal
 
+from commandmod.tuples import NamedTuple
 from guardcheck.installation.command import CLIENT
 from guardcheck.installation.document import SettingsError, parse_settings
 from guardcheck.installation.entries import Registration, registrations, switched_off

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import Any
 
+from commandmod.tuples import NamedTuple
 from guardcheck.installation.command import is_only_our_hook, runs_our_hook
 from guardcheck.installation.document import SettingsError, parse_settings
 from guardcheck.installation.layouts import Json, Layout

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable
-from typing import NamedTuple
 
+from commandmod.tuples import NamedTuple
 from grounding.atomic import replace
 from guardcheck.installation.document import SettingsError, parse_settings, render_settings
 from guardcheck.installation.layouts import Json

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Mapping
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, TypeAlias
+
+from commandmod.tuples import NamedTuple
 
 Json: TypeAlias = dict[str, Any]
 

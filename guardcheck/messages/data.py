@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 from commandmod.limits import LimitExceeded
 from commandmod.model import Invocation, Unknown, UnknownKind
+from commandmod.tuples import NamedTuple
 
 if TYPE_CHECKING:
     from filemod.model import Change

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import os
-from typing import NamedTuple, TextIO
+from typing import TextIO
 from unicodedata import combining, east_asian_width
 
 from commandmod.model import Span
+from commandmod.tuples import NamedTuple
 from guardcheck.messages.agent import advice, condensed, deed, remainder
 from guardcheck.messages.text import printable, shorten
 from guardcheck.report import Finding, Report

@@ -5,9 +5,9 @@ from __future__ import annotations
 import os
 from collections.abc import Mapping
 from functools import lru_cache
-from typing import NamedTuple
 
 from commandmod.paths import upwards, within
+from commandmod.tuples import NamedTuple
 from filemod.git import find_top_level
 from guardcheck.policy.document import pack
 from guardcheck.policy.errors import PolicyError

@@ -5,7 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 from functools import lru_cache
-from typing import Literal, NamedTuple
+from typing import Literal
+
+from commandmod.tuples import NamedTuple
 
 ANY_DIRECTORIES = "**"
 _SPECIAL = frozenset("*?[\\")

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import os
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
+from commandmod.tuples import NamedTuple
 from guardcheck.policy.document import Document, pack, parse_document
 from guardcheck.policy.errors import suggest
 from guardcheck.policy.model import ALWAYS_ON, PACKS, Policy, Rule

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
+from commandmod.tuples import NamedTuple
 from guardcheck.verdict import Verdict
 
 POLICY_NAME = ".guard-check.toml"

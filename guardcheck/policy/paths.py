@@ -7,9 +7,9 @@ As in git, the last pattern that matches a path decides, and a path that none ma
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import NamedTuple
 
 from commandmod.paths import within
+from commandmod.tuples import NamedTuple
 from guardcheck.policy.globs import ANY_DIRECTORIES, check_pattern, is_plain, name_test, parse_pattern, plain_ends
 
 __all__ = ["PathSet", "Placed", "check_pattern", "outermost", "plain_start", "spelling"]

@@ -5,9 +5,9 @@ from __future__ import annotations
 import os
 from collections import Counter
 from functools import lru_cache
-from typing import NamedTuple
 
 from commandmod.paths import within
+from commandmod.tuples import NamedTuple
 from grounding.transcripts import Command
 from guardcheck.guard import Guard
 from guardcheck.verdict import Verdict

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
 from commandmod import values
 from commandmod.content import Content
+from commandmod.tuples import NamedTuple
 from guardcheck.policy.model import FileRule
 from guardcheck.rules.expressions import occurs
 

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
 from attrs import evolve
 
 from commandmod.faults import failure
 from commandmod.model import Unknown, UnknownKind
+from commandmod.tuples import NamedTuple
 from filemod import resolution
 from filemod.model import Forecast
 from guardcheck.policy.discovery import PolicySet

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from itertools import islice
-from typing import NamedTuple
 
 from commandmod import values
 from commandmod.programs import catalog
 from commandmod.programs.declaration import Program
+from commandmod.tuples import NamedTuple
 from commandmod.values import Outcome, Value, any_succeeds
 from guardcheck.policy.model import CommandRule
 from guardcheck.rules.index import Candidates, program_names

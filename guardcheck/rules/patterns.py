@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import islice
-from typing import NamedTuple
 
 from commandmod import values
 from commandmod.programs.declaration import Program
+from commandmod.tuples import NamedTuple
 from commandmod.values import Outcome, Partial, Value
 from guardcheck.policy.keys import command_words
 from guardcheck.rules.readings import Flag, Reading, readings

@@ -7,9 +7,9 @@ docs/state.md gives the format.
 from __future__ import annotations
 
 import os
-from typing import NamedTuple
 from zlib import crc32
 
+from commandmod.tuples import NamedTuple
 from filemod.git import layout
 
 DECISIONS = "decisions"

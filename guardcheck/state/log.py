@@ -7,8 +7,9 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime
-from typing import Any, NamedTuple
+from typing import Any
 
+from commandmod.tuples import NamedTuple
 from grounding.transcripts.rows import Row, parsed, string, strings_in, tables
 from guardcheck.policy.model import RESERVED_IDS
 from guardcheck.report import Finding

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Mapping
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
+
+from commandmod.tuples import NamedTuple
 
 if TYPE_CHECKING:
     from commandmod.content import Content

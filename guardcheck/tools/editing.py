@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import json
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 from commandmod import limits
+from commandmod.tuples import NamedTuple
 from grounding.editing import EditError, edited
 
 

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import NamedTuple
 
+from commandmod.tuples import NamedTuple
 from guardcheck.policy import keys
 from guardcheck.policy.model import Files
 from guardcheck.policy.toml import Check, array_of_tables, read_table, text

@@ -5,8 +5,8 @@ from __future__ import annotations
 import os
 import tempfile
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
+from commandmod.tuples import NamedTuple
 from guardcheck.policy.model import BUILT_IN, PACKS, CommandRule, Files, Policy, Rule
 from guardcheck.report import Report
 from guardcheck.rules.commands import CommandJudge

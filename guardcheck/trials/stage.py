@@ -5,9 +5,9 @@ from __future__ import annotations
 import os
 import subprocess
 from collections.abc import Mapping
-from typing import NamedTuple
 
 from commandmod.paths import upwards, within
+from commandmod.tuples import NamedTuple
 from filemod.model import Forecast
 from guardcheck.policy.discovery import PolicySet
 from guardcheck.policy.errors import PolicyError

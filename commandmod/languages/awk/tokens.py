@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import re
-from typing import NamedTuple
 
 from commandmod.languages.effort import GaveUp, check_length
+from commandmod.tuples import NamedTuple
 
 _SPACE = r"(?:[ \t\r]|\\\n|#[^\n]*)*+"
 _TOKEN = (

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 from commandmod.languages.diffs.model import Hunk, split_lines
 from commandmod.languages.effort import Effort, GaveUp
+from commandmod.tuples import NamedTuple
 
 _MOST_LINES = 1_000_000
 

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
 from commandmod import patterns, values
 from commandmod.languages import markers
 from commandmod.languages.find.model import Expression, Primary, Query
+from commandmod.tuples import NamedTuple
 from commandmod.values import Hole, Value
 
 _MOST_NAMES = 16

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Literal, TypeAlias
 
+from commandmod.tuples import NamedTuple
 from commandmod.values import Value
 
 RUNNERS = ("-exec", "-execdir", "-ok", "-okdir")

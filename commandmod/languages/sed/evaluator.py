@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from enum import Enum
-from typing import NamedTuple
 
 from commandmod.languages.effort import Effort, GaveUp, Invalid
 from commandmod.languages.matching import Pattern
 from commandmod.languages.replacing import bounded, substitute
 from commandmod.languages.sed import escapes
 from commandmod.languages.sed.model import LAST, Address, Command, Line, Regex, Script
+from commandmod.tuples import NamedTuple
 
 _MOST_LINES = 500_000
 

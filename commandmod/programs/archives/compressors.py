@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
 from commandmod import content, limits, values
 from commandmod.content import Content
 from commandmod.manner import Manner
@@ -14,6 +12,7 @@ from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
 from commandmod.shell.access import DELETE, WRITE
 from commandmod.shell.streams import Output
+from commandmod.tuples import NamedTuple
 from commandmod.values import Hole, Outcome, Value
 from commandmod.world import Kind
 

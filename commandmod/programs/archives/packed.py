@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
 
 from commandmod import content
 from commandmod.content import Content, Lazy
+from commandmod.tuples import NamedTuple
 from commandmod.world import Kind
 
 

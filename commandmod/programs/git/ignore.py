@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
 from commandmod import values
 from commandmod.programs.git.wildmatch import has_wildcard, matcher
+from commandmod.tuples import NamedTuple
 
 
 class _Pattern(NamedTuple):

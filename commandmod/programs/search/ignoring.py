@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from commandmod import limits, patterns, values
 from commandmod.languages import markers
 from commandmod.programs.call import Call
+from commandmod.tuples import NamedTuple
 from commandmod.values import Value
 from commandmod.world import Kind
 

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import sys
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from commandmod import values
 from commandmod.programs.call import Call
 from commandmod.programs.scanner import Arguments
 from commandmod.programs.search.unordered import records_of
+from commandmod.tuples import NamedTuple
 from commandmod.values import Value, natural
 
 Syntax = Literal["basic", "extended", "perl", "rust"]

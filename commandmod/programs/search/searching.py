@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import TYPE_CHECKING, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Protocol
 
 from commandmod import content, limits, values
 from commandmod.content import Content, Lazy
@@ -14,6 +14,7 @@ from commandmod.programs.search.request import Style, Wanted
 from commandmod.programs.search.unordered import each_line, in_any_order
 from commandmod.programs.search.walking import Walk, as_prefix
 from commandmod.programs.text.filters import may_be_own_output
+from commandmod.tuples import NamedTuple
 from commandmod.values import Hole, Outcome, Value
 from commandmod.world import Kind
 

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
 
 from commandmod import limits, values
+from commandmod.tuples import NamedTuple
 from commandmod.values import Hole, Value
 from commandmod.world import Entry, Kind, View
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from commandmod import content, limits, values
 from commandmod.content import Content, Lazy
@@ -21,6 +20,7 @@ from commandmod.programs.search.launching import (
     whatever_the_order,
 )
 from commandmod.programs.search.unordered import in_any_order, records_of
+from commandmod.tuples import NamedTuple
 from commandmod.values import Outcome, Partial, Value, natural
 
 _PIECE = r"""(?s)"[^"\n]*"|'[^'\n]*'|\\.|[ \t]+|[^"'\\ \t\n]+|."""

@@ -5,11 +5,11 @@ from __future__ import annotations
 import re
 from functools import partial
 from itertools import pairwise
-from typing import NamedTuple
 
 from commandmod import values
 from commandmod.programs.scanner import Arguments
 from commandmod.programs.text.collation import agree
+from commandmod.tuples import NamedTuple
 
 _LETTERS = {"ignore-leading-blanks": "b", "ignore-case": "f", "numeric-sort": "n", "reverse": "r"}
 _NEUTRAL = ("key", "field-separator", "unique", "stable", "output", "zero-terminated", "buffer-size", "parallel")

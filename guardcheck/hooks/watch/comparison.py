@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from typing import NamedTuple
 from zlib import crc32
 
 from commandmod.content import Content
+from commandmod.tuples import NamedTuple
 from filemod.git.survey import covers
 from filemod.model import Change, ChangeKind, FileType, Forecast
 from guardcheck.guard import Guard, judge_forecast, seen_from

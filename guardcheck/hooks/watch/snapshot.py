@@ -5,9 +5,10 @@ from __future__ import annotations
 import json
 import time
 from contextlib import suppress
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from commandmod.limits import LimitExceeded
+from commandmod.tuples import NamedTuple
 from guardcheck.guard import Guard, rulebook_of, seen_from
 from guardcheck.hooks.watch.history import Position, position
 from guardcheck.hooks.watch.versions import Reader, Version

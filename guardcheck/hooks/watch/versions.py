@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import os
 import stat
-from typing import NamedTuple
 from zlib import crc32
 
 from commandmod import limits
+from commandmod.tuples import NamedTuple
 
 
 class Version(NamedTuple):

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import NamedTuple
 
 from commandmod import values
 from commandmod.programs.call import Call
 from commandmod.programs.git.wildmatch import matcher
+from commandmod.tuples import NamedTuple
 from commandmod.values import Value
 
 _KINDS = {"-": False, "exclude": False, "+": True, "include": True}

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import posixpath
-from typing import NamedTuple
 
 from commandmod import content, values
 from commandmod.manner import Manner
@@ -15,6 +14,7 @@ from commandmod.programs.archives.unpacking import place
 from commandmod.programs.call import Call
 from commandmod.programs.scanner import Arguments
 from commandmod.shell.access import DELETE, WRITE
+from commandmod.tuples import NamedTuple
 from commandmod.values import Outcome, Value
 from commandmod.world import Kind
 

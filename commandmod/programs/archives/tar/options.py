@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 from commandmod import patterns, values
 from commandmod.programs.archives.gathering import Takes
 from commandmod.programs.call import Call
+from commandmod.tuples import NamedTuple
 from commandmod.values import Value
 
 OPTIONS = (

@@ -9,9 +9,10 @@ import ast
 from collections.abc import Callable, Iterable, Sequence
 from itertools import product
 from math import prod
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Literal, TypeAlias
 
 from commandmod import values
+from commandmod.tuples import NamedTuple
 from commandmod.values import Outcome, Partial, Value
 
 ANYTHING = object()

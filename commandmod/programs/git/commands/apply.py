@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import posixpath
-from typing import NamedTuple
 
 from commandmod import content, values
 from commandmod.content import Content
@@ -18,6 +17,7 @@ from commandmod.programs.git.state.writer import Writer
 from commandmod.programs.git.wildmatch import matcher
 from commandmod.programs.roles import follow_option_roles
 from commandmod.repository import EXECUTABLE, REGULAR, SYMLINK, GitError, Stored
+from commandmod.tuples import NamedTuple
 from commandmod.values import Outcome
 from commandmod.world import FileInfo, Kind
 

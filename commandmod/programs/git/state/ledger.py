@@ -9,9 +9,10 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Mapping
 from functools import cache
-from typing import NamedTuple, TypeAlias, TypeVar
+from typing import TypeAlias, TypeVar
 
 from commandmod.repository import GitError, Index, Repository, Stored, Tree
+from commandmod.tuples import NamedTuple
 from commandmod.values import Value
 
 T = TypeVar("T")

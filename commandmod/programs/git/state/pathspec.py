@@ -5,13 +5,13 @@ from __future__ import annotations
 import posixpath
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import NamedTuple
 
 from commandmod import values
 from commandmod.paths import lineage
 from commandmod.programs.git.state.ledger import Refused
 from commandmod.programs.git.wildmatch import has_wildcard, matcher
 from commandmod.repository import GitError
+from commandmod.tuples import NamedTuple
 from commandmod.values import Partial, Value
 
 _NO_PATH = "\0"

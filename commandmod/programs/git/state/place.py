@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import posixpath
-from typing import NamedTuple
 
 from commandmod.paths import upwards
 from commandmod.programs.call import Call
 from commandmod.programs.git.common import global_options, overrides
 from commandmod.repository import GitError, Repository
+from commandmod.tuples import NamedTuple
 from commandmod.values import Value
 from commandmod.world import Kind
 

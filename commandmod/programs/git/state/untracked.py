@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import posixpath
 from collections.abc import Sequence
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Literal, TypeAlias
 
 from commandmod.programs.git.common import is_off
 from commandmod.programs.git.ignore import IgnoreRules
 from commandmod.programs.git.state.pathspec import Pathspec, above
 from commandmod.programs.git.state.worktree import WorkTree
 from commandmod.repository import SUBMODULE, GitError, Tree
+from commandmod.tuples import NamedTuple
 from commandmod.world import Entry, Kind
 
 Ignored: TypeAlias = Literal["no", "only", "too"]  # whether ignored files are taken

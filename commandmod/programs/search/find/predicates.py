@@ -6,12 +6,12 @@ import posixpath
 import re
 from collections.abc import Callable
 from functools import partial
-from typing import NamedTuple
 
 from commandmod import patterns, values
 from commandmod.languages import markers
 from commandmod.languages.effort import Effort, GaveUp
 from commandmod.languages.find.model import Primary
+from commandmod.tuples import NamedTuple
 from commandmod.values import Outcome, Value
 from commandmod.world import Kind, View
 

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import posixpath
 from collections.abc import Sequence
-from typing import NamedTuple, Protocol
+from typing import Protocol
 
 from commandmod import values
 from commandmod.languages.effort import Effort, GaveUp
 from commandmod.languages.find.model import ACTIONS, Expression, Primary, Query
 from commandmod.programs.search.find.predicates import Visit, compile_test
 from commandmod.programs.search.walking import Allowance
+from commandmod.tuples import NamedTuple
 from commandmod.values import Outcome, Value
 from commandmod.world import Entry, Kind, View
 
