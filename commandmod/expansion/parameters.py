@@ -94,9 +94,15 @@ def _pieces(store: Store, subject: _Subject, quoted: bool) -> list[Piece]:
         separator = " " if separators is None else values.known(separators)
         return [(values.UNKNOWN if separator is None else values.join(separator[:1], subject.items), kind)]
     pieces: list[Piece] = [(item, kind) for item in subject.items]
-    if not quoted and "" in subject.items and values.prefix(store.item("IFS") or "")[:1].strip():
-        # Between separators that are no blanks, an empty item stays a field in some places.
-        pieces = [piece if piece[0] else (values.UNKNOWN_WORDS, kind) for piece in pieces]
+    marks = "" if quoted else values.prefix(store.item("IFS") or "")
+    if marks.strip():  # with a separator that is no blank, it shows that bash joins the items and then splits them
+        blank = [isinstance(item, str) and not item.strip() for item in subject.items]
+        if any(blank):  # such an item stays a field in some places
+            pieces = [
+                (values.UNKNOWN_WORDS, kind) if each else piece for each, piece in zip(blank, pieces, strict=True)
+            ]
+        elif pieces and all(isinstance(item, str) for item in subject.items):
+            return [(values.join(marks[0], subject.items), kind)]
     return [each for piece in pieces for each in ((" ", BREAK), piece)][1:]
 
 
