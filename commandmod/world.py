@@ -38,6 +38,7 @@ class FileInfo(NamedTuple):
     link: str | None = None  # where a symlink points
     edited: bool = False  # the line has written it
     linked: bool = False  # a file that may have another name too
+    disputed: bool = False  # the ways of the line disagree on what is there
 
     def is_a(self, kind: Kind) -> Outcome:
         return self.kind is kind if self.sure else None

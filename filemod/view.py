@@ -44,13 +44,14 @@ class TreeView:
         modes = {overlay.mode(file) for file in files} or {_FOLDER_MODE if likeliest else None}
         links = {option.target for _, option in ends if isinstance(option, Link)}
         return FileInfo(
-            kind_of(likeliest),
+            kind_of(likeliest) if len(kinds - {Kind.ABSENT}) < 2 else Kind.UNKNOWN,
             sure,
             location if len(found.places) < 2 and location else None,
             modes.pop() if len(modes) == 1 else None,
             links.pop() if len(links) == 1 else None,
             any(self._is_edited(*end) for end in ends),
             any(file.linked for file in files),
+            not (sure or overlay.disturbed),
         )
 
     def _info(self, location: str, option: Option) -> FileInfo:

@@ -46,13 +46,14 @@ _VERBS = (
 
 
 class Access:
-    __slots__ = ("context", "cwd", "span", "spelled", "state", "unsure")
+    __slots__ = ("context", "cwd", "guessing", "span", "spelled", "state", "unsure")
 
     def __init__(self, context: Context, state: State, span: Span) -> None:
         self.context, self.state, self.span = context, state, span
         self.cwd = state.scope.directory.current(state.world)
         self.spelled: Sequence[object] | frozenset[object] = ()  # the words that were written out, not expanded
         self.unsure: str | None = None  # why its targets may be others than they seem
+        self.guessing = False  # it has gone by the likeliest of several trees, so nothing that follows is certain
 
     @property
     def world(self) -> World:
@@ -68,7 +69,9 @@ class Access:
         if streams.named(path, self.state.scope.descriptors):
             return FileInfo(Kind.SPECIAL, sure=True)
         located = self.locate(path)
-        return NO_IDEA if located is None else self.world.stat(located, follow)
+        info = NO_IDEA if located is None else self.world.stat(located, follow)
+        self.guessing |= info.disputed
+        return info
 
     def listing(self, path: Value) -> Listing | None:
         located = self.locate(path)
@@ -259,7 +262,7 @@ class Access:
         recursive: bool = False,
         grounded: FileCommand | None = None,
     ) -> FileTarget:
-        if self.unsure or self.context.doubtful:
+        if self.unsure or self.guessing or self.context.doubtful:
             manner = manner._replace(optional=True)
         if self.context.piped and not manner.replace:
             manner = manner._replace(racing=self.context.piped)

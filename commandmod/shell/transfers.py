@@ -77,8 +77,9 @@ class Transfers(Access):
             self.read(source)
 
     def _from_unknown(self, source: Value, destination: Value, manner: Manner) -> Outcome:
-        into = manner.destination != "name" and self.stat(destination).kind is Kind.DIRECTORY
-        if manner.transfer == "copy" and streams.named(source, self.state.scope.descriptors):
+        there = self.stat(destination)
+        into = manner.destination != "name" and there.kind is Kind.DIRECTORY and not there.disputed
+        if manner.transfer == "copy" and not there.disputed and streams.named(source, self.state.scope.descriptors):
             path = values.below(destination, values.basename(source)) if into else destination
             dangling = self.stat(path, follow=False).is_a(Kind.SYMLINK) and self.stat(path).exists is False
             if dangling and not (manner.replace or manner.backup):  # cp does not write through such a link
@@ -91,7 +92,7 @@ class Transfers(Access):
         if not into and manner.destination != "directory":
             replace = manner.transfer != "copy"
             self.write(destination, None, manner=manner._replace(optional=True, replace=replace))
-        if into or manner.transfer != "copy" or manner.directories or not self.stat(destination).sure:
+        if into or manner.transfer != "copy" or manner.directories or not there.sure:
             self._to_unknown(source, destination, manner, itself=not into)
         return None
 

@@ -53,7 +53,7 @@ def execute(walk: Walk, words: Sequence[Value], state: State, span: Span, *, bui
         outcome = _run(call, program, words, arguments)
     except ExpansionError:  # of a builtin that assigns or calculates
         outcome = False
-    outcome = None if walk.doubtful != doubtful else outcome
+    outcome = None if call.guessing or walk.doubtful != doubtful else outcome
     walk.doubtful, walk.tested = doubtful, tested
     walk.depth -= 1
     if call.ways is not None:

@@ -7,7 +7,7 @@ from commandmod.values import Outcome
 from commandmod.world import Kind
 from filemod.edits.base import Edit
 from filemod.model import ChangeKind
-from filemod.tree.nodes import File, Folder, merge, options
+from filemod.tree.nodes import File, Folder, Link, Option, merge, options
 
 
 def make_directory(edit: Edit) -> Outcome:
@@ -34,7 +34,7 @@ def _make(edit: Edit, path: str, *, exist_ok: bool) -> Outcome:
     for location, node in found.places:
         others = [option for option in options(node) if option is not None]
         if others:
-            outcomes.append(exist_ok and (edit.branch.stat(location).kind is Kind.DIRECTORY))
+            outcomes += (exist_ok and _is_directory(edit, location, option) for option in others)
         if None in options(node):
             outcomes.append(True)
             overlay.put(location, merge([Folder(), *(options(node) if weak else others)]))
@@ -45,6 +45,13 @@ def _make(edit: Edit, path: str, *, exist_ok: bool) -> Outcome:
     if outcome and not weak:  # whatever an opaque step did before, the directory is there now
         overlay.settled |= {found.guess}
     return True if outcome and exist_ok else None
+
+
+def _is_directory(edit: Edit, location: str, option: Option) -> Outcome:
+    if not isinstance(option, Link):
+        return isinstance(option, Folder)
+    end = edit.branch.stat(location)
+    return None if end.disputed else end.kind is Kind.DIRECTORY
 
 
 def change_metadata(edit: Edit) -> Outcome:

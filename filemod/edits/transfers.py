@@ -60,7 +60,7 @@ def _is_directory(edit: Edit) -> Outcome:
     answers = [isinstance(option, Folder) for _, node in found.places for option in options(node)]
     if edit.overlay.disturbed and not any(answers):  # an opaque step may have made it
         return edit.manner.destination == "directory" or edit.path.endswith("/")
-    return values.agreed(answers or [False])
+    return values.agreed([*answers, False] if found.may_fail or not answers else answers)
 
 
 def _carry(edit: Edit, source: str, origin: str, path: str, *, weak: bool) -> Outcome:
@@ -131,7 +131,7 @@ def _land(edit: Edit, location: str, option: File | Link | Folder, path: str, *,
     """Bring what is at `location` to just this path."""
     manner, overlay = edit.manner, edit.overlay
     if path.endswith("/") and not isinstance(option, Folder):
-        return False
+        return None if manner.existing == "skip" else False
     if manner.transfer == "hardlink" and isinstance(option, File):
         option.linked = True
     if manner.transfer == "copy" and isinstance(option, File):
@@ -157,7 +157,7 @@ def _copy_file(edit: Edit, file: File, path: str, *, weak: bool) -> Outcome:
         if (node is file and not (through_link and manner.replace)) or (
             node is None and through_link and not manner.replace
         ):
-            return manner.existing == "skip"  # the same file, or a dangling link
+            return manner.existing == "skip" and None  # the same file, or a dangling link
     may_be_same = any(file in options(node) for _, node in there.places) and not manner.backup
     outcome, _ = open_file(edit, path, edit.branch.content_of([file]), append=False, weak=weak, mode=overlay.mode(file))
     return None if may_be_same else outcome

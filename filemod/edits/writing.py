@@ -127,7 +127,7 @@ def touch(edit: Edit) -> Outcome:
             return outcome
     edit.manner = edit.manner._replace(existing="skip")
     if edit.manner.missing == "skip":
-        return True
+        return None if info.disputed else True
     return open_file(edit, edit.path, UNKNOWN_CONTENT if edit.overlay.disturbed else EMPTY, append=False)[0]
 
 
@@ -139,7 +139,7 @@ def open_file(
     if manner.parents:
         make_with_parents(edit, path.rpartition("/")[0] or "/")
     if path.endswith("/"):
-        return False, Writer([])
+        return None if manner.missing == "skip" else False, Writer([])
     exclusive = manner.existing == "fail" or (
         manner.existing == "clobber-guard" and branch.stat(path).kind is Kind.ABSENT
     )

@@ -31,7 +31,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--lines", type=int, default=20_000)
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--rule", default="line", choices=["line", "step", "simple", "write", "show", "git"])
+    parser.add_argument("--rule", default="line", choices=["line", "step", "simple", "write", "show", "git", "doubted"])
     parser.add_argument("--hedged", action="store_true", help="also print the lines that the forecast was unsure of")
     options = parser.parse_args()
     tally, printed = Counter(), set()

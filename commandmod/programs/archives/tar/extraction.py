@@ -113,8 +113,8 @@ def _select(call: Call, found: Contents, selector: Named, sure: bool) -> list[Me
 
 def _unpack(call: Call, selector: Named, found: Contents) -> Outcome:
     options, directory = call.options, selector.directory
-    if call.stat(directory).is_a(Kind.DIRECTORY) is False:
-        return False
+    if call.stat(directory).is_a(Kind.DIRECTORY) is False:  # it enters that only for a member
+        return False if any(member.sure for member in found.members) else None
     strip = natural(options.value("strip-components") or "0")
     keeps = options.last("keep-old-files", "skip-old-files")
     if options.has("recursive-unlink", "listed-incremental"):

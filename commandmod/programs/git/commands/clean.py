@@ -39,4 +39,4 @@ def _clean(session: Session) -> Outcome:
     choice = Choice(ignored, patterns, enter=options.has("d") or bool(words), whole=True, repositories=force > 1)
     pathspec = session.pathspec(words, default=session.prefix)
     writer(session, discards=True).sweep(find_untracked(session.work, session.ledger.staged().files, pathspec, choice))
-    return True
+    return None if session.prefix else True  # it fails rather than remove its own directory

@@ -117,10 +117,10 @@ def diff(call: Call) -> Outcome:
         _read_operands(call)
     session = None if options.has("no-index") else sole_session(call)
     output = _diff_output(session) if session else None
-    if (file := options.value("output")) is not None:
-        call.write(file, None if options.undeclared else output)
+    file = options.value("output")
+    opened = file is None or call.write(file, None if options.undeclared else output)
     call.out(output if file is None else "")
-    return True if session and not call.operands and not options.has("exit-code", "quiet", "check") else None
+    return opened if session and not call.operands and not options.has("exit-code", "quiet", "check") else None
 
 
 def _read_operands(call: Call) -> None:

@@ -152,7 +152,8 @@ def attempt(call: Call, act: Callable[[Session], Outcome], otherwise: Callable[[
             outcome = act(session)
         except GitError as error:
             outcome = False
-            if not isinstance(error, Refused) or session.stale or not place.settled:
+            doubted = session.stale or call.guessing or call.context.doubtful or not place.settled
+            if doubted or not isinstance(error, Refused):
                 reason = str(error)
         outcomes.append(outcome if session.certain else None)
         if session.ledger is not before:

@@ -123,6 +123,8 @@ def _type(letters: str, visit: Visit, _view: View) -> Outcome:
 def _other_type(letters: str, visit: Visit, view: View) -> Outcome:
     """`-xtype` looks at a link that was followed, and follows one that was not."""
     info = view.stat(visit.located, follow=not visit.followed)
+    if visit.kind is Kind.SYMLINK and not info.sure:
+        return None
     if info.kind is Kind.ABSENT and view.stat(_beside(visit, view), follow=False).kind is Kind.SYMLINK:
         return None  # perhaps a loop, which is an error rather than a broken link
     return _type(letters, visit._replace(kind=Kind.SYMLINK if info.kind is Kind.ABSENT else info.kind), view)

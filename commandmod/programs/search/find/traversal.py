@@ -67,6 +67,8 @@ class Traversal:
             elif kind in (Kind.ABSENT, Kind.UNKNOWN):
                 self._leave(Gap(path, path, itself=True))
             else:
+                if not sure:
+                    self._doubt()
                 self._start(Visit(path, located, kind, followed, sure and path == start, 0, path))
         for depth in (1, 0):  # the actions are walked once for each gap
             if len(self.gaps) > _MOST_GAPS:

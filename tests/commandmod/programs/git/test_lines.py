@@ -165,6 +165,10 @@ def test_the_forecast_is_exact_after(setup, line, project):
         "git init --bare bare.git",
         "cp -r . ../copy; cd ../copy; git reset --hard",
         "git mv lib/. moved",
+        "git -C void clean -fd || echo x > failed",
+        "git diff --output=lib || echo x > failed",
+        "[ $RANDOM -gt 40000 ] && touch maybe.txt; git rm -qf t*.txt m*.txt two.txt; git rm -qf [mo]*.txt",
+        "[ $RANDOM -gt 40000 ] && { rm -r notes; echo x > notes; }; git mv notes moved",
     ],
 )
 def test_the_forecast_covers_what_git_does_in_its_odd_corners(line, project):
