@@ -89,7 +89,7 @@ def _carry(edit: Edit, source: str, origin: str, path: str, *, weak: bool) -> Ou
             if option is None and overlay.disturbed:
                 outcomes.append(_land_unseen(edit, location, path))
             elif option is None or not _is_carried(edit, source, option):
-                outcomes.append(False)
+                outcomes.append(None if option and manner.existing == "skip" else False)  # it may skip it first
                 if moving and manner.backup and isinstance(option, Link):
                     _back_up_in_vain(edit, origin, path)
             else:

@@ -113,7 +113,7 @@ class _Editor:
         if not script.writes and not call.tested and not call.is_heard:
             return None
         if any(call.stat(path).kind is Kind.DIRECTORY for path in paths[:-1]):  # some versions stop there
-            sources = [content.UNKNOWN_CONTENT]
+            outcome, sources = None, [content.UNKNOWN_CONTENT]
         self._mind_own_files(sources)
         separate = call.options.has("separate") and len(sources) > 1
         run = _Run(self, sources, possible=not separate)
