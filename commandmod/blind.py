@@ -67,6 +67,9 @@ class BlindWorld:
     def listing(self, path: str) -> None:
         return None
 
+    def note_search(self, path: str) -> None:
+        pass
+
     def content(self, path: str) -> Content:
         return content.UNKNOWN_CONTENT
 

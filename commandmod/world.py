@@ -70,6 +70,9 @@ class View(Protocol):
     def listing(self, path: str) -> Listing | None:
         """None unless the path is known to lead to a directory that we can list."""
 
+    def note_search(self, path: str) -> None:
+        """Names have been taken from this directory, as by `listing`, which the caller has no need of."""
+
     def content(self, path: str) -> Content:
         """A file's bytes. This is a look of our own, not a read by the line."""
 

@@ -59,8 +59,8 @@ class TreeAftermath:
         ledger = self._ledger
         way = ledger.provenance[steps[-1]].way
         holders = {location}
-        returns = (each for each in ledger.returned if each.location == location and each.way.own & way.maybe)
-        back = next((each for each in reversed(list(returns)) if each.before_step <= steps[-1]), None)
+        returns = [each for each in ledger.returned if each.location == location and each.way.own & way.maybe]
+        back = next((each for each in reversed(returns) if each.before_step <= steps[-1]), None)
         kept = [
             each
             for number, each in enumerate(ledger.kept)

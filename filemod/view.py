@@ -87,6 +87,10 @@ class TreeView:
         complete = not self.overlay.disturbed and all(is_listable(folder) for _, folder in folders)
         return Listing([entries[name] for name in sorted(entries)], complete)
 
+    def note_search(self, path: str) -> None:
+        found = self.overlay.find(self.absolute(path), follow=True)
+        self.ledger.listed.update(location for location, node in found.places if folder_in(node))
+
     def content(self, path: str) -> Content:
         found = self.overlay.find(self.absolute(path), follow=True)
         ends = [option for _, node in found.places for option in options(node)]

@@ -33,8 +33,7 @@ def _make(edit: Edit, path: str, *, exist_ok: bool) -> Outcome:
     outcomes: list[Outcome] = [False] if found.may_fail else []
     for location, node in found.places:
         others = [option for option in options(node) if option is not None]
-        if others:
-            outcomes += (exist_ok and _is_directory(edit, location, option) for option in others)
+        outcomes += (exist_ok and _is_directory(edit, location, option) for option in others)
         if None in options(node):
             outcomes.append(True)
             overlay.put(location, merge([Folder(), *(options(node) if weak else others)]))

@@ -157,7 +157,7 @@ def _copy_file(edit: Edit, file: File, path: str, *, weak: bool) -> Outcome:
         if (node is file and not (through_link and manner.replace)) or (
             node is None and through_link and not manner.replace
         ):
-            return manner.existing == "skip" and None  # the same file, or a dangling link
+            return None if manner.existing == "skip" else False  # the same file, or a dangling link
     may_be_same = any(file in options(node) for _, node in there.places) and not manner.backup
     outcome, _ = open_file(edit, path, edit.branch.content_of([file]), append=False, weak=weak, mode=overlay.mode(file))
     return None if may_be_same else outcome

@@ -12,6 +12,7 @@ from commandmod.content import Content
 from commandmod.limits import LimitExceeded
 from commandmod.paths import child
 from filemod.budget import Budget
+from filemod.presence import is_there
 from filemod.tree.freshness import Freshness, TreeChanged
 from filemod.tree.nodes import Either, File, Folder, Link, Node, folder_in
 
@@ -197,7 +198,7 @@ class _Directory:
         return self._spellings[name]
 
     def _respelled(self, name: str) -> str:
-        if name.isascii() and (name == name.swapcase() or not _is_there(child(self._path, name.swapcase()))):
+        if name.isascii() and (name == name.swapcase() or not is_there(child(self._path, name.swapcase()))):
             return name
         if not os.path.lexists(child(self._path, name)) or name in self.entries():
             return name
@@ -225,10 +226,6 @@ class _Directory:
         if stat.S_ISDIR(mode):
             return Folder(_Directory(self._disk, path), path)
         return File(path, mode=stat.S_IMODE(mode), special=not stat.S_ISREG(mode))
-
-
-def _is_there(path: str) -> bool:
-    return os.access(path, os.F_OK, follow_symlinks=False)  # unlike `lexists`, it raises nothing inside
 
 
 def _status(path: str) -> os.stat_result | None:

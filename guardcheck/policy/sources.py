@@ -6,17 +6,10 @@ import os
 import stat
 
 from commandmod.paths import within
+from filemod.presence import is_there
 from guardcheck.policy.errors import PolicyError
 
 POLICY_BYTES = 4 * 1024 * 1024
-
-
-def is_there(path: str) -> bool:
-    """`os.path.lexists`, at half the cost for what is missing."""
-    try:
-        return os.access(path, os.F_OK, follow_symlinks=False)
-    except ValueError:  # a character that no file name can hold
-        return False
 
 
 class WorkTree:

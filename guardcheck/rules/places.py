@@ -7,9 +7,9 @@ from collections.abc import Mapping
 
 from commandmod.paths import within
 from filemod.git import layout
+from filemod.presence import is_there
 from guardcheck.policy.model import POLICY_NAME
 from guardcheck.policy.paths import spelling
-from guardcheck.policy.sources import is_there
 
 _TEMPORARY = ("/tmp", "/var/tmp", "/dev/shm", "/private/tmp", "/private/var/tmp", "/private/var/folders")
 _SINKS = ("null", "zero", "full", "random", "urandom", "tty", "stdin", "stdout", "stderr")

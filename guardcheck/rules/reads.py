@@ -9,7 +9,7 @@ from itertools import pairwise
 from commandmod import values
 from commandmod.model import Invocation, UnknownKind
 from filemod.model import Read
-from guardcheck.policy.sources import is_there
+from filemod.presence import is_there
 from guardcheck.rules.case import Case, is_directory
 from guardcheck.rules.placed import PlacedRule
 

@@ -8,7 +8,7 @@ from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
 from commandmod.shell import directory
 from commandmod.shell.state import EXIT, FAILED, RETURN, Jump
-from commandmod.values import Outcome, Value
+from commandmod.values import Outcome
 
 
 def _true(call: Call) -> Outcome:
@@ -23,13 +23,13 @@ def _leave(call: Call) -> Outcome:
         return call.finish(call.state.status)
     if call.words[0] == values.FAILING_STATUS:
         return call.finish(FAILED)
-    number = _count(call.words[0])
+    number = values.natural(call.words[0])
     return call.finish(None if number is None else number % 256)
 
 
 def _break(call: Call) -> Outcome:
     loops = call.context.loops
-    levels = _count(call.words[0]) if call.words else 1
+    levels = values.natural(call.words[0]) if call.words else 1
     if not loops or levels == 0:
         return None
     choices = [min(levels, loops)] if levels else range(1, loops + 1)
@@ -37,10 +37,6 @@ def _break(call: Call) -> Outcome:
     for way, choice in zip(call.ways, choices, strict=True):
         way.jump, way.status = Jump(call.name, choice), 0
     return True
-
-
-def _count(word: Value) -> int | None:
-    return int(word) if isinstance(word, str) and word.isascii() and word.isdecimal() and len(word) < 19 else None
 
 
 def _eval(call: Call) -> Outcome:

@@ -35,7 +35,7 @@ def relative(path: str, prefix: str) -> str:
 def listed(session: Session, paths: Sequence[str], prefix: str, separator: str, *, sure: bool) -> Content:
     """One path to a record, as seen from `prefix`. Unless they are all `sure`, any of them may be left out."""
     for folder in {posixpath.dirname(path) for path in paths}:  # to remove what git lists is a sweep, as with `find`
-        session.work.view.listing(session.work.absolute(folder))
+        session.work.view.note_search(session.work.absolute(folder))
     names = [relative(path, prefix) for path in paths]
     if separator != "\0":
         escape_all = not is_off(session.setting("core.quotepath"))
