@@ -6,7 +6,7 @@
 
 TYPE_CHECKING = False  # spares the import of `typing`
 if TYPE_CHECKING:
-    from commandmod.model import (
+    from commandmod.model.event import (
         CommandEvent,
         Effect,
         FileTarget,
@@ -17,8 +17,8 @@ if TYPE_CHECKING:
         Unknown,
         UnknownKind,
     )
+    from commandmod.parsing import parse
     from commandmod.programs.declaration import Program
-    from commandmod.reading import parse
 
 __all__ = [
     "CommandEvent",
@@ -39,7 +39,7 @@ def __getattr__(name: str) -> object:
     """Names are imported on first use, so that a hook pays only for what it needs."""
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    home = {"parse": "reading", "Program": "programs.declaration"}.get(name, "model")
+    home = {"parse": "parsing", "Program": "programs.declaration"}.get(name, "model.event")
     return globals().setdefault(name, getattr(__import__(f"{__name__}.{home}", fromlist=[name]), name))
 
 

@@ -2,15 +2,15 @@
 
 TYPE_CHECKING = False  # spares the import of `typing`
 if TYPE_CHECKING:
-    from commandmod.limits import LimitExceeded
+    from commandmod.model.limits import LimitExceeded
+    from filemod.forecast.resolution import resolve, resolve_targets
     from filemod.model import Change, ChangeKind, FileType, Forecast, Read
-    from filemod.resolution import resolve, resolve_targets
 
 __all__ = ["Change", "ChangeKind", "FileType", "Forecast", "LimitExceeded", "Read", "resolve", "resolve_targets"]
 _HOMES = {
-    "LimitExceeded": "commandmod.limits",
-    "resolve": "filemod.resolution",
-    "resolve_targets": "filemod.resolution",
+    "LimitExceeded": "commandmod.model.limits",
+    "resolve": "filemod.forecast.resolution",
+    "resolve_targets": "filemod.forecast.resolution",
 }
 
 

@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING, Protocol
 
 from attrs import field, frozen
 
-from commandmod.content import Content
-from commandmod.model import Invocation, Span, Unknown
+from commandmod.model.content import Content
+from commandmod.model.event import Invocation, Span, Unknown
 
 if TYPE_CHECKING:
     from grounding import FileCommand

@@ -64,7 +64,7 @@ def disagreement(tree, words):
     elif data.unordered() is not None:
         agrees = Counter(data.unordered()) == Counter(lines)
     else:
-        shapes = [re.compile(commandmod.values.to_regex(record), re.DOTALL) for record in data.records()]
+        shapes = [re.compile(commandmod.model.values.to_regex(record), re.DOTALL) for record in data.records()]
         agrees = all(any(shape.fullmatch(each) for shape in shapes) for each in lines)
     return None if agrees else f"we print {data.records()}, and find {lines} {real.stderr!r}"
 

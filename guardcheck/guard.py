@@ -6,7 +6,7 @@ import os
 from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from commandmod.tuples import NamedTuple
+from commandmod.model.tuples import NamedTuple
 from guardcheck.policy.discovery import Choice, PolicySet, discover
 from guardcheck.policy.errors import PolicyError
 
@@ -99,8 +99,8 @@ class Guard:
         messages: Iterable[str | Mapping[str, Any]] | None = None,
     ) -> Report:
         """Judge an agent's call of a shell or file tool. A tool of any other kind gets no objection."""
+        from guardcheck.harnesses.tools import ShellCall, ToolError, pending
         from guardcheck.report import Report
-        from guardcheck.tools import ShellCall, ToolError, pending
 
         try:
             call = pending(name, arguments)
@@ -142,7 +142,7 @@ class Guard:
             return judging.failed_report(line, error, policies)
 
     def _unreadable_call(self, name: str, error: Exception) -> Report:
-        from commandmod.model import Unknown, UnknownKind
+        from commandmod.model.event import Unknown, UnknownKind
         from guardcheck.report import Report
         from guardcheck.rules.judge import unknown_findings
 

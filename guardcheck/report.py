@@ -10,7 +10,7 @@ from attrs import field, frozen
 from guardcheck.verdict import Verdict, strictest
 
 if TYPE_CHECKING:
-    from commandmod.model import Invocation, Span, Unknown
+    from commandmod.model.event import Invocation, Span, Unknown
     from filemod.model import Change, Forecast, Read
 
 

@@ -22,7 +22,7 @@ TITLES = {
     "network": "Network",
     "wrappers": "Wrappers and shells",
     "development": "Interpreters, package managers and formatters",
-    "operations": "Databases, clouds and clusters",
+    "services": "Databases, clouds and clusters",
 }
 INTRODUCTION = """\
 # Programs

@@ -7,9 +7,9 @@ import re
 from collections.abc import Callable
 from typing import Protocol
 
-from commandmod import limits, values
 from commandmod.expansion.pieces import ExpansionError
-from commandmod.values import Outcome, Value
+from commandmod.model import limits, values
+from commandmod.model.values import Outcome, Value
 
 _TOKEN = (
     r"[0-9][\w@#]*|[A-Za-z_]\w*(?:\[(?:[^\[\]]|\[[^\[\]]*\])*\])?|<<=|>>=|\*\*|<<|>>|\+\+|--|&&|\|\||[-+*/%&|^<>=!]=|\S"

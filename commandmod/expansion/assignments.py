@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from typing import TypeAlias
 
-from commandmod import values
 from commandmod.expansion.words import Expander, check_count
+from commandmod.model import values
+from commandmod.model.values import Value
 from commandmod.syntax.nodes import Assignment
-from commandmod.values import Value
 
 Items: TypeAlias = list[tuple[Value | None, Value]]  # of an array, each with its subscript if it has one
 

@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Sequence
 from typing import TypeAlias
 
-from commandmod import limits
+from commandmod.model import limits
 from commandmod.syntax.nodes import Literal, Parameter, Part
 
 Words: TypeAlias = list[tuple[Part, ...]]

@@ -8,9 +8,9 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 
-from commandmod import values
 from commandmod.expansion.pieces import BREAK, EXPANDED, Piece
-from commandmod.values import Hole, Partial, Value
+from commandmod.model import values
+from commandmod.model.values import Hole, Partial, Value
 
 DEFAULT_SEPARATORS = " \t\n"
 

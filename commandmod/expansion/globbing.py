@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 
-from commandmod import limits, patterns, values
 from commandmod.expansion.pieces import QUOTED, ExpansionError, Piece, as_pattern
+from commandmod.globs import patterns
+from commandmod.model import limits, values
+from commandmod.model.values import Hole, Partial, Value
 from commandmod.shell.state import State
 from commandmod.shell.variables import UNSET
-from commandmod.values import Hole, Partial, Value
-from commandmod.world import Entry, Kind
+from commandmod.world.protocols import Entry, Kind
 
 _OPTIONS = ("dotglob", "extglob", "globstar", "nocaseglob", "nullglob", "failglob", "noglob")
 

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
-from commandmod import patterns, values
-from commandmod.patterns import Tokens
-from commandmod.values import Hole, Partial, Value
+from commandmod.globs import patterns
+from commandmod.globs.patterns import Tokens
+from commandmod.model import values
+from commandmod.model.values import Hole, Partial, Value
 
 
 def trim(value: Value, operator: str, tokens: Tokens) -> Value:

@@ -5,12 +5,13 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Sequence
 
-from commandmod import patterns, values
 from commandmod.expansion.pieces import BREAK, EXPANDED, QUOTED, WRITTEN, Expands, ExpansionError, Piece, as_text
 from commandmod.expansion.store import Store, count, is_exact, split_reference
+from commandmod.globs import patterns
+from commandmod.model import values
+from commandmod.model.values import Outcome, Partial, Value
 from commandmod.shell.variables import OUTER, Array
 from commandmod.syntax.nodes import Literal, Parameter, Word
-from commandmod.values import Outcome, Partial, Value
 
 _DEFAULTS = frozenset({"-", ":-", "=", ":=", "?", ":?", "+", ":+"})
 

@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Protocol, TypeAlias
 
-from commandmod import patterns, values
+from commandmod.globs import patterns
+from commandmod.model import values
+from commandmod.model.values import Value
 from commandmod.shell.context import Context
 from commandmod.shell.state import State
 from commandmod.syntax.nodes import Part, Word
-from commandmod.values import Value
 
 QUOTED = 0
 WRITTEN = 1  # unquoted in the line: it may be a pattern

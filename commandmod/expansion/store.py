@@ -4,16 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from commandmod import limits, values
 from commandmod.expansion.pieces import ExpansionError
-from commandmod.model import UnknownKind
+from commandmod.model import limits, values
+from commandmod.model.event import UnknownKind
+from commandmod.model.values import Partial, Value
 from commandmod.shell import variables
 from commandmod.shell.context import Context
 from commandmod.shell.state import State
 from commandmod.shell.variables import Array, Held, Variable
 from commandmod.syntax import parse_expression
 from commandmod.syntax.nodes import Parameter, Quoted
-from commandmod.values import Partial, Value
 
 _NUMBERS = frozenset({"$", "!", "RANDOM", "SRANDOM", "SECONDS", "EPOCHSECONDS", "LINENO", "BASHPID", "PPID", "UID"})
 

@@ -5,15 +5,15 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Sequence
 
-from commandmod import limits, values
 from commandmod.expansion import fields, parameters
 from commandmod.expansion.pieces import EXPANDED, QUOTED, WRITTEN, ExpansionError, Piece, as_pattern, as_text
 from commandmod.expansion.store import Store, is_exact
+from commandmod.model import limits, values
+from commandmod.model.values import Partial, Value
 from commandmod.shell.context import Context
 from commandmod.shell.state import State
 from commandmod.syntax import nodes
 from commandmod.syntax.nodes import Literal, Part, Word
-from commandmod.values import Partial, Value
 
 
 class Expander:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Literal
 
 from commandmod.languages.effort import Effort, GaveUp, Invalid
-from commandmod.tuples import NamedTuple
+from commandmod.model.tuples import NamedTuple
 
 Action = Literal["add", "update", "delete"]
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from commandmod.limits import LimitExceeded
+from commandmod.model.limits import LimitExceeded
 
 STEPS = 1_000_000  # commands carried out, lines compared and matches tried, in one run of a program
 SLOW_MATCH_SECONDS = 1.0  # for all the matches of one run that take longer than ordinary ones do

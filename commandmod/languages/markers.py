@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from commandmod import limits, values
-from commandmod.values import Hole, Value
+from commandmod.model import limits, values
+from commandmod.model.values import Hole, Value
 
 
 def filled(value: Value, marker: str) -> str:

@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import Any
 
 from commandmod.languages.effort import Effort, GaveUp
-from commandmod.tuples import NamedTuple
+from commandmod.model.tuples import NamedTuple
 
 # What an ordinary match stays well within. One that needs more is retried, at the cost of its run's allowance.
 _FREE_SECONDS = 1e-4

@@ -12,7 +12,7 @@ from commandmod.languages.effort import Effort, GaveUp
 from commandmod.languages.matching import Pattern
 from commandmod.languages.perl_regex import CONTROLS, translate
 from commandmod.languages.replacing import Case, Empty, Replacement, bounded, substitute
-from commandmod.tuples import NamedTuple
+from commandmod.model.tuples import NamedTuple
 
 _CLOSERS = {"(": ")", "{": "}", "[": "]", "<": ">"}
 _DELIMITERS = "/|#!,:;~%@^+({[<"

@@ -9,9 +9,9 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from commandmod import patterns
+from commandmod.globs import patterns
 from commandmod.languages.reach import Reach
-from commandmod.values import Hole, Value
+from commandmod.model.values import Hole, Value
 
 _STRING = r"""(?:'[^'\\\n]*+'|"[^"\\$@\n]*+")"""
 _ENDS = r"(?=\s*+(?:[);}]|\Z|(?:or|and|if|unless)\b|\|\||&&))"

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import Literal
 
-from commandmod.tuples import NamedTuple
-from commandmod.values import UNKNOWN, Value
+from commandmod.model.tuples import NamedTuple
+from commandmod.model.values import UNKNOWN, Value
 
 
 class Reach(NamedTuple):

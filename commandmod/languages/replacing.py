@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from enum import Enum
 from typing import Literal
 
-from commandmod import limits
 from commandmod.languages.effort import GaveUp
 from commandmod.languages.matching import Pattern
+from commandmod.model import limits
 
 # Where an empty match counts: only apart from the match before it, as in POSIX; anywhere, as in Perl; or we give up.
 Empty = Literal["apart", "anywhere", "refuse"]

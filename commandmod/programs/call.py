@@ -9,9 +9,10 @@ from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager
 from typing import TYPE_CHECKING
 
-from commandmod import content, values
-from commandmod.content import Content
-from commandmod.model import Invocation, Span, UnknownKind
+from commandmod.model import content, values
+from commandmod.model.content import Content
+from commandmod.model.event import Invocation, Span, UnknownKind
+from commandmod.model.values import Outcome, Value
 from commandmod.programs.scanner import Arguments
 from commandmod.shell.context import Context
 from commandmod.shell.scope import Source
@@ -19,8 +20,7 @@ from commandmod.shell.state import State, merge
 from commandmod.shell.streams import Edge, Pipe
 from commandmod.shell.transfers import Transfers
 from commandmod.shell.variables import UNSET, Array, Variable
-from commandmod.values import Outcome, Value
-from commandmod.world import Kind
+from commandmod.world.protocols import Kind
 
 if TYPE_CHECKING:
     from commandmod.programs.declaration import Program

@@ -12,7 +12,7 @@ from importlib import import_module
 from commandmod.programs.declaration import Program
 
 # The most used come first, so that most lines import few.
-FAMILIES = ("text", "search", "git", "editors", "files", "wrappers", "development", "network", "archives", "operations")
+FAMILIES = ("text", "search", "git", "editors", "files", "wrappers", "development", "network", "archives", "services")
 _ALSO_PROGRAMS = frozenset({"echo", "printf", "test", "[", "true", "false", "pwd", "kill"})
 
 

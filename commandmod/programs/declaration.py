@@ -10,9 +10,9 @@ from attrs import field, frozen
 from commandmod.programs.notation import check_roles, option_table
 
 if TYPE_CHECKING:
+    from commandmod.model.values import Outcome
     from commandmod.programs.call import Call
     from commandmod.programs.scanner import Arguments
-    from commandmod.values import Outcome
 
 
 @frozen(cache_hash=True)

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from commandmod import content, values
-from commandmod.content import Content
-from commandmod.manner import Manner
+from commandmod.model import content, values
+from commandmod.model.content import Content
+from commandmod.model.manner import Manner
+from commandmod.model.values import Outcome, Partial, Value
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
 from commandmod.shell.access import DELETE, WRITE
-from commandmod.values import Outcome, Partial, Value
-from commandmod.world import Kind
+from commandmod.world.protocols import Kind
 from grounding import editing, grammar
 from grounding.grammar import FileCommand, Reading
 

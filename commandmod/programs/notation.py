@@ -6,7 +6,7 @@ import re
 from collections.abc import Mapping
 from functools import cache
 
-from commandmod.tuples import NamedTuple
+from commandmod.model.tuples import NamedTuple
 
 
 class Option(NamedTuple):

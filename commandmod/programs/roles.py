@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from commandmod import values
-from commandmod.manner import Manner
+from commandmod.model import values
+from commandmod.model.manner import Manner
+from commandmod.model.values import Outcome, Partial, Value
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
 from commandmod.programs.notation import operand_roles
 from commandmod.programs.scanner import Arguments, scan, scan_subcommand
 from commandmod.shell.access import MODIFY
-from commandmod.values import Outcome, Partial, Value
-from commandmod.world import Kind
+from commandmod.world.protocols import Kind
 
 
 def follow(call: Call, program: Program, words: Sequence[Value], arguments: Arguments | None = None) -> Outcome:

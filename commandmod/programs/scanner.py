@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
-from commandmod import values
+from commandmod.model import values
+from commandmod.model.tuples import NamedTuple
+from commandmod.model.values import Value
 from commandmod.programs.notation import Option, option_table
-from commandmod.tuples import NamedTuple
-from commandmod.values import Value
 
 if TYPE_CHECKING:
     from commandmod.programs.declaration import Program

@@ -5,10 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
-from commandmod import content, values
-from commandmod.content import Content
-from commandmod.manner import PLAIN, Manner
-from commandmod.model import (
+from commandmod.model import content, values
+from commandmod.model.content import Content
+from commandmod.model.event import (
     NO_PAYLOAD,
     Effect,
     FileTarget,
@@ -19,13 +18,14 @@ from commandmod.model import (
     UnknownKind,
     UnknownTarget,
 )
+from commandmod.model.manner import PLAIN, Manner
+from commandmod.model.values import Outcome, Partial, Value
 from commandmod.shell import streams
 from commandmod.shell.context import Context
 from commandmod.shell.directory import enter
 from commandmod.shell.state import State
 from commandmod.shell.streams import Edge, Output, Pipe, Stream
-from commandmod.values import Outcome, Partial, Value
-from commandmod.world import NO_IDEA, FileInfo, Kind, Listing, View, World
+from commandmod.world.protocols import NO_IDEA, FileInfo, Kind, Listing, View, World
 
 if TYPE_CHECKING:
     from grounding import FileCommand

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import Protocol
 
-from commandmod.model import Invocation, Span, UnknownKind, UnknownTarget
+from commandmod.model.event import Invocation, Span, UnknownKind, UnknownTarget
+from commandmod.model.values import Outcome, Value
 from commandmod.shell.scope import Source
 from commandmod.shell.state import State
 from commandmod.syntax.nodes import Script
-from commandmod.values import Outcome, Value
 
 
 class Context(Protocol):

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import posixpath
 
-from commandmod import values
-from commandmod.paths import within
-from commandmod.tuples import NamedTuple
-from commandmod.values import Outcome, Value
-from commandmod.world import Kind, World
+from commandmod.model import values
+from commandmod.model.paths import within
+from commandmod.model.tuples import NamedTuple
+from commandmod.model.values import Outcome, Value
+from commandmod.world.protocols import Kind, World
 
 
 class Directory(NamedTuple):

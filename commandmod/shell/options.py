@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from commandmod.values import Outcome, Value
+from commandmod.model.values import Outcome, Value
 
 _LETTERS = {"a": "allexport", "e": "errexit", "f": "noglob", "n": "noexec", "u": "nounset", "x": "xtrace"}
 _LETTERS |= {"v": "xtrace", "B": "braceexpand", "C": "noclobber", "E": "errtrace", "k": "keyword", "P": "physical"}

@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import TypeAlias, TypeVar
 
-from commandmod import limits, values
+from commandmod.model import limits, values
+from commandmod.model.tuples import NamedTuple
+from commandmod.model.values import Outcome, Value
 from commandmod.shell import directory, streams, variables
 from commandmod.shell.directory import Directory
 from commandmod.shell.streams import Edge, Stream
 from commandmod.shell.variables import Held, Variable
 from commandmod.syntax.nodes import Command
-from commandmod.tuples import NamedTuple
-from commandmod.values import Outcome, Value
 
 T = TypeVar("T")
 

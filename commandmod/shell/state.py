@@ -6,13 +6,13 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from functools import partial
 
-from commandmod import content, limits
-from commandmod.content import Content
+from commandmod.model import content, limits
+from commandmod.model.content import Content
+from commandmod.model.tuples import NamedTuple
+from commandmod.model.values import Outcome
 from commandmod.shell.scope import Scope
 from commandmod.shell.streams import AnyOf, Edge, Output, Pipe, Stream
-from commandmod.tuples import NamedTuple
-from commandmod.values import Outcome
-from commandmod.world import World
+from commandmod.world.protocols import World
 
 # A fork halves a state's share and a join adds shares up, so a step is certain just when every way leads through it.
 _WHOLE = 1 << 512

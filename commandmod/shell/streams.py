@@ -5,10 +5,10 @@ from __future__ import annotations
 from enum import Enum
 from typing import TypeAlias
 
-from commandmod.content import Content
-from commandmod.tuples import NamedTuple
-from commandmod.values import Outcome
-from commandmod.world import Handle
+from commandmod.model.content import Content
+from commandmod.model.tuples import NamedTuple
+from commandmod.model.values import Outcome
+from commandmod.world.protocols import Handle
 
 
 class Edge(Enum):

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from commandmod import values
-from commandmod.manner import PLAIN, Manner
-from commandmod.model import Effect, Payload, PayloadKind, ReadTarget
+from commandmod.model import values
+from commandmod.model.event import Effect, Payload, PayloadKind, ReadTarget
+from commandmod.model.manner import PLAIN, Manner
+from commandmod.model.values import Outcome, Partial, Value
 from commandmod.shell import streams
 from commandmod.shell.access import CREATE, DELETE, READ, WRITE, Access
-from commandmod.values import Outcome, Partial, Value
-from commandmod.world import Kind
+from commandmod.world.protocols import Kind
 
 
 class Transfers(Access):

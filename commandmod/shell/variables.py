@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from typing import TypeAlias
 
-from commandmod import limits, values
-from commandmod.tuples import NamedTuple
-from commandmod.values import Partial, Value
+from commandmod.model import limits, values
+from commandmod.model.tuples import NamedTuple
+from commandmod.model.values import Partial, Value
 
 
 class Array(NamedTuple):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from commandmod.limits import NESTING
+from commandmod.model.limits import NESTING
 from commandmod.syntax import arithmetic, commands, lists, substitutions
 from commandmod.syntax.nodes import Command, CommandSubstitution, Script, SyntaxProblem, Word
 from commandmod.syntax.source import Grammar, Job, LimitError, Source

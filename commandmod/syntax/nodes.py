@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from typing import TypeAlias
 
-from commandmod.tuples import NamedTuple
+from commandmod.model.tuples import NamedTuple
 
 # Words
 

@@ -6,9 +6,9 @@ import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterable
 
+from commandmod.model.tuples import NamedTuple
 from commandmod.syntax.contexts import Context
 from commandmod.syntax.nodes import Command, Heredoc, Part, SyntaxProblem
-from commandmod.tuples import NamedTuple
 
 MAX_PIECES = 400_000  # commands, words, quotes and expansions in one text
 

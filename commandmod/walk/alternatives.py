@@ -6,7 +6,7 @@ from collections.abc import Callable
 from itertools import product
 from math import prod
 
-from commandmod import limits
+from commandmod.model import limits
 from commandmod.shell.state import State, compact
 from commandmod.shell.variables import Variable
 from commandmod.syntax import nodes

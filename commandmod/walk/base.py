@@ -5,15 +5,15 @@ from __future__ import annotations
 from abc import abstractmethod
 from collections.abc import Callable
 
-from commandmod import limits
-from commandmod.model import Invocation, Span, Unknown, UnknownKind, UnknownTarget
+from commandmod.model import limits
+from commandmod.model.event import Invocation, Span, Unknown, UnknownKind, UnknownTarget
+from commandmod.model.tuples import NamedTuple
 from commandmod.programs.declaration import Program
 from commandmod.shell.context import Context
 from commandmod.shell.scope import Scope, Source
 from commandmod.shell.state import EXIT, State
 from commandmod.shell.streams import Stream
 from commandmod.syntax.nodes import Command
-from commandmod.tuples import NamedTuple
 from commandmod.walk.findings import Findings, Place
 
 _HARMLESS_ACCESSES = frozenset({"read", "metadata"})

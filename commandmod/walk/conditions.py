@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from commandmod import values
 from commandmod.expansion.words import Expander
+from commandmod.model import values
+from commandmod.model.values import Outcome
 from commandmod.shell.access import Access
 from commandmod.shell.state import State
 from commandmod.shell.variables import UNKNOWN_ARRAY
 from commandmod.syntax import nodes
-from commandmod.values import Outcome
 from commandmod.walk.base import Walk
 from commandmod.walk.lists import matches
 

@@ -6,16 +6,16 @@ from collections.abc import Sequence
 
 from attrs import evolve
 
-from commandmod import content, values
 from commandmod.expansion.pieces import ExpansionError
-from commandmod.model import Span
+from commandmod.model import content, values
+from commandmod.model.event import Span
+from commandmod.model.values import Outcome, Partial, Value
 from commandmod.programs import catalog
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
 from commandmod.programs.roles import follow
 from commandmod.programs.scanner import Arguments, scan
 from commandmod.shell.state import State
-from commandmod.values import Outcome, Partial, Value
 from commandmod.walk import invocations
 from commandmod.walk.base import Walk
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable
 from typing import TypeAlias
 
-from commandmod.model import Invocation, Unknown
+from commandmod.model.event import Invocation, Unknown
 
 # A command is walked after its substitutions but written before them, so it reserves its place first.
 Place: TypeAlias = "list[Invocation | Place]"

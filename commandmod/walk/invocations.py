@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 from types import MappingProxyType
 
-from commandmod import content
-from commandmod.model import Invocation, Span
+from commandmod.model import content
+from commandmod.model.event import Invocation, Span
+from commandmod.model.values import Value
 from commandmod.programs.declaration import Program
 from commandmod.programs.scanner import Arguments, scan_subcommand
 from commandmod.shell.state import State
 from commandmod.shell.streams import Pipe
-from commandmod.values import Value
 from commandmod.walk.base import Walk
 
 Flags = dict[str, tuple[str | None, ...]]

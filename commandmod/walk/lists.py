@@ -4,15 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from commandmod import patterns, values
 from commandmod.expansion.words import Expander
+from commandmod.globs import patterns
+from commandmod.model import values
+from commandmod.model.values import Outcome, Value
 from commandmod.shell.state import EXIT, LINE, State, compact, merge, set_aside, split
 from commandmod.shell.streams import REST_OF_SCRIPT
 from commandmod.syntax import nodes
 from commandmod.syntax.nodes import Command, Word
 from commandmod.syntax.simple import bare_text
 from commandmod.syntax.traversal import descendants
-from commandmod.values import Outcome, Value
 from commandmod.walk.base import Walk
 
 _TAKE_A_STATUS = frozenset({"[", "test", "exit", "return", "local"})

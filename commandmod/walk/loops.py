@@ -6,9 +6,10 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TypeAlias
 
-from commandmod import content, limits, values
 from commandmod.expansion.store import is_exact
 from commandmod.expansion.words import Expander
+from commandmod.model import content, limits, values
+from commandmod.model.values import Value
 from commandmod.shell import variables
 from commandmod.shell.state import Jump, State, compact, merge, set_aside, split
 from commandmod.shell.streams import Pipe
@@ -16,7 +17,6 @@ from commandmod.shell.variables import Variable
 from commandmod.syntax import nodes
 from commandmod.syntax.nodes import Command
 from commandmod.syntax.traversal import descendants
-from commandmod.values import Value
 from commandmod.walk.base import Walk
 from commandmod.walk.widening import widen
 

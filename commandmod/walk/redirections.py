@@ -4,18 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
-from commandmod import content, values
 from commandmod.expansion.pieces import ExpansionError, as_text
 from commandmod.expansion.store import is_exact
 from commandmod.expansion.words import Expander
-from commandmod.manner import PLAIN, Manner
-from commandmod.model import Span
+from commandmod.model import content, values
+from commandmod.model.event import Span
+from commandmod.model.manner import PLAIN, Manner
+from commandmod.model.values import Outcome, Value
 from commandmod.shell import streams
 from commandmod.shell.access import Access
 from commandmod.shell.state import State
 from commandmod.shell.streams import Edge, Output, Pipe, Stream
 from commandmod.syntax.nodes import Redirect
-from commandmod.values import Outcome, Value
 from commandmod.walk.base import Walk
 
 

@@ -8,9 +8,9 @@ from commandmod.expansion.pieces import QUOTED
 from commandmod.expansion.words import Expander
 from commandmod.languages.effort import Effort, GaveUp
 from commandmod.languages.posix_regex import compile_posix
+from commandmod.model.values import Outcome, Value
 from commandmod.shell.variables import Array
 from commandmod.syntax.nodes import Word
-from commandmod.values import Outcome, Value
 
 
 def search(expander: Expander, subject: Value, word: Word) -> Outcome:

@@ -4,16 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 
-from commandmod import limits, values
 from commandmod.expansion.store import Store
-from commandmod.model import UnknownKind
+from commandmod.model import limits, values
+from commandmod.model.event import UnknownKind
+from commandmod.model.values import Outcome, Value
 from commandmod.shell import directory, variables
 from commandmod.shell.scope import Scope, Source, export_marker
 from commandmod.shell.state import RETURN, State, merge
 from commandmod.shell.variables import Array, Variable
 from commandmod.syntax import parse_script
 from commandmod.syntax.nodes import Script
-from commandmod.values import Outcome, Value
 from commandmod.walk.base import Walk
 from commandmod.walk.lists import in_turn
 from commandmod.walk.traps import leave_shell

@@ -6,19 +6,19 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import cast
 
-from commandmod import content, values
 from commandmod.expansion import assignments
 from commandmod.expansion.assignments import Items
 from commandmod.expansion.store import is_exact
 from commandmod.expansion.words import Expander, check_count
-from commandmod.model import Span
+from commandmod.model import content, values
+from commandmod.model.event import Span
+from commandmod.model.values import Value
 from commandmod.programs import catalog
 from commandmod.shell.scope import Definition
 from commandmod.shell.state import RETURN, State, compact
 from commandmod.shell.variables import Variable
 from commandmod.syntax import nodes
 from commandmod.syntax.nodes import Assignment
-from commandmod.values import Value
 from commandmod.walk.base import Walk
 from commandmod.walk.execution import TAKE_A_DESTINATION
 from commandmod.walk.redirections import redirected

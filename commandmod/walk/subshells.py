@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from functools import partial
 
-from commandmod import content, values
-from commandmod.model import UnknownKind
+from commandmod.model import content, values
+from commandmod.model.event import UnknownKind
+from commandmod.model.values import Partial, Value
 from commandmod.shell.state import FAILED, FORGOTTEN, State, compact, merge
 from commandmod.shell.streams import Edge, Pipe, Stream
 from commandmod.syntax import nodes
 from commandmod.syntax.nodes import Command, Script
-from commandmod.values import Partial, Value
 from commandmod.walk.base import Walk
 from commandmod.walk.scripts import run_script
 from commandmod.walk.traps import inherited, leave_shell

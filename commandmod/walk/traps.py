@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+from commandmod.model.values import Value
 from commandmod.shell.scope import Scope, Source, Traps
 from commandmod.shell.state import EXIT, State, merge, split
-from commandmod.values import Value
 from commandmod.walk.base import Walk
 
 

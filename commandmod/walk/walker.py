@@ -6,20 +6,20 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any
 
-from commandmod import content
-from commandmod.blind import BlindWorld
 from commandmod.expansion.pieces import ExpansionError
-from commandmod.model import Span
+from commandmod.model import content
+from commandmod.model.event import Span
+from commandmod.model.values import Outcome, Value
 from commandmod.shell.directory import Directory
 from commandmod.shell.scope import Scope, Source
 from commandmod.shell.state import EXIT, LINE, State, compact, split
 from commandmod.syntax import nodes
 from commandmod.syntax.nodes import Command, Script
-from commandmod.values import Outcome, Value
 from commandmod.walk import alternatives, conditions, execution, lists, loops, scripts, simple, subshells, traps
 from commandmod.walk.base import Walk
 from commandmod.walk.redirections import redirected
-from commandmod.world import World
+from commandmod.world.blind import BlindWorld
+from commandmod.world.protocols import World
 
 
 def _run_redirected(walk: Walk, node: nodes.Redirected, state: State) -> list[State]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from commandmod import content, limits, values
+from commandmod.model import content, limits, values
 from commandmod.shell import directory, variables
 from commandmod.shell.scope import cover_directories
 from commandmod.shell.state import State

@@ -4,17 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from commandmod import values
-from commandmod.content import Content
-from commandmod.model import FileTarget
-from commandmod.tuples import NamedTuple
-from commandmod.values import Outcome
-from filemod.branch import Branch
-from filemod.ledger import Provenance
+from commandmod.model import values
+from commandmod.model.content import Content
+from commandmod.model.event import FileTarget
+from commandmod.model.tuples import NamedTuple
+from commandmod.model.values import Outcome
 from filemod.model import Change, ChangeKind
-from filemod.subtrees import Contents, file_type
+from filemod.tree.branch import Branch
+from filemod.tree.ledger import Provenance
 from filemod.tree.lookup import Found, Place
 from filemod.tree.nodes import File, Folder, Link, Node, Option, merge, options
+from filemod.tree.subtrees import Contents, file_type
 
 
 class Admission(NamedTuple):

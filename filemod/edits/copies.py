@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from commandmod.manner import Manner
-from commandmod.paths import child, within
+from commandmod.model.manner import Manner
+from commandmod.model.paths import child, within
 from filemod.tree.nodes import File, Folder, Link, Node, Option, merge, options
-from filemod.view import TreeView
+from filemod.tree.view import TreeView
 
 
 def copy_of(

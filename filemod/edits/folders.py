@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from commandmod import values
-from commandmod.values import Outcome
-from commandmod.world import Kind
+from commandmod.model import values
+from commandmod.model.values import Outcome
+from commandmod.world.protocols import Kind
 from filemod.edits.base import Edit
 from filemod.model import ChangeKind
 from filemod.tree.nodes import File, Folder, Link, Option, merge, options

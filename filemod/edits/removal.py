@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from commandmod.paths import child
-from commandmod.values import Outcome
+from commandmod.model.paths import child
+from commandmod.model.values import Outcome
 from filemod.edits.base import Edit, is_empty
 from filemod.model import ChangeKind
 from filemod.tree.lookup import Place

@@ -7,19 +7,19 @@ from collections import Counter
 
 from attrs import evolve
 
-from commandmod import content, values
-from commandmod.model import Unknown, UnknownKind, UnknownTarget
-from commandmod.paths import child, within
+from commandmod.model import content, values
+from commandmod.model.event import Unknown, UnknownKind, UnknownTarget
+from commandmod.model.paths import child, within
+from commandmod.model.values import Outcome
 from commandmod.shell.access import WRITE
-from commandmod.values import Outcome
-from commandmod.world import Kind
+from commandmod.world.protocols import Kind
 from filemod.edits.base import Edit
 from filemod.edits.copies import copy_of, followed
 from filemod.edits.folders import make_with_parents
 from filemod.edits.removal import remove
 from filemod.edits.writing import open_file
-from filemod.ledger import Write
 from filemod.model import ChangeKind
+from filemod.tree.ledger import Write
 from filemod.tree.lookup import Place
 from filemod.tree.nodes import File, Folder, Link, folder_in, merge, options
 

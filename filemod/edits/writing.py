@@ -6,15 +6,15 @@ from typing import cast
 
 from attrs import evolve
 
-from commandmod import content, limits
-from commandmod.content import EMPTY, UNKNOWN_CONTENT, Content
-from commandmod.values import Outcome
-from commandmod.world import Kind, World
-from filemod.branch import Branch
+from commandmod.model import content, limits
+from commandmod.model.content import EMPTY, UNKNOWN_CONTENT, Content
+from commandmod.model.values import Outcome
+from commandmod.world.protocols import Kind, World
 from filemod.edits.base import Admission, Edit
 from filemod.edits.folders import change_metadata, make_with_parents
-from filemod.ledger import Write
 from filemod.model import ChangeKind
+from filemod.tree.branch import Branch
+from filemod.tree.ledger import Write
 from filemod.tree.lookup import Place
 from filemod.tree.nodes import File, options
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from commandmod.repository import GitError
+from commandmod.world.repository import GitError
 from filemod.git.layout import find_top_level
 
 if TYPE_CHECKING:

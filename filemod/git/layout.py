@@ -5,8 +5,8 @@ from __future__ import annotations
 import os
 import re
 
-from commandmod import limits
-from commandmod.repository import GitError
+from commandmod.model import limits
+from commandmod.world.repository import GitError
 
 _MOST_CONFIGURATIONS = 50  # files may include each other in a circle
 

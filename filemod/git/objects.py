@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from itertools import islice
 
-from commandmod import limits, values
-from commandmod.content import Content, Lazy
-from commandmod.repository import GitError
+from commandmod.model import limits, values
+from commandmod.model.content import Content, Lazy
+from commandmod.world.repository import GitError
 from filemod.git.process import Git, records
 
 _BATCH = 1000

@@ -7,8 +7,8 @@ import time
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 
-from commandmod import limits, values
-from commandmod.repository import GitError
+from commandmod.model import limits, values
+from commandmod.world.repository import GitError
 
 # The caller's other GIT_ variables could point git at another repository, or make it write a trace.
 _INHERITED = ("GIT_CONFIG_GLOBAL", "GIT_CONFIG_SYSTEM", "GIT_CONFIG_NOSYSTEM", "GIT_EXEC_PATH")

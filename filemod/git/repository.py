@@ -7,10 +7,10 @@ import stat
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache, cached_property, partial
 
-from commandmod import limits, values
-from commandmod.content import Content
-from commandmod.paths import lineage
-from commandmod.repository import SUBMODULE, GitError, Index, Status, Stored, Tree
+from commandmod.model import limits, values
+from commandmod.model.content import Content
+from commandmod.model.paths import lineage
+from commandmod.world.repository import SUBMODULE, GitError, Index, Status, Stored, Tree
 from filemod.git import layout
 from filemod.git.objects import Objects
 from filemod.git.process import Git, records

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Collection
 
-from commandmod.paths import lineage
-from commandmod.tuples import NamedTuple
+from commandmod.model.paths import lineage
+from commandmod.model.tuples import NamedTuple
 
 
 class Survey(NamedTuple):

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Callable
 
-from commandmod.repository import GitError
+from commandmod.world.repository import GitError
 from filemod.git import layout, open_repository
 
 _WHOLE_PATHS = (b"DIRC\0\0\0\2", b"DIRC\0\0\0\3")  # a later version of the index shortens them

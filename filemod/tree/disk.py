@@ -7,13 +7,13 @@ import stat
 from collections.abc import Callable, Iterator, Mapping
 from itertools import islice
 
-from commandmod import content
-from commandmod.content import Content
-from commandmod.limits import LimitExceeded
-from commandmod.paths import child
-from filemod.budget import Budget
-from filemod.presence import is_there
-from filemod.tree.freshness import Freshness, TreeChanged
+from commandmod.model import content
+from commandmod.model.content import Content
+from commandmod.model.limits import LimitExceeded
+from commandmod.model.paths import child
+from filemod.sources.budget import Budget
+from filemod.sources.freshness import Freshness, TreeChanged
+from filemod.sources.presence import is_there
 from filemod.tree.nodes import Either, File, Folder, Link, Node, folder_in
 
 _VOLATILE = ("/proc/", "/sys/")

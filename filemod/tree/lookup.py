@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import posixpath
 
-from commandmod import values
-from commandmod.tuples import NamedTuple
+from commandmod.model import values
+from commandmod.model.tuples import NamedTuple
 from filemod.tree.nodes import Either, Folder, Link, Node, merge, options
 
 _MOST_LINKS = 40

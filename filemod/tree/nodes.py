@@ -8,9 +8,9 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from typing import Protocol, TypeAlias
 
-from commandmod import content, limits
-from commandmod.content import Content
-from commandmod.world import Kind
+from commandmod.model import content, limits
+from commandmod.model.content import Content
+from commandmod.world.protocols import Kind
 
 
 class File:

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from commandmod import content
-from commandmod.content import Content
-from commandmod.tuples import NamedTuple
+from commandmod.model import content
+from commandmod.model.content import Content
+from commandmod.model.tuples import NamedTuple
 from filemod.tree import lookup
 from filemod.tree.disk import Disk, descend
 from filemod.tree.lookup import Found

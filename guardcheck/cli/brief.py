@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from guardcheck.cli.options import load_guard, parser_for
-from guardcheck.companion import facts
-from guardcheck.companion.brief import brief
 from guardcheck.guard import in_force
+from guardcheck.hooks.companion import facts
+from guardcheck.hooks.companion.brief import brief
 
 
 def run(arguments: list[str]) -> int:

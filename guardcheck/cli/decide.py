@@ -7,7 +7,7 @@ import os
 import uuid
 from datetime import datetime
 
-from commandmod.paths import within
+from commandmod.model.paths import within
 from guardcheck.cli.failures import UsageError
 from guardcheck.cli.options import load_guard, parser_for, project_root
 from guardcheck.guard import Guard, in_force

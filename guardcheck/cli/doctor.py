@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import argparse
 
+from guardcheck.cli.installation.diagnosis import Remark, diagnose
+from guardcheck.cli.installation.layouts import LAYOUTS
 from guardcheck.cli.options import load_guard, parser_for
 from guardcheck.cli.settings import add_harness, chosen_project
-from guardcheck.companion import facts
 from guardcheck.guard import in_force
-from guardcheck.installation.diagnosis import Remark, diagnose
-from guardcheck.installation.layouts import LAYOUTS
+from guardcheck.hooks.companion import facts
 from guardcheck.messages.text import count, printable
 from guardcheck.policy.errors import PolicyError
 from guardcheck.state import health

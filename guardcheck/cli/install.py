@@ -6,13 +6,13 @@ import os
 import sys
 
 from guardcheck.cli.failures import UsageError
+from guardcheck.cli.installation.command import hook_command
+from guardcheck.cli.installation.entries import with_our_entries
+from guardcheck.cli.installation.layouts import LAYOUTS
+from guardcheck.cli.installation.trust import TRUST_STEPS
 from guardcheck.cli.options import load_guard, parser_for
 from guardcheck.cli.settings import add_harness, add_scope, carry_out, chosen_project, plan
 from guardcheck.hooks.options import Options
-from guardcheck.installation.command import hook_command
-from guardcheck.installation.entries import with_our_entries
-from guardcheck.installation.layouts import LAYOUTS
-from guardcheck.installation.trust import TRUST_STEPS
 from guardcheck.messages.text import printable
 from guardcheck.policy.errors import PolicyError
 

@@ -36,7 +36,7 @@ def project_root(options: argparse.Namespace) -> str:
     try:
         return load_guard(options).root
     except PolicyError:
-        from commandmod.paths import upwards
+        from commandmod.model.paths import upwards
         from guardcheck.policy.model import POLICY_NAME
 
         start = os.path.realpath(options.cwd)

@@ -10,12 +10,12 @@ from typing import Any
 
 from guardcheck.cli.failures import UsageError, standard_input
 from guardcheck.cli.options import load_guard, parser_for
+from guardcheck.cli.replaying.histories import HistoryError, past_commands
+from guardcheck.cli.replaying.progress import Progress
+from guardcheck.cli.replaying.tally import Judgement, Stop, Tally
 from guardcheck.guard import Guard
 from guardcheck.messages.terminal import Style
 from guardcheck.messages.text import count, printable, shorten, some_of
-from guardcheck.replay.histories import HistoryError, past_commands
-from guardcheck.replay.progress import Progress
-from guardcheck.replay.tally import Judgement, Stop, Tally
 from guardcheck.verdict import Verdict
 
 _SHOWN = 5  # different commands under each heading

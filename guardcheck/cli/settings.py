@@ -8,10 +8,10 @@ from collections.abc import Callable
 from difflib import unified_diff
 
 from guardcheck.cli.failures import UsageError
-from guardcheck.hooks.harnesses import ALIASES
-from guardcheck.installation.document import SettingsError
-from guardcheck.installation.files import Revision, project_folder, revise
-from guardcheck.installation.layouts import LAYOUTS, Json
+from guardcheck.cli.installation.document import SettingsError
+from guardcheck.cli.installation.files import Revision, project_folder, revise
+from guardcheck.cli.installation.layouts import LAYOUTS, Json
+from guardcheck.harnesses import ALIASES
 from guardcheck.messages.text import printable
 
 

@@ -6,12 +6,12 @@ import os
 import sys
 
 from guardcheck.cli.options import load_guard, parser_for
+from guardcheck.cli.trials.cases import CASES_NAME, read_cases
+from guardcheck.cli.trials.running import run_trials
+from guardcheck.cli.trials.stage import Stage
 from guardcheck.guard import in_force
 from guardcheck.messages.terminal import Style
 from guardcheck.messages.text import printable, shorten
-from guardcheck.trials.cases import CASES_NAME, read_cases
-from guardcheck.trials.running import run_trials
-from guardcheck.trials.stage import Stage
 
 
 def run(arguments: list[str]) -> int:

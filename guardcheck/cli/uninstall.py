@@ -5,9 +5,9 @@ from __future__ import annotations
 import argparse
 from functools import partial
 
+from guardcheck.cli.installation.entries import without_our_entries
+from guardcheck.cli.installation.layouts import LAYOUTS
 from guardcheck.cli.settings import add_harness, add_scope, carry_out, chosen_project, plan
-from guardcheck.installation.entries import without_our_entries
-from guardcheck.installation.layouts import LAYOUTS
 from guardcheck.messages.text import printable
 
 

@@ -8,12 +8,12 @@ from typing import Any
 from claude_agent_sdk import HookMatcher
 from claude_agent_sdk.types import HookEvent
 
+from guardcheck.cli.installation.layouts import LAYOUTS, TIMEOUT_SECONDS
 from guardcheck.guard import Guard
+from guardcheck.harnesses.claude import Claude
 from guardcheck.hooks.failures import answer_failure
 from guardcheck.hooks.handlers import answer
-from guardcheck.hooks.harnesses.claude import Claude
 from guardcheck.hooks.options import Options
-from guardcheck.installation.layouts import LAYOUTS, TIMEOUT_SECONDS
 
 __all__ = ["guard_hooks"]
 

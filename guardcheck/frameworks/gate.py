@@ -6,9 +6,9 @@ import os
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, TypeAlias
 
-from commandmod.tuples import NamedTuple
-from guardcheck import tools
+from commandmod.model.tuples import NamedTuple
 from guardcheck.guard import Guard, Path
+from guardcheck.harnesses import tools
 from guardcheck.hooks.failures import blocked_by_failure
 from guardcheck.hooks.ruling import Ruling, rule_on, rule_on_record
 from guardcheck.state import Session

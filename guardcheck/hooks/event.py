@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Literal, TypeAlias
 
-from commandmod.tuples import NamedTuple
+from commandmod.model.tuples import NamedTuple
 
 Kind: TypeAlias = Literal["before_tool", "after_tool", "start", "prompt", "subagent_start", "subagent_stop", "stop"]
 

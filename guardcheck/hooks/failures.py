@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from guardcheck.hooks.harnesses.base import Harness, Json
+from guardcheck.harnesses.base import Harness, Json
 from guardcheck.messages.markers import marker
 from guardcheck.messages.text import printable, shorten
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from commandmod.tuples import NamedTuple
+from commandmod.model.tuples import NamedTuple
 from guardcheck.state import Session
 from guardcheck.verdict import Verdict
 
@@ -38,7 +38,7 @@ def rule_on_record(
     """Also logs a refusal, and uses up a decision that holds once."""
     note = ""
     if report.findings:
-        from guardcheck.companion.refusals import settle
+        from guardcheck.hooks.companion.refusals import settle
 
         if report.forecast:  # the decisions that lifted a finding are those of the project that the call runs in
             session = session._replace(root=report.forecast.root)

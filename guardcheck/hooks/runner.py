@@ -8,9 +8,9 @@ import signal
 from collections.abc import Callable
 from typing import NoReturn
 
-from commandmod.tuples import NamedTuple
-from guardcheck.hooks.harnesses import adapter
-from guardcheck.hooks.harnesses.base import Harness, Json
+from commandmod.model.tuples import NamedTuple
+from guardcheck.harnesses import adapter
+from guardcheck.harnesses.base import Harness, Json
 from guardcheck.hooks.options import HookError, read_options
 
 DEADLINE_SECONDS = 8.0  # a harness that times the hook out runs the command

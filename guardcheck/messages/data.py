@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from commandmod.limits import LimitExceeded
-from commandmod.model import Invocation, Unknown, UnknownKind
-from commandmod.tuples import NamedTuple
+from commandmod.model.event import Invocation, Unknown, UnknownKind
+from commandmod.model.limits import LimitExceeded
+from commandmod.model.tuples import NamedTuple
 
 if TYPE_CHECKING:
     from filemod.model import Change

@@ -8,10 +8,10 @@ from collections.abc import Callable, Iterator, Sequence
 from difflib import unified_diff
 from typing import Any
 
-from commandmod import values
-from commandmod.limits import LimitExceeded
-from commandmod.model import Invocation, Unknown
-from commandmod.paths import within
+from commandmod.model import values
+from commandmod.model.event import Invocation, Unknown
+from commandmod.model.limits import LimitExceeded
+from commandmod.model.paths import within
 from filemod.model import SHOWN_BYTES, Change, ChangeKind, FileType, Forecast
 from guardcheck.messages.data import listing, shown_content
 from guardcheck.messages.terminal import Style, verdict_lines

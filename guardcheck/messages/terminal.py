@@ -6,8 +6,8 @@ import os
 from typing import TextIO
 from unicodedata import combining, east_asian_width
 
-from commandmod.model import Span
-from commandmod.tuples import NamedTuple
+from commandmod.model.event import Span
+from commandmod.model.tuples import NamedTuple
 from guardcheck.messages.agent import advice, condensed, deed, remainder
 from guardcheck.messages.text import printable, shorten
 from guardcheck.report import Finding, Report

@@ -6,8 +6,8 @@ import os
 from collections.abc import Mapping
 from functools import lru_cache
 
-from commandmod.paths import upwards, within
-from commandmod.tuples import NamedTuple
+from commandmod.model.paths import upwards, within
+from commandmod.model.tuples import NamedTuple
 from filemod.git import find_top_level
 from guardcheck.policy.document import pack
 from guardcheck.policy.errors import PolicyError

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from functools import cache, lru_cache
 from typing import Any
 
-from commandmod.tuples import NamedTuple
+from commandmod.model.tuples import NamedTuple
 from guardcheck.policy import keys
 from guardcheck.policy.globs import parse_pattern
 from guardcheck.policy.model import BUILT_IN, RESERVED_IDS, WRITES, CommandRule, FileRule, Rule

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import Literal
 
-from commandmod.tuples import NamedTuple
+from commandmod.model.tuples import NamedTuple
 
 ANY_DIRECTORIES = "**"
 _SPECIAL = frozenset("*?[\\")
@@ -82,7 +82,7 @@ def name_test(segment: str) -> Callable[[str], object]:
     """A test of one name. The usual shapes need no regular expression, which would cost start-up time."""
     before, star, after = segment.partition("*")
     if not (is_plain(before) and is_plain(after)):
-        from commandmod.programs.git.wildmatch import matcher
+        from commandmod.globs.wildmatch import matcher
 
         return matcher(segment)
     if not star:

@@ -6,7 +6,7 @@ import os
 from collections.abc import Sequence
 from typing import Any
 
-from commandmod.tuples import NamedTuple
+from commandmod.model.tuples import NamedTuple
 from guardcheck.policy.document import Document, pack, parse_document
 from guardcheck.policy.errors import suggest
 from guardcheck.policy.model import ALWAYS_ON, PACKS, Policy, Rule

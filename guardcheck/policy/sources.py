@@ -5,8 +5,8 @@ from __future__ import annotations
 import os
 import stat
 
-from commandmod.paths import within
-from filemod.presence import is_there
+from commandmod.model.paths import within
+from filemod.sources.presence import is_there
 from guardcheck.policy.errors import PolicyError
 
 POLICY_BYTES = 4 * 1024 * 1024

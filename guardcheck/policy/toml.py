@@ -8,7 +8,7 @@ import tomllib
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeAlias
 
-from commandmod.tuples import NamedTuple
+from commandmod.model.tuples import NamedTuple
 from guardcheck.policy.errors import PolicyError, suggest
 
 # Gives the value to keep, or raises `ValueError` with the rest of a sentence that starts with the key.

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from commandmod.content import EMPTY, UNKNOWN_CONTENT, Content
+from commandmod.model.content import EMPTY, UNKNOWN_CONTENT, Content
 from filemod.model import Change, ChangeKind, FileType
 from guardcheck.policy.model import PACKS, POLICY_NAME, FileRule
 from guardcheck.rules.case import Case, access, action, is_directory
@@ -138,7 +138,7 @@ def _may_lead_to_policy(location: str, directory: bool) -> bool:
 
 
 def _drops_our_entry(location: str, before: Content | None, after: Content | None) -> bool:
-    from guardcheck.installation.entries import drops_entry
+    from guardcheck.cli.installation.entries import drops_entry
 
     old = (before and before.read()) or b""
     outcomes = (option.read() for option in (after or EMPTY).alternatives())

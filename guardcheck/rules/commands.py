@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from commandmod import values
-from commandmod.model import Invocation
+from commandmod.model import values
+from commandmod.model.event import Invocation
+from commandmod.model.values import Outcome, Value
 from commandmod.programs.declaration import Program
-from commandmod.values import Outcome, Value
 from filemod.model import Forecast
 from guardcheck.policy.model import CommandRule, Policy
 from guardcheck.rules.expressions import occurs

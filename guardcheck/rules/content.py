@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from commandmod import values
-from commandmod.content import Content
-from commandmod.tuples import NamedTuple
+from commandmod.model import values
+from commandmod.model.content import Content
+from commandmod.model.tuples import NamedTuple
 from guardcheck.policy.model import FileRule
 from guardcheck.rules.expressions import occurs
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
-from commandmod.values import Outcome
+from commandmod.model.values import Outcome
 
 if TYPE_CHECKING:
     import regex

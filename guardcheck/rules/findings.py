@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from commandmod.model import Span
+from commandmod.model.event import Span
 from guardcheck.policy.model import CommandRule, Policy, Rule
 from guardcheck.report import Finding
 from guardcheck.verdict import Verdict, mildest

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import TypeAlias
 
-from commandmod.values import Value
+from commandmod.model.values import Value
 from guardcheck.policy.model import CommandRule, Rule
 from guardcheck.rules.patterns import Pattern, canonical_words, pattern, word_matches
 

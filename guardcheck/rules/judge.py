@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, TypeAlias
 
 from attrs import evolve
 
-from commandmod.faults import failure
-from commandmod.model import Unknown, UnknownKind
-from commandmod.tuples import NamedTuple
-from filemod import resolution
+from commandmod.model.event import Unknown, UnknownKind
+from commandmod.model.faults import failure
+from commandmod.model.tuples import NamedTuple
+from filemod.forecast import resolution
 from filemod.model import Forecast
 from guardcheck.policy.discovery import PolicySet
 from guardcheck.policy.errors import PolicyError

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from itertools import islice
 
-from commandmod import values
+from commandmod.model import values
+from commandmod.model.tuples import NamedTuple
+from commandmod.model.values import Outcome, Value, any_succeeds
 from commandmod.programs import catalog
 from commandmod.programs.declaration import Program
-from commandmod.tuples import NamedTuple
-from commandmod.values import Outcome, Value, any_succeeds
 from guardcheck.policy.model import CommandRule
 from guardcheck.rules.index import Candidates, program_names
 from guardcheck.rules.patterns import Pattern, matches, pattern, word_matches

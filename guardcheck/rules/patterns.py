@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from functools import lru_cache
 from itertools import islice
 
-from commandmod import values
+from commandmod.model import values
+from commandmod.model.tuples import NamedTuple
+from commandmod.model.values import Outcome, Partial, Value
 from commandmod.programs.declaration import Program
-from commandmod.tuples import NamedTuple
-from commandmod.values import Outcome, Partial, Value
 from guardcheck.policy.keys import command_words
 from guardcheck.rules.readings import Flag, Reading, readings
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import cached_property, lru_cache
 
-from commandmod.paths import within
+from commandmod.model.paths import within
 from guardcheck.policy.model import FileRule, Policy
 from guardcheck.policy.paths import PathSet, plain_start
 from guardcheck.rules.places import Places

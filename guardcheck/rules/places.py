@@ -5,9 +5,9 @@ from __future__ import annotations
 import os
 from collections.abc import Mapping
 
-from commandmod.paths import within
+from commandmod.model.paths import within
 from filemod.git import layout
-from filemod.presence import is_there
+from filemod.sources.presence import is_there
 from guardcheck.policy.model import POLICY_NAME
 from guardcheck.policy.paths import spelling
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from commandmod.paths import upwards
+from commandmod.model.paths import upwards
 from guardcheck.policy.discovery import PolicySet
 from guardcheck.policy.globs import literally
 from guardcheck.policy.model import BUILT_IN, FACTS_BYTES, POLICY_NAME, FileRule, Policy
@@ -43,7 +43,7 @@ def _own_paths(found: PolicySet) -> list[str]:
 
 
 def _settings_paths() -> list[str]:
-    from guardcheck.installation.layouts import LAYOUTS
+    from guardcheck.cli.installation.layouts import LAYOUTS
 
     layouts = LAYOUTS.values()
     in_project = [f"/{path}" for layout in layouts for path in layout.project_files]

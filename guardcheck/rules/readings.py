@@ -8,11 +8,11 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 
+from commandmod.model.tuples import NamedTuple
+from commandmod.model.values import Value
 from commandmod.programs.declaration import Program
 from commandmod.programs.notation import option_table
 from commandmod.programs.scanner import Arguments, scan
-from commandmod.tuples import NamedTuple
-from commandmod.values import Value
 
 UNDECLARED = Program("undeclared")
 

@@ -6,10 +6,10 @@ import os
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from commandmod import values
-from commandmod.model import Invocation, UnknownKind
+from commandmod.model import values
+from commandmod.model.event import Invocation, UnknownKind
 from filemod.model import Read
-from filemod.presence import is_there
+from filemod.sources.presence import is_there
 from guardcheck.rules.case import Case, is_directory
 from guardcheck.rules.placed import PlacedRule
 

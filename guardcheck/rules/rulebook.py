@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from functools import cached_property
 
-from commandmod.paths import upwards, within
+from commandmod.model.paths import upwards, within
 from guardcheck.policy.discovery import PolicySet
 from guardcheck.policy.model import BUILT_IN, POLICY_NAME, FileRule, Policy
 from guardcheck.rules.placed import PlacedRule

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from commandmod.model import Invocation, UnknownKind
-from commandmod.values import Value
+from commandmod.model.event import Invocation, UnknownKind
+from commandmod.model.values import Value
 from filemod.model import Forecast
 from guardcheck.rules.index import CommandIndex
 

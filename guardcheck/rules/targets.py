@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import islice
 
-from commandmod import content, values
-from commandmod.content import Content
-from commandmod.model import Unknown, UnknownTarget
+from commandmod.model import content, values
+from commandmod.model.content import Content
+from commandmod.model.event import Unknown, UnknownTarget
 from guardcheck.policy.paths import outermost
 from guardcheck.rules.case import VERBS, Case
 from guardcheck.rules.content import breach

@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 from typing import TYPE_CHECKING
 
-from commandmod.model import Span
-from commandmod.paths import upwards, within
+from commandmod.model.event import Span
+from commandmod.model.paths import upwards, within
 from filemod.git import find_top_level, open_repository
 from filemod.model import Change, ChangeKind, FileType
 from guardcheck.policy.paths import PathSet

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator, Sequence
 
-from commandmod.model import Invocation, Span
+from commandmod.model.event import Invocation, Span
 from filemod.model import Change, ChangeKind
 from guardcheck.rules.case import Case, is_directory
 from guardcheck.rules.placed import PlacedRule

@@ -9,7 +9,7 @@ from __future__ import annotations
 import os
 from zlib import crc32
 
-from commandmod.tuples import NamedTuple
+from commandmod.model.tuples import NamedTuple
 from filemod.git import layout
 
 DECISIONS = "decisions"

@@ -7,8 +7,8 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from commandmod import values
-from commandmod.tuples import NamedTuple
+from commandmod.model import values
+from commandmod.model.tuples import NamedTuple
 from guardcheck.state import DECISIONS, front_matter, moments, record, store
 from guardcheck.state.record import ACTIVE, REVOKED, SUPERSEDED, USED, Decision
 from guardcheck.state.store import StoreError

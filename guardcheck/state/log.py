@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from datetime import datetime
 from typing import Any
 
-from commandmod.tuples import NamedTuple
+from commandmod.model.tuples import NamedTuple
 from grounding.transcripts.rows import Row, parsed, string, strings_in, tables
 from guardcheck.policy.model import RESERVED_IDS
 from guardcheck.report import Finding

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from datetime import datetime
 from typing import Any, TypeVar
 
-from commandmod.tuples import NamedTuple
+from commandmod.model.tuples import NamedTuple
 from guardcheck.policy.errors import suggest
 from guardcheck.policy.paths import check_pattern
 from guardcheck.state import front_matter, moments

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import pytest
 
-from commandmod.tuples import NamedTuple
+from commandmod.model.tuples import NamedTuple
 
 
 class Point(NamedTuple):

@@ -5,7 +5,7 @@ import os
 import pytest
 
 from commandmod import Effect, FileTarget, Payload, PayloadKind, parse
-from commandmod.values import show
+from commandmod.model.values import show
 from filemod import LimitExceeded, resolve, resolve_targets
 from tests.support import repositories
 

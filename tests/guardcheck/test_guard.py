@@ -26,7 +26,7 @@ def test_python_rule_that_fails_never_allows(project, broken):
 
 
 def test_fault_of_ours_never_allows(project, monkeypatch):
-    monkeypatch.setattr("filemod.resolution.forecast", lambda *arguments, **options: 1 / 0)
+    monkeypatch.setattr("filemod.forecast.resolution.forecast", lambda *arguments, **options: 1 / 0)
     assert project.policy('on_unknown = "deny"').objections("ls") == {"unknown-internal": "deny"}
 
 
@@ -43,7 +43,7 @@ def test_what_was_found_before_a_limit_still_counts(project):
 
 def test_changes_can_be_listed_long_after_the_check(project, monkeypatch):
     report = project.write({"node_modules/a": ""}).check("rm -r node_modules")
-    monkeypatch.setattr("filemod.budget.monotonic", lambda: 1e18)
+    monkeypatch.setattr("filemod.sources.budget.monotonic", lambda: 1e18)
     assert [change.path for change in report.changes] == ["node_modules", "node_modules/a"]
 
 

@@ -9,7 +9,7 @@ import sys
 
 import pytest
 
-from commandmod import limits
+from commandmod.model import limits
 from guardcheck import Guard
 from tests.support.checkout import ROOT
 from tests.support.environment import environment

@@ -6,7 +6,7 @@ import stat
 from collections import defaultdict
 from typing import NamedTuple
 
-from commandmod import values
+from commandmod.model import values
 
 FAULTS = ("missed", "wrong")
 

@@ -39,7 +39,7 @@ class Trial:
 
     def unknown_targets(self, line, setup=None):
         targets = (each.target for each in self.forecast(line, setup).unknowns if each.target)
-        return {commandmod.values.show(each.path).removeprefix(f"{self.scratch.project}/") for each in targets}
+        return {commandmod.model.values.show(each.path).removeprefix(f"{self.scratch.project}/") for each in targets}
 
     def ruling(self, line, setup=None):
         """An opaque step excuses nothing here, so what is reported besides must account for every change."""

@@ -2,8 +2,8 @@
 
 import uuid
 
+from guardcheck.harnesses import adapter
 from guardcheck.hooks.handlers import answer
-from guardcheck.hooks.harnesses import adapter
 from guardcheck.hooks.options import Options
 from guardcheck.report import Finding, Report
 from guardcheck.state import decisions, log, moments, state_folder

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from commandmod import values
 from commandmod.languages.awk.tokens import END, Token
 from commandmod.languages.reach import Reach
-from commandmod.values import Hole, Value
+from commandmod.model import values
+from commandmod.model.values import Hole, Value
 
 _ENDS = ("", "\n", ";", "}")
 _STANDARD = ("/dev/stdout", "/dev/stderr", "/dev/null", "/dev/tty", "-")

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from commandmod.languages.effort import GaveUp, check_length
-from commandmod.tuples import NamedTuple
+from commandmod.model.tuples import NamedTuple
 
 _SPACE = r"(?:[ \t\r]|\\\n|#[^\n]*)*+"
 _TOKEN = (

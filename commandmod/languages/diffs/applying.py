@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from commandmod.languages.diffs.model import Hunk, split_lines
 from commandmod.languages.effort import Effort, GaveUp
-from commandmod.tuples import NamedTuple
+from commandmod.model.tuples import NamedTuple
 
 _MOST_LINES = 1_000_000
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from commandmod.tuples import NamedTuple
+from commandmod.model.tuples import NamedTuple
 
 _OPPOSITE = {"+": "-", "-": "+", " ": " "}
 

@@ -6,7 +6,7 @@ import re
 
 from commandmod.languages.diffs.model import FileDiff, Hunk, split_lines
 from commandmod.languages.effort import GaveUp
-from commandmod.values import decode
+from commandmod.model.values import decode
 
 _MOST_LINES = 1_000_000
 _LONGEST_HEADER = 10_000

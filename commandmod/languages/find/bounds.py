@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from commandmod import patterns, values
+from commandmod.globs import patterns
 from commandmod.languages import markers
 from commandmod.languages.find.model import Expression, Primary, Query
-from commandmod.tuples import NamedTuple
-from commandmod.values import Hole, Value
+from commandmod.model import values
+from commandmod.model.tuples import NamedTuple
+from commandmod.model.values import Hole, Value
 
 _MOST_NAMES = 16
 _ALWAYS_TRUE = ("-true", "-prune", "-print", "-print0", "-printf")

@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 
-from commandmod import values
 from commandmod.languages.find.model import Primary
-from commandmod.values import Hole, Value
+from commandmod.model import values
+from commandmod.model.values import Hole, Value
 
 _TOKEN = r"(?s)\\[0-7]{1,3}|\\.?|%[-+ #0-9.]*(?:[ABCT].|.)?|[^\\%]+"
 _ESCAPES = dict(zip("abfnrtv\\", "\a\b\f\n\r\t\v\\", strict=True))

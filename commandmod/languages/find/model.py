@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import Literal, TypeAlias
 
-from commandmod.tuples import NamedTuple
-from commandmod.values import Value
+from commandmod.model.tuples import NamedTuple
+from commandmod.model.values import Value
 
 RUNNERS = ("-exec", "-execdir", "-ok", "-okdir")
 PRINTERS = ("-print", "-print0", "-printf", "-ls")

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Literal
 
-from commandmod import limits, values
 from commandmod.languages.effort import GaveUp, Invalid
 from commandmod.languages.find.model import ACTIONS, RUNNERS, Expression, Operation, Primary, Query
-from commandmod.values import Value
+from commandmod.model import limits, values
+from commandmod.model.values import Value
 
 _WITHOUT_ARGUMENT = (
     "-d -daystart -delete -depth -empty -executable -false -follow -ignore_readdir_race -ls -mount -nogroup -noleaf "

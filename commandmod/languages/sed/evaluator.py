@@ -10,7 +10,7 @@ from commandmod.languages.matching import Pattern
 from commandmod.languages.replacing import bounded, substitute
 from commandmod.languages.sed import escapes
 from commandmod.languages.sed.model import LAST, Address, Command, Line, Regex, Script
-from commandmod.tuples import NamedTuple
+from commandmod.model.tuples import NamedTuple
 
 _MOST_LINES = 500_000
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from io import BufferedIOBase, BytesIO
 
-from commandmod import limits
-from commandmod.content import Content, Lazy
+from commandmod.model import limits
+from commandmod.model.content import Content, Lazy
 from commandmod.programs.archives.packed import Compressed, Unreadable, settled
 
 _MAGIC = {

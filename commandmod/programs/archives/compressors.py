@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from commandmod import content, limits, values
-from commandmod.content import Content
-from commandmod.manner import Manner
+from commandmod.model import content, limits, values
+from commandmod.model.content import Content
+from commandmod.model.manner import Manner
+from commandmod.model.tuples import NamedTuple
+from commandmod.model.values import Hole, Outcome, Value
 from commandmod.programs.archives.compression import expand, expand_lazily, form_of
 from commandmod.programs.archives.gathering import gather
 from commandmod.programs.archives.packed import Compressed, Unreadable
@@ -12,9 +14,7 @@ from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
 from commandmod.shell.access import DELETE, WRITE
 from commandmod.shell.streams import Output
-from commandmod.tuples import NamedTuple
-from commandmod.values import Hole, Outcome, Value
-from commandmod.world import Kind
+from commandmod.world.protocols import Kind
 
 
 class _Format(NamedTuple):

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 
-from commandmod import content, values
-from commandmod.manner import Manner
+from commandmod.model import content, values
+from commandmod.model.manner import Manner
+from commandmod.model.values import Value
 from commandmod.programs.archives.packed import NOTHING_KNOWN, Contents, Member
 from commandmod.programs.call import Call
-from commandmod.values import Value
-from commandmod.world import Kind, View
+from commandmod.world.protocols import Kind, View
 
 # Given an entry's name and whether it is a directory. A directory that it refuses is skipped whole.
 Takes = Callable[[str, bool], bool]

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from commandmod import values
+from commandmod.model import values
+from commandmod.model.values import Hole, Outcome
 from commandmod.programs.archives.unpacking import unpack_unknown
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
-from commandmod.values import Hole, Outcome
 
 
 def _seven_zip(call: Call) -> Outcome:

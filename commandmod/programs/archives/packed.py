@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
-from commandmod import content
-from commandmod.content import Content, Lazy
-from commandmod.tuples import NamedTuple
-from commandmod.world import Kind
+from commandmod.model import content
+from commandmod.model.content import Content, Lazy
+from commandmod.model.tuples import NamedTuple
+from commandmod.world.protocols import Kind
 
 
 class Member(NamedTuple):

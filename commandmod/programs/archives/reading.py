@@ -8,11 +8,11 @@ from functools import partial
 from io import BytesIO
 from typing import TYPE_CHECKING
 
-from commandmod import content, limits, values
-from commandmod.content import Content, Lazy
+from commandmod.model import content, limits, values
+from commandmod.model.content import Content, Lazy
 from commandmod.programs.archives.compression import expand, form_of
 from commandmod.programs.archives.packed import NOTHING_KNOWN, Archive, Contents, Member, Unreadable, settled
-from commandmod.world import Kind
+from commandmod.world.protocols import Kind
 
 if TYPE_CHECKING:
     import tarfile

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from commandmod import values
-from commandmod.manner import Manner
+from commandmod.model import values
+from commandmod.model.manner import Manner
+from commandmod.model.values import Outcome, Value
 from commandmod.programs.archives.packed import Member
 from commandmod.programs.call import Call
 from commandmod.shell.access import CREATE, WRITE
-from commandmod.values import Outcome, Value
-from commandmod.world import Kind
+from commandmod.world.protocols import Kind
 
 REPLACING = Manner(replace=True, parents=True)
 

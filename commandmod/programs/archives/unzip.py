@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from commandmod import content, patterns, values
-from commandmod.manner import Manner
+from commandmod.globs import patterns
+from commandmod.model import content, values
+from commandmod.model.manner import Manner
+from commandmod.model.values import Outcome, Value
 from commandmod.programs.archives.packed import Contents, Member, Unreadable
 from commandmod.programs.archives.reading import read_zip
 from commandmod.programs.archives.unpacking import REPLACING, unpack, unpack_unknown
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
-from commandmod.values import Outcome, Value
-from commandmod.world import Kind
+from commandmod.world.protocols import Kind
 
 
 def _unzip(call: Call) -> Outcome:

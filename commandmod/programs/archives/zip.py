@@ -5,17 +5,18 @@ from __future__ import annotations
 import posixpath
 from functools import cache
 
-from commandmod import patterns, values
-from commandmod.content import Content
-from commandmod.manner import Manner
+from commandmod.globs import patterns
+from commandmod.model import values
+from commandmod.model.content import Content
+from commandmod.model.manner import Manner
+from commandmod.model.values import Hole, Outcome, Value
 from commandmod.programs.archives import gathering
 from commandmod.programs.archives.gathering import Takes
 from commandmod.programs.archives.packed import NOTHING_KNOWN, Archive, Contents, Unreadable
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
 from commandmod.shell.access import DELETE, WRITE
-from commandmod.values import Hole, Outcome, Value
-from commandmod.world import Kind
+from commandmod.world.protocols import Kind
 
 _REWORKING = ("delete", "copy-entries", "fix", "fixfix", "freshen", "update", "filesync", "recurse-patterns")
 _LOOSE = ("from-date", "before-date", "to-crlf", "from-crlf", "encrypt", "password", "no-wild", "wild-stop-dirs")

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 import re
 
-from commandmod import values
 from commandmod.expansion.pieces import ExpansionError
 from commandmod.expansion.store import Store
+from commandmod.model import values
+from commandmod.model.values import Outcome, Partial, Value
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
 from commandmod.shell import variables
 from commandmod.shell.scope import export_marker
 from commandmod.shell.variables import Array, Variable
-from commandmod.values import Outcome, Partial, Value
 
 _IMPLIED = {"export": "x", "readonly": "r"}
 _ASSIGNMENT = r"([A-Za-z_]\w*)(?:\[(.*?)\])?(\+?=|\Z)"

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from commandmod import content, values
 from commandmod.expansion.store import Store
+from commandmod.model import content, values
+from commandmod.model.values import Outcome, Value
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
 from commandmod.shell import directory
 from commandmod.shell.directory import Directory, enter
 from commandmod.shell.variables import Variable
-from commandmod.values import Outcome, Value
-from commandmod.world import Kind
+from commandmod.world.protocols import Kind
 
 _PREVIOUS = "previous directory"  # no variable's name; without a tree, OLDPWD is unknown where a relative path is not
 

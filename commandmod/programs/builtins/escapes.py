@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import Literal
 
-from commandmod import values
+from commandmod.model import values
 from commandmod.syntax.escapes import decode_ansi_c
 
 Dialect = Literal["echo", "argument", "format", "dash"]

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from commandmod import values
 from commandmod.expansion.store import Store
+from commandmod.model import values
+from commandmod.model.values import Outcome
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
 from commandmod.shell import directory
 from commandmod.shell.state import EXIT, FAILED, RETURN, Jump
-from commandmod.values import Outcome
 
 
 def _true(call: Call) -> Outcome:

@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator, Sequence
 
-from commandmod import values
+from commandmod.model import values
+from commandmod.model.values import Value
 from commandmod.programs.builtins.escapes import unescape
-from commandmod.values import Value
 
 _DIRECTIVE = r"(%[-+ #0']*(?:\*|[0-9]+)?(?:\.(?:\*|[0-9]*))?[hlLjzt]*.?)"
 _PARTS = r"%([-+ #0']*)(\*|[0-9]+)?(?:\.(\*|[0-9]*))?[hlLjzt]*(.?)"

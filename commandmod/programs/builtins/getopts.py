@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from commandmod import values
 from commandmod.expansion.store import Store, is_exact
+from commandmod.model import values
+from commandmod.model.values import Outcome, Value
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
 from commandmod.shell.variables import UNSET
-from commandmod.values import Outcome, Value
 
 
 def _getopts(call: Call) -> Outcome:

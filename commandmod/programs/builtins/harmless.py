@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
+from commandmod.model.values import Outcome
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
 from commandmod.programs.roles import act
-from commandmod.values import Outcome
 
 
 def _history(call: Call) -> Outcome:

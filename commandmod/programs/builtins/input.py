@@ -5,15 +5,15 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from commandmod import content, values
-from commandmod.content import Content
 from commandmod.expansion import fields
 from commandmod.expansion.store import Store
+from commandmod.model import content, values
+from commandmod.model.content import Content
+from commandmod.model.values import Outcome, Value
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
 from commandmod.shell import variables
 from commandmod.shell.streams import Stream
-from commandmod.values import Outcome, Value
 
 
 class _Rest(Content):

@@ -7,13 +7,13 @@ import re
 from collections.abc import Callable, Sequence
 from itertools import product
 
-from commandmod import content, values
 from commandmod.expansion.store import Store, is_exact
+from commandmod.model import content, values
+from commandmod.model.values import Outcome, Partial, Value
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
 from commandmod.shell.access import Access
-from commandmod.values import Outcome, Partial, Value
-from commandmod.world import Kind
+from commandmod.world.protocols import Kind
 
 COMPARISONS = {f"-{name}": getattr(operator, name) for name in ("eq", "ne", "lt", "le", "gt", "ge")}
 _BINARY = frozenset({"=", "==", "!=", "<", ">", "-nt", "-ot", "-ef", *COMPARISONS})

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from commandmod import content, values
-from commandmod.content import Content
 from commandmod.expansion.store import Store, is_exact
+from commandmod.model import content, values
+from commandmod.model.content import Content
+from commandmod.model.values import Outcome, Partial, Value
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
 from commandmod.shell.streams import Edge
-from commandmod.values import Outcome, Partial, Value
 
 
 def _echo(call: Call) -> Outcome:

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from commandmod import values
 from commandmod.expansion.store import is_exact
+from commandmod.model import values
+from commandmod.model.values import Outcome
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
 from commandmod.shell.options import STEERING, read_options
 from commandmod.shell.state import EXIT
-from commandmod.values import Outcome
 
 
 def _set(call: Call) -> Outcome:

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from commandmod import values
+from commandmod.model import values
+from commandmod.model.values import Outcome, Value
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
 from commandmod.programs.development.running import manager, run_command, run_words, runner, task
-from commandmod.values import Outcome, Value
 
 
 def _mise_exec(call: Call) -> Outcome:

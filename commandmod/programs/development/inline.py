@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from commandmod import values
 from commandmod.languages import markers
+from commandmod.model import values
+from commandmod.model.values import Partial, Value
 from commandmod.programs.call import Call
-from commandmod.values import Partial, Value
 
 # Takes the place of what the shell fills in and we don't know. It is a name in the languages that we read.
 HOLE = "_unknown_to_the_line_"

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from attrs import evolve
 
-from commandmod import values
+from commandmod.model import values
+from commandmod.model.values import Outcome
 from commandmod.programs.call import Call
 from commandmod.programs.development.running import (
     dispatch,
@@ -15,7 +16,6 @@ from commandmod.programs.development.running import (
     runner,
     task,
 )
-from commandmod.values import Outcome
 
 # `yarn NAME` runs a script of the package, or else an installed program. These names are seldom those of a script.
 _USUAL_PROGRAMS = frozenset(

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import re
 
-from commandmod import values
-from commandmod.manner import Manner
+from commandmod.model import values
+from commandmod.model.manner import Manner
+from commandmod.model.values import Outcome, Value
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
 from commandmod.programs.development import inline
-from commandmod.values import Outcome, Value
 
 _TOKEN = r"""(?s)//[^\n]*|/\*.*?(?:\*/|\Z)|"(?:[^"\\\n]|\\.)*+"?|'(?:[^'\\\n]|\\.)*+'?|`(?:[^`\\]|\\.)*+`?|[\w$]+|\S"""
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r", "\n": ""}

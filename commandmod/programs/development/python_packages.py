@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from commandmod import values
+from commandmod.model import values
+from commandmod.model.values import Outcome
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
 from commandmod.programs.development.running import (
@@ -14,7 +15,6 @@ from commandmod.programs.development.running import (
     runner,
     task,
 )
-from commandmod.values import Outcome
 
 
 def _uv_run(call: Call) -> Outcome:

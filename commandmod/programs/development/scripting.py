@@ -5,14 +5,14 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Mapping, Sequence
 
-from commandmod import values
 from commandmod.languages.reach import Reach
-from commandmod.manner import Manner
+from commandmod.model import values
+from commandmod.model.manner import Manner
+from commandmod.model.values import Outcome, Value
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
 from commandmod.programs.development import inline
 from commandmod.programs.editors.reaching import follow
-from commandmod.values import Outcome, Value
 
 _STRING = r"""'[^'\\\n]*+'|"(?:[^"\\$#\n]|\#(?![{$@]))*+\""""
 # The leading arguments that are plain strings, or a list of those; and what follows them in the statement.

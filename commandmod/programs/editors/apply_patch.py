@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-from commandmod import content, values
-from commandmod.content import Content
 from commandmod.languages import markers
 from commandmod.languages.apply_patch import Section, parse_patch
 from commandmod.languages.effort import Effort
-from commandmod.manner import Manner
+from commandmod.model import content, values
+from commandmod.model.content import Content
+from commandmod.model.manner import Manner
+from commandmod.model.values import Hole, Outcome, Value
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
 from commandmod.shell.access import DELETE, WRITE
-from commandmod.values import Hole, Outcome, Value
-from commandmod.world import Kind
+from commandmod.world.protocols import Kind
 
 _FILLER = "\ue000"  # stands for an unknown part of the patch, which is not taken to hold a header
 

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from commandmod import content, values
-from commandmod.content import Content
 from commandmod.languages import markers
 from commandmod.languages.effort import Effort, GaveUp, Invalid
-from commandmod.manner import Manner
+from commandmod.model import content, values
+from commandmod.model.content import Content
+from commandmod.model.manner import Manner
+from commandmod.model.values import Outcome, Value
 from commandmod.programs.call import Call
 from commandmod.shell.streams import Output
-from commandmod.values import Outcome, Value
-from commandmod.world import Kind
+from commandmod.world.protocols import Kind
 
 
 def edited(call: Call, source: Content, edit: Callable[[bytes, Effort], bytes]) -> Content:

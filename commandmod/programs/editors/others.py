@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import re
 
-from commandmod import content, limits, values
-from commandmod.manner import Manner
+from commandmod.model import content, limits, values
+from commandmod.model.manner import Manner
+from commandmod.model.values import Outcome, Value
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
-from commandmod.values import Outcome, Value
-from commandmod.world import Kind
+from commandmod.world.protocols import Kind
 
 # A command of ed or ex that saves, perhaps under a name. It may be a line of inserted text, so it is only possible.
 _SAVE = (

@@ -4,17 +4,17 @@ from __future__ import annotations
 
 import posixpath
 
-from commandmod import content, values
-from commandmod.content import Content
 from commandmod.languages.diffs import FileDiff, Patched, apply_like_patch, parse_diff
 from commandmod.languages.diffs.model import strip_name
 from commandmod.languages.effort import Effort, GaveUp
-from commandmod.manner import Manner
+from commandmod.model import content, values
+from commandmod.model.content import Content
+from commandmod.model.manner import Manner
+from commandmod.model.values import Hole, Outcome, Value, natural
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
 from commandmod.shell.access import DELETE, WRITE
-from commandmod.values import Hole, Outcome, Value, natural
-from commandmod.world import Kind
+from commandmod.world.protocols import Kind
 
 # With these the same files change, but we don't work out how.
 _INEXACT = ("context", "ed", "normal", "ifdef", "merge", "posix", "binary", "follow-symlinks", "set-time", "set-utc")

@@ -5,16 +5,16 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from commandmod import content, values
-from commandmod.content import Content
 from commandmod.languages import markers
 from commandmod.languages.perl import Loop, Statement, compiles, parse_filter, run_filter
+from commandmod.model import content, values
+from commandmod.model.content import Content
+from commandmod.model.values import Outcome, Value
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
 from commandmod.programs.editors.in_place import backup_path, edited, rewrite
 from commandmod.programs.editors.reaching import follow
-from commandmod.values import Outcome, Value
-from commandmod.world import Kind
+from commandmod.world.protocols import Kind
 
 # One switch of a cluster. Perl's are too irregular for the option scanner: `-l` and `-0` take only digits.
 _SWITCH = r"(?s)0[xX][0-9a-fA-F]*|[0l][0-7]*|[iFCDdx]\S*|[eEIMmV].*|\s+-|."

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from commandmod import content
 from commandmod.languages.reach import Reach
-from commandmod.manner import Manner
+from commandmod.model import content
+from commandmod.model.manner import Manner
 from commandmod.programs.call import Call
 
 

@@ -6,22 +6,22 @@ import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from commandmod import content, values
-from commandmod.content import Content, Lazy
 from commandmod.languages import markers
 from commandmod.languages.effort import Effort, GaveUp, Invalid
 from commandmod.languages.reach import Reach
 from commandmod.languages.sed.model import Regex
 from commandmod.languages.sed.parser import parse_script
-from commandmod.manner import Manner
-from commandmod.once import once
+from commandmod.model import content, values
+from commandmod.model.content import Content, Lazy
+from commandmod.model.manner import Manner
+from commandmod.model.once import once
+from commandmod.model.values import Hole, Outcome, Value
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
 from commandmod.programs.editors.in_place import backup_path, rewrite
 from commandmod.programs.editors.reaching import follow
 from commandmod.programs.search.unordered import each_line
-from commandmod.values import Hole, Outcome, Value
-from commandmod.world import Kind
+from commandmod.world.protocols import Kind
 
 if TYPE_CHECKING:
     from commandmod.languages.sed.evaluator import Result

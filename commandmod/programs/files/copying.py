@@ -5,13 +5,13 @@ from __future__ import annotations
 import posixpath
 from collections.abc import Sequence
 
-from commandmod import values
-from commandmod.manner import Manner
+from commandmod.model import values
+from commandmod.model.manner import Manner
+from commandmod.model.values import Outcome, Partial, Value
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
 from commandmod.programs.files.modes import mode_change
-from commandmod.values import Outcome, Partial, Value
-from commandmod.world import Kind
+from commandmod.world.protocols import Kind
 
 _SHARED = (
     "-b, --backup[=CONTROL], -S --suffix=SUFFIX, -t --target-directory=DIRECTORY, -T --no-target-directory,"

@@ -5,12 +5,12 @@ from __future__ import annotations
 import posixpath
 import re
 
-from commandmod import values
-from commandmod.manner import Manner
+from commandmod.model import values
+from commandmod.model.manner import Manner
+from commandmod.model.values import Hole, Outcome, Value
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
 from commandmod.shell.access import CREATE
-from commandmod.values import Hole, Outcome, Value
 
 
 def _mkdir(call: Call) -> Outcome:

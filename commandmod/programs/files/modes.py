@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable
 from functools import partial
 
-from commandmod.values import Value
+from commandmod.model.values import Value
 
 _WHO = {"u": 0o700, "g": 0o070, "o": 0o007, "a": 0o777}
 _WHAT = {"r": 0o444, "w": 0o222, "x": 0o111}

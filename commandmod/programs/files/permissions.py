@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from commandmod import values
-from commandmod.manner import Manner
+from commandmod.model import values
+from commandmod.model.manner import Manner
+from commandmod.model.values import Outcome, Value
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
 from commandmod.programs.files.modes import mode_change
 from commandmod.programs.scanner import scan
-from commandmod.values import Outcome, Value
 
 _SHARED = (
     "-c --changes, -f --silent --quiet, -v --verbose, --no-preserve-root, --preserve-root, --reference=FILE,"

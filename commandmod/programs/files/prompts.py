@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from commandmod import values
+from commandmod.model import values
+from commandmod.model.values import Outcome
 from commandmod.programs.call import Call
 from commandmod.programs.text.endless import Repeating
-from commandmod.values import Outcome
 
 
 def consent(call: Call, *, once: bool) -> Outcome:

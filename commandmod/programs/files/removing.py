@@ -4,15 +4,15 @@ from __future__ import annotations
 
 import posixpath
 
-from commandmod import values
 from commandmod.expansion import globbing
 from commandmod.expansion.pieces import WRITTEN
 from commandmod.expansion.store import is_exact
-from commandmod.manner import Manner
+from commandmod.model import values
+from commandmod.model.manner import Manner
+from commandmod.model.values import Outcome, Value
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
-from commandmod.values import Outcome, Value
-from commandmod.world import Kind
+from commandmod.world.protocols import Kind
 
 
 def _rm(call: Call) -> Outcome:

@@ -5,14 +5,14 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping
 
-from commandmod import content, limits, values
-from commandmod.content import Content
-from commandmod.manner import Manner
+from commandmod.model import content, limits, values
+from commandmod.model.content import Content
+from commandmod.model.manner import Manner
+from commandmod.model.values import Outcome, Value
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
 from commandmod.shell.access import WRITE
-from commandmod.values import Outcome, Value
-from commandmod.world import Kind
+from commandmod.world.protocols import Kind
 
 _FOLLOWED = frozenset({"if", "of", "bs", "count", "skip", "seek", "conv", "oflag", "iflag", "status"})
 _PLAIN_FLAGS = frozenset({"", "notrunc", "fsync", "fdatasync", "append", "fullblock", "direct", "dsync", "nocreat"})

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from commandmod import values
+from commandmod.globs.wildmatch import has_wildcard
+from commandmod.model import values
+from commandmod.model.values import Value
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
-from commandmod.programs.git.wildmatch import has_wildcard
 from commandmod.programs.scanner import Arguments, scan
-from commandmod.values import Value
-from commandmod.world import Kind
+from commandmod.world.protocols import Kind
 
 GLOBAL_OPTIONS = (
     "-C=DIRECTORY, -c=SETTING, --config-env=SETTING, --git-dir=PATH, --work-tree=PATH, --namespace=NAME,"

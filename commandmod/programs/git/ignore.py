@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from commandmod import values
-from commandmod.programs.git.wildmatch import has_wildcard, matcher
-from commandmod.tuples import NamedTuple
+from commandmod.globs.wildmatch import has_wildcard, matcher
+from commandmod.model import values
+from commandmod.model.tuples import NamedTuple
 
 
 class _Pattern(NamedTuple):

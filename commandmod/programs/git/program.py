@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from commandmod import values
+from commandmod.model import values
+from commandmod.model.values import Outcome, Value
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
 from commandmod.programs.git.common import GLOBAL_OPTIONS, overrides
 from commandmod.programs.git.subcommands import SUBCOMMANDS
 from commandmod.programs.roles import follow
 from commandmod.programs.scanner import Arguments, scan_subcommand
-from commandmod.values import Outcome, Value
 
 _ONLY_PRINTS = ("version", "help", "html-path", "man-path", "info-path", "list-cmds")
 # Settings whose value is a program for git to run, by the end of their key.

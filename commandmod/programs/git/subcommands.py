@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterator
 from functools import cache
 from importlib import import_module
 
-from commandmod import values
+from commandmod.model import values
+from commandmod.model.values import Outcome
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
 from commandmod.programs.scanner import Arguments
-from commandmod.values import Outcome
 
 
 def _in(path: str) -> Callable[[Call], Outcome]:

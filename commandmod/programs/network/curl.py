@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from commandmod import content, values
-from commandmod.content import Content
-from commandmod.manner import Manner
+from commandmod.model import content, values
+from commandmod.model.content import Content
+from commandmod.model.manner import Manner
+from commandmod.model.values import Hole, Outcome, Value
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
 from commandmod.programs.network.curl_options import OPTIONS
@@ -12,7 +13,6 @@ from commandmod.programs.network.remote import file_name
 from commandmod.programs.roles import follow_option_roles
 from commandmod.programs.scanner import Given
 from commandmod.shell.access import CREATE
-from commandmod.values import Hole, Outcome, Value
 
 _AT_FILE = ("data", "data-ascii", "data-binary", "json", "header", "proxy-header", "write-out")
 _NAMED_AT_FILE = ("data-urlencode", "url-query", "variable")

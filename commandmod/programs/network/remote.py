@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from commandmod import values
-from commandmod.values import Hole, Value
+from commandmod.model import values
+from commandmod.model.values import Hole, Value
 
 
 def remote_path(word: Value) -> Value | None:

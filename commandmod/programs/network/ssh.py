@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from commandmod import patterns, values
-from commandmod.manner import Manner
+from commandmod.globs import patterns
+from commandmod.model import values
+from commandmod.model.manner import Manner
+from commandmod.model.values import Hole, Outcome, Value
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
 from commandmod.programs.network.remote import remote_path
 from commandmod.programs.roles import follow_option_roles
 from commandmod.shell.access import WRITE
-from commandmod.values import Hole, Outcome, Value
-from commandmod.world import Kind
+from commandmod.world.protocols import Kind
 
 _LOCAL_COMMANDS = ("proxycommand", "localcommand", "knownhostscommand")
 

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from commandmod import content, values
-from commandmod.manner import Manner
+from commandmod.model import content, values
+from commandmod.model.manner import Manner
+from commandmod.model.values import Hole, Outcome, Value
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
 from commandmod.programs.network.remote import file_name
 from commandmod.programs.roles import follow_option_roles
 from commandmod.shell.access import CREATE, WRITE
-from commandmod.values import Hole, Outcome, Value
 
 _TREES = ("recursive", "mirror", "page-requisites", "force-directories")
 _SERVER_NAMES = ("content-disposition", "trust-server-names", "restrict-file-names", "default-page")

@@ -9,10 +9,12 @@ from functools import cache, partial
 
 from attrs import evolve
 
-from commandmod import limits, patterns, values
-from commandmod.content import Lazy
+from commandmod.globs import patterns
 from commandmod.languages import markers
 from commandmod.languages.effort import Effort, GaveUp
+from commandmod.model import limits, values
+from commandmod.model.content import Lazy
+from commandmod.model.values import Hole, Outcome, Value, natural
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
 from commandmod.programs.roles import follow
@@ -26,8 +28,7 @@ from commandmod.programs.search.launching import (
 )
 from commandmod.programs.search.unordered import lines_of
 from commandmod.programs.search.walking import Found, Walk, as_prefix
-from commandmod.values import Hole, Outcome, Value, natural
-from commandmod.world import Kind
+from commandmod.world.protocols import Kind
 
 _KINDS = {"f": Kind.FILE, "file": Kind.FILE, "d": Kind.DIRECTORY, "dir": Kind.DIRECTORY, "l": Kind.SYMLINK}
 _KINDS |= {"directory": Kind.DIRECTORY, "symlink": Kind.SYMLINK}

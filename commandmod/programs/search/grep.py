@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from commandmod import patterns
+from commandmod.globs import patterns
 from commandmod.languages import markers
+from commandmod.model.values import Outcome, Value
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
 from commandmod.programs.scanner import Arguments
 from commandmod.programs.search import request
 from commandmod.programs.search.request import Style, Syntax, Wanted
 from commandmod.programs.search.searching import finish, source
-from commandmod.values import Outcome, Value
-from commandmod.world import Kind
+from commandmod.world.protocols import Kind
 
 _SYNTAXES: dict[str, Syntax] = {"extended-regexp": "extended", "egrep": "extended", "perl-regexp": "perl"}
 # With these we don't work out what is printed.

@@ -6,12 +6,13 @@ import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from commandmod import limits, patterns, values
+from commandmod.globs import patterns
 from commandmod.languages import markers
+from commandmod.model import limits, values
+from commandmod.model.tuples import NamedTuple
+from commandmod.model.values import Value
 from commandmod.programs.call import Call
-from commandmod.tuples import NamedTuple
-from commandmod.values import Value
-from commandmod.world import Kind
+from commandmod.world.protocols import Kind
 
 if TYPE_CHECKING:
     from commandmod.programs.git.ignore import IgnoreRules

@@ -6,13 +6,13 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 
-from commandmod import content, limits, values
-from commandmod.content import Content
+from commandmod.model import content, limits, values
+from commandmod.model.content import Content
+from commandmod.model.values import Outcome, Partial, Value
 from commandmod.programs import catalog
 from commandmod.programs.call import Call
 from commandmod.programs.search.unordered import in_any_order
 from commandmod.shell.streams import Pipe
-from commandmod.values import Outcome, Partial, Value
 
 MOST_PATHS = 10_000  # that are removed or given to commands one by one; more are reported by their shape
 # Each prints whole lines for one operand after another, so other orders give the same lines.

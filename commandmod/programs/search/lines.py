@@ -5,11 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from commandmod import values
 from commandmod.languages import perl_regex, posix_regex
 from commandmod.languages.effort import Effort, GaveUp, Invalid
 from commandmod.languages.matching import Alphabet, Pattern, Translation
 from commandmod.languages.replacing import bounded
+from commandmod.model import values
 from commandmod.programs.search.request import Style, Wanted
 
 _WORD = r"[\p{L}0-9_]"

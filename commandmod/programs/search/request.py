@@ -5,12 +5,12 @@ from __future__ import annotations
 import sys
 from typing import Literal
 
-from commandmod import values
+from commandmod.model import values
+from commandmod.model.tuples import NamedTuple
+from commandmod.model.values import Value, natural
 from commandmod.programs.call import Call
 from commandmod.programs.scanner import Arguments
 from commandmod.programs.search.unordered import records_of
-from commandmod.tuples import NamedTuple
-from commandmod.values import Value, natural
 
 Syntax = Literal["basic", "extended", "perl", "rust"]
 Mode = Literal["lines", "matches", "count", "with", "without", "quiet"]

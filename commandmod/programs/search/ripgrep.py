@@ -5,9 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from commandmod import values
-from commandmod.content import Lazy
 from commandmod.languages import markers
+from commandmod.model import values
+from commandmod.model.content import Lazy
+from commandmod.model.values import Outcome, Value, natural
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
 from commandmod.programs.scanner import Arguments
@@ -17,8 +18,7 @@ from commandmod.programs.search.request import Style, Wanted
 from commandmod.programs.search.searching import finish, source
 from commandmod.programs.search.unordered import lines_of
 from commandmod.programs.search.walking import Walk, as_prefix
-from commandmod.values import Outcome, Value, natural
-from commandmod.world import NO_IDEA, Kind
+from commandmod.world.protocols import NO_IDEA, Kind
 
 # The extensions of the commonest types. Older versions know fewer, so a search by type is never exact.
 _TYPES = {

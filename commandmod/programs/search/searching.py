@@ -5,18 +5,18 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, Protocol
 
-from commandmod import content, limits, values
-from commandmod.content import Content, Lazy
 from commandmod.languages.effort import Effort, GaveUp
-from commandmod.once import once
+from commandmod.model import content, limits, values
+from commandmod.model.content import Content, Lazy
+from commandmod.model.once import once
+from commandmod.model.tuples import NamedTuple
+from commandmod.model.values import Hole, Outcome, Value
 from commandmod.programs.call import Call
 from commandmod.programs.search.request import Style, Wanted
 from commandmod.programs.search.unordered import each_line, in_any_order
 from commandmod.programs.search.walking import Walk, as_prefix
 from commandmod.programs.text.filters import may_be_own_output
-from commandmod.tuples import NamedTuple
-from commandmod.values import Hole, Outcome, Value
-from commandmod.world import Kind
+from commandmod.world.protocols import Kind
 
 if TYPE_CHECKING:
     from commandmod.programs.search.lines import Selector

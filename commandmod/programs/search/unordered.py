@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 
-from commandmod import content, limits, values
-from commandmod.content import Content, Shuffled, SomeOf
-from commandmod.values import Partial, Value
+from commandmod.model import content, limits, values
+from commandmod.model.content import Content, Shuffled, SomeOf
+from commandmod.model.values import Partial, Value
 
 
 def lines_of(records: Sequence[Value], separator: str) -> Content:

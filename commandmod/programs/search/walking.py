@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
-from commandmod import limits, values
-from commandmod.tuples import NamedTuple
-from commandmod.values import Hole, Value
-from commandmod.world import Entry, Kind, View
+from commandmod.model import limits, values
+from commandmod.model.tuples import NamedTuple
+from commandmod.model.values import Hole, Value
+from commandmod.world.protocols import Entry, Kind, View
 
 # Past these, files are known only by where they lie.
 MOST_ENTRIES = 50_000  # that one program's walk visits

@@ -5,9 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from commandmod import content, limits, values
-from commandmod.content import Content, Lazy
 from commandmod.languages import markers
+from commandmod.model import content, limits, values
+from commandmod.model.content import Content, Lazy
+from commandmod.model.tuples import NamedTuple
+from commandmod.model.values import Outcome, Partial, Value, natural
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
 from commandmod.programs.search.launching import (
@@ -20,8 +22,6 @@ from commandmod.programs.search.launching import (
     whatever_the_order,
 )
 from commandmod.programs.search.unordered import in_any_order, records_of
-from commandmod.tuples import NamedTuple
-from commandmod.values import Outcome, Partial, Value, natural
 
 _PIECE = r"""(?s)"[^"\n]*"|'[^'\n]*'|\\.|[ \t]+|[^"'\\ \t\n]+|."""
 _DELIMITERS = {r"\n": "\n", r"\t": "\t", r"\0": "\0", r"\r": "\r", r"\\": "\\"}

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from commandmod import content, values
+from commandmod.model import content, values
+from commandmod.model.values import Outcome, Value
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
 from commandmod.programs.scanner import Arguments
 from commandmod.programs.text.filters import may_be_own_output
-from commandmod.values import Outcome, Value
 
 
 def _cat(call: Call) -> Outcome:

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from commandmod import content, values
-from commandmod.content import Content, Lazy
+from commandmod.model import content, values
+from commandmod.model.content import Content, Lazy
+from commandmod.model.values import Outcome, Value
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
-from commandmod.values import Outcome, Value
-from commandmod.world import Kind
+from commandmod.world.protocols import Kind
 
 # With no other option than these, files are the same just when their bytes are.
 _STRICT = ("brief", "u", "U", "unified", "c", "C", "context", "text", "recursive", "color", "label", "silent")

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from functools import partial
 
-from commandmod import content, values
-from commandmod.manner import Manner
+from commandmod.model import content, values
+from commandmod.model.manner import Manner
+from commandmod.model.values import Outcome, Value
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
 from commandmod.programs.roles import follow_option_roles
-from commandmod.values import Outcome, Value
-from commandmod.world import Kind
+from commandmod.world.protocols import Kind
 
 _CODECS = {"utf8": "utf-8", "ascii": "ascii", "usascii": "ascii", "latin1": "latin-1", "iso88591": "latin-1"} | {
     "utf16le": "utf-16-le",

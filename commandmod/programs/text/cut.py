@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from functools import partial
 
-from commandmod import content, values
+from commandmod.model import content, values
+from commandmod.model.values import Outcome, natural
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
 from commandmod.programs.scanner import Arguments
 from commandmod.programs.text.filters import join_lines, line_by_line, split_lines
-from commandmod.values import Outcome, natural
 
 _UNITS = ("bytes", "characters", "fields")
 _NO_END = 1 << 62

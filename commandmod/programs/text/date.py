@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import re
 
-from commandmod import values
+from commandmod.model import values
+from commandmod.model.values import Hole, Outcome, Value
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
 from commandmod.programs.roles import follow_option_roles
-from commandmod.values import Hole, Outcome, Value
 
 _COMPOUND = {"F": "%Y-%m-%d", "T": "%H:%M:%S", "R": "%H:%M", "D": "%m/%d/%y"}
 _NUMERIC = r"(?:%[-0]?[0-9]?[CdGgHIjmMNsSuUVwWyY])+"

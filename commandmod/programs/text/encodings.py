@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from functools import partial
 
-from commandmod import content, values
-from commandmod.content import Content, Lazy
+from commandmod.model import content, values
+from commandmod.model.content import Content, Lazy
+from commandmod.model.values import Hole, Outcome, Value, natural
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
 from commandmod.programs.text.filters import join_lines
-from commandmod.values import Hole, Outcome, Value, natural
 
 
 def _base(call: Call) -> Outcome:

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from commandmod import limits, values
-from commandmod.content import Content
-from commandmod.values import Value
+from commandmod.model import limits, values
+from commandmod.model.content import Content
+from commandmod.model.values import Value
 
 
 class Repeating(Content):

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from commandmod import content, values
-from commandmod.content import Content, Lazy
+from commandmod.model import content, values
+from commandmod.model.content import Content, Lazy
+from commandmod.model.values import Outcome, Value
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
 from commandmod.programs.text.endless import DEVICES, Repeating
 from commandmod.programs.text.filters import amount, selection, terminator, whole_lines
-from commandmod.values import Outcome, Value
 
 
 def _ends(call: Call) -> Outcome:

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from commandmod import values
-from commandmod.content import EMPTY, Content, Lazy, Shuffled, SomeOf
+from commandmod.model import values
+from commandmod.model.content import EMPTY, Content, Lazy, Shuffled, SomeOf
+from commandmod.model.values import Outcome, Value, natural
 from commandmod.programs.call import Call
 from commandmod.shell.streams import Output
-from commandmod.values import Outcome, Value, natural
-from commandmod.world import Kind
+from commandmod.world.protocols import Kind
 
 _POWERS = "KMGTPE"
 

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 from itertools import count, cycle
 
-from commandmod import content, values
-from commandmod.content import Content, Lazy
+from commandmod.model import content, values
+from commandmod.model.content import Content, Lazy
+from commandmod.model.values import Outcome
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
 from commandmod.programs.text.filters import join_lines, line_by_line, selection, split_lines, whole_lines
-from commandmod.values import Outcome
 
 
 def _tac(call: Call) -> Outcome:

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from commandmod import content, values
-from commandmod.content import Content, Lazy, SomeOf
+from commandmod.model import content, values
+from commandmod.model.content import Content, Lazy, SomeOf
+from commandmod.model.values import Outcome, Value
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
 from commandmod.programs.scanner import Arguments
 from commandmod.programs.text.filters import join_lines, shuffled
-from commandmod.values import Outcome, Value
-from commandmod.world import Kind, View
+from commandmod.world.protocols import Kind, View
 
 _PLAIN = ("1", "all", "almost-all", "directory", "reverse", "literal", "human-readable", "p")
 _OTHER_ORDERS = ("t", "S", "U", "v", "X", "c", "u", "group-directories-first")

@@ -5,11 +5,11 @@ from __future__ import annotations
 import posixpath
 from collections.abc import Sequence
 
-from commandmod import values
+from commandmod.model import values
+from commandmod.model.values import Hole, Outcome, Partial, Value
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
-from commandmod.values import Hole, Outcome, Partial, Value
-from commandmod.world import Kind
+from commandmod.world.protocols import Kind
 
 _ABSOLUTE = values.concat("/", Hole.ANY)
 _MODES = ("canonicalize", "canonicalize-existing", "canonicalize-missing")

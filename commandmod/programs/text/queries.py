@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from commandmod import values
-from commandmod.manner import Manner
+from commandmod.model import values
+from commandmod.model.manner import Manner
+from commandmod.model.values import Outcome
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
 from commandmod.programs.roles import follow_option_roles
-from commandmod.values import Outcome
 
 _YQ_COMMANDS = ("e", "eval", "ea", "eval-all")
 
@@ -46,7 +46,7 @@ def _yq(call: Call) -> Outcome:
 
 
 def _names_file(call: Call, word: values.Value) -> bool:
-    from commandmod.world import Kind
+    from commandmod.world.protocols import Kind
 
     return isinstance(word, str) and len(word) < 256 and call.stat(word).kind is Kind.FILE
 

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from commandmod import limits, values
-from commandmod.content import Content, Lazy, SomeOf
+from commandmod.model import limits, values
+from commandmod.model.content import Content, Lazy, SomeOf
+from commandmod.model.values import Outcome, Value, natural
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
 from commandmod.programs.scanner import Arguments, scan
 from commandmod.programs.text.endless import Repeating
-from commandmod.values import Outcome, Value, natural
 
 _SEQ_OPTIONS = Program("seq", "-f --format=FORMAT, -s --separator=TEXT, -w --equal-width", order="first")
 

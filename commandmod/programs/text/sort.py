@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from contextlib import nullcontext
 
-from commandmod import content, values
-from commandmod.content import Content, Lazy, SomeOf
+from commandmod.model import content, values
+from commandmod.model.content import Content, Lazy, SomeOf
+from commandmod.model.values import Outcome
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
 from commandmod.programs.scanner import Arguments
@@ -21,7 +22,6 @@ from commandmod.programs.text.filters import (
     terminator,
     write_after_reading,
 )
-from commandmod.values import Outcome
 
 
 def _sort(call: Call) -> Outcome:

@@ -6,10 +6,10 @@ import re
 from functools import partial
 from itertools import pairwise
 
-from commandmod import values
+from commandmod.model import values
+from commandmod.model.tuples import NamedTuple
 from commandmod.programs.scanner import Arguments
 from commandmod.programs.text.collation import agree
-from commandmod.tuples import NamedTuple
 
 _LETTERS = {"ignore-leading-blanks": "b", "ignore-case": "f", "numeric-sort": "n", "reverse": "r"}
 _NEUTRAL = ("key", "field-separator", "unique", "stable", "output", "zero-terminated", "buffer-size", "parallel")

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from itertools import pairwise
 
-from commandmod import values
-from commandmod.content import Content
+from commandmod.model import values
+from commandmod.model.content import Content
+from commandmod.model.values import Hole, Outcome, Value, natural
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
 from commandmod.programs.scanner import Arguments
 from commandmod.programs.text.filters import amount, whole_lines
 from commandmod.shell.access import WRITE
-from commandmod.values import Hole, Outcome, Value, natural
 
 _WAYS = ("lines", "NUM", "bytes", "line-bytes", "number")
 _LETTERS, _DIGITS = "abcdefghijklmnopqrstuvwxyz", "0123456789"

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from commandmod import values
-from commandmod.content import SomeOf
+from commandmod.model import values
+from commandmod.model.content import SomeOf
+from commandmod.model.values import Hole, Outcome, natural
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
-from commandmod.values import Hole, Outcome, natural
 
 
 def _sleep(call: Call) -> Outcome:

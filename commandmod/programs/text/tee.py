@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from commandmod import content, values
+from commandmod.model import content, values
+from commandmod.model.values import Outcome
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
 from commandmod.programs.text.filters import write_after_reading
-from commandmod.values import Outcome
 
 
 def _tee(call: Call) -> Outcome:

@@ -5,13 +5,13 @@ from __future__ import annotations
 import re
 from functools import partial
 
-from commandmod import content
-from commandmod.content import Content, Lazy, SomeOf
+from commandmod.model import content
+from commandmod.model.content import Content, Lazy, SomeOf
+from commandmod.model.values import Outcome
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
 from commandmod.programs.scanner import Arguments
 from commandmod.programs.text.filters import Transform, in_any_order, line_by_line, shuffled
-from commandmod.values import Outcome
 
 _ESCAPES = dict(zip("abfnrtv", b"\a\b\f\n\r\t\v", strict=True))
 _CLASSES = {

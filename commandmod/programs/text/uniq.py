@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from itertools import groupby
 
-from commandmod import content, values
-from commandmod.content import Content
+from commandmod.model import content, values
+from commandmod.model.content import Content
+from commandmod.model.values import Outcome
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
 from commandmod.programs.scanner import Arguments
 from commandmod.programs.text.filters import join_lines, selection, split_lines, terminator
-from commandmod.values import Outcome
 
 
 def _uniq(call: Call) -> Outcome:

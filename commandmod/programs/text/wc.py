@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from commandmod import content, values
-from commandmod.content import Content, Lazy
+from commandmod.model import content, values
+from commandmod.model.content import Content, Lazy
+from commandmod.model.values import Hole, Outcome
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
 from commandmod.programs.text.filters import in_any_order, read_listed
-from commandmod.values import Hole, Outcome
 
 _PLAIN_TEXT = bytes(range(32, 127)) + b"\t\n\v\f\r"
 

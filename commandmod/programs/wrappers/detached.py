@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
-from commandmod import content, values
+from commandmod.model import content, values
+from commandmod.model.values import Outcome, Value
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
-from commandmod.values import Outcome, Value
 
 
 def _start(call: Call, words: Sequence[Value], directory: Value | None = None) -> None:

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from commandmod import values
+from commandmod.model import values
+from commandmod.model.values import Outcome, Value
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
 from commandmod.programs.roles import follow
-from commandmod.values import Outcome, Value
 
 
 def split_assignments(words: Sequence[Value]) -> tuple[dict[str, Value | None], Sequence[Value]]:

@@ -5,7 +5,8 @@ from __future__ import annotations
 import posixpath
 from collections.abc import Sequence
 
-from commandmod import values
+from commandmod.model import values
+from commandmod.model.values import Outcome, Value
 from commandmod.programs import catalog
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
@@ -13,8 +14,7 @@ from commandmod.programs.roles import follow
 from commandmod.programs.wrappers import shells
 from commandmod.programs.wrappers.script_files import load
 from commandmod.shell.options import read_options
-from commandmod.values import Outcome, Value
-from commandmod.world import Kind
+from commandmod.world.protocols import Kind
 
 _PROGRAM_FOLDERS = frozenset({"bin", "sbin", ".bin", "gnubin"})
 _SYSTEM_FOLDERS = frozenset({"/bin", "/sbin", "/usr/bin", "/usr/sbin", "/usr/local/bin", "/opt/homebrew/bin"})

@@ -5,11 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from commandmod import limits, values
+from commandmod.model import limits, values
+from commandmod.model.values import Outcome, Value
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
 from commandmod.programs.roles import follow_option_roles
-from commandmod.values import Outcome, Value
 
 # Each replacement string, as shell code that gives it from the job's first argument.
 _REPLACEMENTS = {"{}": '"$1"', "{.}": '"${1%.*}"', "{/}": '"${1##*/}"', "{//}": '"$(dirname "$1")"'}

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from commandmod import values
-from commandmod.manner import Manner
+from commandmod.model import values
+from commandmod.model.manner import Manner
+from commandmod.model.values import Outcome
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
 from commandmod.programs.roles import act, follow_option_roles, follow_roles
 from commandmod.programs.wrappers.shells import run_code
-from commandmod.values import Outcome
 
 
 def _timeout(call: Call) -> Outcome:

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from commandmod import values
+from commandmod.model import values
+from commandmod.model.values import Value
 from commandmod.programs.call import Call
 from commandmod.shell.scope import Source
-from commandmod.values import Value
-from commandmod.world import Kind
+from commandmod.world.protocols import Kind
 
 
 def load(call: Call, path: Value) -> tuple[str, Source] | None:

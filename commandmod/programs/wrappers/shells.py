@@ -5,14 +5,14 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping, Sequence
 
-from commandmod import values
+from commandmod.model import values
+from commandmod.model.values import Outcome, Value
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
 from commandmod.programs.wrappers.script_files import load
 from commandmod.shell.options import read_options
 from commandmod.shell.scope import Source
 from commandmod.shell.streams import REST_OF_SCRIPT, Edge
-from commandmod.values import Outcome, Value
 
 NAMES = frozenset({"sh", "bash", "dash", "zsh", "ksh", "ash"})
 _DIALECTS: Mapping[str, Mapping[str, Outcome]] = {

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from commandmod.model.values import Outcome, Value
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
 from commandmod.programs.roles import act
 from commandmod.programs.wrappers.environment import split_assignments
 from commandmod.shell import directory
-from commandmod.values import Outcome, Value
 
 
 def _sudo(call: Call) -> Outcome:

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from zlib import crc32
 
-from commandmod.content import Content
-from commandmod.tuples import NamedTuple
+from commandmod.model.content import Content
+from commandmod.model.tuples import NamedTuple
 from filemod.git.survey import covers
 from filemod.model import Change, ChangeKind, FileType, Forecast
 from guardcheck.guard import Guard, judge_forecast, seen_from
@@ -52,7 +52,7 @@ def _breaches(guard: Guard, session: Session, before: Snapshot, changed: dict[st
         if location not in followed and not (version and location.endswith(_ROUTINE)) and not covers(approved, location)
     )
     if session.agent:
-        from guardcheck.companion.subagents import note_changed
+        from guardcheck.hooks.companion.subagents import note_changed
 
         note_changed(session, [step.path for step in steps])
     report = judge_forecast(guard, Forecast((), steps, (), (), guard.root, before.cwd, _Before(before.files)))

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Collection
 
-from commandmod.tuples import NamedTuple
+from commandmod.model.tuples import NamedTuple
 from filemod.git import GitError, layout, open_repository
 
 _REFTABLE = "refs/heads/.invalid"  # what HEAD says in a repository that keeps its refs in that format

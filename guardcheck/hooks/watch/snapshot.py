@@ -7,8 +7,8 @@ import time
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from commandmod.limits import LimitExceeded
-from commandmod.tuples import NamedTuple
+from commandmod.model.limits import LimitExceeded
+from commandmod.model.tuples import NamedTuple
 from guardcheck.guard import Guard, rulebook_of, seen_from
 from guardcheck.hooks.watch.history import Position, position
 from guardcheck.hooks.watch.versions import Reader, Version

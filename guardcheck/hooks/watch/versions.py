@@ -6,8 +6,8 @@ import os
 import stat
 from zlib import crc32
 
-from commandmod import limits
-from commandmod.tuples import NamedTuple
+from commandmod.model import limits
+from commandmod.model.tuples import NamedTuple
 
 
 class Version(NamedTuple):

@@ -2,11 +2,11 @@
 
 import pytest
 
-from commandmod import values
 from commandmod.languages.awk.evaluator import evaluate
 from commandmod.languages.awk.reaching import reaches
 from commandmod.languages.awk.tokens import tokenize
 from commandmod.languages.effort import Effort, GaveUp
+from commandmod.model import values
 from tests.support.referees import needs, real
 
 TEXT = "alpha one\n  beta,two  22\n\ngamma,\tb"

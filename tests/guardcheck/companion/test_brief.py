@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 import guardcheck
 from guardcheck import Guard, Verdict
-from guardcheck.companion import facts
-from guardcheck.companion.brief import brief
+from guardcheck.hooks.companion import facts
+from guardcheck.hooks.companion.brief import brief
 from guardcheck.messages.markers import MEANINGS
 from guardcheck.policy.model import CommandRule, FileRule, Policy
 

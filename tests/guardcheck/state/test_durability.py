@@ -10,8 +10,8 @@ from pathlib import Path
 
 import pytest
 
-from guardcheck.companion import subagents
-from guardcheck.companion.refusals import settle
+from guardcheck.hooks.companion import subagents
+from guardcheck.hooks.companion.refusals import settle
 from guardcheck.state import Session, decisions, health, log, sessions, state_folder
 from guardcheck.state.lifting import lift
 from tests.support.checkout import FIXTURES

@@ -4,7 +4,7 @@ Python runs this file at start-up when its folder is on PYTHONPATH, as it is for
 A test of a deadline sets its own.
 """
 
-from commandmod import limits
+from commandmod.model import limits
 from guardcheck.hooks import runner
 from guardcheck.hooks.watch import snapshot
 from guardcheck.state import store

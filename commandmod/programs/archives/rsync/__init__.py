@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from commandmod import values
-from commandmod.manner import Manner
+from commandmod.model import values
+from commandmod.model.manner import Manner
+from commandmod.model.values import Outcome, Value
 from commandmod.programs.archives import gathering
 from commandmod.programs.archives.rsync.filters import Filters
 from commandmod.programs.archives.rsync.mirroring import Mirror, Source, deletes, enabled
@@ -12,8 +13,7 @@ from commandmod.programs.declaration import Program
 from commandmod.programs.network.remote import remote_path
 from commandmod.programs.roles import act
 from commandmod.shell.access import DELETE, WRITE
-from commandmod.values import Outcome, Value
-from commandmod.world import Kind
+from commandmod.world.protocols import Kind
 
 
 def _rsync(call: Call) -> Outcome:

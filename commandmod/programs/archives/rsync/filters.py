@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from commandmod import values
+from commandmod.globs.wildmatch import matcher
+from commandmod.model import values
+from commandmod.model.tuples import NamedTuple
+from commandmod.model.values import Value
 from commandmod.programs.call import Call
-from commandmod.programs.git.wildmatch import matcher
-from commandmod.tuples import NamedTuple
-from commandmod.values import Value
 
 _KINDS = {"-": False, "exclude": False, "+": True, "include": True}
 

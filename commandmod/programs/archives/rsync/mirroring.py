@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import posixpath
 
-from commandmod import content, values
-from commandmod.manner import Manner
+from commandmod.model import content, values
+from commandmod.model.manner import Manner
+from commandmod.model.tuples import NamedTuple
+from commandmod.model.values import Outcome, Value
 from commandmod.programs.archives import gathering
 from commandmod.programs.archives.gathering import inside
 from commandmod.programs.archives.packed import Contents, Member
@@ -14,9 +16,7 @@ from commandmod.programs.archives.unpacking import place
 from commandmod.programs.call import Call
 from commandmod.programs.scanner import Arguments
 from commandmod.shell.access import DELETE, WRITE
-from commandmod.tuples import NamedTuple
-from commandmod.values import Outcome, Value
-from commandmod.world import Kind
+from commandmod.world.protocols import Kind
 
 _DELETING = ("delete", "del", "delete-before", "delete-during", "delete-delay", "delete-after", "delete-excluded")
 # These may leave files out, in ways that we don't work out.

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from commandmod import values
+from commandmod.model import values
+from commandmod.model.values import Outcome, Value
 from commandmod.programs.archives.tar.options import OPTIONS, archive_path, is_remote
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
 from commandmod.programs.notation import option_table
 from commandmod.programs.roles import act, follow
-from commandmod.values import Outcome, Value
 
 _JOBS = ("create", "append", "update", "catenate", "delete", "extract", "list", "diff", "test-label")
 _KNOWN_COMPRESSORS = ("gzip", "pigz", "bzip2", "pbzip2", "lbzip2", "xz", "pixz", "zstd", "pzstd", "unzstd", "lz4")

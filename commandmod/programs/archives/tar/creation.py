@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from functools import cache
 
-from commandmod import values
-from commandmod.content import Content
-from commandmod.manner import Manner
+from commandmod.model import values
+from commandmod.model.content import Content
+from commandmod.model.manner import Manner
+from commandmod.model.values import Outcome, Value
 from commandmod.programs.archives import gathering
 from commandmod.programs.archives.packed import NOTHING_KNOWN, Archive, Compressed, Contents, Unreadable
 from commandmod.programs.archives.tar.options import (
@@ -21,8 +22,7 @@ from commandmod.programs.archives.tar.options import (
 from commandmod.programs.call import Call
 from commandmod.shell.access import DELETE
 from commandmod.shell.streams import Output
-from commandmod.values import Outcome, Value
-from commandmod.world import Kind
+from commandmod.world.protocols import Kind
 
 _FORMS = ("gzip", "bzip2", "xz", "lzma", "zstd", "compress", "lzip", "lzop")
 _ENDINGS = {".gz": "gzip", ".tgz": "gzip", ".bz2": "bzip2", ".xz": "xz", ".zst": "zstd"}

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from commandmod import content, patterns, values
-from commandmod.content import Content, Lazy
-from commandmod.manner import Manner
+from commandmod.globs import patterns
+from commandmod.model import content, values
+from commandmod.model.content import Content, Lazy
+from commandmod.model.manner import Manner
+from commandmod.model.values import Outcome, Value, natural
 from commandmod.programs.archives.compression import form_of
 from commandmod.programs.archives.packed import NOTHING_KNOWN, Archive, Contents, Member, Unreadable, settled
 from commandmod.programs.archives.reading import read_tar
@@ -21,8 +23,7 @@ from commandmod.programs.archives.unpacking import REPLACING, unpack, unpack_unk
 from commandmod.programs.call import Call
 from commandmod.programs.text.filters import shuffled
 from commandmod.shell.access import DELETE, WRITE
-from commandmod.values import Outcome, Value, natural
-from commandmod.world import Kind
+from commandmod.world.protocols import Kind
 
 _FORMS = ("gzip", "bzip2", "xz", "zstd")
 # GNU tar refuses two of these together.

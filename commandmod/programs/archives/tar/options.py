@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from commandmod import patterns, values
+from commandmod.globs import patterns
+from commandmod.model import values
+from commandmod.model.tuples import NamedTuple
+from commandmod.model.values import Value
 from commandmod.programs.archives.gathering import Takes
 from commandmod.programs.call import Call
-from commandmod.tuples import NamedTuple
-from commandmod.values import Value
 
 OPTIONS = (
     "-A --catenate --concatenate, -c --create, --delete, -d --diff --compare, -r --append, --test-label, -t --list,"

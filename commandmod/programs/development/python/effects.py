@@ -5,15 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 
-from commandmod import content, values
-from commandmod.content import Content
-from commandmod.manner import Manner
+from commandmod.model import content, values
+from commandmod.model.content import Content
+from commandmod.model.manner import Manner
+from commandmod.model.values import Outcome, Value
 from commandmod.programs.call import Call
 from commandmod.programs.development import inline
 from commandmod.programs.development.python.objects import ANYTHING, LONGEST_TEXT, Arguments, path_of
 from commandmod.shell.streams import Stream
-from commandmod.values import Outcome, Value
-from commandmod.world import Kind
+from commandmod.world.protocols import Kind
 
 STEPS_PER_ITEM = 60  # what a loop is allowed for each file or line that it may go over
 _MOST_BYTES_READ = 8 * 1024 * 1024

@@ -6,7 +6,7 @@ import ast
 from abc import ABC, abstractmethod
 from functools import partial
 
-from commandmod.content import UNKNOWN_CONTENT
+from commandmod.model.content import UNKNOWN_CONTENT
 from commandmod.programs.development import inline
 from commandmod.programs.development.python import operations, pure_paths
 from commandmod.programs.development.python.effects import File

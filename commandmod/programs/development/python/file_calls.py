@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import partial
 
-from commandmod import values
-from commandmod.manner import Manner
+from commandmod.model import values
+from commandmod.model.manner import Manner
+from commandmod.model.values import Hole, Partial
 from commandmod.programs.development.python import pure_paths
 from commandmod.programs.development.python.effects import Effects, File
 from commandmod.programs.development.python.listing import Lister, shape_of
@@ -22,8 +23,7 @@ from commandmod.programs.development.python.objects import (
     truth,
 )
 from commandmod.programs.development.python.pure_paths import known
-from commandmod.values import Hole, Partial
-from commandmod.world import Kind
+from commandmod.world.protocols import Kind
 
 Handler = Callable[[Effects, Arguments], object]
 

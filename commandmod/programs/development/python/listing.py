@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from commandmod import patterns, values
+from commandmod.globs import patterns
+from commandmod.model import values
+from commandmod.model.values import Hole, Value
 from commandmod.programs.development.python.effects import STEPS_PER_ITEM, Effects
 from commandmod.programs.development.python.objects import Items
 from commandmod.programs.development.python.pure_paths import join
-from commandmod.values import Hole, Value
-from commandmod.world import Entry, Kind
+from commandmod.world.protocols import Entry, Kind
 
 _MOST_ENTRIES = 3_000  # past it, the rest is known only by its shape
 

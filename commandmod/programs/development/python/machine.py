@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from functools import partial
 from typing import TypeAlias
 
-from commandmod import limits, values
+from commandmod.model import limits, values
 from commandmod.programs.development.python.effects import Effects
 from commandmod.programs.development.python.objects import ANYTHING, Frame, Items, Library, Path, one_of, text_of
 

@@ -11,9 +11,9 @@ from itertools import product
 from math import prod
 from typing import Literal, TypeAlias
 
-from commandmod import values
-from commandmod.tuples import NamedTuple
-from commandmod.values import Outcome, Partial, Value
+from commandmod.model import values
+from commandmod.model.tuples import NamedTuple
+from commandmod.model.values import Outcome, Partial, Value
 
 ANYTHING = object()
 PLAIN = (str, bytes, int, float, type(None))

@@ -8,8 +8,9 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from commandmod import values
 from commandmod.languages import markers
+from commandmod.model import values
+from commandmod.model.values import Partial
 from commandmod.programs.development.python import pure_paths
 from commandmod.programs.development.python.objects import (
     ANYTHING,
@@ -28,7 +29,6 @@ from commandmod.programs.development.python.objects import (
     one_of,
     text_of,
 )
-from commandmod.values import Partial
 
 _ARITHMETIC: dict[type, Callable[..., object]] = {
     ast.Add: operator.add,

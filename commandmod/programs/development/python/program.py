@@ -5,12 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
+from commandmod.model.values import Outcome, Value
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
 from commandmod.programs.development import inline
 from commandmod.programs.roles import act
 from commandmod.programs.scanner import Arguments, scan
-from commandmod.values import Outcome, Value
 
 # Modules that are the program of the same name.
 _PROGRAMS = frozenset(

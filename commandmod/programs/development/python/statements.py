@@ -7,6 +7,7 @@ import warnings
 from collections.abc import Sequence
 from functools import partial
 
+from commandmod.model.values import Partial, Value
 from commandmod.programs.call import Call
 from commandmod.programs.development import inline
 from commandmod.programs.development.python import operations
@@ -24,7 +25,6 @@ from commandmod.programs.development.python.objects import (
     options_of,
     truth,
 )
-from commandmod.values import Partial, Value
 
 _FILE_NAME = "<guarded inline code>"
 _EXITS = ("exit", "quit", "sys.exit", "os._exit")

@@ -5,13 +5,13 @@ from __future__ import annotations
 import shlex
 from collections.abc import Sequence
 
+from commandmod.model.values import Outcome, Value
 from commandmod.programs.call import Call
 from commandmod.programs.git.common import overrides
 from commandmod.programs.git.state.place import locate
 from commandmod.programs.git.state.session import opaque, open_sessions
-from commandmod.repository import GitError
 from commandmod.shell.directory import Directory
-from commandmod.values import Outcome, Value
+from commandmod.world.repository import GitError
 
 
 def run_alias(call: Call, name: Value, words: Sequence[Value], start: Directory) -> Outcome:

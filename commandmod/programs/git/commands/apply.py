@@ -4,22 +4,22 @@ from __future__ import annotations
 
 import posixpath
 
-from commandmod import content, values
-from commandmod.content import Content
+from commandmod.globs.wildmatch import matcher
 from commandmod.languages.diffs import FileDiff, apply_like_git, parse_diff
 from commandmod.languages.effort import Effort, GaveUp
+from commandmod.model import content, values
+from commandmod.model.content import Content
+from commandmod.model.tuples import NamedTuple
+from commandmod.model.values import Outcome
 from commandmod.programs.call import Call
 from commandmod.programs.git.state.ledger import Refused, settled, with_files
 from commandmod.programs.git.state.pathspec import above
 from commandmod.programs.git.state.place import Place, locate
 from commandmod.programs.git.state.session import REWRITE, Session, forget, may_change, open_sessions, record
 from commandmod.programs.git.state.writer import Writer
-from commandmod.programs.git.wildmatch import matcher
 from commandmod.programs.roles import follow_option_roles
-from commandmod.repository import EXECUTABLE, REGULAR, SYMLINK, GitError, Stored
-from commandmod.tuples import NamedTuple
-from commandmod.values import Outcome
-from commandmod.world import FileInfo, Kind
+from commandmod.world.protocols import FileInfo, Kind
+from commandmod.world.repository import EXECUTABLE, REGULAR, SYMLINK, GitError, Stored
 
 # With these, git may accept a patch that doesn't fit exactly.
 _LENIENT = ("3way", "reject", "ignore-whitespace", "recount", "C", "inaccurate-eof", "allow-overlap")

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from commandmod import values
+from commandmod.model import values
+from commandmod.model.values import Outcome
 from commandmod.programs.call import Call
 from commandmod.programs.git.common import is_off
 from commandmod.programs.git.state.session import Session, rewrite
 from commandmod.programs.git.state.untracked import Choice, Ignored, find_untracked
 from commandmod.programs.git.state.writer import writer
-from commandmod.repository import GitError
 from commandmod.shell.access import DELETE
-from commandmod.values import Outcome
+from commandmod.world.repository import GitError
 
 
 def clean(call: Call) -> Outcome:

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from commandmod import values
-from commandmod.manner import Manner
+from commandmod.model import values
+from commandmod.model.manner import Manner
+from commandmod.model.values import Outcome, Value
 from commandmod.programs.call import Call
 from commandmod.programs.git.state.place import changes_state, locate
 from commandmod.programs.git.state.session import Session, forget, record
-from commandmod.repository import GitError
-from commandmod.values import Outcome, Value
-from commandmod.world import Kind
+from commandmod.world.protocols import Kind
+from commandmod.world.repository import GitError
 
 _LOOKS = ("get", "get-all", "get-regexp", "get-urlmatch", "get-color", "get-colorbool", "list")
 _EDITS = ("unset", "unset-all", "rename-section", "remove-section", "edit")

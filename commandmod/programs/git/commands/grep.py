@@ -7,10 +7,11 @@ import re
 from collections.abc import Callable, Sequence
 from functools import cached_property
 
-from commandmod import values
-from commandmod.content import Content
 from commandmod.languages.effort import GaveUp
-from commandmod.paths import lineage
+from commandmod.model import values
+from commandmod.model.content import Content
+from commandmod.model.paths import lineage
+from commandmod.model.values import Outcome, Value
 from commandmod.programs.call import Call
 from commandmod.programs.git.commands.output import listed, on_demand, some_below
 from commandmod.programs.git.common import looks_like_path
@@ -18,9 +19,8 @@ from commandmod.programs.git.state.place import locate
 from commandmod.programs.git.state.session import Session, bound, open_sessions
 from commandmod.programs.git.state.untracked import Choice, find_untracked
 from commandmod.programs.roles import follow_option_roles
-from commandmod.repository import GitError
-from commandmod.values import Outcome, Value
-from commandmod.world import Kind
+from commandmod.world.protocols import Kind
+from commandmod.world.repository import GitError
 
 _NAMES_ONLY = ("files-with-matches", "null", "e", "ignore-case", "fixed-strings", "extended-regexp", "I", "line-number")
 

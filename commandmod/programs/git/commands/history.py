@@ -5,8 +5,9 @@ from __future__ import annotations
 import posixpath
 from collections.abc import Sequence
 
-from commandmod import content, values
-from commandmod.content import Content
+from commandmod.model import content, values
+from commandmod.model.content import Content
+from commandmod.model.values import Outcome, Value
 from commandmod.programs.call import Call
 from commandmod.programs.git.commands.output import listed, on_demand
 from commandmod.programs.git.commands.staging import updates
@@ -17,10 +18,9 @@ from commandmod.programs.git.state.place import locate
 from commandmod.programs.git.state.session import Session, sole_session
 from commandmod.programs.roles import follow_option_roles
 from commandmod.programs.scanner import Arguments
-from commandmod.repository import SUBMODULE, GitError, Tree
 from commandmod.shell.streams import Output
-from commandmod.values import Outcome, Value
-from commandmod.world import Kind
+from commandmod.world.protocols import Kind
+from commandmod.world.repository import SUBMODULE, GitError, Tree
 
 _SUMMARIES = ("stat", "shortstat", "numstat", "name-only", "name-status", "summary", "quiet", "no-patch", "raw")
 _SAME_OUTPUT = ("cached", "no-color", "no-ext-diff", "output")

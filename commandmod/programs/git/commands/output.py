@@ -5,13 +5,13 @@ from __future__ import annotations
 import posixpath
 from collections.abc import Callable, Sequence
 
-from commandmod import content, values
-from commandmod.content import Content
+from commandmod.model import content, values
+from commandmod.model.content import Content
+from commandmod.model.values import Value
 from commandmod.programs.git.common import is_off
 from commandmod.programs.git.state.place import Place
 from commandmod.programs.git.state.session import Session, bound
-from commandmod.repository import GitError
-from commandmod.values import Value
+from commandmod.world.repository import GitError
 
 _ESCAPES = dict(zip(b'\a\b\t\n\v\f\r"\\', 'abtnvfr"\\', strict=True))
 

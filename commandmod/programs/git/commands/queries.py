@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from commandmod import values
-from commandmod.content import Content
-from commandmod.manner import Manner
+from commandmod.model import values
+from commandmod.model.content import Content
+from commandmod.model.manner import Manner
+from commandmod.model.values import Outcome, Value
 from commandmod.programs.call import Call
 from commandmod.programs.git.commands.output import listed, on_demand, some_below
 from commandmod.programs.git.common import global_options
@@ -14,9 +15,8 @@ from commandmod.programs.git.state.session import Session, sole_session
 from commandmod.programs.git.state.untracked import Choice, Ignored, find_untracked
 from commandmod.programs.roles import follow_option_roles
 from commandmod.programs.scanner import Arguments
-from commandmod.repository import GitError
 from commandmod.shell.access import WRITE
-from commandmod.values import Outcome, Value
+from commandmod.world.repository import GitError
 
 _PLAIN_LISTING = ("z", "cached", "others", "modified", "deleted", "ignored", "exclude-standard", "full-name")
 

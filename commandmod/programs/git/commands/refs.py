@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import re
 
-from commandmod import values
+from commandmod.model import values
+from commandmod.model.values import Outcome, Value
 from commandmod.programs.call import Call
 from commandmod.programs.git.state.ledger import Refused, find_later
 from commandmod.programs.git.state.place import locate
 from commandmod.programs.git.state.session import Session, open_sessions, record, sole_session
 from commandmod.programs.roles import follow_option_roles
-from commandmod.repository import GitError
-from commandmod.values import Outcome, Value
+from commandmod.world.repository import GitError
 
 _MAKING = ("force", "quiet", "track", "no-track", "annotate", "sign", "message", "file", "create-reflog")
 

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from commandmod.model.values import Outcome, Value
 from commandmod.programs.call import Call
 from commandmod.programs.git.commands.restore import unstage
 from commandmod.programs.git.common import looks_like_path, pathspec_words
 from commandmod.programs.git.state.ledger import Commit, find_later, settled
 from commandmod.programs.git.state.session import Session, forget, opaque, record, rewrite
 from commandmod.programs.git.state.writer import check_out
-from commandmod.repository import Tree
-from commandmod.values import Outcome, Value
+from commandmod.world.repository import Tree
 
 
 def reset(call: Call) -> Outcome:

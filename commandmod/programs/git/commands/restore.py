@@ -5,15 +5,15 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import cache
 
-from commandmod import content
+from commandmod.model import content
+from commandmod.model.values import Outcome, Value
 from commandmod.programs.call import Call
 from commandmod.programs.git.common import is_on, pathspec_words
 from commandmod.programs.git.state.ledger import Refused, find_later, settled, with_files
 from commandmod.programs.git.state.pathspec import Pathspec
 from commandmod.programs.git.state.session import Session, record, rewrite
 from commandmod.programs.git.state.writer import check_out
-from commandmod.repository import Index, Stored, Tree
-from commandmod.values import Outcome, Value
+from commandmod.world.repository import Index, Stored, Tree
 
 _STAGES = {"ours": 2, "theirs": 3}
 

@@ -6,6 +6,7 @@ import posixpath
 from collections.abc import Callable, Sequence
 from functools import cache
 
+from commandmod.model.values import Outcome, Value
 from commandmod.programs.call import Call
 from commandmod.programs.git.common import pathspec_words
 from commandmod.programs.git.ignore import IgnoreRules
@@ -15,9 +16,8 @@ from commandmod.programs.git.state.session import Session, forget, record
 from commandmod.programs.git.state.untracked import Choice, find_untracked, rules_in
 from commandmod.programs.git.state.worktree import WorkTree
 from commandmod.programs.roles import follow_option_roles
-from commandmod.repository import SUBMODULE, GitError, Index, Stored, Tree
-from commandmod.values import Outcome, Value
-from commandmod.world import Kind
+from commandmod.world.protocols import Kind
+from commandmod.world.repository import SUBMODULE, GitError, Index, Stored, Tree
 
 _MESSAGE_OPTIONS = ("message", "file", "reuse-message", "no-edit", "fixup")
 

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from commandmod import content
+from commandmod.model import content
+from commandmod.model.values import Outcome, Value
 from commandmod.programs.call import Call
 from commandmod.programs.git.common import is_on, pathspec_words
 from commandmod.programs.git.state.ledger import (
@@ -24,9 +25,8 @@ from commandmod.programs.git.state.untracked import Choice, Found, find_untracke
 from commandmod.programs.git.state.worktree import WorkTree
 from commandmod.programs.git.state.writer import check_out, writer
 from commandmod.programs.roles import follow
-from commandmod.repository import GitError, Stored, Tree
-from commandmod.values import Outcome, Value
-from commandmod.world import Kind
+from commandmod.world.protocols import Kind
+from commandmod.world.repository import GitError, Stored, Tree
 
 
 def stash(call: Call) -> Outcome:

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from commandmod.model.values import Outcome, Value
 from commandmod.programs.call import Call
 from commandmod.programs.git.commands.refs import claim_name
 from commandmod.programs.git.commands.reset import reset_to
@@ -16,9 +17,8 @@ from commandmod.programs.git.common import looks_like_path, pathspec_words
 from commandmod.programs.git.state.ledger import UNBORN, Commit, Refused, Tip, settled, with_files
 from commandmod.programs.git.state.session import Session, attempt, opaque, rewrite
 from commandmod.programs.git.state.writer import check_out
-from commandmod.repository import GitError
-from commandmod.values import Outcome, Value
-from commandmod.world import Kind
+from commandmod.world.protocols import Kind
+from commandmod.world.repository import GitError
 
 _NEW_BRANCH = ("b", "B", "create", "force-create", "orphan")
 _UNDER_WAY = ("MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "rebase-merge", "rebase-apply")

@@ -7,9 +7,11 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Literal
 
-from commandmod import values
-from commandmod.manner import Manner
-from commandmod.paths import within
+from commandmod.globs.wildmatch import has_wildcard
+from commandmod.model import values
+from commandmod.model.manner import Manner
+from commandmod.model.paths import within
+from commandmod.model.values import Outcome, Value
 from commandmod.programs.call import Call
 from commandmod.programs.git.common import pathspec_words
 from commandmod.programs.git.state.ledger import Ledger, Refused, settled, with_files
@@ -18,12 +20,10 @@ from commandmod.programs.git.state.place import Place
 from commandmod.programs.git.state.session import Session, attempt, bound, from_cwd, may_change, record
 from commandmod.programs.git.state.worktree import WorkTree
 from commandmod.programs.git.state.writer import writer
-from commandmod.programs.git.wildmatch import has_wildcard
 from commandmod.programs.scanner import Arguments
-from commandmod.repository import SUBMODULE, GitError, Index, Stored
 from commandmod.shell.access import DELETE
-from commandmod.values import Outcome, Value
-from commandmod.world import Kind
+from commandmod.world.protocols import Kind
+from commandmod.world.repository import SUBMODULE, GitError, Index, Stored
 
 
 def remove(call: Call) -> Outcome:

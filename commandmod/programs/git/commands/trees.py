@@ -4,18 +4,18 @@ from __future__ import annotations
 
 import posixpath
 
-from commandmod import values
-from commandmod.manner import Manner
+from commandmod.model import values
+from commandmod.model.manner import Manner
+from commandmod.model.values import Outcome, Value
 from commandmod.programs.call import Call
 from commandmod.programs.git.common import global_options
 from commandmod.programs.git.state.pathspec import EVERYTHING
 from commandmod.programs.git.state.place import locate
 from commandmod.programs.git.state.session import open_sessions
 from commandmod.programs.git.state.untracked import Choice, find_untracked
-from commandmod.repository import GitError
 from commandmod.shell.access import CREATE
-from commandmod.values import Outcome, Value
-from commandmod.world import Kind
+from commandmod.world.protocols import Kind
+from commandmod.world.repository import GitError
 
 
 def init(call: Call) -> Outcome:

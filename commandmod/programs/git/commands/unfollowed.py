@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from commandmod import values
+from commandmod.model import values
+from commandmod.model.values import Outcome, Value
 from commandmod.programs.call import Call
 from commandmod.programs.git.state.place import locate
 from commandmod.programs.git.state.session import REWRITE, forget, may_change, opaque
 from commandmod.programs.roles import follow_option_roles
 from commandmod.shell.access import WRITE
-from commandmod.values import Outcome, Value
 
 
 def moves_head(call: Call) -> Outcome:

@@ -11,9 +11,9 @@ from collections.abc import Callable, Mapping
 from functools import cache
 from typing import TypeAlias, TypeVar
 
-from commandmod.repository import GitError, Index, Repository, Stored, Tree
-from commandmod.tuples import NamedTuple
-from commandmod.values import Value
+from commandmod.model.tuples import NamedTuple
+from commandmod.model.values import Value
+from commandmod.world.repository import GitError, Index, Repository, Stored, Tree
 
 T = TypeVar("T")
 

@@ -6,13 +6,13 @@ import posixpath
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
-from commandmod import values
-from commandmod.paths import lineage
+from commandmod.globs.wildmatch import has_wildcard, matcher
+from commandmod.model import values
+from commandmod.model.paths import lineage
+from commandmod.model.tuples import NamedTuple
+from commandmod.model.values import Partial, Value
 from commandmod.programs.git.state.ledger import Refused
-from commandmod.programs.git.wildmatch import has_wildcard, matcher
-from commandmod.repository import GitError
-from commandmod.tuples import NamedTuple
-from commandmod.values import Partial, Value
+from commandmod.world.repository import GitError
 
 _NO_PATH = "\0"
 _SHORT_MAGIC = {"/": "top", "!": "exclude", "^": "exclude"}

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import posixpath
 
-from commandmod.paths import upwards
+from commandmod.model.paths import upwards
+from commandmod.model.tuples import NamedTuple
+from commandmod.model.values import Value
 from commandmod.programs.call import Call
 from commandmod.programs.git.common import global_options, overrides
-from commandmod.repository import GitError, Repository
-from commandmod.tuples import NamedTuple
-from commandmod.values import Value
-from commandmod.world import Kind
+from commandmod.world.protocols import Kind
+from commandmod.world.repository import GitError, Repository
 
 # With any of these, git sees another state than the one we can ask about.
 _VARIABLES = (

@@ -5,8 +5,10 @@ from __future__ import annotations
 import posixpath
 from collections.abc import Callable, Sequence
 
-from commandmod import limits, values
-from commandmod.paths import within
+from commandmod.globs.wildmatch import has_wildcard
+from commandmod.model import limits, values
+from commandmod.model.paths import within
+from commandmod.model.values import Hole, Outcome, Value
 from commandmod.programs.call import Call
 from commandmod.programs.git.common import global_options, is_off, overrides, title
 from commandmod.programs.git.state import pathspec
@@ -14,11 +16,9 @@ from commandmod.programs.git.state.ledger import Commit, Ledger, Refused, find_c
 from commandmod.programs.git.state.pathspec import Pathspec
 from commandmod.programs.git.state.place import Place, locate
 from commandmod.programs.git.state.worktree import WorkTree
-from commandmod.programs.git.wildmatch import has_wildcard
-from commandmod.repository import GitError, Repository
 from commandmod.shell.state import FORGOTTEN
-from commandmod.values import Hole, Outcome, Value
-from commandmod.world import Kind
+from commandmod.world.protocols import Kind
+from commandmod.world.repository import GitError, Repository
 
 REWRITE = frozenset({"create", "modify", "delete"})
 _MOST_STEPS = 40  # each is a level of recursion once its ledger is asked

@@ -6,13 +6,13 @@ import posixpath
 from collections.abc import Sequence
 from typing import Literal, TypeAlias
 
+from commandmod.model.tuples import NamedTuple
 from commandmod.programs.git.common import is_off
 from commandmod.programs.git.ignore import IgnoreRules
 from commandmod.programs.git.state.pathspec import Pathspec, above
 from commandmod.programs.git.state.worktree import WorkTree
-from commandmod.repository import SUBMODULE, GitError, Tree
-from commandmod.tuples import NamedTuple
-from commandmod.world import Entry, Kind
+from commandmod.world.protocols import Entry, Kind
+from commandmod.world.repository import SUBMODULE, GitError, Tree
 
 Ignored: TypeAlias = Literal["no", "only", "too"]  # whether ignored files are taken
 _MOST_SEARCHED = 300  # directories of a doomed tree in which we look for a repository that git would spare

@@ -5,13 +5,13 @@ from __future__ import annotations
 import posixpath
 from functools import cached_property
 
-from commandmod import content
-from commandmod.content import Content
-from commandmod.paths import lineage
+from commandmod.model import content
+from commandmod.model.content import Content
+from commandmod.model.paths import lineage
+from commandmod.model.values import Outcome
 from commandmod.programs.git.common import is_off
-from commandmod.repository import EXECUTABLE, REGULAR, SUBMODULE, SYMLINK, GitError, Repository, Stored, Tree
-from commandmod.values import Outcome
-from commandmod.world import FileInfo, Kind, View
+from commandmod.world.protocols import FileInfo, Kind, View
+from commandmod.world.repository import EXECUTABLE, REGULAR, SUBMODULE, SYMLINK, GitError, Repository, Stored, Tree
 
 
 class WorkTree:

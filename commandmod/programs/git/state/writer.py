@@ -5,18 +5,18 @@ from __future__ import annotations
 import posixpath
 from collections.abc import Iterable, Mapping
 
-from commandmod import values
-from commandmod.content import Content
-from commandmod.manner import Manner
-from commandmod.paths import lineage, within
+from commandmod.model import values
+from commandmod.model.content import Content
+from commandmod.model.manner import Manner
+from commandmod.model.paths import lineage, within
 from commandmod.programs.call import Call
 from commandmod.programs.git.common import is_off
 from commandmod.programs.git.state.pathspec import above
 from commandmod.programs.git.state.session import REWRITE, Session
 from commandmod.programs.git.state.untracked import Found
-from commandmod.repository import EXECUTABLE, SUBMODULE, SYMLINK, Stored
 from commandmod.shell.directory import Directory
-from commandmod.world import Kind
+from commandmod.world.protocols import Kind
+from commandmod.world.repository import EXECUTABLE, SUBMODULE, SYMLINK, Stored
 
 
 class Writer:

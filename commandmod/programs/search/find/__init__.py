@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from commandmod import values
-from commandmod.content import Content, Lazy
 from commandmod.languages.effort import GaveUp, Invalid
 from commandmod.languages.find.model import ACTIONS, PRINTERS, Query
-from commandmod.once import once
+from commandmod.model import values
+from commandmod.model.content import Content, Lazy
+from commandmod.model.once import once
+from commandmod.model.values import Outcome, Value
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
 from commandmod.programs.search.unordered import records_of
-from commandmod.values import Outcome, Value
 
 _EFFECTS = ACTIONS.difference(PRINTERS)
 

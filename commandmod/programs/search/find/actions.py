@@ -6,21 +6,21 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
-from commandmod import content, limits, values
-from commandmod.content import Content, Lazy
 from commandmod.languages import markers
 from commandmod.languages.effort import GaveUp
 from commandmod.languages.find.bounds import bounds
 from commandmod.languages.find.model import FILE_PRINTERS, PRINTERS, RUNNERS, Operation, Primary, Query
-from commandmod.manner import Manner
+from commandmod.model import content, limits, values
+from commandmod.model.content import Content, Lazy
+from commandmod.model.manner import Manner
+from commandmod.model.values import Hole, Outcome, Value
 from commandmod.programs.call import Call
 from commandmod.programs.search.find.output import Output
 from commandmod.programs.search.find.predicates import Visit
 from commandmod.programs.search.find.traversal import Gap, Traversal
 from commandmod.programs.search.launching import MOST_PATHS, batch_in_any_order, captured, whatever_the_order
 from commandmod.programs.search.walking import Allowance
-from commandmod.values import Hole, Outcome, Value
-from commandmod.world import Kind, View
+from commandmod.world.protocols import Kind, View
 
 Starts = Sequence[tuple[Value, str | None]]
 

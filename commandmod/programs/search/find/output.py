@@ -5,14 +5,14 @@ from __future__ import annotations
 from functools import partial
 from itertools import pairwise
 
-from commandmod import content, values
-from commandmod.content import Content
 from commandmod.languages.find.formats import printed
 from commandmod.languages.find.model import Primary
+from commandmod.model import content, values
+from commandmod.model.content import Content
+from commandmod.model.values import Value
 from commandmod.programs.search.find.predicates import Visit
 from commandmod.programs.search.unordered import in_any_order
-from commandmod.values import Value
-from commandmod.world import View
+from commandmod.world.protocols import View
 
 
 class Output:

@@ -7,13 +7,14 @@ import re
 from collections.abc import Callable
 from functools import partial
 
-from commandmod import patterns, values
+from commandmod.globs import patterns
 from commandmod.languages import markers
 from commandmod.languages.effort import Effort, GaveUp
 from commandmod.languages.find.model import Primary
-from commandmod.tuples import NamedTuple
-from commandmod.values import Outcome, Value
-from commandmod.world import Kind, View
+from commandmod.model import values
+from commandmod.model.tuples import NamedTuple
+from commandmod.model.values import Outcome, Value
+from commandmod.world.protocols import Kind, View
 
 _TYPES = {Kind.FILE: "f", Kind.DIRECTORY: "d", Kind.SYMLINK: "l"}
 _UNITS = {"": 512, "b": 512, "c": 1, "w": 2, "k": 1024, "M": 1024**2, "G": 1024**3}

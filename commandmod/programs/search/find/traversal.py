@@ -6,14 +6,14 @@ import posixpath
 from collections.abc import Sequence
 from typing import Protocol
 
-from commandmod import values
 from commandmod.languages.effort import Effort, GaveUp
 from commandmod.languages.find.model import ACTIONS, Expression, Primary, Query
+from commandmod.model import values
+from commandmod.model.tuples import NamedTuple
+from commandmod.model.values import Outcome, Value
 from commandmod.programs.search.find.predicates import Visit, compile_test
 from commandmod.programs.search.walking import Allowance
-from commandmod.tuples import NamedTuple
-from commandmod.values import Outcome, Value
-from commandmod.world import Entry, Kind, View
+from commandmod.world.protocols import Entry, Kind, View
 
 _MOST_GAPS = 100
 

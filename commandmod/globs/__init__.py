@@ -1,0 +1,1 @@
+"""Wildcard patterns, in the dialects of the shell and of git."""

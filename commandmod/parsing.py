@@ -1,0 +1,65 @@
+"""Reads a whole line against a world."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from commandmod.model import limits
+from commandmod.model.event import CommandEvent, Invocation, Unknown, UnknownKind
+from commandmod.model.faults import failure
+from commandmod.programs.declaration import Program
+from commandmod.syntax import parse_script
+from commandmod.walk.walker import Walker
+from commandmod.world.blind import BlindWorld
+from commandmod.world.protocols import World
+
+
+def parse(
+    line: str, *, programs: Iterable[Program] = (), strict: bool = False, cross_check: bool = False
+) -> CommandEvent:
+    """What a bash command line says, without looking at any file. Never raises on a string.
+
+    `programs` declares programs of your own, and takes precedence over the built-in declarations.
+    `strict` lets an unknown word be an option or climb with `..`, and turns on `cross_check`,
+    with which bashlex reads the line as well.
+    """
+    world, declared = BlindWorld(), tuple(programs)
+    invocations, unknowns = read(line, world, declared, strict=strict, cross_check=cross_check)
+    try:
+        targets = world.targets()
+    except Exception as error:  # content is lazy, so this is where a fault in computing it shows
+        targets, unknowns = world.targets(described=False), (*unknowns, failure(error, line))
+    return CommandEvent(line, invocations, targets, tuple(world.reads), unknowns, declared, strict, cross_check)
+
+
+def read(
+    line: str, world: World, programs: tuple[Program, ...], *, strict: bool, cross_check: bool
+) -> tuple[tuple[Invocation, ...], tuple[Unknown, ...]]:
+    """Walk the line. Its file targets go to the world."""
+    if not isinstance(line, str):
+        raise TypeError(f"a command line must be a str, not {type(line).__name__}")
+    for program in programs:
+        program.validate()
+    walker = Walker(programs, world.tick, strict=strict, line_length=len(line))
+    try:
+        _read(line, world, walker, cross_check=cross_check or strict)
+    except Exception as error:  # what was found so far still counts
+        walker.findings.add_unknown(failure(error, line))
+    return walker.findings.invocations(), walker.findings.unknowns()
+
+
+def _read(line: str, world: World, walker: Walker, *, cross_check: bool) -> None:
+    if len(line) > limits.LINE_CHARACTERS:
+        raise limits.LimitExceeded("characters in a line", limits.LINE_CHARACTERS)
+    add = walker.findings.add_unknown
+    script = parse_script(line, max_depth=limits.NESTING)
+    if problem := script.error:
+        start = min(problem.position, len(line))
+        kind = UnknownKind.LIMIT if problem.limit else UnknownKind.SYNTAX
+        add(Unknown(kind, problem.message, (start, min(start + 1, len(line)))))
+    if cross_check:
+        from commandmod.syntax.second_reader import unseen_commands
+
+        for word, start, end in unseen_commands(line, script):
+            add(Unknown(UnknownKind.SYNTAX, f"bashlex sees a command here that we do not: {word}", (start, end)))
+    walker.walk(script, world)

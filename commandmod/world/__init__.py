@@ -1,0 +1,1 @@
+"""What the walker may ask about the outside, and the world that knows nothing."""

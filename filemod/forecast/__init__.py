@@ -1,0 +1,1 @@
+"""Walks a line against the tree, and gathers the forecast."""

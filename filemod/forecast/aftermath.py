@@ -1,0 +1,109 @@
+"""The tree before the line, and whether a file's bytes outlive the line."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from functools import cached_property
+
+from commandmod.model import limits
+from commandmod.model.content import Content
+from commandmod.model.paths import upwards, within
+from filemod.model import Change, ChangeKind
+from filemod.tree.disk import Disk, Stored
+from filemod.tree.ledger import Ledger
+from filemod.tree.nodes import File, folder_in, options
+
+Index = defaultdict[str, list[int]]
+
+
+class TreeAftermath:
+    def __init__(self, disk: Disk, ledger: Ledger) -> None:
+        self._disk, self._ledger = disk, ledger
+
+    def original(self, location: str) -> Content | None:
+        file = next((option for option in options(self._disk.at(location)) if isinstance(option, File)), None)
+        return self._disk.bytes_of(file) if file else None
+
+    def existing(self, directory: str, wanted: Callable[[str, bool], bool] | None = None) -> Iterator[tuple[str, bool]]:
+        return ((location, folder_in(node) is not None) for location, node in self._disk.below(directory, wanted))
+
+    def tick(self) -> None:
+        self._disk.budget.tick()
+
+    def extend(self, seconds: float) -> None:
+        self._disk.budget.extend(seconds)
+
+    def finish(self) -> None:
+        self._disk.finish()
+
+    def survives(self, location: str) -> bool:
+        """After each step that may destroy a copy, there must surely be another, on that step's way of the line."""
+        steps = self._steps_concerning(location)
+        return all(self._outlives(location, steps[: count + 1]) for count in range(len(steps)))
+
+    def _steps_concerning(self, location: str) -> list[int]:
+        at, copied_from, holding = self._indexes
+        steps = self._ledger.steps
+        places = [location, *(steps[index].location for index in holding.get(location, ()))]
+        found: set[int] = set()
+        for place in places:
+            for above in upwards(place):
+                found.update(at.get(above, ()))
+                copies = (steps[index].location + place[len(above) :] for index in copied_from.get(above, ()))
+                places += [copy for copy in copies if copy not in places and len(places) < limits.CHOICES]
+        return sorted(found)
+
+    def _outlives(self, location: str, steps: list[int]) -> bool:
+        """Whether a copy is surely left after the last of these steps."""
+        ledger = self._ledger
+        way = ledger.provenance[steps[-1]].way
+        holders = {location}
+        returns = [each for each in ledger.returned if each.location == location and each.way.own & way.maybe]
+        back = next((each for each in reversed(returns) if each.before_step <= steps[-1]), None)
+        kept = [
+            each
+            for number, each in enumerate(ledger.kept)
+            if each.way.own & way.surely and not (back and number < back.keeps and each.location == location)
+        ]
+        earlier = -1
+        for index in steps:
+            self.tick()
+            if back and earlier < back.before_step <= index:
+                holders.add(location)
+            for keep in (each for each in kept if earlier < each.before_step <= index):
+                if any(within(each, keep.location) and (not keep.takes or keep.takes(each)) for each in holders):
+                    return True
+            earlier = index
+            step, (own, firm, source) = ledger.steps[index], ledger.provenance[index]
+            if not own.own & way.maybe:
+                continue
+            copies = {step.location + each[len(source) :] for each in holders if source and within(each, source)}
+            holds = location in _originals(step)
+            if not holds and step.kind is not ChangeKind.CREATE and not (step.moved_to and not firm):
+                holders = {each for each in holders if not within(each, step.location)}
+            if firm and own.own & way.surely:
+                holders |= copies | ({step.location} if holds else set())
+        return bool(holders)
+
+    @cached_property
+    def _indexes(self) -> tuple[Index, Index, Index]:
+        """The steps by their place, by the folder that they copy, and by the files whose bytes they hold."""
+        at, copied_from, holding = Index(list), Index(list), Index(list)
+        for index, (step, provenance) in enumerate(zip(self._ledger.steps, self._ledger.provenance, strict=True)):
+            if step.kind is not ChangeKind.METADATA:
+                at[step.location].append(index)
+            if provenance.source:
+                copied_from[provenance.source].append(index)
+            for original in _originals(step):
+                holding[original].append(index)
+        return at, copied_from, holding
+
+
+def _originals(step: Change) -> set[str]:
+    """The files on disk whose bytes the step surely leaves, whole, in its file."""
+    if step.data is None:
+        return set()
+    return set.intersection(
+        *({piece.location for piece in each.pieces() if isinstance(piece, Stored)} for each in step.data.alternatives())
+    )

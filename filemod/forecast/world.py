@@ -1,0 +1,189 @@
+"""The world that is backed by the tree. Each target is applied to the overlay, so later steps see earlier ones."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections import defaultdict
+from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING, Self
+
+from attrs import evolve
+
+from commandmod.model import content, values
+from commandmod.model.content import Content
+from commandmod.model.event import Effect, FileTarget, PayloadKind, ReadTarget
+from commandmod.model.paths import child, within
+from commandmod.model.values import Outcome, Value
+from commandmod.world.protocols import Handle
+from filemod.edits import reads
+from filemod.tree.branch import Branch
+from filemod.tree.ledger import Kept, Ledger, Returned, Way, Write
+from filemod.tree.overlay import Overlay
+
+if TYPE_CHECKING:
+    from filemod.git.repository import GitRepository
+
+
+class TreeWorld(Branch):
+    blind = False
+
+    def __init__(
+        self,
+        overlay: Overlay,
+        ledger: Ledger,
+        start: str,
+        logical_start: str,
+        environment: Mapping[str, str | None],
+        *,
+        strict: bool,
+    ) -> None:
+        super().__init__(overlay, ledger, start, strict=strict)
+        self.logical_start, self.environment = logical_start, environment
+        # Shared by all forks.
+        self._repositories: dict[str, GitRepository | None] = {}
+        self._vetted: dict[str, bool] = {}
+
+    # Effects
+
+    def read(self, target: ReadTarget) -> None:
+        reads.read(self, target)
+
+    def apply(self, target: FileTarget) -> Outcome:
+        from filemod.edits import base, folders, removal
+
+        self.tick()
+        edit = base.Edit(self, target)
+        if target.effect is Effect.REMOVE:
+            return removal.remove(edit)
+        if target.effect is Effect.MKDIR:
+            return folders.make_directory(edit)
+        if target.effect is Effect.METADATA:
+            return folders.change_metadata(edit)
+        if target.into:
+            from filemod.edits.transfers import transfer
+
+            return transfer(edit)
+        from filemod.edits.writing import touch
+
+        return touch(edit) if target.mtime_only else self.open(target)[0]
+
+    def open(self, target: FileTarget | ReadTarget) -> tuple[Outcome, Handle]:
+        if isinstance(target, ReadTarget):
+            return reads.read(self, target)
+        from filemod.edits import base, writing
+
+        edit = base.Edit(self, target)
+        return writing.open_file(
+            edit, edit.path, self._payload(target), append=target.payload.kind is PayloadKind.APPEND
+        )
+
+    def _payload(self, target: FileTarget) -> Content:
+        payload = target.payload
+        if payload.content is not None:
+            return payload.content
+        if payload.sources and payload.kind is not PayloadKind.NONE:
+            return content.concatenate(*(self.content(self.absolute(path, target.cwd)) for path in payload.sources))
+        return content.of(None if payload.kind is PayloadKind.NONE else payload.text)
+
+    def keep(self, path: str, takes: Callable[[str], bool] | None = None) -> None:
+        location = self.overlay.find(self.absolute(path), follow=False).guess
+        self.ledger.kept.append(Kept(len(self.ledger.steps), location, takes, self.current_way()))
+
+    def take_back(self, path: str) -> None:
+        ledger, location = self.ledger, self.overlay.find(self.absolute(path), follow=False).guess
+        ledger.returned.append(Returned(len(ledger.steps), location, len(ledger.kept), self.current_way()))
+
+    def disturb(self) -> None:
+        self.overlay.disturbed, self.overlay.settled = True, frozenset()
+
+    # Questions
+
+    def anchor(self, path: Value) -> Value:
+        if isinstance(path, str):
+            return self.overlay.find(self.absolute(path), follow=True).guess
+        folder, slash, _ = path.prefix.rpartition("/")
+        if not path.prefix.startswith("/"):
+            return path
+        physical = self.overlay.find(folder + slash, follow=True).guess
+        return values.concat(physical.rstrip("/"), values.drop_prefix(path, len(folder)))
+
+    def temporary(self, directory: str, template: str) -> str | None:
+        folder = self.overlay.find(self.absolute(directory), follow=True).guess
+        if not self._is_temporary(folder):
+            return None
+        random = re.search("X{3,}(?=[^X]*$)", template)
+        while random:
+            name = str(len(self.ledger.temporary)).rjust(len(random[0]), "X")
+            path = child(folder, template[: random.start()] + name + template[random.end() :])
+            self.ledger.temporary.append(path)
+            if self.overlay.at(path) is None:
+                return path
+        return None
+
+    def repository(self, directory: str) -> GitRepository | None:
+        from filemod.git import find_top_level, open_repository
+
+        top = directory if directory in self._repositories else find_top_level(directory)
+        if top is not None and top not in self._repositories:
+            self._repositories[top] = open_repository(top, self.tick)
+        return self._repositories[top] if top is not None else None
+
+    def vetted(self, path: str) -> bool:
+        if path not in self._vetted:
+            if within(path, self.ledger.root):
+                repository = self.repository(os.path.dirname(path))
+                self._vetted[path] = repository is not None and repository.is_pristine(path)
+            else:
+                self._vetted[path] = not self._is_temporary(path)
+        return self._vetted[path]
+
+    def _is_temporary(self, location: str) -> bool:
+        folders = filter(None, (self.environment.get("TMPDIR"), "/tmp", "/var/tmp"))
+        inside = any(within(location, os.path.realpath(folder)) for folder in folders)
+        return inside and not within(location, self.ledger.root)
+
+    def tick(self) -> None:
+        self.overlay.disk.budget.tick()
+
+    # Ways of the line
+
+    def read_count(self) -> int:
+        return self.ledger.read_count
+
+    def mark(self) -> int:
+        return len(self.ledger.writes)
+
+    def forget_order(self, mark: int) -> None:
+        steps = self.ledger.steps
+        writes: defaultdict[str, list[tuple[int, Write]]] = defaultdict(list)
+        for write in self.ledger.writes[mark:]:
+            if write.step is not None:
+                writes[steps[write.step].location].append((write.step, write))
+        for same in writes.values():
+            if len({step for step, _ in same}) > 1 or (len(same) > 1 and same[0][1].opened < mark):
+                for step, (_, file, _) in same:
+                    blurred = content.blur(self.overlay.disk.bytes_of(file), steps[step].data or content.EMPTY)
+                    steps[step] = evolve(steps[step], data=blurred)
+                    self.overlay.store(file, blurred, self.overlay.mode(file))
+
+    def fork(self) -> Self:
+        self.way = self.way._replace(own=0) if self.way.own else self.way
+        other = object.__new__(type(self))
+        other.__dict__.update(self.__dict__)
+        other.overlay = self.overlay.fork()
+        return other
+
+    def join(self, other: Self) -> None:
+        self.tick()
+        self.overlay.join(other.overlay)
+        if self.way is not other.way:
+            self.way = Way(0, self.way.surely & other.way.surely, self.way.maybe | other.way.maybe)
+        if self.renames != other.renames:
+            pairs = zip((*self.renames, None), (*other.renames, None), strict=False)
+            shared = next(index for index, (mine, theirs) in enumerate(pairs) if mine != theirs)
+            disputed = dict.fromkeys(old for old, _ in self.renames[shared:] + other.renames[shared:])
+            self.renames = (*self.renames[:shared], *disputed.items())
+
+    def widen(self, before: Self) -> bool:
+        return self.overlay.widen(before.overlay)

@@ -1,0 +1,1 @@
+"""Where the tree comes from, and what looking at it may cost."""

@@ -1,0 +1,74 @@
+"""The two kinds of pending call."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING
+
+from commandmod.model.tuples import NamedTuple
+
+if TYPE_CHECKING:
+    from commandmod.model.content import Content
+    from commandmod.model.event import FileTarget, ReadTarget
+    from filemod.model import Forecast
+
+
+class ShellCall(NamedTuple):
+    line: str
+    directory: str = ""  # where it runs, from the caller's working directory
+
+
+class Place(NamedTuple):
+    """Where a file tool's call is resolved."""
+
+    cwd: str
+    root: str | None
+    env: Mapping[str, str] | None
+    withhold: Callable[[str], bool] | None
+
+    def expand(self, path: str) -> str:
+        """The tools expand a leading `~`, although no shell is involved."""
+        home = (os.environ if self.env is None else self.env).get("HOME")
+        return home + path[1:] if home and path.partition("/")[0] == "~" else path
+
+    def content(self, path: str) -> Content | None:
+        """What a file holds now, or None if there is no such file."""
+        return self.resolve().tree.original(os.path.realpath(os.path.join(self.cwd, path)))
+
+    def resolve(self, *targets: FileTarget, reads: tuple[ReadTarget, ...] = ()) -> Forecast:
+        from filemod import resolve_targets
+
+        return resolve_targets(targets, self.cwd, root=self.root, env=self.env, reads=reads, withhold=self.withhold)
+
+    def resolve_like(self, line: str) -> Forecast:
+        """The effects of a line that does what the tool does. Its programs don't run, so they are left out."""
+        from attrs import evolve
+
+        from filemod.forecast.resolution import forecast
+
+        return evolve(forecast(line, self.cwd, root=self.root, env=self.env, withhold=self.withhold), invocations=())
+
+
+class FileCall(NamedTuple):
+    summary: str  # stands where a report has the command line
+    effects: Callable[[Place], Forecast]
+
+    def forecast(
+        self,
+        cwd: str,
+        *,
+        root: str | None = None,
+        env: Mapping[str, str] | None = None,
+        withhold: Callable[[str], bool] | None = None,
+    ) -> Forecast:
+        from attrs import evolve
+
+        forecast = self.effects(Place(cwd, root, env, withhold))
+        whole = (0, len(self.summary))
+        return evolve(
+            forecast,
+            steps=tuple(evolve(step, span=whole) for step in forecast.steps),
+            reads=tuple(evolve(read, span=whole) for read in forecast.reads),
+            unknowns=tuple(evolve(unknown, span=whole) for unknown in forecast.unknowns),
+        )

@@ -1,0 +1,96 @@
+"""The rules in plain words, short enough to give an agent at the start of every conversation."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from guardcheck.guard import Guard, in_force
+from guardcheck.hooks.companion import facts
+from guardcheck.messages.markers import MEANINGS, marker
+from guardcheck.messages.rules import describe
+from guardcheck.messages.text import count, printable, shorten
+from guardcheck.policy.errors import PolicyError
+from guardcheck.policy.model import BUILT_IN, PACKS, FileRule, Policy, Rule
+from guardcheck.verdict import Verdict, strictest
+
+BRIEF_BYTES = 3072
+_RULE_WIDTH = 400
+
+_INTRODUCTION = (
+    "A guard checks your commands and file edits by what they would do, however they are spelled. "
+    "To try a line first, without running it: guard-check -- 'LINE'. Only a person can lift a rule."
+)
+_CITING = (
+    "Where a citation is required, change the file only with sr-file, quoting three or more words exactly: "
+    "sr-file edit PATH --old-string A --new-string B --cite:user 'QUOTE' (or write PATH --content TEXT, delete PATH)."
+)
+
+
+def opening(guard: Guard) -> str:
+    """The brief and then the facts. Facts that can't be given are replaced by the reason."""
+    parts = [brief(in_force(guard).policies)]
+    for path in facts.files(guard):
+        try:
+            parts.append(facts.section(guard, path))
+        except PolicyError as error:
+            parts.append(f"{marker('error')} {printable(str(error))} Tell the user.")
+    return "\n\n".join(filter(None, parts))
+
+
+def brief(policies: Sequence[Policy]) -> str:
+    """With its final line feed, at most `BRIEF_BYTES` for any policies."""
+    rules = sorted((rule for policy in policies for rule in policy.rules), key=_importance)
+    head = [f"{marker('brief')} {_INTRODUCTION}", *_settings(policies, rules), "", "Rules:"]
+    tail = ["", "Markers:", *(f"{marker(kind, subject)} {meaning}" for kind, (subject, meaning) in MEANINGS.items())]
+    listed = list(dict.fromkeys(map(_line, rules)))
+    return "\n".join([*head, *_fitted(listed, BRIEF_BYTES - _size(head) - _size(tail)), *tail])
+
+
+def _importance(rule: Rule) -> tuple[bool, bool, bool]:
+    """The project's own rules come first: an agent can guess the others."""
+    return rule.source in PACKS, rule.source == BUILT_IN, rule.verdict is Verdict.ALLOW
+
+
+def _line(rule: Rule) -> str:
+    if rule.source in (*PACKS, BUILT_IN):
+        text = describe(_without_exemptions(rule), most=2)
+    else:
+        text = " ".join([describe(rule, most=8), *rule.message.split()])
+    return "- " + shorten(printable(f"{rule.id}: {text}"), _RULE_WIDTH)
+
+
+def _without_exemptions(rule: Rule) -> Rule:
+    if isinstance(rule, FileRule):
+        return rule._replace(paths=tuple(path for path in rule.paths if not path.startswith("!")))
+    return rule._replace(unless=())
+
+
+def _settings(policies: Sequence[Policy], rules: Sequence[Rule]) -> Iterator[str]:
+    if (default := strictest(policy.default for policy in policies)) is not Verdict.ALLOW:
+        yield f"A command that no rule allows gets {default}."
+    if (opaque := strictest(policy.on_opaque for policy in policies)) is not Verdict.ALLOW:
+        yield f"A program whose effects the guard can't work out gets {opaque}."
+    unknown = strictest(policy.on_unknown for policy in policies)
+    yield f"Spell out programs and paths: one that is known only at run time may get {unknown}."
+    if any(isinstance(rule, FileRule) and rule.require_citation for rule in rules):
+        yield _CITING
+
+
+def _fitted(lines: list[str], room: int) -> list[str]:
+    if _size(lines) <= room:
+        return lines
+    room -= _size([_rest(len(lines))])
+    kept = []
+    for line in lines:
+        if (room := room - _size([line])) < 0:
+            break
+        kept.append(line)
+    return [*kept, _rest(len(lines) - len(kept))]
+
+
+def _rest(number: int) -> str:
+    return f"- and {count(number, 'more rule')}: `guard-check rules` lists them all."
+
+
+def _size(lines: Sequence[str]) -> int:
+    return sum(len(line.encode()) + 1 for line in lines)
