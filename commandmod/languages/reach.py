@@ -2,8 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import Literal
 
+from commandmod.languages.host import Host
+from commandmod.model import content
+from commandmod.model.manner import Manner
 from commandmod.model.tuples import NamedTuple
 from commandmod.model.values import UNKNOWN, Value
 
@@ -11,3 +15,18 @@ from commandmod.model.values import UNKNOWN, Value
 class Reach(NamedTuple):
     kind: Literal["read", "write", "append", "remove", "remove_tree", "run", "other"]
     what: Value = UNKNOWN  # a path or a command
+
+
+def follow(host: Host, reaches: Iterable[Reach]) -> None:
+    """Each is only possible, since we don't know which parts of the script run."""
+    for kind, what in dict.fromkeys(reaches):
+        host.world.tick()
+        if kind in ("write", "append"):
+            host.write(what, None, append=kind == "append", manner=Manner(optional=True))
+        elif kind in ("remove", "remove_tree"):
+            host.remove(what, recursive=kind == "remove_tree", manner=Manner(optional=True))
+        elif kind == "read":
+            host.read(what)
+        elif kind == "run" and isinstance(what, str):
+            with host.maybe():
+                host.run(["sh", "-c", what], stdin=content.UNKNOWN_CONTENT)

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from commandmod.model import content, values
@@ -91,6 +92,18 @@ class Access:
         outcome, self.cwd = enter(self.world, self.cwd, path)
         return outcome
 
+    @property
+    def directory(self) -> Value:
+        """The physical path of this step's directory."""
+        return self.cwd.physical
+
+    @contextmanager
+    def staying(self) -> Iterator[None]:
+        """After the block, the step is back in the directory that it is in now."""
+        start = self.cwd
+        yield
+        self.cwd = start
+
     # Reading
 
     def read(self, path: Value) -> Content:
@@ -164,6 +177,11 @@ class Access:
         payload = Payload(PayloadKind.APPEND if append else PayloadKind.LITERAL, "", content=content.EMPTY)
         outcome, file = self.world.open(self._target(path, text, Effect.WRITE, manner, payload))
         return outcome, Output(file, self.state.share)
+
+    def open_writer(self, path: Value, *, append: bool, manner: Manner) -> Callable[[Content], None] | None:
+        """Open a file for code that writes it piece by piece. None if that surely fails."""
+        opened, stream = self.open_output(path, append=append, manner=manner)
+        return None if opened is False else lambda data: self.state.write(stream, data)
 
     def touch(self, path: Value, *, manner: Manner = PLAIN) -> Outcome:
         if streams.named(path, self.state.scope.descriptors):

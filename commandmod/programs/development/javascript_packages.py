@@ -75,9 +75,9 @@ def _yarn_workspace(call: Call) -> Outcome:
 def _bun(call: Call) -> Outcome:
     if (code := call.options.value("eval", "print")) is None:
         return _subcommand_or_program(call)
-    from commandmod.programs.development.node import report_effects
+    from commandmod.programs.development.interpreters import read_javascript
 
-    report_effects(call, code)
+    read_javascript(call, code)
     return call.opaque()
 
 

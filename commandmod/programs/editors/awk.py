@@ -6,14 +6,13 @@ from commandmod.languages import markers
 from commandmod.languages.awk.reaching import reaches
 from commandmod.languages.awk.tokens import Token, tokenize, unescaped
 from commandmod.languages.effort import Effort, GaveUp
-from commandmod.languages.reach import Reach
+from commandmod.languages.reach import Reach, follow
 from commandmod.model import content, values
 from commandmod.model.content import Content
 from commandmod.model.values import Outcome, Value
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
 from commandmod.programs.editors.in_place import edited, rewrite
-from commandmod.programs.editors.reaching import follow
 from commandmod.world.protocols import Kind
 
 _IN_PLACE = ("inplace", "inplace.awk")

@@ -7,13 +7,13 @@ from collections.abc import Sequence
 
 from commandmod.languages import markers
 from commandmod.languages.perl import Loop, Statement, compiles, parse_filter, run_filter
+from commandmod.languages.reach import follow
 from commandmod.model import content, values
 from commandmod.model.content import Content
 from commandmod.model.values import Outcome, Value
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
 from commandmod.programs.editors.in_place import backup_path, edited, rewrite
-from commandmod.programs.editors.reaching import follow
 from commandmod.world.protocols import Kind
 
 # One switch of a cluster. Perl's are too irregular for the option scanner: `-l` and `-0` take only digits.

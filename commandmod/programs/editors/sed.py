@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from commandmod.languages import markers
 from commandmod.languages.effort import Effort, GaveUp, Invalid
-from commandmod.languages.reach import Reach
+from commandmod.languages.reach import Reach, follow
 from commandmod.languages.sed.model import Regex
 from commandmod.languages.sed.parser import parse_script
 from commandmod.model import content, values
@@ -19,7 +19,6 @@ from commandmod.model.values import Hole, Outcome, Value
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
 from commandmod.programs.editors.in_place import backup_path, rewrite
-from commandmod.programs.editors.reaching import follow
 from commandmod.programs.search.unordered import each_line
 from commandmod.world.protocols import Kind
 

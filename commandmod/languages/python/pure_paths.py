@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import posixpath
 
+from commandmod.languages.python.objects import Items, NotKnown, Path, path_of
 from commandmod.model import values
 from commandmod.model.values import Value
-from commandmod.programs.development.python.objects import Items, NotKnown, Path, path_of
 
 
 def join(*parts: object) -> Value:

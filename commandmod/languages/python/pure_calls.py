@@ -6,8 +6,8 @@ import posixpath
 from collections.abc import Callable
 from functools import partial
 
-from commandmod.programs.development.python import operations, pure_paths
-from commandmod.programs.development.python.objects import (
+from commandmod.languages.python import operations, pure_paths
+from commandmod.languages.python.objects import (
     ANYTHING,
     Arguments,
     Items,
@@ -21,7 +21,7 @@ from commandmod.programs.development.python.objects import (
     text_of,
     truth,
 )
-from commandmod.programs.development.python.operations import attempt
+from commandmod.languages.python.operations import attempt
 
 CONSTANTS: dict[str, object] = {
     "os.sep": "/",

@@ -7,14 +7,13 @@ import warnings
 from collections.abc import Sequence
 from functools import partial
 
-from commandmod.model.values import Partial, Value
-from commandmod.programs.call import Call
-from commandmod.programs.development import inline
-from commandmod.programs.development.python import operations
-from commandmod.programs.development.python.calls import Calls
-from commandmod.programs.development.python.effects import Effects
-from commandmod.programs.development.python.machine import EXIT, NEXT, Flow
-from commandmod.programs.development.python.objects import (
+from commandmod.languages import inline
+from commandmod.languages.host import Host
+from commandmod.languages.python import operations
+from commandmod.languages.python.calls import Calls
+from commandmod.languages.python.effects import Effects
+from commandmod.languages.python.machine import EXIT, NEXT, Flow
+from commandmod.languages.python.objects import (
     ANYTHING,
     Arguments,
     Function,
@@ -25,21 +24,21 @@ from commandmod.programs.development.python.objects import (
     options_of,
     truth,
 )
+from commandmod.model.values import Partial, Value
 
 _FILE_NAME = "<guarded inline code>"
 _EXITS = ("exit", "quit", "sys.exit", "os._exit")
 _DEEPEST_EXEC = 4
 
 
-def report_effects(call: Call, code: str, arguments: Sequence[Value]) -> None:
+def report_effects(host: Host, code: str, arguments: Sequence[Value]) -> None:
     """`arguments` are its `sys.argv`."""
-    effects, start = Effects(call), call.cwd
-    with effects.perhaps():
+    effects = Effects(host)
+    with host.staying(), effects.maybe():
         try:
             _Interpreter(effects, arguments).run(code)
         except RecursionError:
-            call.unknown_program("its inline Python is nested too deeply to read")
-    call.cwd = start
+            host.unknown_program("its inline Python is nested too deeply to read")
 
 
 def _parse(code: str | bytes) -> list[ast.stmt]:
@@ -86,7 +85,7 @@ class _Interpreter(Calls):
     def _statement(self, node: ast.stmt) -> Flow:
         self.step()
         if len(self.running) < 2:
-            self.rest()
+            self.renew_budget()
         match node:
             case ast.Expr(ast.Yield(value) | ast.YieldFrom(value)):
                 self.frames[-1]["yield"] = self.evaluate(value)
@@ -124,7 +123,7 @@ class _Interpreter(Calls):
                 return self.block(body if answer else otherwise)
             case ast.For(target, source, body, otherwise) | ast.AsyncFor(target, source, body, otherwise):
                 flow = self.loop(self.iterate(source), body, partial(self._round, target, body))
-                return flow | self.perhaps(partial(self.block, otherwise)) if otherwise else flow
+                return flow | self.maybe(partial(self.block, otherwise)) if otherwise else flow
             case ast.While(test, body, otherwise):
                 return self.loop(Items(exact=False), [node], lambda _: self._control(ast.If(test, body, otherwise)))
             case ast.With(items, body) | ast.AsyncWith(items, body):

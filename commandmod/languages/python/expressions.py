@@ -6,13 +6,12 @@ import ast
 from abc import ABC, abstractmethod
 from functools import partial
 
-from commandmod.model.content import UNKNOWN_CONTENT
-from commandmod.programs.development import inline
-from commandmod.programs.development.python import operations, pure_paths
-from commandmod.programs.development.python.effects import File
-from commandmod.programs.development.python.file_calls import lines_of
-from commandmod.programs.development.python.machine import NEXT, Flow, Machine
-from commandmod.programs.development.python.objects import (
+from commandmod.languages import inline
+from commandmod.languages.python import operations, pure_paths
+from commandmod.languages.python.effects import File
+from commandmod.languages.python.file_calls import lines_of
+from commandmod.languages.python.machine import NEXT, Flow, Machine
+from commandmod.languages.python.objects import (
     ANYTHING,
     PLAIN,
     Function,
@@ -27,7 +26,8 @@ from commandmod.programs.development.python.objects import (
     options_of,
     truth,
 )
-from commandmod.programs.development.python.pure_calls import CONSTANTS
+from commandmod.languages.python.pure_calls import CONSTANTS
+from commandmod.model.content import UNKNOWN_CONTENT
 
 
 class Expressions(Machine, ABC):
@@ -120,7 +120,7 @@ class Expressions(Machine, ABC):
 
     def _item(self, whole: object, key: object) -> object:
         if isinstance(whole, Library) and whole.name == "os.environ" and isinstance(key, str):
-            return self.effects.call.variable(key) or ANYTHING
+            return self.effects.host.variable(key) or ANYTHING
         return operations.item(whole, key)
 
     def spread(self, nodes: list[ast.expr]) -> Items:
@@ -150,7 +150,7 @@ class Expressions(Machine, ABC):
     def _one_of(self, *nodes: ast.expr) -> object:
         results = []
         for node in nodes:
-            with self.effects.perhaps():
+            with self.effects.maybe():
                 results.append(self.evaluate(node))
         return one_of(results)
 
@@ -163,7 +163,7 @@ class Expressions(Machine, ABC):
                 return NEXT
             items = self.iterate(clauses[clause].iter)
             flow = self.loop(items, [], partial(take, clause))
-            result.exact = result.exact and items.exact and not self.tired
+            result.exact = result.exact and items.exact and not self.out_of_budget
             result.ordered = result.ordered and items.ordered
             return flow
 
@@ -172,7 +172,7 @@ class Expressions(Machine, ABC):
             answers = {truth(self.evaluate(test)) for test in clauses[clause].ifs}
             if None in answers and False not in answers:
                 result.exact = False
-                return self.perhaps(partial(run, clause + 1))
+                return self.maybe(partial(run, clause + 1))
             return NEXT if False in answers else run(clause + 1)
 
         outer, self.frames = self.frames, [*self.frames, {}]

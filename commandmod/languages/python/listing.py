@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from commandmod.globs import patterns
+from commandmod.languages.python.effects import STEPS_PER_ITEM, Effects
+from commandmod.languages.python.objects import Items
+from commandmod.languages.python.pure_paths import join
 from commandmod.model import values
 from commandmod.model.values import Hole, Value
-from commandmod.programs.development.python.effects import STEPS_PER_ITEM, Effects
-from commandmod.programs.development.python.objects import Items
-from commandmod.programs.development.python.pure_paths import join
 from commandmod.world.protocols import Entry, Kind
 
 _MOST_ENTRIES = 3_000  # past it, the rest is known only by its shape
@@ -19,14 +19,14 @@ class Lister:
     """One listing by the code. `exact` says afterwards whether it found all that there is."""
 
     def __init__(self, effects: Effects) -> None:
-        self._effects, self._call = effects, effects.call
+        self._effects, self._host = effects, effects.host
         self._left = _MOST_ENTRIES
         self.exact = True
 
     def entries(self, directory: str) -> list[Entry]:
-        listing = self._call.listing(directory or ".") if self._left > 0 else None
+        listing = self._host.listing(directory or ".") if self._left > 0 else None
         if listing is None:
-            self.exact = self.exact and self._call.stat(directory or ".").is_a(Kind.DIRECTORY) is False
+            self.exact = self.exact and self._host.stat(directory or ".").is_a(Kind.DIRECTORY) is False
             return []
         self._left -= len(listing.entries)
         self._effects.earned_steps += STEPS_PER_ITEM * len(listing.entries)
@@ -35,7 +35,7 @@ class Lister:
 
     def result(self, members: list[object], others: object) -> Items:
         """`others` stands for the entries that were not listed."""
-        cut_short = self._left <= 0 or self._call.world.blind
+        cut_short = self._left <= 0 or self._host.world.blind
         return Items([*members, others] if cut_short else members, exact=self.exact and not cut_short, ordered=False)
 
     def walk(self, top: str) -> Iterator[tuple[str, list[str], list[str]]]:
@@ -46,7 +46,7 @@ class Lister:
             files: list[str] = []
             for entry in self.entries(directory):
                 path = str(join(directory, entry.name))
-                leads_to = self._call.stat(path).kind if entry.kind is Kind.SYMLINK else entry.kind
+                leads_to = self._host.stat(path).kind if entry.kind is Kind.SYMLINK else entry.kind
                 (folders if leads_to is Kind.DIRECTORY else files).append(entry.name)
                 if entry.kind is Kind.DIRECTORY:
                     pending.append(path)
@@ -66,11 +66,11 @@ class Lister:
             else:
                 found = [path for each in found if self._may_exist(path := str(join(each, part)))]
         if pattern.endswith("/"):
-            found = [path + "/" for path in found if self._call.stat(path).kind is Kind.DIRECTORY]
+            found = [path + "/" for path in found if self._host.stat(path).kind is Kind.DIRECTORY]
         return [path for path in found if path]
 
     def _may_exist(self, path: str) -> bool:
-        exists = self._call.stat(path, follow=False).exists
+        exists = self._host.stat(path, follow=False).exists
         self.exact = self.exact and exists is not None
         return exists is not False
 

@@ -1,15 +1,14 @@
-"""node. Its inline code is not run through, only searched for plain calls of `fs` and `child_process`."""
+"""JavaScript is not run through, only searched for plain calls of `fs` and `child_process`."""
 
 from __future__ import annotations
 
 import re
 
+from commandmod.languages import inline
+from commandmod.languages.host import Host
 from commandmod.model import values
 from commandmod.model.manner import Manner
-from commandmod.model.values import Outcome, Value
-from commandmod.programs.call import Call
-from commandmod.programs.declaration import Program
-from commandmod.programs.development import inline
+from commandmod.model.values import Value
 
 _TOKEN = r"""(?s)//[^\n]*|/\*.*?(?:\*/|\Z)|"(?:[^"\\\n]|\\.)*+"?|'(?:[^'\\\n]|\\.)*+'?|`(?:[^`\\]|\\.)*+`?|[\w$]+|\S"""
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r", "\n": ""}
@@ -23,41 +22,21 @@ _MOST_TOKENS = 200  # in the arguments of one call
 Tokens = list[str]
 
 
-def _node(call: Call) -> Outcome:
-    options = call.options
-    code = options.value("eval")
-    if code is None and options.has("print") and call.operands:
-        code = call.operands[0]
-    elif code is None and not options.has("check", "test", "version"):
-        code = inline.script_code(call, call.operands[0] if call.operands else None)
-    if code is not None:
-        report_effects(call, code)
-    return None
-
-
-def _deno(call: Call) -> Outcome:
-    if call.operands[:1] == ["eval"]:
-        for code in call.operands[1:2]:
-            report_effects(call, code)
-    return None
-
-
-def report_effects(call: Call, code: Value) -> None:
-    text = inline.readable(call, code)
-    if text is None or not any(module in text for module in _MODULES):
+def report_effects(host: Host, text: str) -> None:
+    if not any(module in text for module in _MODULES):
         return
     tokens = [token for token in re.findall(_TOKEN, text) if not token.startswith(("//", "/*"))]
     names: dict[str, Value] = {}
     for index, token in enumerate(tokens[:-1]):
         before = tokens[index - 1] if index else ""
         if tokens[index + 1] == "=" and before != "." and tokens[index + 2 : index + 3] not in (["="], [">"]):
-            call.world.tick()
+            host.world.tick()
             names[token] = _value(_assigned(tokens[index + 2 : index + 2 + _MOST_TOKENS]), names)
         elif tokens[index + 1] == "(" and (name := _function(tokens, index, text)):
             arguments = _arguments(tokens[index + 2 : index + 2 + _MOST_TOKENS])
-            call.out(None)
-            with call.maybe():
-                _apply(call, name, arguments, names)
+            host.out(None)
+            with host.maybe():
+                _apply(host, name, arguments, names)
 
 
 def _function(tokens: Tokens, index: int, text: str) -> str | None:
@@ -125,73 +104,58 @@ def _string(token: str) -> Value:
     return inline.with_holes(re.sub(r"(?s)\\(.)", lambda found: _ESCAPES.get(found[1], found[1]), body))
 
 
-def _apply(call: Call, name: str, arguments: list[Tokens], names: dict[str, Value]) -> None:
+def _apply(host: Host, name: str, arguments: list[Tokens], names: dict[str, Value]) -> None:
     first, second = (_value(argument, names) for argument in [*arguments, []][:2])
     settings = [token for argument in arguments[1:] for token in argument]
     if name == "chdir":
-        call.enter(first)
+        host.enter(first)
     elif name in ("exec", "execFile", "spawn"):
-        _run(call, name, first, arguments[1:], names)
+        _run(host, name, first, arguments[1:], names)
     elif not inline.is_placed(first):
         return
     elif name in _READS or (name == "open" and (second == "r" or len(arguments) == 1)):
-        call.read(first)
+        host.read(first)
     elif name in _WRITES or name == "open":
-        _write(call, name, first, second, arguments, names)
+        _write(host, name, first, second, arguments, names)
     elif name in _REMOVALS:
         only_empty = name == "rmdir" and "recursive" not in settings
         manner = Manner(empty_directory="only" if only_empty else "refuse")
-        call.remove(first, recursive="recursive" in settings, manner=manner)
+        host.remove(first, recursive="recursive" in settings, manner=manner)
     elif name in _TRANSFERS:
-        _transfer(call, name, first, second)
+        _transfer(host, name, first, second)
     elif name == "mkdir":
-        call.mkdir(first, manner=Manner(parents="recursive" in settings))
+        host.mkdir(first, manner=Manner(parents="recursive" in settings))
     else:
-        call.change_metadata(first)
+        host.change_metadata(first)
 
 
-def _write(call: Call, name: str, path: Value, second: Value, arguments: list[Tokens], names: dict[str, Value]) -> None:
+def _write(host: Host, name: str, path: Value, second: Value, arguments: list[Tokens], names: dict[str, Value]) -> None:
     settings = [token for argument in arguments[1:] for token in argument]
     ends_with_append_flag = settings[-3:-1] in ([":", "'a'"], [":", '"a"'])
     appends = name == "appendFile" or (name == "open" and second == "a") or ends_with_append_flag
     # The code may loop or change a variable, so only a text that stands in the call is claimed.
     literal = name == "writeFile" and len(arguments) == 2 and len(arguments[1]) == 1 and arguments[1][0] not in names
-    call.write(path, values.known(second) if literal else None, append=appends)
+    host.write(path, values.known(second) if literal else None, append=appends)
 
 
-def _transfer(call: Call, name: str, source: Value, destination: Value) -> None:
+def _transfer(host: Host, name: str, source: Value, destination: Value) -> None:
     manner = Manner(destination="name", directories=name != "copyFile")
     if name == "rename":
         manner = manner._replace(transfer="move", dereference="never")
     if inline.is_placed(destination):
-        call.transfer([source], destination, manner)
+        host.transfer([source], destination, manner)
     elif name == "rename":
-        call.remove(source, recursive=True)
+        host.remove(source, recursive=True)
     else:
-        call.read_tree(source)
+        host.read_tree(source)
 
 
-def _run(call: Call, name: str, program: Value, others: list[Tokens], names: dict[str, Value]) -> None:
+def _run(host: Host, name: str, program: Value, others: list[Tokens], names: dict[str, Value]) -> None:
     if any("cwd" in argument for argument in others):
         return
     if name == "exec":
         if (code := inline.shell_code(program)) is not None:
-            call.run_shell(code)
+            host.run_shell(code)
     elif isinstance(program, str):
         listed = _arguments(others[0][1:]) if others and others[0][:1] == ["["] else []
-        call.run([program, *(_value(word, names) for word in listed if word)])
-
-
-PROGRAMS = (
-    Program(
-        "node nodejs tsx ts-node",
-        "-e --eval=CODE, -p --print, -c --check, -v --version, --test, -r --require=NAME, --import=NAME, --loader=NAME,"
-        "--input-type=TYPE, --env-file=FILE, -C --conditions=NAME",
-        "SCRIPT WORD...",
-        order="first",
-        run=_node,
-        opaque=True,
-        summary="Plain `fs` and `child_process` calls in inline code are possible changes, reads and commands.",
-    ),
-    Program("deno", "-p --print", run=_deno, opaque=True, summary="The code of `deno eval` is read as node's is."),
-)
+        host.run([program, *(_value(word, names) for word in listed if word)])

@@ -9,10 +9,9 @@ from collections.abc import Callable
 from typing import Any
 
 from commandmod.languages import markers
-from commandmod.model import values
-from commandmod.model.values import Partial
-from commandmod.programs.development.python import pure_paths
-from commandmod.programs.development.python.objects import (
+from commandmod.languages.inline import HOLE, with_holes
+from commandmod.languages.python import pure_paths
+from commandmod.languages.python.objects import (
     ANYTHING,
     LONGEST_TEXT,
     MOST_ITEMS,
@@ -29,6 +28,8 @@ from commandmod.programs.development.python.objects import (
     one_of,
     text_of,
 )
+from commandmod.model import values
+from commandmod.model.values import Partial
 
 _ARITHMETIC: dict[type, Callable[..., object]] = {
     ast.Add: operator.add,
@@ -49,36 +50,9 @@ _COMPARISONS: dict[type, Callable[..., object]] = {
     ast.NotIn: lambda item, whole: item not in whole,
 }
 _TEXT_METHODS = frozenset(
-    [
-        "replace",
-        "strip",
-        "lstrip",
-        "rstrip",
-        "split",
-        "rsplit",
-        "splitlines",
-        "partition",
-        "rpartition",
-        "join",
-        "format",
-        "startswith",
-        "endswith",
-        "find",
-        "rfind",
-        "index",
-        "rindex",
-        "count",
-        "lower",
-        "upper",
-        "title",
-        "capitalize",
-        "removeprefix",
-        "removesuffix",
-        "encode",
-        "decode",
-        "isdigit",
-        "zfill",
-    ]
+    """replace strip lstrip rstrip split rsplit splitlines partition rpartition join format startswith endswith find
+    rfind index rindex count lower upper title capitalize removeprefix removesuffix encode decode isdigit
+    zfill""".split()
 )
 _ENCODINGS = ("utf-8", "utf8", "ascii", "latin-1")
 _WIDE = r"[0-9]{4}|\*|:[^}]{0,9}\{"  # a field whose width may be huge
@@ -196,7 +170,6 @@ def _formatted(layout: str | bytes, how: str, arguments: Arguments) -> object:
     plain_fields = not re.search(r"%[^s%d]" if how == "%" else r"\{\w*[^\w}]", layout)
     if not plain_fields or all(isinstance(each, PLAIN) for each in (*given, *arguments.named.values())):
         return attempt((lambda *fields: layout % fields) if how == "%" else layout.format, *given, **arguments.named)
-    from commandmod.programs.development.inline import HOLE, with_holes
 
     def shown(value: object) -> str:
         return markers.filled(text_of(value), HOLE)

@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 
+from commandmod.languages import inline
+from commandmod.languages.host import Host
+from commandmod.languages.python.objects import ANYTHING, LONGEST_TEXT, Arguments, path_of
 from commandmod.model import content, values
 from commandmod.model.content import Content
 from commandmod.model.manner import Manner
 from commandmod.model.values import Outcome, Value
-from commandmod.programs.call import Call
-from commandmod.programs.development import inline
-from commandmod.programs.development.python.objects import ANYTHING, LONGEST_TEXT, Arguments, path_of
-from commandmod.shell.streams import Stream
 from commandmod.world.protocols import Kind
 
 STEPS_PER_ITEM = 60  # what a loop is allowed for each file or line that it may go over
@@ -25,7 +24,7 @@ class File:
     def __init__(self, path: Value, mode: str, plain: bool, turn: int) -> None:
         self.path, self.mode, self.turn = path, mode, turn
         self.plain = plain  # UTF-8, with the usual line ends
-        self.stream: Stream | None = None  # where its writes go
+        self.writer: Callable[[Content], None] | None = None
         self.unread: Content = content.UNKNOWN_CONTENT
 
 
@@ -36,8 +35,8 @@ class _Region(ExitStack):
 
 
 class Effects:
-    def __init__(self, call: Call) -> None:
-        self.call = call
+    def __init__(self, host: Host) -> None:
+        self.host = host
         self.repeating = 0  # inside this many stretches that run any number of times
         self.turn = 0  # tells apart the rounds of a loop whose order is not known; 0 outside of one
         self.earned_steps = 0
@@ -51,7 +50,7 @@ class Effects:
         return len(self._regions) == 1 and not self.turn
 
     @contextmanager
-    def perhaps(self) -> Iterator[None]:
+    def maybe(self) -> Iterator[None]:
         with _Region() as region:
             self._regions.append(region)
             try:
@@ -59,14 +58,14 @@ class Effects:
             finally:
                 self._regions.pop()
 
-    def acting(self) -> Call:
-        """The call, ready for a change."""
+    def acting(self) -> Host:
+        """The host, ready for a change."""
         self.earned_steps += STEPS_PER_ITEM
         region = self._regions[-1]
         if not region.forked:
             region.forked = True
-            region.enter_context(self.call.maybe())
-        return self.call
+            region.enter_context(self.host.maybe())
+        return self.host
 
     def place(self, value: object) -> Value | None:
         """The path, if enough is known of it to report."""
@@ -75,7 +74,7 @@ class Effects:
 
     def is_a(self, value: object, kind: Kind | None) -> object:
         """Whether it exists, or is of this kind."""
-        info = self.call.stat(path_of(value), follow=kind is not Kind.SYMLINK)
+        info = self.host.stat(path_of(value), follow=kind is not Kind.SYMLINK)
         answer: Outcome = info.exists if kind is None else info.is_a(kind)
         return ANYTHING if answer is None or self.repeating else answer
 
@@ -93,18 +92,17 @@ class Effects:
         again = self.turn and path in self._written
         file = File(path, mode, plain and len(settings.given) < 3, -1 if again else self.turn)
         if "r" in mode or not set(mode) & set("wax"):
-            data = self.call.read(path)
-            file.unread = data if self.call.stat(path).is_a(Kind.FILE) else content.UNKNOWN_CONTENT
+            data = self.host.read(path)
+            file.unread = data if self.host.stat(path).is_a(Kind.FILE) else content.UNKNOWN_CONTENT
         else:
             self._written.add(path)
             manner = Manner(existing="fail" if "x" in mode else "overwrite")
-            opened, stream = self.acting().open_output(path, append="a" in mode, manner=manner)
-            file.stream = None if opened is False else stream
+            file.writer = self.acting().open_writer(path, append="a" in mode, manner=manner)
         return file
 
     def standard_input(self) -> File:
         file = File("/dev/stdin", "r", True, self.turn)
-        file.unread = self.call.stdin(partly=True)
+        file.unread = self.host.stdin(partly=True)
         return file
 
     def read(self, file: File) -> object:
@@ -124,7 +122,7 @@ class Effects:
             return ANYTHING
 
     def write(self, file: File, text: object) -> None:
-        if file.stream is None:
+        if file.writer is None:
             if "r" in file.mode and "+" in file.mode:
                 self.scramble(file)
             return
@@ -132,14 +130,15 @@ class Effects:
         data = content.UNKNOWN_CONTENT
         if fitting and isinstance(text, str | bytes) and not self.repeating and file.turn == self.turn:
             data = content.of(text)
-        self.acting().state.write(file.stream, data)
+        self.acting()
+        file.writer(data)
 
     def scramble(self, file: File) -> None:
         """Something is done to the file that we don't follow."""
         file.unread = content.UNKNOWN_CONTENT
-        if file.stream is not None and "a" in file.mode:
-            self.acting().state.write(file.stream, content.UNKNOWN_CONTENT)
-        elif file.stream is not None or "+" in file.mode:
+        if file.writer is not None and "a" in file.mode:
+            self.write(file, ANYTHING)
+        elif file.writer is not None or "+" in file.mode:
             self.acting().write(file.path, None)
 
     def transfer(self, source: object, destination: object, manner: Manner) -> None:
@@ -153,11 +152,11 @@ class Effects:
         elif old is not None and manner.transfer == "move":
             self.acting().remove(old, recursive=True)
         elif old is not None and manner.transfer == "copy":
-            self.call.read_tree(old)
+            self.host.read_tree(old)
 
     def _arrive(self, destination: Value) -> None:
         """Something that we don't know is copied or moved here."""
-        if self.call.stat(destination).kind is not Kind.DIRECTORY:
+        if self.host.stat(destination).kind is not Kind.DIRECTORY:
             self.acting().write(destination, None)
 
     # Commands
@@ -165,17 +164,17 @@ class Effects:
     def change_directory(self, value: object) -> None:
         path = path_of(value)
         # Inside a `try` or a branch it is still the likeliest place, and every change is only possible anyway.
-        self.call.enter(values.UNKNOWN if self.repeating else path)
+        self.host.enter(values.UNKNOWN if self.repeating else path)
 
     def run(self, command: Value | Sequence[Value], directory: object = None) -> None:
         """Run a shell line, or a program with its arguments."""
-        call = self.acting()
-        call.out(None)  # whether the output is captured is not followed
-        start = call.cwd
-        if directory is None or (self.place(directory) is not None and call.enter(path_of(directory)) is not False):
+        host = self.acting()
+        host.out(None)  # whether the output is captured is not followed
+        with host.staying():
+            if directory is not None and (self.place(directory) is None or host.enter(path_of(directory)) is False):
+                return
             if isinstance(command, str | values.Partial):
                 if (code := inline.shell_code(command)) is not None:
-                    call.run_shell(code)
+                    host.run_shell(code)
             elif command and isinstance(command[0], str):
-                call.run(command, stdin=content.UNKNOWN_CONTENT)
-        call.cwd = start
+                host.run(command, stdin=content.UNKNOWN_CONTENT)

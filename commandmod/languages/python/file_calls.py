@@ -5,13 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import partial
 
-from commandmod.model import values
-from commandmod.model.manner import Manner
-from commandmod.model.values import Hole, Partial
-from commandmod.programs.development.python import pure_paths
-from commandmod.programs.development.python.effects import Effects, File
-from commandmod.programs.development.python.listing import Lister, shape_of
-from commandmod.programs.development.python.objects import (
+from commandmod.languages.python import pure_paths
+from commandmod.languages.python.effects import Effects, File
+from commandmod.languages.python.listing import Lister, shape_of
+from commandmod.languages.python.objects import (
     ANYTHING,
     Arguments,
     Items,
@@ -22,7 +19,10 @@ from commandmod.programs.development.python.objects import (
     path_of,
     truth,
 )
-from commandmod.programs.development.python.pure_paths import known
+from commandmod.languages.python.pure_paths import known
+from commandmod.model import values
+from commandmod.model.manner import Manner
+from commandmod.model.values import Hole, Partial
 from commandmod.world.protocols import Kind
 
 Handler = Callable[[Effects, Arguments], object]
@@ -58,24 +58,24 @@ def _change(how: str, effects: Effects, arguments: Arguments) -> None:
         path := effects.place(arguments.get(0, "name" if how == "makedirs" else "path"))
     ) is None or "dir_fd" in arguments.named:
         return
-    call = effects.acting()
+    host = effects.acting()
     match how:
         case "remove":
-            call.remove(path)
+            host.remove(path)
         case "rmtree":
-            if call.stat(path, follow=False).kind in (Kind.DIRECTORY, Kind.UNKNOWN, Kind.ABSENT):  # it refuses a link
-                call.remove(path, recursive=True)
+            if host.stat(path, follow=False).kind in (Kind.DIRECTORY, Kind.UNKNOWN, Kind.ABSENT):  # it refuses a link
+                host.remove(path, recursive=True)
         case "rmdir":
-            call.remove(path, manner=Manner(empty_directory="only"))
+            host.remove(path, manner=Manner(empty_directory="only"))
         case "mkdir" | "makedirs":
             parents = how == "makedirs" or truth(arguments.named.get("parents", False)) is not False
-            call.mkdir(path, manner=Manner(parents=parents))
+            host.mkdir(path, manner=Manner(parents=parents))
         case "touch":
-            call.touch(path)
+            host.touch(path)
         case "truncate":
-            call.write(path, "" if arguments.get(1, "length") == 0 else None, manner=Manner(missing="skip"))
+            host.write(path, "" if arguments.get(1, "length") == 0 else None, manner=Manner(missing="skip"))
         case _:
-            call.change_metadata(path)
+            host.change_metadata(path)
 
 
 def _transfer(manner: Manner, effects: Effects, arguments: Arguments) -> object:
@@ -153,22 +153,22 @@ def _path_glob(start: str, effects: Effects, arguments: Arguments) -> object:
 
 
 def _absolute(effects: Effects, arguments: Arguments) -> object:
-    return pure_paths.make(effects.call.cwd.physical, arguments.get(0, "path", ".")).text
+    return pure_paths.make(effects.host.directory, arguments.get(0, "path", ".")).text
 
 
 def _real(effects: Effects, arguments: Arguments) -> object:
-    return effects.call.stat(path_of(arguments.get(0, "path"))).physical or _absolute(effects, arguments)
+    return effects.host.stat(path_of(arguments.get(0, "path"))).physical or _absolute(effects, arguments)
 
 
 def _expand_user(effects: Effects, arguments: Arguments) -> object:
     path = path_of(arguments.get(0, "path", "~"))
     if path != "~" and not values.prefix(path).startswith("~/"):
         return path
-    return values.concat(effects.call.variable("HOME") or Hole.ANY, values.drop_prefix(path, 1))
+    return values.concat(effects.host.variable("HOME") or Hole.ANY, values.drop_prefix(path, 1))
 
 
 def _temporary(effects: Effects, _arguments: Arguments) -> object:
-    return values.concat(effects.call.variable("TMPDIR") or "/tmp", "/tmp", Hole.NAME)
+    return values.concat(effects.host.variable("TMPDIR") or "/tmp", "/tmp", Hole.NAME)
 
 
 def _as_path(handler: Handler, effects: Effects, arguments: Arguments) -> object:
@@ -209,7 +209,7 @@ def file_method(effects: Effects, file: File, name: str, arguments: Arguments) -
         lines = members_of(arguments.get(0))
         plain = lines.exact and lines.ordered and all(isinstance(line, str) for line in lines.members)
         effects.write(file, "".join(map(str, lines.members)) if plain else ANYTHING)
-    elif name in ("read", "readline", "readlines") or (name == "seek" and file.stream is None):
+    elif name in ("read", "readline", "readlines") or (name == "seek" and file.writer is None):
         effects.read(file)
     elif name not in ("close", "flush"):
         effects.scramble(file)

@@ -5,11 +5,11 @@ from __future__ import annotations
 import ast
 from abc import abstractmethod
 
-from commandmod.programs.development.python import file_calls, operations, pure_calls, pure_paths
-from commandmod.programs.development.python.effects import File
-from commandmod.programs.development.python.expressions import Expressions
-from commandmod.programs.development.python.machine import Flow
-from commandmod.programs.development.python.objects import (
+from commandmod.languages.python import file_calls, operations, pure_calls, pure_paths
+from commandmod.languages.python.effects import File
+from commandmod.languages.python.expressions import Expressions
+from commandmod.languages.python.machine import Flow
+from commandmod.languages.python.objects import (
     ANYTHING,
     Arguments,
     Frame,
@@ -28,23 +28,7 @@ from commandmod.programs.development.python.objects import (
 
 _DEEPEST_CALL = 6
 # These only look at their arguments.
-_HARMLESS = frozenset(
-    [
-        "repr",
-        "isinstance",
-        "type",
-        "sum",
-        "min",
-        "max",
-        "bool",
-        "float",
-        "abs",
-        "round",
-        "hash",
-        "json.dumps",
-        "json.load",
-    ]
-)
+_HARMLESS = frozenset("repr isinstance type sum min max bool float abs round hash json.dumps json.load".split())
 
 
 class Calls(Expressions):
@@ -68,7 +52,7 @@ class Calls(Expressions):
             arguments = Arguments(words[: len(positional)], dict(zip(named, words[len(positional) :], strict=True)))
             if len(ways) == 1:
                 return self.weigh(self.apply(chosen, arguments))
-            with self.effects.perhaps():
+            with self.effects.maybe():
                 results.append(self.weigh(self.apply(chosen, arguments)))
         return one_of(results)
 
@@ -123,7 +107,7 @@ class Calls(Expressions):
             case "getattr", [owner, str(attribute), *_]:
                 return self.attribute(attribute, owner)
             case "os.getenv" | "os.environ.get", [str(variable), *default]:
-                return self.effects.call.variable(variable) or one_of([*default, ANYTHING])
+                return self.effects.host.variable(variable) or one_of([*default, ANYTHING])
             case "exec" | "eval", [str() | bytes() as code, *_]:
                 self.run_code(code)
                 return ANYTHING
@@ -162,7 +146,7 @@ class Calls(Expressions):
         return self._unknown(arguments)
 
     def _function(self, function: Function, arguments: Arguments) -> object:
-        if function in self.running or len(self.running) >= _DEEPEST_CALL or self.tired:
+        if function in self.running or len(self.running) >= _DEEPEST_CALL or self.out_of_budget:
             self.escape(function)
             return self._unknown(arguments)
         return self.enter(function, arguments)

@@ -8,9 +8,9 @@ from contextlib import contextmanager
 from functools import partial
 from typing import TypeAlias
 
+from commandmod.languages.python.effects import Effects
+from commandmod.languages.python.objects import ANYTHING, Frame, Items, Library, Path, one_of, text_of
 from commandmod.model import limits, values
-from commandmod.programs.development.python.effects import Effects
-from commandmod.programs.development.python.objects import ANYTHING, Frame, Items, Library, Path, one_of, text_of
 
 # The ways in which a statement may end: "next", "break", "continue", "return" and "exit".
 Flow: TypeAlias = frozenset[str]
@@ -27,7 +27,7 @@ class Machine:
         self.effects = effects
         self.frames: list[Frame] = [{}]  # those in scope, the module's first
         self.steps = 0
-        self._rested = 0  # the steps before the present statement
+        self._budget_start = 0  # the steps before the present statement
         self._made = 0
         self._looping = 0
         self._turns = 0
@@ -36,7 +36,7 @@ class Machine:
     def step(self) -> None:
         self.steps += 1
         if self.steps % 16 == 0:
-            self.effects.call.world.tick()
+            self.effects.host.world.tick()
             if self.steps > _MOST_STEPS:
                 raise limits.LimitExceeded("steps in inline Python", _MOST_STEPS)
 
@@ -51,12 +51,12 @@ class Machine:
         return result
 
     @property
-    def tired(self) -> bool:
-        return self.steps - self._rested > _FREE_STEPS + min(self.effects.earned_steps, _MOST_EARNED_STEPS)
+    def out_of_budget(self) -> bool:
+        return self.steps - self._budget_start > _FREE_STEPS + min(self.effects.earned_steps, _MOST_EARNED_STEPS)
 
-    def rest(self) -> None:
+    def renew_budget(self) -> None:
         if not self._looping and self.steps < _MOST_STEPS // 4:
-            self._rested = self.steps
+            self._budget_start = self.steps
 
     # Variables
 
@@ -92,7 +92,7 @@ class Machine:
         flow: Flow = frozenset()
         for way in ways:
             _restore(frames, start)
-            with self.effects.perhaps():
+            with self.effects.maybe():
                 ended = way()
             flow |= ended
             if ended != EXIT:
@@ -100,14 +100,14 @@ class Machine:
         _restore(frames, [_merged(versions) for versions in zip(*ends, strict=True)] or start)
         return flow
 
-    def perhaps(self, way: Callable[[], Flow]) -> Flow:
+    def maybe(self, way: Callable[[], Flow]) -> Flow:
         return self.either(way, lambda: NEXT)
 
     @contextmanager
     def repeatedly(self) -> Iterator[None]:
         """The block stands for any number of runs, so nothing that it reads or writes is exact."""
         self.effects.repeating += 1
-        with self.effects.perhaps():
+        with self.effects.maybe():
             yield
         self.effects.repeating -= 1
 
@@ -125,21 +125,21 @@ class Machine:
         shuffled = not items.ordered and len(members) > 1
         flow: Flow = frozenset()
         done = 0
-        while done < len(members) and not self.tired:
+        while done < len(members) and not self.out_of_budget:
             if shuffled:
                 self._turns += 1
                 self.effects.turn = self._turns
                 self.weaken(code)
             surely = items.exact and not flow & {"break", "return"}
             member, done = members[done], done + 1
-            ended = body(member) if surely else self.perhaps(partial(body, member))
+            ended = body(member) if surely else self.maybe(partial(body, member))
             flow |= ended
             if not ended & {"next", "continue"} and not shuffled:
                 return ended - {"break"} | (NEXT if "break" in ended else frozenset())
         if done < len(members) or not items.exact:
             self.weaken(code)
             with self.repeatedly():
-                flow |= self.perhaps(lambda: body(_any_of(members[done:])))
+                flow |= self.maybe(lambda: body(_any_of(members[done:])))
         if shuffled or done < len(members) or not items.exact:
             self.weaken(code)
         return flow - {"break", "continue"} | NEXT
