@@ -6,7 +6,7 @@ Fields that are left out of `repr` serve `guardcheck`, and may change.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from enum import StrEnum
 from typing import TYPE_CHECKING, Protocol
 
@@ -16,6 +16,8 @@ from commandmod.model.content import Content
 from commandmod.model.event import Invocation, Span, Unknown
 
 if TYPE_CHECKING:
+    from commandmod.world.protocols import Kind
+    from filemod.git.survey import Survey
     from grounding import FileCommand
 
 SHOWN_BYTES = 1024 * 1024
@@ -93,7 +95,7 @@ class Read:
 
 
 class Aftermath(Protocol):
-    """The tree before and after the line, by absolute physical paths."""
+    """The tree before and after the line, by absolute paths. A `location` or `directory` is physical."""
 
     def original(self, location: str) -> Content | None:
         """The bytes of a file before the line; None if it was no file. `Change.data.extends` recognises them."""
@@ -103,6 +105,22 @@ class Aftermath(Protocol):
 
     def existing(self, directory: str, wanted: Callable[[str, bool], bool] | None = None) -> Iterator[tuple[str, bool]]:
         """All that lay below a directory before the line, each with whether it is a directory. No link is followed."""
+
+    def kind(self, path: str, *, follow: bool = False) -> Kind:
+        """What lay there before the line. `ABSENT` also if the guard may not look."""
+
+    def physical(self, path: str) -> str:
+        """Where the path led before the line, or would have led."""
+
+    def names(self, directory: str) -> list[str]: ...
+
+    def is_mount(self, location: str) -> bool: ...
+
+    def top_level(self, directory: str) -> str | None:
+        """The top of the git work tree that holds it."""
+
+    def survey(self, top: str, locations: Sequence[str]) -> Survey | None:
+        """Which files at or below them that repository could not bring back. None if git can't tell."""
 
     def tick(self) -> None:
         """Raise `LimitExceeded` if the check's time is up."""

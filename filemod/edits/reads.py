@@ -12,9 +12,9 @@ from commandmod.model.event import ReadTarget
 from commandmod.model.values import Outcome, agreed
 from commandmod.world.protocols import World
 from filemod.model import Read
-from filemod.tree.disk import walk
 from filemod.tree.lookup import Place
 from filemod.tree.nodes import File, Folder, Link, folder_in, options
+from filemod.tree.original import walk
 from filemod.tree.view import TreeView
 
 

@@ -3,22 +3,29 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from commandmod.model import limits
 from commandmod.model.content import Content
 from commandmod.model.paths import upwards, within
+from commandmod.world.protocols import Kind
+from filemod.git import find_top_level, open_repository
 from filemod.model import Change, ChangeKind
-from filemod.tree.disk import Disk, Stored
+from filemod.tree import lookup
 from filemod.tree.ledger import Ledger
-from filemod.tree.nodes import File, folder_in, options
+from filemod.tree.nodes import File, folder_in, kind_of, options
+from filemod.tree.original import Original, Stored
+
+if TYPE_CHECKING:
+    from filemod.git.survey import Survey
 
 Index = defaultdict[str, list[int]]
 
 
 class TreeAftermath:
-    def __init__(self, disk: Disk, ledger: Ledger) -> None:
+    def __init__(self, disk: Original, ledger: Ledger) -> None:
         self._disk, self._ledger = disk, ledger
 
     def original(self, location: str) -> Content | None:
@@ -27,6 +34,29 @@ class TreeAftermath:
 
     def existing(self, directory: str, wanted: Callable[[str, bool], bool] | None = None) -> Iterator[tuple[str, bool]]:
         return ((location, folder_in(node) is not None) for location, node in self._disk.below(directory, wanted))
+
+    def kind(self, path: str, *, follow: bool = False) -> Kind:
+        found = lookup.find(self._disk.root, path, follow=follow, hopeful=False)
+        ends = options(found.places[0].node) if found.sure else ()
+        return kind_of(ends[0]) if len(ends) == 1 else Kind.ABSENT
+
+    def physical(self, path: str) -> str:
+        return lookup.find(self._disk.root, path, follow=True, hopeful=False).guess
+
+    def names(self, directory: str) -> list[str]:
+        folder = folder_in(self._disk.at(directory))
+        return list(folder.entries()) if folder else []
+
+    def is_mount(self, location: str) -> bool:
+        own, above = map(self._disk.status, (location, location.rpartition("/")[0] or "/"))
+        return bool(own and above and own.device != above.device)
+
+    def top_level(self, directory: str) -> str | None:
+        return find_top_level(directory)
+
+    def survey(self, top: str, locations: Sequence[str]) -> Survey | None:
+        repository = open_repository(top, self.tick)
+        return repository.survey(locations) if repository else None
 
     def tick(self) -> None:
         self._disk.budget.tick()

@@ -27,8 +27,9 @@ from filemod.forecast.aftermath import TreeAftermath
 from filemod.forecast.world import TreeWorld
 from filemod.model import Forecast
 from filemod.sources.budget import Budget
-from filemod.tree.disk import Disk
+from filemod.sources.disk import DISK
 from filemod.tree.ledger import Ledger
+from filemod.tree.original import Original
 from filemod.tree.overlay import Overlay
 
 Path = str | os.PathLike[str]
@@ -165,7 +166,8 @@ def _world(
         root = find_top_level(start) or start
     ledger = Ledger(os.fspath(root) if root_is_physical or root == start else os.path.realpath(root))
     present = os.path.isdir(start)
-    overlay = Overlay(Disk(Budget(limits.SECONDS if seconds is None else seconds), withhold, start if present else ""))
+    budget = Budget(limits.SECONDS if seconds is None else seconds)
+    overlay = Overlay(Original(DISK, budget, withhold, start if present else ""))
     overlay.disturbed = not present  # the line does run somewhere, so its steps must not all just fail
     environment = {name: (os.environ if env is None else env).get(name) for name in _BELIEVED}
     return TreeWorld(overlay, ledger, start, logical, environment, strict=strict)

@@ -17,6 +17,7 @@ from commandmod.model.paths import child, within
 from commandmod.model.values import Outcome, Value
 from commandmod.world.protocols import Handle
 from filemod.edits import reads
+from filemod.sources.disk import temporary_folders
 from filemod.tree.branch import Branch
 from filemod.tree.ledger import Kept, Ledger, Returned, Way, Write
 from filemod.tree.overlay import Overlay
@@ -139,9 +140,8 @@ class TreeWorld(Branch):
         return self._vetted[path]
 
     def _is_temporary(self, location: str) -> bool:
-        folders = filter(None, (self.environment.get("TMPDIR"), "/tmp", "/var/tmp"))
-        inside = any(within(location, os.path.realpath(folder)) for folder in folders)
-        return inside and not within(location, self.ledger.root)
+        folders = temporary_folders(self.environment.get("TMPDIR"), self.environment.get("HOME"))
+        return any(within(location, folder) for folder in folders) and not within(location, self.ledger.root)
 
     def tick(self) -> None:
         self.overlay.disk.budget.tick()

@@ -34,7 +34,7 @@ class Link:
         self.target, self.origin = target, origin
 
 
-class Source(Protocol):
+class Entries(Protocol):
     """The entries that a folder starts with, found as they are asked for."""
 
     def get(self, name: str) -> Node | None: ...
@@ -50,7 +50,7 @@ class Folder:
 
     def __init__(
         self,
-        base: Source | None = None,
+        base: Entries | None = None,
         origin: str | None = None,
         changes: dict[str, Node | None] | None = None,
         owner: object = None,

@@ -6,9 +6,9 @@ from commandmod.model import content
 from commandmod.model.content import Content
 from commandmod.model.tuples import NamedTuple
 from filemod.tree import lookup
-from filemod.tree.disk import Disk, descend
 from filemod.tree.lookup import Found
 from filemod.tree.nodes import Either, File, Folder, Node, differing, folder_in, kind_of, merge_folders, options
+from filemod.tree.original import Original, descend
 
 
 class _Written(NamedTuple):
@@ -19,7 +19,7 @@ class _Written(NamedTuple):
 class Overlay:
     __slots__ = ("_files", "_last", "_owner", "_shares_files", "disk", "disturbed", "modes_lost", "root", "settled")
 
-    def __init__(self, disk: Disk) -> None:
+    def __init__(self, disk: Original) -> None:
         self.disk, self.root = disk, disk.root
         self.disturbed = False  # an opaque step has run
         self.settled: frozenset[str] = frozenset()  # folders that have been made since

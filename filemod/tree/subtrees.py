@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 
 from filemod.model import Change, ChangeKind, FileType
-from filemod.tree.disk import walk
 from filemod.tree.nodes import Either, File, Folder, Link, Option, folder_in, options
+from filemod.tree.original import walk
 from filemod.tree.view import TreeView
 
 

@@ -8,9 +8,9 @@ from functools import reduce
 from commandmod.model import content
 from commandmod.model.content import Content
 from commandmod.world.protocols import Entry, FileInfo, Kind, Listing
-from filemod.tree.disk import is_listable
 from filemod.tree.ledger import Ledger
 from filemod.tree.nodes import Either, File, Folder, Link, Option, folder_in, kind_of, options
+from filemod.tree.original import is_listable
 from filemod.tree.overlay import Overlay
 
 _FOLDER_MODE = 0o755

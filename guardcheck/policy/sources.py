@@ -6,7 +6,7 @@ import os
 import stat
 
 from commandmod.model.paths import within
-from filemod.sources.presence import is_there
+from filemod.sources.disk import is_there
 from guardcheck.policy.errors import PolicyError
 
 POLICY_BYTES = 4 * 1024 * 1024

@@ -7,11 +7,10 @@ from collections.abc import Mapping
 
 from commandmod.model.paths import within
 from filemod.git import layout
-from filemod.sources.presence import is_there
+from filemod.sources.disk import is_there, temporary_folders
 from guardcheck.policy.model import POLICY_NAME
 from guardcheck.policy.paths import spelling
 
-_TEMPORARY = ("/tmp", "/var/tmp", "/dev/shm", "/private/tmp", "/private/var/tmp", "/private/var/folders")
 _SINKS = ("null", "zero", "full", "random", "urandom", "tty", "stdin", "stdout", "stderr")
 _SINK_FOLDERS = ("/dev/fd/", "/dev/pts/", "/dev/tcp/", "/dev/udp/", "/dev/ttys", "/proc/self/fd/")
 
@@ -35,17 +34,14 @@ class Places:
         return location[len(self.root) :].lstrip("/") or "." if within(location, self.root) else location
 
     def is_temporary(self, location: str) -> bool:
-        if not self._temporary:
-            own = self._env.get("TMPDIR", "")
-            own = os.path.realpath(own) if own.startswith("/") else "/"
-            self._temporary = _TEMPORARY if within(self.home, own) else (*_TEMPORARY, own)
+        self._temporary = self._temporary or temporary_folders(self._env.get("TMPDIR"), self.home)
         return any(within(location, folder) for folder in self._temporary)
 
     def is_scratch(self, location: str) -> bool:
         """A temporary folder, or `/dev/null` and its like. The home folder never is, wherever it lies."""
         if location.removeprefix("/dev/") in _SINKS or location.startswith(_SINK_FOLDERS):
             return True
-        return self.is_temporary(location) and (self.home in (*_TEMPORARY, "/") or not within(location, self.home))
+        return self.is_temporary(location) and (self.home in (*self._temporary, "/") or not within(location, self.home))
 
     def leads_to(self, path: str) -> str | None:
         """The physical path, if something is there and the path runs through a link."""

@@ -9,7 +9,7 @@ from itertools import pairwise
 from commandmod.model import values
 from commandmod.model.event import Invocation, UnknownKind
 from filemod.model import Read
-from filemod.sources.presence import is_there
+from filemod.sources.disk import is_there
 from guardcheck.rules.case import Case, is_directory
 from guardcheck.rules.placed import PlacedRule
 

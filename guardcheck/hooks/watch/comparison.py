@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
 from zlib import crc32
 
 from commandmod.model.content import Content
-from commandmod.model.tuples import NamedTuple
+from filemod.forecast.aftermath import TreeAftermath
 from filemod.git.survey import covers
 from filemod.model import Change, ChangeKind, FileType, Forecast
+from filemod.sources.budget import Budget
+from filemod.sources.disk import DISK
+from filemod.tree.ledger import Ledger
+from filemod.tree.original import Original
 from guardcheck.guard import Guard, judge_forecast, seen_from
 from guardcheck.hooks.options import HookError
 from guardcheck.hooks.watch.approvals import approved_since
@@ -55,7 +58,9 @@ def _breaches(guard: Guard, session: Session, before: Snapshot, changed: dict[st
         from guardcheck.hooks.companion.subagents import note_changed
 
         note_changed(session, [step.path for step in steps])
-    report = judge_forecast(guard, Forecast((), steps, (), (), guard.root, before.cwd, _Before(before.files)))
+    report = judge_forecast(
+        guard, Forecast((), steps, (), (), guard.root, before.cwd, _Before(guard.root, before.files))
+    )
     if fault := next((each for each in report.findings if each.rule.startswith("unknown-") and not each.paths), None):
         raise HookError(f"{some_of([step.path for step in steps])} changed during this call. {fault.message}")
     return _notice([finding for finding in report.findings if finding.verdict is not Verdict.ALLOW], steps)
@@ -128,26 +133,12 @@ class _Present(Content):
         return len(data) >= old.size and crc32(data[: old.size]) == old.checksum
 
 
-class _Before(NamedTuple):
-    """The `Aftermath` of a call that has run."""
+class _Before(TreeAftermath):
+    """The tree of a call that has run, with the guarded files as they were. The hook's own deadline bounds it."""
 
-    files: dict[str, Version]
+    def __init__(self, root: str, files: dict[str, Version]) -> None:
+        super().__init__(Original(DISK, Budget(float("inf")), None, ""), Ledger(root))
+        self._files = files
 
     def original(self, location: str) -> Content | None:
-        return _Past(self.files[location]) if location in self.files else None
-
-    def extend(self, seconds: float) -> None:
-        """It has no clock."""
-
-    def finish(self) -> None:
-        """It reads nothing later."""
-
-    def survives(self, location: str) -> bool:
-        return False
-
-    def existing(self, directory: str, wanted: Callable[[str, bool], bool] | None = None) -> Iterator[tuple[str, bool]]:
-        below = (location for location in self.files if location.startswith(directory.rstrip("/") + "/"))
-        return ((location, False) for location in below if wanted is None or wanted(location, False))
-
-    def tick(self) -> None:
-        """The hook's own deadline bounds this."""
+        return _Past(self._files[location]) if location in self._files else None
