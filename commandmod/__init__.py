@@ -4,6 +4,8 @@
 [('cd', '.'), ('sudo', 'docs'), ('rm', 'docs')]
 """
 
+from grounding.lazy import exports
+
 TYPE_CHECKING = False  # spares the import of `typing`
 if TYPE_CHECKING:
     from commandmod.model.event import (
@@ -33,15 +35,6 @@ __all__ = [
     "UnknownKind",
     "parse",
 ]
-
-
-def __getattr__(name: str) -> object:
-    """Names are imported on first use, so that a hook pays only for what it needs."""
-    if name not in __all__:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    home = {"parse": "parsing", "Program": "programs.declaration"}.get(name, "model.event")
-    return globals().setdefault(name, getattr(__import__(f"{__name__}.{home}", fromlist=[name]), name))
-
-
-def __dir__() -> list[str]:
-    return sorted({*globals(), *__all__})
+__getattr__, __dir__ = exports(
+    __name__, "commandmod.model.event", "commandmod.programs.declaration", "commandmod.parsing"
+)

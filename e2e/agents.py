@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 
 from e2e.model import Call, Model
-from guardcheck.cli.installation.trust import listed_hooks
+from guardcheck.harnesses.codex import listed_hooks
 
 PACKAGES = Path(__file__).parent.parent / ".scratch/e2e-clis/node_modules"
 SCRIPTS = Path(sys.executable).parent

@@ -6,19 +6,11 @@
 Importing this package reads nothing. Transcripts are read by `grounding.transcripts`.
 """
 
+from grounding.lazy import exports
+
 TYPE_CHECKING = False  # spares the import of `typing`
 if TYPE_CHECKING:
     from grounding.grammar import Citation, FileCommand, GrammarError, parse
 
 __all__ = ["Citation", "FileCommand", "GrammarError", "parse"]
-
-
-def __getattr__(name: str) -> object:
-    """Names are imported on first use, so that a hook pays only for what it needs."""
-    if name not in __all__:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return globals().setdefault(name, getattr(__import__(f"{__name__}.grammar", fromlist=[name]), name))
-
-
-def __dir__() -> list[str]:
-    return sorted({*globals(), *__all__})
+__getattr__, __dir__ = exports(__name__, "grounding.grammar")

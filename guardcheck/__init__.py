@@ -1,9 +1,9 @@
 """Judges what a shell command will do against a policy, without running it.
 
-    report = Guard.load().check("cd migrations && rm 001_init.sql")
-
-The names are imported on first use, so that a hook pays only for what it needs.
+report = Guard.load().check("cd migrations && rm 001_init.sql")
 """
+
+from grounding.lazy import exports
 
 TYPE_CHECKING = False  # spares the import of `typing`
 if TYPE_CHECKING:
@@ -14,21 +14,6 @@ if TYPE_CHECKING:
 
 __all__ = ["Finding", "Guard", "PolicyError", "Report", "Verdict"]
 __version__ = "0.1.0"
-
-_HOMES = {
-    "Finding": "report",
-    "Guard": "guard",
-    "PolicyError": "policy.errors",
-    "Report": "report",
-    "Verdict": "verdict",
-}
-
-
-def __getattr__(name: str) -> object:
-    if name not in _HOMES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return globals().setdefault(name, getattr(__import__(f"{__name__}.{_HOMES[name]}", fromlist=[name]), name))
-
-
-def __dir__() -> list[str]:
-    return sorted({*globals(), *__all__})
+__getattr__, __dir__ = exports(
+    __name__, "guardcheck.verdict", "guardcheck.policy.errors", "guardcheck.guard", "guardcheck.report"
+)

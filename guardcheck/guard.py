@@ -13,10 +13,10 @@ from guardcheck.policy.errors import PolicyError
 if TYPE_CHECKING:  # a hook event that judges nothing loads a guard too, and must not pay for these
     from commandmod.programs.declaration import Program
     from filemod.model import Forecast
-    from guardcheck.citations import Source
     from guardcheck.report import Report
     from guardcheck.rules.judge import Judge, PythonRule
     from guardcheck.rules.rulebook import Rulebook
+    from guardcheck.state.conversation import Source
 
 Path: TypeAlias = str | os.PathLike[str]
 

@@ -17,8 +17,18 @@ PURE_LIBRARIES = set(
     gzip hashlib heapq importlib io itertools json lzma math operator posixpath re regex shlex stat string struct sys
     tarfile types typing unicodedata urllib.parse warnings zipfile zlib""".split()
 )
-# Each folder of commandmod may import only those before it.
-LAYERS = ("syntax", "languages", "shell", "expansion", "programs", "walk")
+# The parts of each package, lowest first. A part may import only those before it: in a function or for a type too.
+LAYERS = {
+    "grounding": "lazy atomic editing grammar quotes transcripts program",
+    "commandmod": "model globs world syntax languages shell expansion programs walk parsing",
+    "filemod": "model sources git tree edits forecast",
+    "guardcheck": "verdict policy report messages state harnesses rules guard hooks resident frameworks cli __main__",
+}
+UPWARD_IMPORTS = {
+    ("commandmod.model.event", "commandmod.programs.declaration"),  # for a type only
+    ("guardcheck.report", "guardcheck.messages.agent"),
+    ("guardcheck.report", "guardcheck.messages.data"),
+}
 
 
 def modules(package):
@@ -50,12 +60,22 @@ def test_a_package_imports_only_those_below_it(package):
     assert not [(name, used) for name, path in modules(package) for used in imports(path) if used.startswith(above)]
 
 
-@pytest.mark.parametrize("layer", LAYERS[:-1])
-def test_a_layer_imports_only_those_below_it(layer):
-    above = tuple(f"commandmod.{each}" for each in LAYERS[LAYERS.index(layer) + 1 :])
-    found = [(name, used) for name, path in modules(f"commandmod/{layer}") for used in imports(path)]
-    assert found
-    assert not [(name, used) for name, used in found if used.startswith(above)]
+def part_of(module):
+    return "".join(module.split(".")[1:2])
+
+
+@pytest.mark.parametrize("package", PACKAGES)
+def test_every_part_of_a_package_has_its_place_in_the_layers(package):
+    assert {part_of(name) for name, _ in modules(package) if name != package} == set(LAYERS[package].split())
+
+
+@pytest.mark.parametrize("package", PACKAGES)
+def test_a_layer_imports_only_those_below_it(package):
+    height = LAYERS[package].split().index
+    inside = {(name, used) for name, path in modules(package) for used in imports(path) if used.startswith(package)}
+    between_parts = {(name, used) for name, used in inside if part_of(name) and part_of(used)}
+    assert between_parts
+    assert {pair for pair in between_parts if height(part_of(pair[0])) < height(part_of(pair[1]))} <= UPWARD_IMPORTS
 
 
 def test_no_modules_import_each_other_at_start():
@@ -69,6 +89,7 @@ def test_commandmod_imports_nothing_that_reaches_the_outside():
         "grounding",
         "grounding.editing",
         "grounding.grammar",
+        "grounding.lazy",
     }
 
 

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import argparse
 
-from guardcheck.cli.installation.diagnosis import Remark, diagnose
-from guardcheck.cli.installation.layouts import LAYOUTS
+from guardcheck.cli.diagnosis import diagnose
 from guardcheck.cli.options import load_guard, parser_for
 from guardcheck.cli.settings import add_harness, chosen_project
 from guardcheck.guard import in_force
-from guardcheck.hooks.companion import facts
+from guardcheck.harnesses import HARNESSES
+from guardcheck.harnesses.base import Remark
+from guardcheck.hooks.brief import facts_problems
 from guardcheck.messages.text import count, printable
 from guardcheck.policy.errors import PolicyError
 from guardcheck.state import health
@@ -21,14 +22,14 @@ def run(arguments: list[str]) -> int:
     options = parser.parse_args(arguments)
 
     project = chosen_project(options)
-    layouts = [LAYOUTS[options.harness]] if options.harness else list(LAYOUTS.values())
-    harnesses = {layout.title: diagnose(layout, project) for layout in layouts}
+    chosen = [HARNESSES[options.harness]] if options.harness else list(HARNESSES.values())
+    harnesses = {harness.title: diagnose(harness, project) for harness in chosen}
     policy = _policy_remarks(options)
     _show("Policy", policy, "usable")
     for title, remarks in harnesses.items():
         _show(title, remarks, "active")
     if not any(harnesses.values()):
-        print(f"No agent is guarded here. Run: guard-check install {options.harness or '|'.join(LAYOUTS)}")
+        print(f"No agent is guarded here. Run: guard-check install {options.harness or '|'.join(HARNESSES)}")
         return 1
     return int(any(map(_has_problem, [policy, *harnesses.values()])))
 
@@ -40,7 +41,7 @@ def _policy_remarks(options: argparse.Namespace) -> list[Remark]:
         return [Remark("problem", f"hooks block every call: {error}")]
     policies = in_force(guard).policies
     remarks = [Remark("ok", f"{policy.source}: {count(len(policy.rules), 'rule')}") for policy in policies]
-    return remarks + [Remark("problem", text) for text in (*facts.problems(guard), *health.problems(guard.root))]
+    return remarks + [Remark("problem", text) for text in (*facts_problems(guard), *health.problems(guard.root))]
 
 
 def _has_problem(remarks: list[Remark]) -> bool:

@@ -5,20 +5,27 @@ from __future__ import annotations
 import json
 import os
 import sys
+import time
 from collections import Counter
-from typing import Any
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from typing import Any, TextIO
 
+from commandmod.model.paths import within
+from commandmod.model.tuples import NamedTuple
+from grounding.transcripts import Command
 from guardcheck.cli.failures import UsageError, standard_input
+from guardcheck.cli.histories import HistoryError, past_commands
 from guardcheck.cli.options import load_guard, parser_for
-from guardcheck.cli.replaying.histories import HistoryError, past_commands
-from guardcheck.cli.replaying.progress import Progress
-from guardcheck.cli.replaying.tally import Judgement, Stop, Tally
 from guardcheck.guard import Guard
 from guardcheck.messages.terminal import Style
 from guardcheck.messages.text import count, printable, shorten, some_of
 from guardcheck.verdict import Verdict
 
 _SHOWN = 5  # different commands under each heading
+
+_CELLS = 30
+_REDRAW_SECONDS = 0.1
 
 
 def run(arguments: list[str]) -> int:
@@ -100,3 +107,75 @@ def _data(tally: Tally) -> dict[str, Any]:
         for stop in tally.stops
     ]
     return {"schema": 1, "verdicts": {each.value: tally.verdicts[each] for each in Verdict}, "commands": stops}
+
+
+class Judgement(NamedTuple):
+    verdict: Verdict
+    rules: tuple[tuple[str, Verdict], ...]
+
+
+class Stop(NamedTuple):
+    file: str
+    line: int
+    command: str
+    now: Judgement
+    other: Judgement | None  # under the policy that is compared
+
+
+class Tally:
+    """Checks past commands against today's tree, and keeps those that are stopped or whose verdict changes."""
+
+    def __init__(self, guard: Guard, other: Guard | None) -> None:
+        self._guard, self._other = guard, other
+        self._judge = lru_cache(maxsize=4096)(_judge)
+        self.verdicts: Counter[Verdict] = Counter()
+        self.stops: list[Stop] = []
+
+    def add(self, file: str, command: Command, transcript: str | None) -> None:
+        asked = (command.text, self._directory(command.cwd), transcript)
+        now = self._judge(self._guard, *asked)
+        other = self._judge(self._other, *asked) if self._other else None
+        self.verdicts[now.verdict] += 1
+        if now.verdict is not (other.verdict if other else Verdict.ALLOW):
+            self.stops.append(Stop(file, command.line, command.text, now, other))
+
+    def _directory(self, recorded: str | None) -> str | None:
+        """The directory that it ran in, if that is still part of this project."""
+        directory = os.path.join(self._guard.root, recorded or "")
+        usable = recorded and os.path.isdir(directory) and within(os.path.realpath(directory), self._guard.root)
+        return directory if usable else None
+
+
+def _judge(guard: Guard, line: str, cwd: str | None, transcript: str | None) -> Judgement:
+    report = guard.check(line, cwd, transcript=transcript)
+    objections = (each for each in report.findings if each.verdict is not Verdict.ALLOW)
+    return Judgement(report.verdict, tuple(dict.fromkeys((each.rule, each.verdict) for each in objections)))
+
+
+class Progress:
+    """A bar that follows the bytes read, drawn only on a terminal. `total` is 0 if it is not known, as for a pipe."""
+
+    def __init__(self, stream: TextIO, total: int) -> None:
+        self._stream = stream if stream.isatty() else None
+        self._total, self._done, self._next = total, 0, 0.0
+
+    def reading(self, lines: Iterable[bytes]) -> Iterator[bytes]:
+        for line in lines:
+            self._done += len(line)
+            if self._stream and time.monotonic() >= self._next:
+                self._next = time.monotonic() + _REDRAW_SECONDS
+                self._draw(self._bar())
+            yield line
+
+    def clear(self) -> None:
+        self._draw("")
+
+    def _bar(self) -> str:
+        if not self._total:
+            return f"{self._done:,} bytes read"
+        share = min(1.0, self._done / self._total)
+        return f"[{'#' * int(share * _CELLS):-<{_CELLS}}] {share:4.0%}"
+
+    def _draw(self, text: str) -> None:
+        if self._stream:
+            print(f"\r{text:<{_CELLS + 8}}\r", end="", file=self._stream, flush=True)

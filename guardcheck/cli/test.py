@@ -6,9 +6,7 @@ import os
 import sys
 
 from guardcheck.cli.options import load_guard, parser_for
-from guardcheck.cli.trials.cases import CASES_NAME, read_cases
-from guardcheck.cli.trials.running import run_trials
-from guardcheck.cli.trials.stage import Stage
+from guardcheck.cli.trials import CASES_NAME, Stage, read_cases, run_trials
 from guardcheck.guard import in_force
 from guardcheck.messages.terminal import Style
 from guardcheck.messages.text import printable, shorten

@@ -5,9 +5,9 @@ from __future__ import annotations
 import argparse
 from functools import partial
 
-from guardcheck.cli.installation.entries import without_our_entries
-from guardcheck.cli.installation.layouts import LAYOUTS
 from guardcheck.cli.settings import add_harness, add_scope, carry_out, chosen_project, plan
+from guardcheck.harnesses import HARNESSES
+from guardcheck.harnesses.settings import without_our_entries
 from guardcheck.messages.text import printable
 
 
@@ -21,11 +21,13 @@ def run(arguments: list[str]) -> int:
     options = parser.parse_args(arguments)
 
     project = None if options.user else chosen_project(options)
-    layouts = [LAYOUTS[options.harness]] if options.harness else list(LAYOUTS.values())
+    chosen = [HARNESSES[options.harness]] if options.harness else list(HARNESSES.values())
     # All are read before any is written, so that one bad file changes nothing.
-    revisions = [plan(layout.path(project), partial(without_our_entries, layout=layout)) for layout in layouts]
+    revisions = [
+        plan(harness.settings_path(project), partial(without_our_entries, harness=harness)) for harness in chosen
+    ]
     for revision in filter(None, revisions):
         carry_out(revision, "Removed the hook from", dry_run=options.dry_run)
     if not any(revisions):
-        print(printable(f"The hook is not in {', '.join(layout.path(project) for layout in layouts)}"))
+        print(printable(f"The hook is not in {', '.join(harness.settings_path(project) for harness in chosen)}"))
     return 0

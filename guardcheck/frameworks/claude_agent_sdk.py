@@ -8,8 +8,8 @@ from typing import Any
 from claude_agent_sdk import HookMatcher
 from claude_agent_sdk.types import HookEvent
 
-from guardcheck.cli.installation.layouts import LAYOUTS, TIMEOUT_SECONDS
 from guardcheck.guard import Guard
+from guardcheck.harnesses.base import TIMEOUT_SECONDS
 from guardcheck.harnesses.claude import Claude
 from guardcheck.hooks.failures import answer_failure
 from guardcheck.hooks.handlers import answer
@@ -39,14 +39,13 @@ def guard_hooks(guard: Guard | None = None) -> dict[HookEvent, list[HookMatcher]
         except Exception as error:
             return answer_failure(harness, error) or {}
 
-    layout = LAYOUTS[Claude.name]
     return {
         event: [
             HookMatcher(
-                matcher=layout.matchers[event] or None,
+                matcher=Claude.matchers[event] or None,
                 hooks=[callback],
                 timeout=TIMEOUT_SECONDS,
-                on_failure="block" if event in layout.gates else None,
+                on_failure="block" if event in Claude.gates else None,
             )
         ]
         for event in _EVENTS

@@ -20,8 +20,8 @@ from langgraph.types import Command, interrupt
 
 from guardcheck.frameworks.gate import Call, Gate, Like
 from guardcheck.guard import Guard, Path
+from guardcheck.harnesses.event import HookError
 from guardcheck.hooks.failures import blocked_by_failure
-from guardcheck.hooks.options import HookError
 from guardcheck.state import sessions
 from guardcheck.verdict import Verdict
 

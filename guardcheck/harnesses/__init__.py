@@ -7,8 +7,8 @@ from guardcheck.harnesses.claude import Claude
 from guardcheck.harnesses.codex import Codex
 from guardcheck.harnesses.copilot import Copilot
 from guardcheck.harnesses.cursor import Cursor
+from guardcheck.harnesses.event import HookError
 from guardcheck.harnesses.gemini import Gemini
-from guardcheck.hooks.options import HookError
 
 HARNESSES: dict[str, type[Harness]] = {each.name: each for each in (Claude, Codex, Gemini, Cursor, Copilot)}
 ALIASES = {"claude-code": "claude", "codex-cli": "codex", "gemini-cli": "gemini", "copilot-cli": "copilot"}

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import Any, ClassVar
+from typing import Any
 
-from guardcheck.harnesses.base import Harness, Json
-from guardcheck.hooks.event import Kind
+from guardcheck.harnesses.base import TIMEOUT_SECONDS, Harness, Json
+from guardcheck.harnesses.event import TRIAL_SESSION, Kind
 
 # The first of these keys that a payload has tells its event.
 _TELLTALES: Mapping[str, Kind | None] = {
@@ -21,8 +21,31 @@ _TELLTALES: Mapping[str, Kind | None] = {
 
 
 class Copilot(Harness):
-    name = "copilot"
-    keys: ClassVar[Mapping[str, tuple[str, ...]]] = {"session": ("sessionId", "session_id"), "prompt": ("prompt",)}
+    name, title = "copilot", "Copilot CLI"
+    project_files = (".github/hooks/guard-check.json", ".github/copilot/settings.json")
+    user_file, home_variable = ".copilot/hooks/guard-check.json", "COPILOT_HOME"
+    required = {"version": 1}
+    matchers = {
+        "preToolUse": "bash|powershell|create|edit|str_replace_editor|apply_patch|view|grep|rg",
+        "postToolUse": "bash",
+        "sessionStart": "",
+        "userPromptSubmitted": "",
+    }
+    gates = ("preToolUse",)
+    trust_step = "Copilot CLI loads a repository's hooks only in a trusted folder."
+    keys = {"session": ("sessionId", "session_id"), "prompt": ("prompt",)}
+
+    @classmethod
+    def entry(cls, command: str, gate: bool) -> Json:
+        return {"type": "command", "bash": command, "timeoutSec": TIMEOUT_SECONDS}
+
+    @classmethod
+    def sample_call(cls, event: str, line: str, cwd: str) -> Json:
+        return {"sessionId": TRIAL_SESSION, "cwd": cwd, "toolName": "bash", "toolArgs": {"command": line}}
+
+    @classmethod
+    def read_refusal(cls, answer: Json) -> tuple[object, str]:
+        return super().read_refusal({"hookSpecificOutput": answer})
 
     @property
     def kind(self) -> Kind | None:

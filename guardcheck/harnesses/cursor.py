@@ -2,16 +2,29 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from typing import Any, ClassVar
+import os
+from collections.abc import Iterator
+from typing import Any
 
-from guardcheck.harnesses.base import Harness, Json
-from guardcheck.hooks.event import Kind
+from guardcheck.harnesses.base import TIMEOUT_SECONDS, Harness, Json, Remark
 
 
 class Cursor(Harness):
-    name = "cursor"
-    events: ClassVar[Mapping[str, Kind]] = {
+    name, title = "cursor", "Cursor"
+    project_files = (".cursor/hooks.json",)
+    user_file = ".cursor/hooks.json"
+    required = {"version": 1}
+    matchers = {
+        "beforeShellExecution": "",
+        "preToolUse": "^(Write|Delete|Read|Grep)$",
+        "postToolUse": "^Shell$",
+        "sessionStart": "",
+        "beforeSubmitPrompt": "",
+    }
+    gates = ("beforeShellExecution", "preToolUse")
+    fail_closed = {"failClosed": True}
+    shell_tool = "Shell"
+    events = {
         **Harness.events,  # it also runs Claude Code's hooks
         "beforeShellExecution": "before_tool",
         "beforeReadFile": "before_tool",
@@ -21,11 +34,28 @@ class Cursor(Harness):
         "sessionStart": "start",
         "beforeSubmitPrompt": "prompt",
     }
-    keys: ClassVar[Mapping[str, tuple[str, ...]]] = {
+    keys = {
         "session": ("conversation_id", "session_id"),
         "transcript": ("transcript_path",),
         "prompt": ("prompt",),
     }
+
+    @classmethod
+    def entry(cls, command: str, gate: bool) -> Json:
+        return {"command": command, "timeout": TIMEOUT_SECONDS, **(cls.fail_closed if gate else {})}
+
+    @classmethod
+    def inspect(cls, path: str, project: str) -> Iterator[Remark]:
+        if os.path.islink(path):
+            yield Remark("problem", f"{path} is a link, which Cursor is reported to ignore")
+
+    @classmethod
+    def sample_call(cls, event: str, line: str, cwd: str) -> Json:
+        return {**super().sample_call(event, line, cwd), "cursor_version": "0", "command": line}
+
+    @classmethod
+    def read_refusal(cls, answer: Json) -> tuple[object, str]:
+        return answer.get("permission"), str(answer.get("user_message"))
 
     def call(self) -> tuple[str, Any]:
         if self.event_name == "beforeShellExecution":

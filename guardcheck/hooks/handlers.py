@@ -11,8 +11,8 @@ from commandmod.model.paths import upwards
 from guardcheck.guard import Guard, seen_from
 from guardcheck.harnesses import tools
 from guardcheck.harnesses.base import Harness, Json
-from guardcheck.hooks.event import TRIAL_SESSION, Event
-from guardcheck.hooks.options import HookError, Options
+from guardcheck.harnesses.event import TRIAL_SESSION, Event, HookError
+from guardcheck.hooks.options import Options
 from guardcheck.hooks.ruling import Ruling, rule_on, rule_on_record
 from guardcheck.policy.model import POLICY_NAME
 from guardcheck.state import Session
@@ -56,7 +56,7 @@ def _with_mail(text: str, session: Session) -> str:
     """Adds what sub-agents left for this agent."""
     if not session.has_mail():
         return text
-    from guardcheck.hooks.companion.subagents import deliver
+    from guardcheck.hooks.subagents import deliver
 
     return f"{text}\n\n{deliver(session)}".strip()
 
@@ -103,7 +103,7 @@ def _prepare_for(event: Event, guard: Guard, session: Session, report: Report) -
     """Note what we will want to know once the call has run."""
     steps = report.forecast.steps if report.forecast else ()
     if session.agent and steps:
-        from guardcheck.hooks.companion.subagents import note_call
+        from guardcheck.hooks.subagents import note_call
 
         note_call(session, guard, report)
     if report.unknowns and (name := _call_name(event)):
@@ -134,15 +134,15 @@ def _observe(event: Event, guard: Guard, session: Session) -> str:
 
             return compare(guard, session, snapshot)
     elif event.kind in ("start", "subagent_start"):
-        from guardcheck.hooks.companion.brief import opening
+        from guardcheck.hooks.brief import opening
 
         return opening(guard)
     elif event.kind == "prompt":
-        from guardcheck.citations.prompts import remember
+        from guardcheck.state.conversation import remember_prompt
 
-        remember(session, event.prompt)
+        remember_prompt(session, event.prompt)
     elif event.kind == "subagent_stop":
-        from guardcheck.hooks.companion.subagents import deposit
+        from guardcheck.hooks.subagents import deposit
 
         deposit(session, cwd=event.cwd, last_words=event.last_words, transcript=event.agent_transcript or None)
     return ""
@@ -150,8 +150,8 @@ def _observe(event: Event, guard: Guard, session: Session) -> str:
 
 def _log_failure(event: Event, root: str, error: BaseException) -> None:
     with suppress(Exception):  # the first error is the one to report
-        from guardcheck.hooks.companion.refusals import log_failure
         from guardcheck.hooks.failures import describe
+        from guardcheck.hooks.refusals import log_failure
 
         command = event.tool
         with suppress(tools.ToolError):

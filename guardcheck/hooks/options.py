@@ -3,10 +3,7 @@
 from __future__ import annotations
 
 from commandmod.model.tuples import NamedTuple
-
-
-class HookError(ValueError):
-    """The hook was given options or a payload that it can't use."""
+from guardcheck.harnesses.event import HookError
 
 
 class Options(NamedTuple):

@@ -38,7 +38,7 @@ def rule_on_record(
     """Also logs a refusal, and uses up a decision that holds once."""
     note = ""
     if report.findings:
-        from guardcheck.hooks.companion.refusals import settle
+        from guardcheck.hooks.refusals import settle
 
         if report.forecast:  # the decisions that lifted a finding are those of the project that the call runs in
             session = session._replace(root=report.forecast.root)

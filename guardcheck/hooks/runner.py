@@ -11,7 +11,8 @@ from typing import NoReturn
 from commandmod.model.tuples import NamedTuple
 from guardcheck.harnesses import adapter
 from guardcheck.harnesses.base import Harness, Json
-from guardcheck.hooks.options import HookError, read_options
+from guardcheck.harnesses.event import HookError
+from guardcheck.hooks.options import read_options
 
 DEADLINE_SECONDS = 8.0  # a harness that times the hook out runs the command
 _UNWINDING_SECONDS = 1.0  # after the deadline, for ending git and logging the refusal

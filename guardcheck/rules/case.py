@@ -10,7 +10,8 @@ from guardcheck.rules.findings import Findings
 from guardcheck.rules.rulebook import Rulebook
 
 if TYPE_CHECKING:
-    from guardcheck.citations import Evidence, Source
+    from guardcheck.state.citations import Evidence
+    from guardcheck.state.conversation import Source
 
 VERBS = {"create": "create", "modify": "change", "delete": "delete", "metadata": "touch", "read": "read"}
 
@@ -23,7 +24,7 @@ class Case:
 
     @cached_property
     def evidence(self) -> Evidence:
-        from guardcheck.citations import Evidence
+        from guardcheck.state.citations import Evidence
 
         return Evidence(self.forecast, self._transcript)
 

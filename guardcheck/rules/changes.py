@@ -138,7 +138,7 @@ def _may_lead_to_policy(location: str, directory: bool) -> bool:
 
 
 def _drops_our_entry(location: str, before: Content | None, after: Content | None) -> bool:
-    from guardcheck.cli.installation.entries import drops_entry
+    from guardcheck.harnesses.settings import drops_entry
 
     old = (before and before.read()) or b""
     outcomes = (option.read() for option in (after or EMPTY).alternatives())

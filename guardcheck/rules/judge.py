@@ -27,7 +27,7 @@ from guardcheck.verdict import Verdict, strictest
 
 if TYPE_CHECKING:
     from commandmod.programs.declaration import Program
-    from guardcheck.citations import Source
+    from guardcheck.state.conversation import Source
 
 PythonRule: TypeAlias = Callable[[Forecast], Iterable[Finding] | Finding | None]
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 
 from commandmod.model.paths import upwards
+from guardcheck.harnesses import HARNESSES
 from guardcheck.policy.discovery import PolicySet
 from guardcheck.policy.globs import literally
 from guardcheck.policy.model import BUILT_IN, FACTS_BYTES, POLICY_NAME, FileRule, Policy
@@ -43,10 +44,8 @@ def _own_paths(found: PolicySet) -> list[str]:
 
 
 def _settings_paths() -> list[str]:
-    from guardcheck.cli.installation.layouts import LAYOUTS
-
-    layouts = LAYOUTS.values()
-    in_project = [f"/{path}" for layout in layouts for path in layout.project_files]
-    of_user = [f"~/{layout.user_file}" for layout in layouts]
-    moved = [literally(layout.user_path()) for layout in layouts if layout.home_variable in os.environ]
+    harnesses = HARNESSES.values()
+    in_project = [f"/{path}" for harness in harnesses for path in harness.project_files]
+    of_user = [f"~/{harness.user_file}" for harness in harnesses]
+    moved = [literally(harness.user_settings()) for harness in harnesses if harness.home_variable in os.environ]
     return [*in_project, *of_user, *moved]

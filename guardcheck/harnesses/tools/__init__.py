@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from guardcheck.harnesses.tools.arguments import Arguments, ToolError
-from guardcheck.harnesses.tools.calls import FileCall, ShellCall
+from guardcheck.harnesses.tools.calls import Arguments, FileCall, ShellCall, ToolError
 from guardcheck.harnesses.tools.shell import SHELL_TOOLS, shell_call
 
 __all__ = ["FileCall", "ShellCall", "ToolError", "is_known", "pending"]

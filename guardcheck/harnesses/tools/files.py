@@ -14,8 +14,7 @@ from commandmod.model.manner import Manner
 from commandmod.model.values import encode
 from filemod.model import Forecast
 from guardcheck.harnesses.tools import editing
-from guardcheck.harnesses.tools.arguments import Arguments, ToolError
-from guardcheck.harnesses.tools.calls import FileCall, Place
+from guardcheck.harnesses.tools.calls import Arguments, FileCall, Place, ToolError
 
 _MAKES_FOLDERS = Manner(parents=True)
 

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from guardcheck.harnesses.tools.arguments import Arguments
-from guardcheck.harnesses.tools.calls import ShellCall
+from guardcheck.harnesses.tools.calls import Arguments, ShellCall
 
 SHELL_TOOLS = frozenset(
     {

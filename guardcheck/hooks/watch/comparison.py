@@ -13,7 +13,7 @@ from filemod.sources.disk import DISK
 from filemod.tree.ledger import Ledger
 from filemod.tree.original import Original
 from guardcheck.guard import Guard, judge_forecast, seen_from
-from guardcheck.hooks.options import HookError
+from guardcheck.harnesses.event import HookError
 from guardcheck.hooks.watch.approvals import approved_since
 from guardcheck.hooks.watch.history import following_head
 from guardcheck.hooks.watch.snapshot import Snapshot, survey
@@ -55,7 +55,7 @@ def _breaches(guard: Guard, session: Session, before: Snapshot, changed: dict[st
         if location not in followed and not (version and location.endswith(_ROUTINE)) and not covers(approved, location)
     )
     if session.agent:
-        from guardcheck.hooks.companion.subagents import note_changed
+        from guardcheck.hooks.subagents import note_changed
 
         note_changed(session, [step.path for step in steps])
     report = judge_forecast(

@@ -10,8 +10,8 @@ from pathlib import Path
 
 import pytest
 
-from guardcheck.hooks.companion import subagents
-from guardcheck.hooks.companion.refusals import settle
+from guardcheck.hooks import subagents
+from guardcheck.hooks.refusals import settle
 from guardcheck.state import Session, decisions, health, log, sessions, state_folder
 from guardcheck.state.lifting import lift
 from tests.support.checkout import FIXTURES

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from guardcheck.hooks.companion.refusals import settle
+from guardcheck.hooks.refusals import settle
 from guardcheck.state import Session, log, state_folder
 from guardcheck.state.masking import masked
 from tests.support.records import logged, refusal

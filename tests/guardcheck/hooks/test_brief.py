@@ -9,8 +9,7 @@ from hypothesis import strategies as st
 
 import guardcheck
 from guardcheck import Guard, Verdict
-from guardcheck.hooks.companion import facts
-from guardcheck.hooks.companion.brief import brief
+from guardcheck.hooks.brief import brief, facts_problems
 from guardcheck.messages.markers import MEANINGS
 from guardcheck.policy.model import CommandRule, FileRule, Policy
 
@@ -92,7 +91,7 @@ def test_facts_that_cannot_be_given_whole_are_an_error(guarded, spoil, cause):
     assert status == 2 and cause in errors and "fact " not in output
     injected = guarded.event("SessionStart", source="startup")[1]
     assert "frozen" in injected and cause in injected.rpartition("[guard-check: error]")[2]
-    assert cause in facts.problems(Guard.load(guarded.root))[0]
+    assert cause in facts_problems(Guard.load(guarded.root))[0]
 
 
 def test_the_cap_is_enforced_at_the_write(guarded):

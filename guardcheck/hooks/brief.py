@@ -1,16 +1,17 @@
-"""The rules in plain words, short enough to give an agent at the start of every conversation."""
+"""What an agent is told at the start of a conversation: the rules in short, plain words, then the project's facts."""
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterator, Sequence
 
 from guardcheck.guard import Guard, in_force
-from guardcheck.hooks.companion import facts
 from guardcheck.messages.markers import MEANINGS, marker
 from guardcheck.messages.rules import describe
-from guardcheck.messages.text import count, printable, shorten
+from guardcheck.messages.text import count, printable, printable_lines, shorten
 from guardcheck.policy.errors import PolicyError
-from guardcheck.policy.model import BUILT_IN, PACKS, FileRule, Policy, Rule
+from guardcheck.policy.model import BUILT_IN, FACTS_BYTES, PACKS, FileRule, Policy, Rule
+from guardcheck.policy.toml import decode
 from guardcheck.verdict import Verdict, strictest
 
 BRIEF_BYTES = 3072
@@ -29,9 +30,9 @@ _CITING = (
 def opening(guard: Guard) -> str:
     """The brief and then the facts. Facts that can't be given are replaced by the reason."""
     parts = [brief(in_force(guard).policies)]
-    for path in facts.files(guard):
+    for path in facts_files(guard):
         try:
-            parts.append(facts.section(guard, path))
+            parts.append(facts_section(guard, path))
         except PolicyError as error:
             parts.append(f"{marker('error')} {printable(str(error))} Tell the user.")
     return "\n\n".join(filter(None, parts))
@@ -94,3 +95,34 @@ def _rest(number: int) -> str:
 
 def _size(lines: Sequence[str]) -> int:
     return sum(len(line.encode()) + 1 for line in lines)
+
+
+def facts_files(guard: Guard) -> list[str]:
+    return list(dict.fromkeys(policy.facts for policy in in_force(guard).policies if policy.facts))
+
+
+def facts_section(guard: Guard, path: str) -> str:
+    """Empty if the file is absent or empty. Raises `PolicyError` if it can't be given whole."""
+    data = _read_facts(guard, path) or b""
+    if len(data) > FACTS_BYTES:
+        problem = f"the facts have {len(data)} bytes, and the cap is {FACTS_BYTES}. None are shown until they fit."
+        raise PolicyError(problem, path)
+    text = printable_lines(decode(data, path))
+    heading = f"{marker('facts')} From {printable(os.path.relpath(path, guard.root))}:"
+    return f"{heading}\n{text.removesuffix(chr(10))}" if text.strip() else ""
+
+
+def facts_problems(guard: Guard) -> list[str]:
+    found = []
+    for path in facts_files(guard):
+        try:
+            if not facts_section(guard, path) and _read_facts(guard, path) is None:
+                found.append(f"{path}: the policy names this file of facts, and it is absent.")
+        except PolicyError as error:
+            found.append(str(error))
+    return found
+
+
+def _read_facts(guard: Guard, path: str) -> bytes | None:
+    """From wherever the policy was read. None if the file is absent."""
+    return in_force(guard).source.source_for(path).read(path)

@@ -1,4 +1,4 @@
-"""Runs a search over whatever a check was given as its transcript."""
+"""What was said: searches a transcript, and keeps the latest prompt, which a transcript may not hold yet."""
 
 from __future__ import annotations
 
@@ -9,12 +9,26 @@ from typing import TypeAlias
 from grounding import quotes, transcripts
 from grounding.transcripts import plain
 from grounding.transcripts.entries import Entry, Injected, Prompt
+from grounding.transcripts.pools import typed_part
 from grounding.transcripts.search import Search
-from guardcheck.citations import prompts
-from guardcheck.state import Session
+from guardcheck.state import Session, sessions
 
+_PROMPT = "prompt"
+_MOST_CHARACTERS = 1024 * 1024
 # A transcript's path, the messages themselves, or a hook's session.
 Source: TypeAlias = str | os.PathLike[str] | Session | Iterable[object] | None
+
+
+def remember_prompt(session: Session, prompt: str) -> None:
+    """Other harnesses need no such help, or send text of their own through that hook that can't be told apart."""
+    if not session.harness.startswith("claude") or not session.id or session.agent:
+        return
+    if typed_part(prompt).replace(quotes.GAP, "").strip():  # a background notice must not displace the prompt
+        sessions.save(session, _PROMPT, prompt[:_MOST_CHARACTERS].encode("utf-8", "replace"))
+
+
+def _latest_prompt(session: Session) -> str:
+    return (sessions.load(session, _PROMPT) or b"").decode("utf-8", "replace")
 
 
 def look_through(source: Source, search: Search) -> str | None:
@@ -30,7 +44,7 @@ def look_through(source: Source, search: Search) -> str | None:
 
 
 def _look_through_session(session: Session, search: Search) -> str | None:
-    reading = _Reading(prompts.latest(session))
+    reading = _Reading(_latest_prompt(session))
     problem = reading.look_in(session.transcript, search) if session.transcript else "the harness gave no transcript"
     if session.transcript and session.agent:
         for path in transcripts.relatives(session.transcript, session.id, session.agent):

@@ -48,7 +48,7 @@ def _record(
     with suppress(OSError), log.appending(folder):
         logged = log.append(folder, entry._replace(repeats=_repeated(folder, entry)))
     if session.agent:
-        from guardcheck.hooks.companion.subagents import note_entry
+        from guardcheck.hooks.subagents import note_entry
 
         note_entry(session, logged or entry)
     return logged

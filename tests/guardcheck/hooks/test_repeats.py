@@ -59,7 +59,7 @@ def test_an_ordinary_command_imports_none_of_this_and_writes_nothing(guarded):
     command = [sys.executable, "-E", "-v", "-m", "guardcheck", "hook"]  # -E: without the tests' start-up file
     done = subprocess.run(command, input=json.dumps(payload), capture_output=True, text=True, check=True)
     imported = [line.split("'")[1] for line in done.stderr.splitlines() if line.startswith("import '")]
-    lazy = ("guardcheck.state.", "guardcheck.hooks.companion", "guardcheck.citations", "grounding.transcripts")
+    lazy = ("guardcheck.state.", "guardcheck.hooks.refusals", "guardcheck.hooks.brief", "grounding.transcripts")
     assert done.stdout == "" and "guardcheck.guard" in imported
     assert [name for name in imported if name.startswith(lazy)] == []
     assert not (guarded.root / ".git/guard-check").exists()

@@ -12,8 +12,8 @@ from typing import Any
 from filemod.model import Change, ChangeKind, FileType, Forecast
 from grounding.grammar import TOOL_RESULT, USER, Citation
 from grounding.transcripts.search import Match, Miss, Search
-from guardcheck.citations.sources import Source, look_through
 from guardcheck.messages.text import printable, shorten
+from guardcheck.state.conversation import Source, look_through
 
 _SPEAKERS = {USER: "the user typed", TOOL_RESULT: "a tool printed"}
 _SHOWN_QUOTE = 120

@@ -13,6 +13,10 @@ Kind: TypeAlias = Literal["before_tool", "after_tool", "start", "prompt", "subag
 TRIAL_SESSION = "guard-check-doctor"  # its calls are samples, which leave no record
 
 
+class HookError(ValueError):
+    """The hook was given options or a payload that it can't use."""
+
+
 class Event(NamedTuple):
     """Text that the harness didn't send is empty."""
 

@@ -6,7 +6,7 @@ import pytest
 
 from guardcheck import Guard
 from guardcheck.cli import main
-from guardcheck.cli.installation.entries import registrations
+from guardcheck.harnesses.settings import registrations
 from tests.support.hooks import FORBIDDEN, HARNESSES, HookedProject, decision
 
 FILES = {

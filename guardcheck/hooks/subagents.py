@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Mapping
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING
 from zlib import crc32
@@ -13,16 +14,23 @@ from filemod.git import open_repository
 from grounding import transcripts
 from grounding.transcripts.rows import Row, numbered_rows, table
 from guardcheck.guard import Guard, rulebook_of
-from guardcheck.hooks.companion.result import result
+from guardcheck.messages.markers import marker
+from guardcheck.messages.text import count, printable, shorten, some_of
 from guardcheck.rules.watching import guarded
 from guardcheck.state import Session, inbox, log, sessions, store
+from guardcheck.state.log import Entry
+from guardcheck.state.masking import masked
+from guardcheck.verdict import Verdict
 
 if TYPE_CHECKING:
     from guardcheck.report import Report
-    from guardcheck.state.log import Entry
 
 _NOTES_BYTES = 4 * 1024 * 1024
 _DELIVERY_BYTES = 8000  # harnesses cut a hook's text not far above this
+_MOST_LINES = 6
+_MOST_FILES = 10
+_LAST_WORDS = 600
+_OUTCOMES = {"deny": "refused", "ask": "held for the user's approval", "allow": "excepted"}
 
 
 def note_call(session: Session, guard: Guard, report: Report) -> None:
@@ -87,7 +95,7 @@ def deposit(
         if changed or entries:
             ending, words = _ending(status, last_words, transcript)
             repository = open_repository(cwd)
-            text = result(session.agent, ending, repository.head() if repository else None, changed, entries, words)
+            text = _message(session.agent, ending, repository.head() if repository else None, changed, entries, words)
             # Named by its notes, so that a hook that dies before it removes them causes no second message.
             inbox.put(_parent(session, transcript), f"{session.agent}-{crc32(notes):08x}", text)
         sessions.take(session, f"notes-{session.agent}")
@@ -122,3 +130,42 @@ def _parent(session: Session, transcript: str | None) -> Session:
     with suppress(OSError, ValueError):
         parent = transcripts.parent_agent(transcripts.lines_of(transcript)) if transcript else ""
     return session._replace(agent="" if parent in (session.id, session.agent) else parent)
+
+
+def _message(
+    agent: str, ending: str, head: str | None, changed: Sequence[str], entries: Sequence[Entry], last_words: str
+) -> str:
+    commit = f"HEAD is at {head}." if head else "There is no commit at HEAD."
+    lines = [
+        f"{marker('sub-agent', _short(agent, 80))} This sub-agent {_short(ending, 80)}. {commit}",
+        f"Guarded files that it changed: {some_of(changed, _MOST_FILES) or 'none'}.",
+        *_stops(entries),
+    ]
+    if words := " ".join(masked(last_words.strip(), _LAST_WORDS).split()):
+        lines.append(f'Its last words, which are its own and unchecked: "{_short(words, _LAST_WORDS)}"')
+    return "\n".join(lines)
+
+
+def _stops(entries: Sequence[Entry]) -> Iterator[str]:
+    refusals = sum(entry.verdict != Verdict.ALLOW for entry in entries)
+    yield (
+        f"It had {count(refusals, 'refusal')}. Tell the user what was left undone."
+        if refusals
+        else "It had no refusal."
+    )
+    refused_first = sorted(entries, key=lambda entry: entry.verdict == Verdict.ALLOW)
+    stops = Counter(map(_stop, refused_first))
+    for stop, times in list(stops.items())[:_MOST_LINES]:
+        yield f"- {stop}" + (f" ({times} times)" if times > 1 else "")
+    if len(stops) > _MOST_LINES:
+        yield f"- and {len(stops) - _MOST_LINES} more, which `guard-check log` shows"
+
+
+def _stop(entry: Entry) -> str:
+    rules = list(dict.fromkeys(finding.rule for finding in entry.objections or entry.findings))
+    outcome = _OUTCOMES.get(entry.verdict, "refused")
+    return f"{outcome} under {_short(some_of(rules, 3), 120)}: {_short(entry.command, 200)}"
+
+
+def _short(text: str, width: int) -> str:
+    return shorten(printable(text), width)

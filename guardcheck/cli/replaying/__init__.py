@@ -1,1 +1,0 @@
-"""What a policy would have stopped among commands that were run before."""

@@ -1,1 +1,0 @@
-"""Tests of a policy: the examples in its rules, and case files."""
