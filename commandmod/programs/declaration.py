@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import warnings
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Literal
 
 from attrs import field, frozen
 
-from commandmod.programs.notation import check_roles, option_table
+from commandmod.programs.notation import check_roles, meant_role, option_table
 
 if TYPE_CHECKING:
     from commandmod.model.values import Outcome
@@ -54,11 +55,14 @@ class Program:
     _named: dict[object, Program] = field(factory=dict, init=False, repr=False, eq=False)
 
     def validate(self) -> None:
-        """Raise `ValueError` if the declaration can't be read."""
+        """Raise `ValueError` if the declaration can't be read, and warn of a word that looks like a misspelt role."""
         if not self.name.split():
             raise ValueError("a program needs a name")
-        option_table(self.options)
         check_roles(self.operands)
+        of_options = (role for option in option_table(self.options).values() for role in option.roles)
+        for word in dict.fromkeys((*of_options, *self.operands.replace("...", "").split())):
+            if role := meant_role(word):
+                warnings.warn(f"in {self.name}, {word} is no role, so it is text. Did you mean {role}?", stacklevel=3)
         for subcommand in self.subcommands:
             subcommand.validate()
 

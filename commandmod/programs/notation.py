@@ -8,6 +8,9 @@ from functools import cache
 
 from commandmod.model.tuples import NamedTuple
 
+_ROLES = ("READ", "READ_TREE", "WRITE", "APPEND", "EDIT", "EDIT_TREE", "REMOVE", "REMOVE_TREE", "COMMAND")
+_PLAIN_WORDS = ("EDITOR", "HEAD", "REMOTE", "THREAD")  # they only look like a role
+
 
 class Option(NamedTuple):
     name: str  # its first long spelling without the dashes, or else its first
@@ -34,6 +37,15 @@ def option_table(declared: str) -> Mapping[str, Option]:
 def check_roles(declared: str) -> None:
     if declared.count("...") > 1:
         raise ValueError(f"only one operand may end in '...': {declared!r}")
+
+
+def meant_role(word: str) -> str | None:
+    """The role that a word of plain text is probably a misspelling of."""
+    if word in _ROLES or word in _PLAIN_WORDS:
+        return None
+    from difflib import get_close_matches
+
+    return next(iter(get_close_matches(word.upper(), _ROLES, n=1, cutoff=0.75)), None)
 
 
 def operand_roles(declared: str, count: int) -> list[str]:

@@ -133,6 +133,9 @@ class _Scanner:
             if option and option.roles:
                 self._add("-" + start[index], option, values.drop_prefix(word, index + 1) or None)
                 return
+            if option is None and start[index + 1 : index + 2] == "=":  # `-tags=x` is read as `-tags x` may be
+                self._add("-" + start[index], None, values.drop_prefix(word, index + 2))
+                return
             self._add("-" + start[index], option, None)
         if not isinstance(word, str):
             self._add("-…", None, None)

@@ -63,13 +63,16 @@ def canonical_words(program: str, words: Sequence[Value]) -> set[Value]:
 @lru_cache(maxsize=8192)
 def _forms(words: tuple[str, ...], program: Program) -> tuple[Reading, ...]:
     """A pattern is read as a command is. A word after an undeclared option is an operand, or in all cases a value."""
-    forms = [each._replace(flags=_needed(each.flags)) for each in _first_and_last(program, words)]
+    forms = []
+    for spelling in (words, [part for word in words for part in _split_option(word)]):
+        every = list(islice(readings(program, spelling, len(spelling)), 256))
+        forms += [each._replace(flags=_needed(each.flags)) for each in (every[0], every[-1])]
     return tuple(dict.fromkeys(forms))
 
 
-def _first_and_last(program: Program, words: tuple[str, ...]) -> list[Reading]:
-    every = list(islice(readings(program, words, len(words)), 256))
-    return [every[0], every[-1]]
+def _split_option(word: str) -> list[str]:
+    """`-tags=x` says what `-tags x` does."""
+    return word.split("=", 1) if word[:1] == "-" and word[1:2] != "-" else [word]
 
 
 def _needed(flags: Sequence[Flag]) -> tuple[Flag, ...]:

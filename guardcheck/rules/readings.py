@@ -88,6 +88,8 @@ def _flags(program: Program, found: Arguments) -> tuple[tuple[Flag, ...], dict[i
         names = aliases[given.name] if given.declared else frozenset({given.name})
         flags.append(Flag(names, given.value))
         takers[given.position] = None if given.declared or given.value is not None else names
+    if found.separator is not None:
+        flags.append(Flag(frozenset({"--"}), None))
     if program.implies:
         flags += (Flag(aliases.get(name, frozenset({name})), None) for name in program.implies(found))
     return tuple(flags), {

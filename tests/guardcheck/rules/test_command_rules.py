@@ -35,6 +35,13 @@ from tests.support.projects import rule
         ("tool --env prod", "tool --env=prod", "deny"),
         ("tool --env prod", "tool --env test", "allow"),
         ("tool --color", "tool --color --no-color", "allow"),
+        ("git checkout --", "git checkout HEAD -- a.md", "deny"),
+        ("git checkout --", "git checkout topic", "allow"),
+        ("npm test -- -u", "npm test -- -u", "deny"),
+        ("go test -tags e2e", "go test -tags=e2e ./...", "deny"),
+        ("go test -tags=e2e", "go test -tags e2e ./...", "deny"),
+        ("go test -count=1", "go test -count=10", "allow"),
+        ("go test -race", "go test -race=false", "allow"),
         ("./deploy.sh", "scripts/deploy.sh", "deny"),
         ("mkfs.*", "mkfs.vfat x", "deny"),
         pytest.param("tool a b c", "tool " + "--o v " * 200 + "a", "ask", id="too many readings"),
@@ -87,3 +94,17 @@ def test_strict_takes_an_unknown_word_for_an_option_or_a_climb(project):
     assert project.objections('git push "$X"; rm "build/$X"') == {}
     project.policy("strict = true\n" + rules)
     assert {"force-push", "keep"} <= project.objections('git push "$X"; rm "build/$X"').keys()
+
+
+@pytest.mark.parametrize("exemption", ["go test -tags *e2e*", "go test -tags=*e2e*"])
+@pytest.mark.parametrize(("tags", "verdict"), [("-tags=a,e2e", "allow"), ("-tags e2e", "allow"), ("-tags=a", "deny")])
+def test_an_option_with_one_dash_exempts_in_both_spellings(project, exemption, tags, verdict):
+    project.policy("extends = []\n" + rule("command", "r", run=["go test", "go vet a b"], unless=[exemption]))
+    assert project.check(f"go test {tags} ./...").verdict == verdict
+
+
+@pytest.mark.parametrize(("options", "operands"), [("-o=WIRTE", ""), ("", "write..."), ("", "REMOTE WRITES")])
+def test_a_misspelt_role_gets_a_warning(project, options, operands):
+    with pytest.warns(UserWarning, match="Did you mean WRITE") as warned:
+        project.guard(programs=[Program("tool", options, operands)])
+    assert len(warned) == 1
