@@ -21,7 +21,7 @@ PURE_LIBRARIES = set(
 LAYERS = {
     "grounding": "lazy atomic editing grammar quotes transcripts program",
     "commandmod": "model globs world syntax languages shell expansion programs walk parsing",
-    "filemod": "model sources git tree edits forecast",
+    "filemod": "sources git model tree edits forecast",
     "guardcheck": "verdict policy report messages state harnesses rules guard hooks resident frameworks cli __main__",
 }
 UPWARD_IMPORTS = {
