@@ -6,20 +6,22 @@ import re
 from collections.abc import Callable
 from functools import lru_cache
 
-_CLASSES = {
-    "alnum": "a-zA-Z0-9",
-    "alpha": "a-zA-Z",
-    "blank": r" \t",
-    "cntrl": r"\x00-\x1f\x7f",
+# Ranges of characters, in a form that both `tr` and a bracket of `re` read.
+ASCII_CLASSES = {
+    "alnum": "0-9A-Za-z",
+    "alpha": "A-Za-z",
+    "blank": "\t ",
+    "cntrl": "\0-\x1f\x7f",
     "digit": "0-9",
     "graph": "!-~",
     "lower": "a-z",
     "print": " -~",
     "punct": r"!-/:-@\[-`{-~",
-    "space": r" \t\n\r",
+    "space": "\t-\r ",
     "upper": "A-Z",
-    "xdigit": "0-9a-fA-F",
+    "xdigit": "0-9A-Fa-f",
 }
+_GIT_CLASSES = {**ASCII_CLASSES, "space": " \t\n\r"}
 _NEVER = "(?!)"
 _STAR, _DIRECTORIES = "*", "**/"
 
@@ -105,7 +107,7 @@ def _bracket(pattern: str, index: int) -> tuple[str, int]:
             and (end := pattern.find("]", index)) > index + 2
             and pattern[end - 1] == ":"
         ):
-            if (named := _CLASSES.get(pattern[index + 2 : end - 1])) is None:
+            if (named := _GIT_CLASSES.get(pattern[index + 2 : end - 1])) is None:
                 break
             members.append(named)
             previous, index = None, end + 1

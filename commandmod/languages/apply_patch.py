@@ -27,6 +27,10 @@ class Chunk(NamedTuple):
     new: list[str]
     at_end: bool = False
 
+    def add(self, line: str) -> None:
+        self.old.extend([] if line[:1] == "+" else [line[1:]])
+        self.new.extend([] if line[:1] == "-" else [line[1:]])
+
 
 class Section(NamedTuple):
     """What a patch does to one file."""
@@ -91,27 +95,25 @@ def _section(lines: list[str]) -> Section:
         return Section(action, path, chunks=(Chunk(None, [], [line[1:] for line in body]),) if plain else None)
     moves = (line.strip()[len(_MOVE) :].removeprefix(" ") for line in body if line.strip().startswith(_MOVE))
     move_to = next(moves, None) or None
-    return Section(action, path, move_to, _chunks(body[1:] if body and body[0].startswith(_MOVE) else body))
+    body = body[1:] if body and body[0].startswith(_MOVE) else body
+    malformed = any(line.endswith("\r") or line.strip().startswith(_MOVE) for line in body)
+    return Section(action, path, move_to, None if malformed else _chunks(body))
 
 
 def _chunks(body: list[str]) -> tuple[Chunk, ...] | None:
     chunks: list[Chunk] = []
     for line in body:
-        if line.endswith("\r") or line.strip().startswith(_MOVE):
-            return None
         if line.rstrip() == "@@" or line.startswith("@@ "):
             chunks.append(Chunk(line[3:].rstrip() or None, [], []))
         elif line.rstrip() == _END_OF_FILE and chunks and not chunks[-1].at_end:
             chunks[-1] = chunks[-1]._replace(at_end=True)
         elif line[:1] not in " +-" or (not chunks and not line.strip()):
             return None
-        elif chunks and chunks[-1].at_end:
-            if line.strip():
-                return None
-        else:
+        elif not (chunks and chunks[-1].at_end):
             chunks = chunks or [Chunk(None, [], [])]
-            chunks[-1].old.extend([] if line[:1] == "+" else [line[1:]])
-            chunks[-1].new.extend([] if line[:1] == "-" else [line[1:]])
+            chunks[-1].add(line)
+        elif line.strip():
+            return None
     return tuple(chunks) if chunks and all(chunk.old or chunk.new for chunk in chunks) else None
 
 

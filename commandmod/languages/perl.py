@@ -9,9 +9,8 @@ import re
 from collections.abc import Sequence
 
 from commandmod.languages.effort import Effort, GaveUp
-from commandmod.languages.matching import Pattern
+from commandmod.languages.matching import Case, Empty, Pattern, Replacement, bounded, substitute
 from commandmod.languages.perl_regex import CONTROLS, translate
-from commandmod.languages.replacing import Case, Empty, Replacement, bounded, substitute
 from commandmod.model.tuples import NamedTuple
 
 _CLOSERS = {"(": ")", "{": "}", "[": "]", "<": ">"}

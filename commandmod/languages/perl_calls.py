@@ -6,6 +6,7 @@ Only Perl can parse Perl, so this may miss a call, or find one in a comment.
 from __future__ import annotations
 
 import re
+import shlex
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
@@ -43,7 +44,7 @@ def reaches(script: str, arguments: Sequence[Value] = ()) -> Iterator[Reach]:
         elif name == "open":
             yield from _opened(strings)
         elif name != "rename":
-            yield Reach("run", quoted or (strings[0] if len(strings) == 1 else _command_line(strings)))
+            yield Reach("run", quoted or (strings[0] if len(strings) == 1 else shlex.join(strings)))
 
 
 def _filled_in(script: str, arguments: Sequence[Value]) -> str:
@@ -74,9 +75,3 @@ def _opened(strings: list[str]) -> Iterator[Reach]:
             yield Reach("read", path)
         else:
             yield Reach("append" if sign == ">>" else "write", path)
-
-
-def _command_line(words: list[str]) -> str:
-    import shlex
-
-    return shlex.join(words)

@@ -69,18 +69,24 @@ def _check_structure(tokens: list[str]) -> None:
             if group[0].startswith("(?<") and any(_repeats(each) or each == "|" for each in group):
                 raise GaveUp("a look-behind of varying length")
         elif _repeats(token):
-            if before[0] in "(|^$" or _repeats(before) or before in _ASSERTIONS or before.startswith(r"\Q"):
-                raise GaveUp(f"`{token}` has nothing plain to repeat")
-            if before == ")" and not _is_plain_group(group):
-                raise GaveUp("a repeated group that is nested or may be empty")
-            counts = [int(count) for count in re.findall("[0-9]+", token)]
-            size += max(counts, default=0) * (len(group) if before == ")" else 1)
-            if counts != sorted(counts):
-                raise GaveUp("an empty count")
+            size += _repeated_size(token, group if before == ")" else [before])
         if len(opened) > _MOST_DEPTH or size > MOST_CHARACTERS:
             raise GaveUp("the pattern is too large")
     if opened:
         raise GaveUp("an unmatched `(`")
+
+
+def _repeated_size(repeat: str, repeated: list[str]) -> int:
+    """How many tokens a counted repeat of one token, or of a group, adds when it is written out."""
+    last = repeated[-1]
+    if last[0] in "(|^$" or _repeats(last) or last in _ASSERTIONS or last.startswith(r"\Q"):
+        raise GaveUp(f"`{repeat}` has nothing plain to repeat")
+    if last == ")" and not _is_plain_group(repeated):
+        raise GaveUp("a repeated group that is nested or may be empty")
+    counts = [int(count) for count in re.findall("[0-9]+", repeat)]
+    if counts != sorted(counts):
+        raise GaveUp("an empty count")
+    return max(counts, default=0) * len(repeated)
 
 
 def _is_plain_group(group: list[str]) -> bool:

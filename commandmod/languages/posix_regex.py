@@ -8,8 +8,6 @@ from functools import lru_cache
 from commandmod.languages.effort import Effort, GaveUp, Invalid
 from commandmod.languages.matching import Alphabet, Pattern, Translation
 
-__all__ = ["GaveUp", "Pattern", "bracket_end", "compile_posix", "translate"]
-
 MOST_CHARACTERS = 10_000  # in a pattern, with its counted repeats written out
 _MOST_DEPTH = 30
 _WORD = r"\p{L}0-9_"

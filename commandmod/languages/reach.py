@@ -11,9 +11,11 @@ from commandmod.model.manner import Manner
 from commandmod.model.tuples import NamedTuple
 from commandmod.model.values import UNKNOWN, Value
 
+Way = Literal["read", "write", "append", "remove", "remove_tree", "run", "other"]
+
 
 class Reach(NamedTuple):
-    kind: Literal["read", "write", "append", "remove", "remove_tree", "run", "other"]
+    kind: Way
     what: Value = UNKNOWN  # a path or a command
 
 

@@ -8,9 +8,8 @@ from collections.abc import Callable, Mapping
 
 from commandmod.languages.awk.tokens import END, Token
 from commandmod.languages.effort import Effort, GaveUp, Invalid
-from commandmod.languages.matching import Alphabet, Pattern
+from commandmod.languages.matching import Alphabet, Pattern, Replacement, bounded, substitute
 from commandmod.languages.posix_regex import translate
-from commandmod.languages.replacing import Replacement, bounded, substitute
 
 _COMPARISONS = {
     "==": operator.eq,

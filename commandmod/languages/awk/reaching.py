@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from commandmod.languages.awk.tokens import END, Token
-from commandmod.languages.reach import Reach
+from commandmod.languages.reach import Reach, Way
 from commandmod.model import values
 from commandmod.model.values import Hole, Value
 
 _ENDS = ("", "\n", ";", "}")
 _STANDARD = ("/dev/stdout", "/dev/stderr", "/dev/null", "/dev/tty", "-")
+_REDIRECTIONS: dict[str, Way] = {">": "write", ">>": "append", "<": "read"}
 _LONGEST_EXPRESSION = 100  # tokens
 
 
@@ -27,21 +28,22 @@ def reaches(tokens: list[Token]) -> Iterator[Reach]:
             getting = depth
         elif text in _ENDS and not (text == "\n" and before.text in (",", "&&", "||", "\n", "?", ":")):
             printing = getting = None
-        elif text in (">", ">>") and depth == printing:
+        elif text in _REDIRECTIONS and depth == (getting if text == "<" else printing):
             if (path := _expression(tokens, index + 1)) not in _STANDARD:
-                yield Reach("write" if text == ">" else "append", path)
-        elif text == "<" and depth == getting:
-            if (path := _expression(tokens, index + 1)) not in _STANDARD:
-                yield Reach("read", path)
+                yield Reach(_REDIRECTIONS[text], path)
         elif text in ("|", "|&"):
-            alone = index < 2 or tokens[index - 2].text in (*_ENDS, "{", "(")
-            feeding = before.string if alone and before.string else values.UNKNOWN
-            yield Reach("run", _expression(tokens, index + 1) if depth == printing else feeding)
+            yield Reach("run", _expression(tokens, index + 1) if depth == printing else _feeder(tokens, index))
         elif text == "system":
             yield Reach("run", _expression(tokens, index + 2))
         elif text in ("@", "ARGV"):  # loads code, calls by name, or may choose other files to read
             yield Reach("other")
         getting = None if getting is not None and depth < getting else getting
+
+
+def _feeder(tokens: list[Token], pipe: int) -> Value:
+    """The command before the pipe in `"date" | getline`."""
+    alone = pipe == 1 or (pipe > 1 and tokens[pipe - 2].text in (*_ENDS, "{", "("))
+    return (tokens[pipe - 1].string if alone else None) or values.UNKNOWN
 
 
 def _expression(tokens: list[Token], start: int) -> Value:

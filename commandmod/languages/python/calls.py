@@ -137,8 +137,10 @@ class Calls(Expressions):
         if isinstance(owner, Path):
             handler = file_calls.FUNCTIONS.get(f"Path.{name}")
             return handler(self.effects, with_owner) if handler else pure_paths.derived(owner, name, *arguments.given)
-        if isinstance(owner, Items | Table):
-            return operations.container_method(owner, name, arguments, sure=self.effects.sure)
+        if isinstance(owner, Table):
+            return operations.table_method(owner, name, arguments)
+        if isinstance(owner, Items):
+            return operations.list_method(owner, name, arguments, sure=self.effects.sure)
         if isinstance(owner, Regex) and name == "sub":
             return pure_calls.FUNCTIONS["re.sub"](with_owner)
         if handler := file_calls.FUNCTIONS.get(f".{name}"):  # a method that says enough by its name

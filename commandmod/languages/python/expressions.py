@@ -65,9 +65,9 @@ class Expressions(Machine, ABC):
                 return items
             case None:
                 return None
-        return self._evaluate_rarer(node)
+        return self._evaluate_logic(node)
 
-    def _evaluate_rarer(self, node: ast.expr) -> object:
+    def _evaluate_logic(self, node: ast.expr) -> object:
         match node:
             case ast.Compare(left, [operator], [right]):
                 return compute(partial(operations.compare, type(operator)), self.evaluate(left), self.evaluate(right))
@@ -83,6 +83,15 @@ class Expressions(Machine, ABC):
                 if answer is None:
                     return self._one_of(body, otherwise)
                 return self.evaluate(body if answer else otherwise)
+            case ast.NamedExpr(target, value):
+                self.assign(target, result := self.evaluate(value))
+                return result
+            case ast.Lambda():
+                return self.define(node)
+        return self._evaluate_collection(node)
+
+    def _evaluate_collection(self, node: ast.expr) -> object:
+        match node:
             case ast.Slice(lower, upper, stride):
                 bounds = [self.evaluate(each) for each in (lower, upper, stride)]
                 usable = all(isinstance(each, int | None) for each in bounds) and bounds[2] != 0
@@ -99,11 +108,6 @@ class Expressions(Machine, ABC):
             case ast.DictComp(key, entry, clauses):
                 self._comprehend(ast.Tuple([key, entry], ast.Load()), clauses, exact=False)
                 return ANYTHING
-            case ast.NamedExpr(target, value):
-                self.assign(target, result := self.evaluate(value))
-                return result
-            case ast.Lambda():
-                return self.define(node)
         for child in ast.iter_child_nodes(node):
             if isinstance(child, ast.expr):
                 self.evaluate(child)

@@ -59,20 +59,20 @@ class Lister:
             if part == "**" and recursive:
                 with_files = index == len(parts) - 1 and not hidden
                 found = [below for path in found for below in self._all_below(path, hidden, with_files)]
-            elif any(character in part for character in "*?["):
-                matches, dots = patterns.matcher(part.replace("\\", "\\\\")), hidden or part.startswith(".")
-                names = ((path, entry.name) for path in found for entry in self.entries(path))
-                found = [str(join(path, name)) for path, name in names if matches(name) and (dots or name[0] != ".")]
             else:
-                found = [path for each in found if self._may_exist(path := str(join(each, part)))]
+                found = [match for path in found for match in self._matches(path, part, hidden)]
         if pattern.endswith("/"):
             found = [path + "/" for path in found if self._host.stat(path).kind is Kind.DIRECTORY]
         return [path for path in found if path]
 
-    def _may_exist(self, path: str) -> bool:
-        exists = self._host.stat(path, follow=False).exists
+    def _matches(self, directory: str, part: str, hidden: bool) -> list[str]:
+        if any(character in part for character in "*?["):
+            matches, dots = patterns.matcher(part.replace("\\", "\\\\")), hidden or part.startswith(".")
+            names = (entry.name for entry in self.entries(directory))
+            return [str(join(directory, name)) for name in names if matches(name) and (dots or name[0] != ".")]
+        exists = self._host.stat(path := str(join(directory, part)), follow=False).exists
         self.exact = self.exact and exists is not None
-        return exists is not False
+        return [] if exists is False else [path]
 
     def _all_below(self, top: str, hidden: bool, with_files: bool) -> list[str]:
         found, pending = [top], [top]

@@ -50,7 +50,7 @@ _COMPARISONS: dict[type, Callable[..., object]] = {
     ast.NotIn: lambda item, whole: item not in whole,
 }
 _TEXT_METHODS = frozenset(
-    """replace strip lstrip rstrip split rsplit splitlines partition rpartition join format startswith endswith find
+    """replace strip lstrip rstrip split rsplit splitlines partition rpartition startswith endswith find
     rfind index rindex count lower upper title capitalize removeprefix removesuffix encode decode isdigit
     zfill""".split()
 )
@@ -78,6 +78,10 @@ def binary(kind: type, left: object, right: object) -> object:
         return concatenated([left, right])
     if kind is ast.Mod and isinstance(left, str | bytes):
         return _formatted(left, "%", Arguments([right], {}))
+    return _arithmetic(kind, left, right)
+
+
+def _arithmetic(kind: type, left: object, right: object) -> object:
     sizes = [abs(each) if isinstance(each, int) else _size(each) for each in (left, right)]
     repeats = kind is ast.Mult and not (isinstance(left, int | float) and isinstance(right, int | float))
     if kind not in _ARITHMETIC or (repeats and sizes[0] * sizes[1] > MOST_ITEMS):
@@ -144,15 +148,17 @@ def text_method(text: str | bytes, name: str, arguments: Arguments) -> object:
         if not (parts.exact and parts.ordered):
             raise NotKnown
         return concatenated([piece for member in parts.members for piece in (text, member)][1:])
-    if name == "replace" and len(given) > 1 and isinstance(text, str | bytes):
-        count = attempt(text.count, given[0])
-        if isinstance(count, int) and count * _size(given[1]) > LONGEST_TEXT:
-            raise NotKnown
-    too_wide = name == "zfill" and given[:1] not in [[width] for width in range(100)]
     odd_codec = name in ("encode", "decode") and str(arguments.get(0, "encoding", "utf8")).lower() not in _ENCODINGS
-    if name not in _TEXT_METHODS or name == "join" or too_wide or odd_codec:
+    if name not in _TEXT_METHODS or odd_codec or _grows_too_long(text, name, given):
         raise NotKnown
     return attempt(lambda *words, **named: getattr(text, name)(*words, **named), *given, **arguments.named)
+
+
+def _grows_too_long(text: str | bytes, name: str, given: list[object]) -> bool:
+    if name == "replace" and len(given) > 1:
+        count = attempt(text.count, given[0])
+        return isinstance(count, int) and count * _size(given[1]) > LONGEST_TEXT
+    return name == "zfill" and not (given and given[0] in range(100))
 
 
 def _formatted(layout: str | bytes, how: str, arguments: Arguments) -> object:
@@ -179,25 +185,31 @@ def _formatted(layout: str | bytes, how: str, arguments: Arguments) -> object:
     return with_holes(filled) if isinstance(filled, str) else filled
 
 
-def container_method(whole: Items | Table, name: str, arguments: Arguments, *, sure: bool) -> object:
-    """A change that is not `sure` to happen just once, or that we don't follow, makes the container inexact."""
+def table_method(table: Table, name: str, arguments: Arguments) -> object:
+    """A change that we don't follow makes it inexact."""
+    if name == "get":
+        key = arguments.get(0)
+        missing = table.exact and isinstance(key, PLAIN) and key not in table.entries
+        return arguments.get(1) if missing else item(table, key)
+    if name == "items":
+        return Items([Items(pair, kind="tuple") for pair in table.entries.items()], exact=table.exact)
+    if name in ("keys", "values"):
+        return Items(table.entries if name == "keys" else table.entries.values(), exact=table.exact)
+    table.exact = False
+    raise NotKnown
+
+
+def list_method(whole: Items, name: str, arguments: Arguments, *, sure: bool) -> object:
+    """A change that is not `sure` to happen just once, or that we don't follow, makes it inexact."""
     first = arguments.get(0)
-    if isinstance(whole, Table):
-        if name == "get":
-            missing = whole.exact and isinstance(first, PLAIN) and first not in whole.entries
-            return arguments.get(1) if missing else item(whole, first)
-        if name == "items":
-            return Items([Items(pair, kind="tuple") for pair in whole.entries.items()], exact=whole.exact)
-        if name in ("keys", "values"):
-            return Items(whole.entries if name == "keys" else whole.entries.values(), exact=whole.exact)
-    elif name in ("append", "extend") or (name == "insert" and isinstance(first, int)):
+    if name in ("append", "extend") or (name == "insert" and isinstance(first, int)):
         added = members_of(first) if name == "extend" else Items(arguments.given[-1:])
         place = first if name == "insert" and isinstance(first, int) else len(whole.members)
         if len(whole.members) < MOST_ITEMS:
             whole.members[place:place] = added.members
         whole.exact = whole.exact and sure and added.exact and added.ordered and len(whole.members) < MOST_ITEMS
         return None
-    elif name in ("index", "count"):
+    if name in ("index", "count"):
         return attempt(lambda members, *words: getattr(members, name)(*words), whole, *arguments.given)
     whole.exact = False
     raise NotKnown

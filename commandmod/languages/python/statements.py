@@ -171,7 +171,7 @@ class _Interpreter(Calls):
     def _augment(self, node: ast.AugAssign) -> None:
         old, operand = self.evaluate(node.target), self.evaluate(node.value)
         if isinstance(old, Items) and old.kind == "list" and isinstance(node.op, ast.Add):
-            operations.container_method(old, "extend", Arguments([operand], {}), sure=self.effects.sure)
+            operations.list_method(old, "extend", Arguments([operand], {}), sure=self.effects.sure)
         else:
             self.escape(old)
             self.assign(node.target, compute(partial(operations.binary, type(node.op)), old, operand))

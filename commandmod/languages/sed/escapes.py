@@ -6,10 +6,9 @@ import re
 from functools import lru_cache
 
 from commandmod.languages.effort import GaveUp, Invalid
-from commandmod.languages.matching import Translation
+from commandmod.languages.matching import Case, Replacement, Translation
 from commandmod.languages.posix_regex import translate
-from commandmod.languages.replacing import Case, Replacement
-from commandmod.languages.sed.model import Regex
+from commandmod.languages.sed.parser import Regex
 
 _CONTROLS = {"a": "\a", "f": "\f", "n": "\n", "r": "\r", "t": "\t", "v": "\v"}
 _BASES = {"x": 16, "o": 8, "d": 10}

@@ -6,10 +6,9 @@ from collections.abc import Mapping, Sequence
 from enum import Enum
 
 from commandmod.languages.effort import Effort, GaveUp, Invalid
-from commandmod.languages.matching import Pattern
-from commandmod.languages.replacing import bounded, substitute
+from commandmod.languages.matching import Pattern, bounded, substitute
 from commandmod.languages.sed import escapes
-from commandmod.languages.sed.model import LAST, Address, Command, Line, Regex, Script
+from commandmod.languages.sed.parser import LAST, Address, Command, Line, Regex, Script
 from commandmod.model.tuples import NamedTuple
 
 _MOST_LINES = 500_000

@@ -6,8 +6,7 @@ HOMES = {
     "flow": "true : false exit logout return break continue eval source . exec command builtin trap wait",
     "predicates": "test [",
     "declarations": "declare typeset local export readonly unset let",
-    "getopts": "getopts",
-    "settings": "set shopt shift alias",
-    "input": "read mapfile readarray",
-    "harmless": "kill type hash ulimit umask unalias jobs disown bg fg times help compgen complete caller history",
+    "settings": "set shopt shift alias kill type hash ulimit umask unalias jobs disown bg fg times help compgen "
+    "complete caller history",
+    "input": "read mapfile readarray getopts",
 }

@@ -53,22 +53,27 @@ def _declare_one(call: Call, word: Value, added: str, removed: str, *, local: bo
     if local and name not in scope.frames[-1]:
         scope.frames = (*scope.frames[:-1], {**scope.frames[-1], name: scope.variables.get(name)})
         variable = Variable((None,), "x" if "x" in variable.attributes else "")
-    if ("a" in added or "A" in added) and not isinstance(held := variable.held, Array):
-        inherited = held is None or name not in scope.variables or held == values.UNKNOWN
-        variable = variable._replace(options=(Array({} if inherited or held is None else {0: held}, "A" in added),))
-    attributes = "".join(each for each in "xilun" if each in variable.attributes + added and each not in removed)
-    scope.variables[name] = Variable(variable.options, attributes + "r" * ("r" in variable.attributes))
+    scope.variables[name] = declared = _with_attributes(variable, added, removed, is_set=name in scope.variables)
     if operator:
         value = _value(word, match.end())
         if "n" in added:
             scope.set(name, value)
-        elif ("a" in added or "A" in added) and values.prefix(value).startswith("("):  # bash parses it again
+        elif "a" in added.lower() and values.prefix(value).startswith("("):  # bash parses it again
             scope.set(name, variables.UNKNOWN_ARRAY)
         else:
             store.assign(name, value, subscript, append=operator == "+=")
     if "r" in added:
-        scope.variables[name] = scope.variables[name]._replace(attributes=attributes + "r")
+        scope.variables[name] = scope.variables[name]._replace(attributes=declared.attributes.rstrip("r") + "r")
     return True
+
+
+def _with_attributes(variable: Variable, added: str, removed: str, *, is_set: bool) -> Variable:
+    """All but a new `r`, which holds only after the assignment."""
+    options = variable.options
+    if "a" in added.lower() and not isinstance(held := variable.held, Array):
+        options = (Array({0: held} if is_set and held is not None and held != values.UNKNOWN else {}, "A" in added),)
+    attributes = "".join(each for each in "xilun" if each in variable.attributes + added and each not in removed)
+    return Variable(options, attributes + "r" * ("r" in variable.attributes))
 
 
 def _value(word: Value, start: int) -> Value:

@@ -1,16 +1,41 @@
-"""The formats of `printf`."""
+"""The formats of `printf`, and its escapes, which differ from those of `echo -e` only in their octal numbers."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from typing import Literal
 
 from commandmod.model import values
 from commandmod.model.values import Value
-from commandmod.programs.builtins.escapes import unescape
+from commandmod.syntax.escapes import decode_ansi_c
 
+Dialect = Literal["echo", "argument", "format", "dash"]
+_COMMON = r"[abeEfnrtv\\]|x[0-9A-Fa-f]{1,2}|u[0-9A-Fa-f]{1,4}|U[0-9A-Fa-f]{1,8}"
+_ESCAPES = {
+    "echo": rf"{_COMMON}|c|0[0-7]{{0,3}}",
+    "argument": rf"{_COMMON}|c|0?[0-7]{{1,3}}",
+    "format": rf"{_COMMON}|['\"?]|[0-7]{{1,3}}",
+    "dash": r"[abcefnrtv\\]|0?[0-7]{1,3}",
+}
 _DIRECTIVE = r"(%[-+ #0']*(?:\*|[0-9]+)?(?:\.(?:\*|[0-9]*))?[hlLjzt]*.?)"
 _PARTS = r"%([-+ #0']*)(\*|[0-9]+)?(?:\.(\*|[0-9]*))?[hlLjzt]*(.?)"
+
+
+def unescape(text: str, dialect: Dialect) -> tuple[str, bool]:
+    """The text, and whether a `\\c` in it ends all output."""
+    if "\\" not in text:
+        return text, False
+    pieces = re.split(rf"\\({_ESCAPES[dialect]})", text)
+    for index in range(1, len(pieces), 2):
+        escape = pieces[index]
+        if escape == "c":
+            return "".join(pieces[:index]), True
+        if escape[0].isdecimal():
+            pieces[index] = values.decode(bytes([int(escape, 8) & 0xFF]))
+        else:
+            pieces[index] = decode_ansi_c("\\" + escape) or "\0"
+    return "".join(pieces), False
 
 
 class NotExact(Exception):
@@ -59,12 +84,15 @@ def _directive(letter: str, flags: str, width: int, precision: int | None, argum
     if letter not in "sbcq":
         return _number(letter, flags, width, precision, argument), False
     text, stop = unescape(argument, "argument") if letter == "b" else (argument, False)
-    if letter == "q" and not re.fullmatch(r"[\w./:=@%+-]+", text, re.ASCII):
-        if not (text.isascii() and text.isprintable()) or "~" in text:
-            raise NotExact
-        text = re.sub(r"^#|[^\w./:=@%+#-]", r"\\\g<0>", text) or "''"
+    text = _quoted(text) if letter == "q" else text
     data = (values.encode(text)[:1] or b"\0") if letter == "c" else values.encode(text)[:precision]
     return values.decode(data.ljust(width) if "-" in flags else data.rjust(width)), stop
+
+
+def _quoted(text: str) -> str:
+    if not (text.isascii() and text.isprintable()) or "~" in text:
+        raise NotExact
+    return re.sub(r"^#|[^\w./:=@%+#-]", r"\\\g<0>", text) or "''"
 
 
 def _number(letter: str, flags: str, width: int, precision: int | None, argument: str) -> str:

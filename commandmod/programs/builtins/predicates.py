@@ -35,8 +35,10 @@ def unary(access: Access, name: str, operand: Value) -> Outcome:
     if name == "-v":
         value = Store(access.context, access.state).get(operand) if isinstance(operand, str) else values.UNKNOWN
         return None if value == values.UNKNOWN else value is not None
-    if name in ("-t", "-o", "-R"):
-        return None
+    return None if name in ("-t", "-o", "-R") else _file_test(access, name, operand)
+
+
+def _file_test(access: Access, name: str, operand: Value) -> Outcome:
     info = access.stat(operand, follow=name not in ("-L", "-h"))
     if name in _KINDS:
         return info.is_a(_KINDS[name])
@@ -50,12 +52,14 @@ def unary(access: Access, name: str, operand: Value) -> Outcome:
         return None if size is None else size > 0
     if name in ("-p", "-S", "-b", "-c") and info.kind is not Kind.SPECIAL and not info.edited:
         return False
-    if info.mode is None or name not in ("-r", "-w", "-x"):
-        return None
-    # Who runs the line is not known, but it is taken to be the owner or root.
-    if info.mode & {"-r": 0o400, "-w": 0o200, "-x": 0o100}[name]:
+    return None if info.mode is None else _permits(name, info.kind, info.mode)
+
+
+def _permits(name: str, kind: Kind, mode: int) -> Outcome:
+    """Who runs the line is not known, but it is taken to be the owner or root."""
+    if mode & {"-r": 0o400, "-w": 0o200, "-x": 0o100}.get(name, 0):
         return True
-    return False if name == "-x" and info.kind is Kind.FILE and not info.mode & 0o111 else None
+    return False if name == "-x" and kind is Kind.FILE and not mode & 0o111 else None
 
 
 def binary(access: Access, name: str, left: Value, right: Value) -> Outcome:
@@ -134,9 +138,7 @@ def _by_count(call: Call, words: Sequence[Value]) -> Outcome:
 
 
 def _combine(name: str, outcomes: list[Outcome]) -> Outcome:
-    if name == "-a":
-        return values.all_succeed(outcomes)
-    return values.negate(values.all_succeed(map(values.negate, outcomes)))
+    return values.all_succeed(outcomes) if name == "-a" else values.any_succeeds(outcomes)
 
 
 def _integer(word: Value) -> int | None:

@@ -8,6 +8,7 @@ from commandmod.expansion.store import Store, is_exact
 from commandmod.model import content, values
 from commandmod.model.content import Content
 from commandmod.model.values import Outcome, Partial, Value
+from commandmod.programs.builtins.formats import Dialect, NotExact, render, unescape
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
 from commandmod.shell.streams import Edge
@@ -30,6 +31,10 @@ def _echoed(call: Call) -> Value:
         newline = "" if "n" in first else newline
         escapes = first.replace("n", "")[-1] == "e" if first.strip("-n") else escapes
         del words[0]
+    return _echo_line(words, newline, escapes, "dash" if option("dash") else "echo")
+
+
+def _echo_line(words: list[Value], newline: str, escapes: Outcome, dialect: Dialect) -> Value:
     if not is_exact(words):  # to whatever splits it into words again, these are still what they were
         return Partial(values.UNKNOWN.parts, words=tuple(map(values.single, words)) if escapes is False else None)
     text = values.join(" ", words)
@@ -37,9 +42,7 @@ def _echoed(call: Call) -> Value:
         return values.concat(text, newline)
     if escapes is None or not isinstance(text, str):
         return values.UNKNOWN
-    from commandmod.programs.builtins.escapes import unescape
-
-    text, stopped = unescape(text, "dash" if option("dash") else "echo")
+    text, stopped = unescape(text, dialect)
     return text if stopped else text + newline
 
 
@@ -61,16 +64,14 @@ def _printf(call: Call) -> Outcome:
 
 
 def _printed(call: Call, template: Value, arguments: Sequence[Value]) -> tuple[Content, Outcome]:
-    from commandmod.programs.builtins import formats
-
     if not isinstance(template, str) or (call.state.scope.option("dash") is not False and "\\x" in template):
         return content.UNKNOWN_CONTENT, None
     if not is_exact(arguments):
         separator = {"%s\\n": "\n", "%s\n": "\n", "%s\\0": "\0"}.get(template)
         return content.SomeOf(arguments, separator) if separator else content.UNKNOWN_CONTENT, None
     try:
-        return content.of(formats.render(template, arguments, call.context.spend)), True
-    except formats.NotExact:
+        return content.of(render(template, arguments, call.context.spend)), True
+    except NotExact:
         return content.UNKNOWN_CONTENT, None
 
 

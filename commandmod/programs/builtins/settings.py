@@ -1,4 +1,4 @@
-"""Builtins that change the shell's options and arguments."""
+"""Builtins that change the shell's options and arguments, or only look at the shell."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ from commandmod.model import values
 from commandmod.model.values import Outcome
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
+from commandmod.programs.roles import act
 from commandmod.shell.options import STEERING, read_options
 from commandmod.shell.state import EXIT
 
@@ -38,8 +39,7 @@ def _shopt(call: Call) -> Outcome:
 
 def _shift(call: Call) -> Outcome:
     scope = call.state.scope
-    word = call.words[0] if call.words else "1"
-    count = int(word[:9]) if isinstance(word, str) and word.isascii() and word.isdecimal() else None
+    count = values.natural(call.words[0]) if call.words else 1
     if count is None or not is_exact(scope.arguments[:count]):
         scope.arguments = tuple(map(values.repeated, scope.arguments))
         return call.finish(None)
@@ -55,9 +55,31 @@ def _alias(call: Call) -> Outcome:
     return None
 
 
+def _history(call: Call) -> Outcome:
+    roles = {"w": "WRITE", "a": "APPEND", "r": "READ", "n": "READ"}
+    if (letter := call.options.last(*roles)) and call.operands:
+        act(call, roles[letter], call.operands[0])
+    return None
+
+
+def _succeed(call: Call) -> Outcome:
+    if call.words:
+        call.out("")
+    return True
+
+
 PROGRAMS = (
     Program("set", order="none", run=_set, summary="Options and positional parameters are followed."),
     Program("shopt", "-s, -u, -o, -p, -q", run=_shopt, lenient=True, summary="Options are followed."),
     Program("shift", order="none", run=_shift, summary="Positional parameters are followed."),
     Program("alias", order="none", run=_alias, summary="Where aliases are expanded, using one is an unknown program."),
+    Program(
+        "kill type hash ulimit unalias jobs disown bg fg times help compgen complete caller",
+        lenient=True,
+        summary="Touches no file.",
+    ),
+    Program("umask", order="none", run=_succeed, summary="Touches no file."),
+    Program(
+        "history", "-a, -c, -d=N, -n, -p, -r, -s, -w", run=_history, summary="Reads or writes the file it is given."
+    ),
 )

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from commandmod.model import values
-from commandmod.model.values import Outcome, Value
+from commandmod.model.values import Outcome
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
 from commandmod.programs.development.running import manager, run_command, run_words, runner, task
+from commandmod.programs.wrappers.environment import split_assignments
 
 
 def _mise_exec(call: Call) -> Outcome:
@@ -34,11 +34,7 @@ def _dotenv(call: Call) -> Outcome:
 
 
 def _cross_env(call: Call) -> Outcome:
-    env: dict[str, Value] = {}
-    words = list(call.words)
-    while words and "=" in values.prefix(words[0]):
-        name = values.prefix(words[0]).partition("=")[0]
-        env[name] = values.drop_prefix(words.pop(0), len(name) + 1)
+    env, words = split_assignments(call.words)
     return call.run(words, env=env) if words else True
 
 

@@ -19,28 +19,8 @@ from commandmod.programs.development.running import (
 
 # `yarn NAME` runs a script of the package, or else an installed program. These names are seldom those of a script.
 _USUAL_PROGRAMS = frozenset(
-    [
-        "rimraf",
-        "trash",
-        "prisma",
-        "prettier",
-        "eslint",
-        "biome",
-        "stylelint",
-        "node",
-        "cdk",
-        "vercel",
-        "supabase",
-        "drizzle-kit",
-        "wrangler",
-        "lerna",
-        "changeset",
-        "sequelize",
-        "knex",
-        "typeorm",
-        "cross-env",
-        "dotenv",
-    ]
+    """rimraf trash prisma prettier eslint biome stylelint node cdk vercel supabase drizzle-kit wrangler lerna changeset
+    sequelize knex typeorm cross-env dotenv""".split()
 )
 
 

@@ -9,8 +9,7 @@ from typing import TYPE_CHECKING
 from commandmod.languages import markers
 from commandmod.languages.effort import Effort, GaveUp, Invalid
 from commandmod.languages.reach import Reach, follow
-from commandmod.languages.sed.model import Regex
-from commandmod.languages.sed.parser import parse_script
+from commandmod.languages.sed.parser import Regex, parse_script
 from commandmod.model import content, values
 from commandmod.model.content import Content, Lazy
 from commandmod.model.manner import Manner

@@ -5,7 +5,7 @@ from __future__ import annotations
 from commandmod.model import values
 from commandmod.model.values import Outcome
 from commandmod.programs.call import Call
-from commandmod.programs.text.endless import Repeating
+from commandmod.programs.text.sequences import Repeating
 
 
 def consent(call: Call, *, once: bool) -> Outcome:

@@ -7,8 +7,7 @@ from collections.abc import Iterator
 
 from commandmod.languages import perl_regex, posix_regex
 from commandmod.languages.effort import Effort, GaveUp, Invalid
-from commandmod.languages.matching import Alphabet, Pattern, Translation
-from commandmod.languages.replacing import bounded
+from commandmod.languages.matching import Alphabet, Pattern, Translation, bounded
 from commandmod.model import values
 from commandmod.programs.search.request import Style, Wanted
 

@@ -104,20 +104,8 @@ def _any_case(glob: Value) -> str:
 
 
 def _request(call: Call, wanted: list[Value], paths: list[Value]) -> tuple[Wanted | None, Style | None]:
-    options = call.options
-    style = request.style(call)
-    if (
-        style is None
-        or options.has("format", "replace", "max-columns", "separator")
-        or options.value("color") == "always"
-    ):
-        return None, None
-    labelled = style.named or len(paths) > 1 or style.mode in ("with", "without")
-    if (labelled and "-" in (paths or ["-" * call.has_stdin])) or (
-        style.mode == "count" and options.has("only-matching")
-    ):
-        return None, None
-    if (options.has("count") and style.mode in ("with", "without")) or style.context == (0, 0):
+    options, style = call.options, request.style(call)
+    if style is None or _is_unusual(call, style, paths):
         return None, None
     style = style._replace(counts_none=False)
     case = options.last("ignore-case", "case-sensitive", "smart-case")
@@ -126,6 +114,16 @@ def _request(call: Call, wanted: list[Value], paths: list[Value]) -> tuple[Wante
         return None, style
     ignore_case = case == "ignore-case" or (case == "smart-case" and text == text.lower())
     return request.wanted(call, wanted, "perl" if options.has("pcre2") else "rust", ignore_case=ignore_case), style
+
+
+def _is_unusual(call: Call, style: Style, paths: list[Value]) -> bool:
+    """Whether it prints in a way that we don't work out."""
+    options, lists_names = call.options, style.mode in ("with", "without")
+    if options.has("format", "replace", "max-columns", "separator") or options.value("color") == "always":
+        return True
+    names_stdin = (style.named or len(paths) > 1 or lists_names) and "-" in (paths or ["-" * call.has_stdin])
+    odd_count = options.has("count") and (lists_names or (style.mode == "count" and options.has("only-matching")))
+    return names_stdin or odd_count or style.context == (0, 0)
 
 
 def _list_files(call: Call, habits: Habits, follow: bool) -> Outcome:

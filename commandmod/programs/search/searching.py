@@ -105,7 +105,7 @@ def _output(results: list[_Result], style: Style, ordered: bool) -> Content:
 
 
 def _status(results: list[_Result], sources: list[File | Tree], style: Style) -> Outcome:
-    found = values.negate(values.all_succeed(values.negate(each.found) for each in results))
+    found = values.any_succeeds(each.found for each in results)
     opened = values.all_succeed(each.opened for each in sources if isinstance(each, File))
     if style.mode == "without":  # versions differ
         return None

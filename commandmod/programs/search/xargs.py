@@ -81,7 +81,7 @@ def _split(text: str, whole_lines: bool) -> _Input:
     continued = False  # a line that ends in a blank goes on in the next
     for piece in re.findall(_PIECE, text + "\n" * (not text.endswith("\\"))):
         if piece in ("'", '"'):
-            return _Input([line for line in lines if line], broken=True)
+            return _Input([*filter(None, lines)], broken=True)
         blank = piece[0] in " \t"
         if piece == "\n" or (blank and not whole_lines):
             lines[-1] += [] if item is None else [_to_nul(item)]
@@ -93,7 +93,7 @@ def _split(text: str, whole_lines: bool) -> _Input:
             continued = False
     if item:
         lines[-1].append(item)
-    return _Input([line for line in lines if line])
+    return _Input([*filter(None, lines)])
 
 
 def _split_records(records: Sequence[Value], whole_lines: bool) -> _Input:
@@ -160,6 +160,9 @@ class _Runner:
             self.sure &= runs_on_nothing
             if runs_on_nothing and not any(map(may_repeat, items)):  # with no operand it may do more
                 launch(call, self.command, sure=False, stdin=self.stdin)
+        return self._run_groups(found, items)
+
+    def _run_groups(self, found: _Input, items: list[Value]) -> Outcome:
         groups = self._groups(found, items)
         if groups is None:
             return self._in_unknown_groups(items)
@@ -177,8 +180,9 @@ class _Runner:
             # So long a command is cut in several, which matters only if its output or its last operand does.
             fits = sum(len(values.show(item)) + 1 for item in items) < _COMMAND_CHARACTERS
             return [items] if fits or not found.ordered else None
-        if found.broken and self.grouping in ("L", "max-lines"):
-            return None
+        return None if found.broken and self.grouping in ("L", "max-lines") else self._counted(found, items, count)
+
+    def _counted(self, found: _Input, items: list[Value], count: int) -> list[list[Value]] | None:
         units = [[item] for item in items] if self.grouping == "max-args" else found.lines
         loose = any(map(may_repeat, items)) or (len(units) > count and not (found.ordered and _are_known(items)))
         if (count > 1 and loose) or len(units) > count * limits.LOOP_ROUNDS:

@@ -1,15 +1,11 @@
 """Programs that read, filter and print text."""
 
 HOMES = {
-    "cat": "cat",
-    "tee": "tee sponge",
+    "cat": "cat tee sponge",
     "ends": "head tail",
     "ls": "ls",
-    "wc": "wc",
     "sort": "sort shuf",
-    "uniq": "uniq",
-    "lines": "tac rev nl paste",
-    "cut": "cut",
+    "lines": "cut uniq wc tac rev nl paste",
     "tr": "tr",
     "sequences": "seq yes",
     "paths": "dirname basename realpath readlink",
@@ -20,9 +16,8 @@ HOMES = {
     "queries": "jq gojq jaq yq",
     "readers": "less more most bat batcat od hexdump hd strings file comm join column fold fmt expand unexpand pr "
     "tsort look cksum sum md5 basenc diff3 sdiff colordiff diffstat bc dc pv readelf objdump nm size tree",
-    "date": "date",
-    "system": "sleep which whereis whoami logname hostname uname arch nproc uuidgen id ps pgrep pidof pstree top free "
-    "uptime df du stat lsof ss netstat lscpu lsblk vmstat groups who w users last getent getconf locale printenv tty "
-    "tput clear cal expr factor numfmt col colrm envsubst ping dig nslookup host whois apropos whatis sw_vers "
-    "lsb_release pathchk namei getfacl lsattr sync pbcopy pbpaste",
+    "system": "sleep which whereis whoami logname hostname uname arch nproc uuidgen id ps pgrep pidof pstree top "
+    "free uptime df du stat lsof ss netstat lscpu lsblk vmstat groups who w users last getent getconf "
+    "locale printenv tty tput clear cal expr factor numfmt col colrm envsubst ping dig nslookup host "
+    "whois apropos whatis sw_vers lsb_release pathchk namei getfacl lsattr sync pbcopy pbpaste date",
 }

@@ -1,4 +1,4 @@
-"""cat."""
+"""cat, tee and sponge, which pass their input on."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from commandmod.model.values import Outcome, Value
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
 from commandmod.programs.scanner import Arguments
-from commandmod.programs.text.filters import may_be_own_output
+from commandmod.programs.text.filters import may_be_own_output, whole_lines, write_after_reading
 
 
 def _cat(call: Call) -> Outcome:
@@ -39,8 +39,6 @@ def _skip_or_loop(call: Call) -> Outcome:
 def _formatted(data: bytes, options: Arguments) -> bytes | None:
     if not options.only("number", "number-nonblank", "squeeze-blank", "u"):
         return None
-    from commandmod.programs.text.filters import whole_lines
-
     squeeze, numbered, nonblank = (options.has(name) for name in ("squeeze-blank", "number", "number-nonblank"))
     shown, number, previous = [], 0, b""
     for line in whole_lines(data):
@@ -54,6 +52,26 @@ def _formatted(data: bytes, options: Arguments) -> bytes | None:
     return b"".join(shown)
 
 
+def _tee(call: Call) -> Outcome:
+    # It opens its files first, so `tee f < f` finds nothing to read.
+    opened = [call.open_output(path, append=call.options.has("append")) for path in call.operands]
+    data = call.stdin()
+    for outcome, stream in opened:
+        if outcome is not False:
+            call.state.write(stream, content.UNKNOWN_CONTENT if call.unsure else data)
+    call.out(data)
+    return values.all_succeed(outcome for outcome, _ in opened)
+
+
+def _sponge(call: Call) -> Outcome:
+    data = call.stdin()
+    if not call.operands:
+        call.out(data)
+        return True
+    call.out("")
+    return write_after_reading(call, call.operands[0], data, append=call.options.has("a"))
+
+
 PROGRAMS = (
     Program(
         "cat",
@@ -64,4 +82,12 @@ PROGRAMS = (
         lenient=True,
         summary="Reads its files. Exact output, also with `-n`, `-b` and `-s`.",
     ),
+    Program(
+        "tee",
+        "-a --append, -i --ignore-interrupts, -p, --output-error[=MODE]",
+        "WRITE...",
+        run=_tee,
+        summary="Writes or appends its input to each file, and passes it on.",
+    ),
+    Program("sponge", "-a", "WRITE", run=_sponge, summary="Writes or appends its input to a file, once it has it all."),
 )

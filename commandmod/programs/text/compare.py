@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from commandmod.globs import patterns
 from commandmod.model import content, values
 from commandmod.model.content import Content, Lazy
 from commandmod.model.values import Outcome, Value
@@ -32,14 +33,12 @@ def _diff(call: Call) -> Outcome:
 
 
 def _read_folder(call: Call, folder: Value) -> None:
-    from fnmatch import fnmatchcase
-
-    excluded = [pattern for pattern in call.options.values("exclude") if isinstance(pattern, str)]
+    excluded = [patterns.matcher(each) for each in call.options.values("exclude") if isinstance(each, str)]
     deep = call.options.has("recursive")
 
     def takes(path: str, is_directory: bool) -> bool:
         name = path.rpartition("/")[2]
-        return (deep or not is_directory) and not any(fnmatchcase(name, pattern) for pattern in excluded)
+        return (deep or not is_directory) and not any(matches(name) for matches in excluded)
 
     call.read_tree(folder, search=True, takes=takes)
 

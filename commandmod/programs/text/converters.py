@@ -88,11 +88,6 @@ def _with_line_ends(program: str, data: bytes) -> bytes | None:
     return {"dos2unix": unix, "unix2dos": unix.replace(b"\n", b"\r\n")}.get(program)
 
 
-def _openssl(call: Call) -> Outcome:
-    follow_option_roles(call)
-    return None
-
-
 PROGRAMS = (
     Program(
         "iconv",
@@ -114,7 +109,7 @@ PROGRAMS = (
     Program(
         "openssl",
         "-in=READ, -out=WRITE, -keyout=WRITE",
-        run=_openssl,
+        run=follow_option_roles,
         opaque=True,
         summary="Reads `-in`, and writes `-out` and `-keyout`.",
     ),

@@ -7,8 +7,8 @@ from commandmod.model.content import Content, Lazy
 from commandmod.model.values import Outcome, Value
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
-from commandmod.programs.text.endless import DEVICES, Repeating
 from commandmod.programs.text.filters import amount, selection, terminator, whole_lines
+from commandmod.programs.text.sequences import DEVICES, Repeating
 
 
 def _ends(call: Call) -> Outcome:
@@ -16,21 +16,26 @@ def _ends(call: Call) -> Outcome:
     count = options.value("lines", "bytes", "NUM") or "10"
     if call.name == "tail" and paths and values.prefix(paths[0])[:1] == "+" and not options.given:
         count, paths = paths[0], paths[1:]  # the old `tail +2`
-    part = _part(call.name, count)
-    end = None if options.last("lines", "bytes", "NUM") == "bytes" else terminator(call)
-    sources = [_source(call, path) for path in paths or ["-"]]
-    titled = {"verbose": True, "quiet": False, None: len(sources) > 1}[options.last("verbose", "quiet")]
+    sources = [(path, *_source(call, path)) for path in paths or ["-"]]
     old_style_misplaced = options.has("NUM") and (len(options.given) > 1 or options.given[0].position > 0)
     if options.has("follow", "f", "F", "r", "b") or old_style_misplaced or not (call.tested or call.is_heard):
         return None
-    if titled:
-        call.out(_titled(paths or ["-"], sources, part, end) if call.name == "head" or not options.has("NUM") else None)
-    else:
-        call.out(content.concatenate(*(_cut(data, part, end) for _, data in sources)))
-    outcome = values.all_succeed(outcome for outcome, _ in sources)
+    return _print(call, sources, _part(call.name, count))
+
+
+def _print(call: Call, sources: list[tuple[Value, Outcome, Content]], part: slice | None) -> Outcome:
+    options = call.options
+    end = None if options.last("lines", "bytes", "NUM") == "bytes" else terminator(call)
+    outcome = values.all_succeed(opened for _, opened, _ in sources)
+    titled = {"verbose": True, "quiet": False, None: len(sources) > 1}[options.last("verbose", "quiet")]
+    may_refuse = titled and call.name == "tail" and options.has("NUM")
+    if not titled:
+        call.out(content.concatenate(*(_cut(data, part, end) for _, _, data in sources)))
+    elif outcome and part != slice(0) and not may_refuse:
+        call.out(Lazy(lambda: _titled(sources, part, end), *(data for _, _, data in sources)))
     if part == slice(0) and not outcome:  # it may not get as far as reading
         return None
-    return outcome if part and not (titled and options.has("NUM") and call.name == "tail") else None
+    return outcome if part and not may_refuse else None
 
 
 def _source(call: Call, path: Value) -> tuple[Outcome, Content]:
@@ -60,20 +65,12 @@ def _cut(source: Content, part: slice | None, end: bytes | None) -> Content:
     return selection(source, lambda data: b"".join(whole_lines(data, end)[part]) if part else None, end)
 
 
-def _titled(
-    paths: list[Value], sources: list[tuple[Outcome, Content]], part: slice | None, end: bytes | None
-) -> Content:
-    if not all(outcome for outcome, _ in sources) or part == slice(0):
-        return content.UNKNOWN_CONTENT
-
-    def compute() -> Content:
-        pieces: list[Content] = []
-        for path, (_, data) in zip(paths, sources, strict=True):
-            title = values.concat("\n" if pieces else "", "==> ", "standard input" if path == "-" else path, " <==\n")
-            pieces += (content.of(title), _cut(data, part, end))
-        return content.concatenate(*pieces)
-
-    return Lazy(compute, *(data for _, data in sources))
+def _titled(sources: list[tuple[Value, Outcome, Content]], part: slice | None, end: bytes | None) -> Content:
+    pieces: list[Content] = []
+    for path, _, data in sources:
+        title = values.concat("\n" if pieces else "", "==> ", "standard input" if path == "-" else path, " <==\n")
+        pieces += (content.of(title), _cut(data, part, end))
+    return content.concatenate(*pieces)
 
 
 _SHARED = "-NUM, -c --bytes=N, -n --lines=N, -q --quiet --silent, -v --verbose, -z --zero-terminated"

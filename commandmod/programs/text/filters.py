@@ -1,8 +1,9 @@
-"""What the filters share: lines, counts, and output that is a selection of the input."""
+"""What the filters share: lines, counts, output that is a selection of the input, and the order of text."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from itertools import pairwise
 
 from commandmod.model import values
 from commandmod.model.content import EMPTY, Content, Lazy, Shuffled, SomeOf
@@ -14,6 +15,8 @@ from commandmod.world.protocols import Kind
 _POWERS = "KMGTPE"
 
 Transform = Callable[[bytes], bytes | None]
+_BYTEWISE = ("C", "POSIX", "C.UTF-8", "C.utf8")
+_NOT_ALPHANUMERIC = bytes(byte for byte in range(128) if not bytes([byte]).isalnum())
 
 
 def shuffled(data: bytes, end: bytes = b"\n") -> Content:
@@ -106,3 +109,32 @@ def amount(text: Value | None) -> int | None:
     power = _POWERS.find(unit[0].upper() if unit[0] in "km" else unit[0]) + 1
     base = {"": 1024, "iB": 1024, "B": 1000}.get(unit[1:])
     return int(number * base**power) if power and base else None
+
+
+# We don't know the locale, so an order counts as known only if the usual ones all share it.
+
+
+def is_bytewise(call: Call) -> bool:
+    """Whether the line picks the C locale. Only LC_ALL is sure to win over the outer environment."""
+    return call.variable("LC_ALL") in _BYTEWISE
+
+
+def is_universal(ordered: Sequence[bytes]) -> bool:
+    return all(agree(first, second) for first, second in pairwise(ordered))
+
+
+def agree(first: bytes, second: bytes) -> bool:
+    """Whether dictionary orders put the two as byte order does, be punctuation ignored in them or not."""
+    low, high = sorted((first, second))
+    if high.startswith(low):
+        return high[len(low) : len(low) + 1].isascii()
+    low, high = low.lower(), high.lower()
+    return _surely_less(low, high) and _surely_less(
+        low.translate(None, _NOT_ALPHANUMERIC), high.translate(None, _NOT_ALPHANUMERIC)
+    )
+
+
+def _surely_less(low: bytes, high: bytes) -> bool:
+    index = next((i for i, (a, b) in enumerate(zip(low, high, strict=False)) if a != b), min(len(low), len(high)))
+    mine, theirs = low[index : index + 1], high[index : index + 1]
+    return mine < theirs and theirs.isalnum()

@@ -1,16 +1,133 @@
-"""tac, rev, nl and paste, which rearrange and decorate lines."""
+"""The filters that work line by line: cut, uniq, wc, tac, rev, nl and paste."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from itertools import count, cycle
+from functools import partial
+from itertools import count, cycle, groupby
 
 from commandmod.model import content, values
 from commandmod.model.content import Content, Lazy
-from commandmod.model.values import Outcome
+from commandmod.model.values import Hole, Outcome, natural
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
-from commandmod.programs.text.filters import join_lines, line_by_line, selection, split_lines, whole_lines
+from commandmod.programs.scanner import Arguments
+from commandmod.programs.text.filters import (
+    in_any_order,
+    join_lines,
+    line_by_line,
+    read_listed,
+    selection,
+    split_lines,
+    terminator,
+    whole_lines,
+)
+
+_UNITS = ("bytes", "characters", "fields")
+_NO_END = 1 << 62
+_PLAIN_TEXT = bytes(range(32, 127)) + b"\t\n\v\f\r"
+
+
+def _cut(call: Call) -> Outcome:
+    options = call.options
+    outcome, sources = call.inputs(call.operands)
+    lists = options.values(*_UNITS)
+    ranges = _ranges(lists[0]) if len(lists) == 1 and isinstance(lists[0], str) else None
+    delimiter = values.known(options.value("delimiter")) if options.has("delimiter") else "\t"
+    extras = ("delimiter", "only-delimited") if options.has("fields") else ()
+    if not (ranges and delimiter and options.only(*_UNITS, "complement", *extras)):
+        return None
+    if len(values.encode(delimiter)) != 1 or delimiter == "\n":
+        return None
+    transform = partial(_columns, ranges, values.encode(delimiter), options)
+    call.out(content.concatenate(*(line_by_line(transform, source) for source in sources)))
+    return outcome
+
+
+def _ranges(text: str) -> list[range] | None:
+    ranges = []
+    for item in text.split(","):
+        start, dash, end = item.partition("-")
+        low = natural(start) if start or not end else 1
+        open_end = _NO_END if dash else low
+        high = natural(end) if end else open_end
+        if not low or not high or high < low:
+            return None
+        ranges.append(range(low - 1, high))
+    return ranges
+
+
+def _columns(ranges: list[range], delimiter: bytes, options: Arguments, data: bytes) -> bytes | None:
+    if len(data) * len(ranges) > 2_000_000 or (options.has("characters") and not data.isascii()):
+        return None
+    by_field, complement, strict = map(options.has, ("fields", "complement", "only-delimited"))
+
+    def wanted(index: int) -> bool:
+        return any(index in each for each in ranges) != complement
+
+    lines = []
+    for line in split_lines(data):
+        if not by_field:
+            lines.append(bytes(byte for index, byte in enumerate(line) if wanted(index)))
+        elif delimiter in line:
+            lines.append(delimiter.join(field for index, field in enumerate(line.split(delimiter)) if wanted(index)))
+        elif not strict:
+            lines.append(line)
+    return join_lines(lines)
+
+
+def _uniq(call: Call) -> Outcome:
+    path, *outputs = call.operands or ["-"]
+    if len(outputs) > 1:
+        return False
+    if not outputs or outputs == ["-"] or (path != "-" and call.stat(path).exists is False):
+        outcome, source = call.input(path)
+        call.out(_unique(source, call.options, terminator(call)))
+        return outcome
+    opened, stream = call.open_output(outputs[0])  # before it reads, so `uniq f f` empties f
+    outcome, source = call.input(path)
+    if opened is not False:
+        result = content.UNKNOWN_CONTENT if call.unsure else _unique(source, call.options, terminator(call))
+        call.state.write(stream, result)
+    call.out("")
+    return values.all_succeed([opened, outcome])
+
+
+def _unique(source: Content, options: Arguments, end: bytes) -> Content:
+    def transform(data: bytes) -> bytes | None:
+        fold = options.has("ignore-case")
+        understood = options.only("count", "repeated", "unique", "ignore-case", "zero-terminated")
+        if not understood or (fold and not data.isascii()):
+            return None
+        counted, no_single, no_repeated = map(options.has, ("count", "repeated", "unique"))
+        runs = (list(run) for _, run in groupby(split_lines(data, end), bytes.lower if fold else None))
+        kept = (run for run in runs if not (no_single if len(run) == 1 else no_repeated))
+        return join_lines([b"%7d %s" % (len(run), run[0]) if counted else run[0] for run in kept], end)
+
+    if options.has("count", "group", "all-repeated"):
+        return content.derive(transform, source)
+    return selection(source, transform, end)
+
+
+def _wc(call: Call) -> Outcome:
+    paths = read_listed(call)
+    outcome, sources = call.inputs(paths)
+    units = {option.name for option in call.options.given}
+    if call.is_heard and outcome and len(sources) == len(units) == 1:
+        unit, name = units.pop(), values.concat(" ", paths[0]) if paths else ""
+        call.out(Lazy(lambda: content.of(values.concat(_count(unit, sources[0]), name, "\n")), *sources))
+    return outcome
+
+
+def _count(unit: str, source: Content) -> str | Hole:
+    if unit == "bytes":
+        return Hole.NUMBER if (size := source.size()) is None else str(size)
+    data = in_any_order(source)
+    if data is not None and unit == "lines":
+        return str(data.count(b"\n"))
+    if data is None or unit not in ("words", "chars") or data.translate(None, _PLAIN_TEXT):
+        return Hole.NUMBER
+    return str(len(data.split() if unit == "words" else data))
 
 
 def _tac(call: Call) -> Outcome:
@@ -73,6 +190,31 @@ def _pasted(sources: Sequence[Content], gaps: bytes, serial: bool) -> bytes | No
 
 
 PROGRAMS = (
+    Program(
+        "cut",
+        "-b --bytes=LIST, -c --characters=LIST, -d --delimiter=CHARACTER, -f --fields=LIST, -n, --complement,"
+        "-s --only-delimited, --output-delimiter=TEXT, -z --zero-terminated",
+        "READ...",
+        run=_cut,
+        lenient=True,
+        summary="Reads its files. Exact output by bytes, characters or fields.",
+    ),
+    Program(
+        "uniq",
+        "-c --count, -d --repeated, -D, --all-repeated[=HOW], -f --skip-fields=N, --group[=HOW], -i --ignore-case,"
+        "-s --skip-chars=N, -u --unique, -z --zero-terminated, -w --check-chars=N, -NUM",
+        "READ WRITE",
+        run=_uniq,
+        summary="Reads its first operand and writes its second. Exact, also with `-c`, `-d`, `-u` and `-i`.",
+    ),
+    Program(
+        "wc",
+        "-c --bytes, -m --chars, -l --lines, -w --words, -L --max-line-length, --files0-from=READ, --total=WHEN",
+        "READ...",
+        run=_wc,
+        lenient=True,
+        summary="Reads its files. Exact output for one count of one input.",
+    ),
     Program(
         "tac",
         "-b --before, -r --regex, -s --separator=TEXT",

@@ -10,19 +10,19 @@ from commandmod.model.values import Outcome, Value
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
 from commandmod.programs.scanner import Arguments
-from commandmod.programs.text.filters import join_lines, shuffled
-from commandmod.world.protocols import Kind, View
+from commandmod.programs.text.filters import is_bytewise, is_universal, join_lines, shuffled
+from commandmod.world.protocols import Kind, Listing, View
 
 _PLAIN = ("1", "all", "almost-all", "directory", "reverse", "literal", "human-readable", "p")
 _OTHER_ORDERS = ("t", "S", "U", "v", "X", "c", "u", "group-directories-first")
+
+_Name = tuple[Value, bool]  # with whether it is a directory
 
 
 def _ls(call: Call) -> Outcome:
     paths = call.operands or ["."]
     heard = call.is_heard
     if heard and call.options.only(*_PLAIN, *_OTHER_ORDERS):
-        from commandmod.programs.text.collation import is_bytewise
-
         places = [(path, call.locate(path)) for path in paths]
         view, options, bytewise = call.snapshot(), call.options, is_bytewise(call)
         call.out(Lazy(lambda: _output(view, places, options, bytewise)))
@@ -35,8 +35,7 @@ def _ls(call: Call) -> Outcome:
 
 
 def _output(view: View, places: Sequence[tuple[Value, str | None]], options: Arguments, bytewise: bool) -> Content:
-    named: list[tuple[Value, bool]] = []  # each with whether it is a directory
-    folders: list[str] = []
+    named: list[_Name] = []
     sure = True
     for path, located in places:
         if located is None:
@@ -44,30 +43,30 @@ def _output(view: View, places: Sequence[tuple[Value, str | None]], options: Arg
         info = view.stat(located, follow=False)
         sure = sure and info.sure
         if not options.has("directory") and view.stat(located).kind is Kind.DIRECTORY:
-            folders.append(located)
+            listing = view.listing(located)
+            if listing is None or len(places) > 1:  # several get titles
+                return content.UNKNOWN_CONTENT
+            named, all_there = _entries(listing, options.last("all", "almost-all"))
+            sure = sure and all_there
         elif info.kind is Kind.UNKNOWN:
             return content.UNKNOWN_CONTENT
         elif info.exists is not False:
             named.append((path, info.kind is Kind.DIRECTORY))
-    if folders:
-        listing = view.listing(folders[0])
-        if listing is None or len(places) > 1:  # several get titles
-            return content.UNKNOWN_CONTENT
-        hidden = options.last("all", "almost-all")
-        entries = [entry for entry in listing.entries if hidden or not entry.name.startswith(".")]
-        named = [(entry.name, entry.kind is Kind.DIRECTORY) for entry in entries]
-        if hidden == "all":
-            named += [(".", True), ("..", True)]
-        named += [] if listing.complete else [(values.UNKNOWN_NAME, False)]
-        sure = sure and listing.complete and all(entry.sure for entry in entries)
     if not sure:
         return SomeOf(values.concat(name, "/" * (folder and options.has("p"))) for name, folder in named)
     return _sorted([(values.encode(str(name)), folder) for name, folder in named], options, bytewise)
 
 
-def _sorted(named: list[tuple[bytes, bool]], options: Arguments, bytewise: bool) -> Content:
-    from commandmod.programs.text.collation import is_universal
+def _entries(listing: Listing, hidden: str | None) -> tuple[list[_Name], bool]:
+    """The names that are shown of a directory, and whether they are surely just these."""
+    entries = [entry for entry in listing.entries if hidden or not entry.name.startswith(".")]
+    named: list[_Name] = [(entry.name, entry.kind is Kind.DIRECTORY) for entry in entries]
+    named += [(".", True), ("..", True)] if hidden == "all" else []
+    named += [] if listing.complete else [(values.UNKNOWN_NAME, False)]
+    return named, listing.complete and all(entry.sure for entry in entries)
 
+
+def _sorted(named: list[tuple[bytes, bool]], options: Arguments, bytewise: bool) -> Content:
     named.sort(reverse=options.has("reverse"))
     data = join_lines([name + b"/" * (folder and options.has("p")) for name, folder in named])
     by_name = not options.has(*_OTHER_ORDERS) and (bytewise or is_universal([name for name, _ in named]))

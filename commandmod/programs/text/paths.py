@@ -95,6 +95,10 @@ def _canonical(call: Call, path: Value) -> Value | None:
     if call.options.has("strip"):
         plain = ".." not in whole.split("/") and call.stat(whole).exists
         return posixpath.normpath(whole) if plain or mode == "canonicalize-missing" else _ABSOLUTE
+    return _without_links(call, whole, mode)
+
+
+def _without_links(call: Call, whole: str, mode: str | None) -> Value | None:
     reached, pending, links = "/", whole.split("/")[::-1], 0
     while pending:
         step = posixpath.normpath(posixpath.join(reached, pending.pop()))

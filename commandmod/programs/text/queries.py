@@ -8,6 +8,7 @@ from commandmod.model.values import Outcome
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
 from commandmod.programs.roles import follow_option_roles
+from commandmod.world.protocols import Kind
 
 _YQ_COMMANDS = ("e", "eval", "ea", "eval-all")
 
@@ -46,8 +47,6 @@ def _yq(call: Call) -> Outcome:
 
 
 def _names_file(call: Call, word: values.Value) -> bool:
-    from commandmod.world.protocols import Kind
-
     return isinstance(word, str) and len(word) < 256 and call.stat(word).kind is Kind.FILE
 
 

@@ -1,6 +1,8 @@
-"""seq and yes, which make lines out of their arguments."""
+"""seq and yes, which make lines out of their arguments, and the other streams that have no end."""
 
 from __future__ import annotations
+
+import re
 
 from commandmod.model import limits, values
 from commandmod.model.content import Content, Lazy, SomeOf
@@ -8,14 +10,46 @@ from commandmod.model.values import Outcome, Value, natural
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
 from commandmod.programs.scanner import Arguments, scan
-from commandmod.programs.text.endless import Repeating
 
 _SEQ_OPTIONS = Program("seq", "-f --format=FORMAT, -s --separator=TEXT, -w --equal-width", order="first")
 
 
+class Repeating(Content):
+    """`unit` over and over, for `length` bytes or for ever. With no unit, the bytes are random."""
+
+    __slots__ = ("_length", "unit")
+
+    def __init__(self, unit: bytes | None, length: int | None = None) -> None:
+        self.unit, self._length = unit, length
+
+    def read(self) -> bytes | None:
+        if self.unit is None or self._length is None or self._length > limits.CONTENT_BYTES:
+            return None
+        return (self.unit * (self._length // len(self.unit) + 1))[: self._length]
+
+    def size(self) -> int | None:
+        return self._length
+
+    def records(self, separator: str = "\n") -> list[Value]:
+        if self._length is None and self.unit and self.unit.endswith(separator.encode()):
+            return [values.repeated(line) for line in values.decode(self.unit).split(separator)[:-1]]
+        return super().records(separator)
+
+    def first(self, count: int, end: bytes | None) -> Content | None:
+        """The first lines that finish in `end`, or with None the first bytes, of a stream that is endless."""
+        if self._length is not None:
+            return None
+        if end is None:
+            return Repeating(self.unit, count)
+        single_line = self.unit is not None and self.unit.endswith(end) and self.unit.count(end) == 1
+        return Repeating(self.unit, count * len(self.unit)) if self.unit and single_line else None
+
+
+DEVICES = {"/dev/zero": Repeating(b"\0"), "/dev/random": Repeating(None), "/dev/urandom": Repeating(None)}
+
+
 def _seq(call: Call) -> Outcome:
-    # A negative number is no option, so it is hidden from the scanner behind a blank, which seq would skip too.
-    words = [f" {word}" if isinstance(word, str) and (_integer(word) or 0) < 0 else word for word in call.words]
+    words = [*map(_hidden, call.words)]
     options = scan(_SEQ_OPTIONS, words)
     if options.undeclared or any(value not in call.words for value in options.values("separator") if value in words):
         return None
@@ -31,6 +65,11 @@ def _seq(call: Call) -> Outcome:
         return False
     call.out(Lazy(lambda: _sequence(range(first, last + (1 if step > 0 else -1), step), options)))
     return None if options.has("format") else True
+
+
+def _hidden(word: Value) -> Value:
+    """A negative number is no option, so it is hidden from the scanner behind a blank, which seq would skip too."""
+    return f" {word}" if (_integer(word) or 0) < 0 else word
 
 
 def _integer(word: Value) -> int | None:
@@ -58,8 +97,6 @@ def _layout(numbers: range, options: Arguments) -> str | None:
     if not options.has("format"):
         ends = [str(word).lstrip(" ") for word in (options.operands[0], options.operands[-1])]
         return f"%0{max(map(len, ends))}d" if options.has("equal-width") else "%d"
-    import re
-
     layout = values.known(options.value("format")) or ""
     usual = re.fullmatch(r"[^%]*%0?[0-9]{0,2}(\.[0-9])?[fg][^%]*", layout)
     return layout if usual and not options.has("equal-width") and abs(numbers.stop) < 10**15 else None

@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 from functools import partial
 
-from commandmod.model import content
+from commandmod.globs.wildmatch import ASCII_CLASSES
+from commandmod.model import content, values
 from commandmod.model.content import Content, Lazy, SomeOf
 from commandmod.model.values import Outcome
 from commandmod.programs.call import Call
@@ -14,43 +15,18 @@ from commandmod.programs.scanner import Arguments
 from commandmod.programs.text.filters import Transform, in_any_order, line_by_line, shuffled
 
 _ESCAPES = dict(zip("abfnrtv", b"\a\b\f\n\r\t\v", strict=True))
-_CLASSES = {
-    "alnum": "0-9A-Za-z",
-    "alpha": "A-Za-z",
-    "blank": "\t ",
-    "cntrl": "\0-\x1f\x7f",
-    "digit": "0-9",
-    "graph": "!-~",
-    "lower": "a-z",
-    "print": " -~",
-    "punct": "!-/:-@[-`{-~",
-    "space": "\t-\r ",
-    "upper": "A-Z",
-    "xdigit": "0-9A-Fa-f",
-}
 _CHARACTER = r"\\[0-3][0-7]{2}|\\[0-7]{1,2}|\\.|."
 _ITEM = rf"(?s)\[:(\w+):\]|({_CHARACTER})(?:-({_CHARACTER}))?"
 _SEPARATORS = (b"\n", b"\0")
+_SET_COUNTS = {(False, False): {2}, (False, True): {1, 2}, (True, False): {1}, (True, True): {2}}  # by -d and -s
 
 
 def _tr(call: Call) -> Outcome:
     source, options = call.stdin(), call.options
-    if not (call.is_heard or call.tested):
+    if not (call.is_heard or call.tested) or (sets := _sets(call)) is None:
         return None
-    texts = [text for text in call.operands if isinstance(text, str) and text.isascii()]
-    sets = [members for text in texts if (members := _members(text))]
-    deletes, squeezes = options.has("delete"), options.has("squeeze-repeats")
-    if squeezes:
-        expected = {2} if deletes else {1, 2}
-    else:
-        expected = {1} if deletes else {2}
-    if len(sets) != len(call.operands) or len(sets) not in expected or not (deletes or _classes_line_up(texts)):
-        return None
-    if options.has("complement"):
-        if not deletes and len(sets) == 2 and "[:" in texts[0] and len(sets[1]) > 1:
-            return None
-        sets[0] = bytes(byte for byte in range(256) if byte not in sets[0])
-    transform = partial(_translate, sets, options, "[:" in "".join(texts) or options.has("complement"))
+    by_locale = options.has("complement") or any("[:" in values.show(text) for text in call.operands)
+    transform = partial(_translate, sets, options, by_locale)
     if len(sets) == 2 and not options.given and sets[0] in _SEPARATORS and sets[1] in _SEPARATORS:
         call.out(Lazy(lambda: _separated_anew(source, transform, sets[0], sets[1]), source))
     else:
@@ -58,14 +34,29 @@ def _tr(call: Call) -> Outcome:
     return True
 
 
+def _sets(call: Call) -> list[bytes] | None:
+    """The members of each operand, if tr surely accepts them."""
+    texts = [text for text in call.operands if isinstance(text, str) and text.isascii()]
+    sets = [members for text in texts if (members := _members(text))]
+    deletes = call.options.has("delete")
+    expected = _SET_COUNTS[deletes, call.options.has("squeeze-repeats")]
+    if len(sets) != len(call.operands) or len(sets) not in expected or not (deletes or _classes_line_up(texts)):
+        return None
+    if call.options.has("complement"):
+        if not deletes and len(sets) == 2 and "[:" in texts[0] and len(sets[1]) > 1:
+            return None
+        sets[0] = bytes(byte for byte in range(256) if byte not in sets[0])
+    return sets
+
+
 def _members(text: str) -> bytes | None:
     if "[=" in text or "*" in text.partition("[")[2] or len(text) > 1000:  # equivalence classes and repeats
         return None
     members = b""
     for name, low, high in re.findall(_ITEM, text):
-        if name not in ("", *_CLASSES) or (high and _code(high) < _code(low)):
+        if name not in ("", *ASCII_CLASSES) or (high and _code(high) < _code(low)):
             return None
-        members += (_members(_CLASSES[name]) or b"") if name else bytes(range(_code(low), _code(high or low) + 1))
+        members += (_members(ASCII_CLASSES[name]) or b"") if name else bytes(range(_code(low), _code(high or low) + 1))
     return members
 
 

@@ -164,9 +164,7 @@ class Traversal:
         if old == now:
             return now
         kept = set(old) & set(now)
-        return sorted(
-            {each.name: each._replace(sure=each in kept and each.sure) for each in (*old, *now)}.values(), key=_name
-        )
+        return sorted({each.name: each._replace(sure=each in kept and each.sure) for each in (*old, *now)}.values())
 
     def _evaluate_at(self, visit: Visit) -> None:
         if visit.depth >= self.query.min_depth:
@@ -203,7 +201,3 @@ class Traversal:
             self.quits.append(visit)
             return None
         return self.tests[primary.position](visit, self.actor.view())
-
-
-def _name(entry: Entry) -> str:
-    return entry.name
