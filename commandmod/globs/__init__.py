@@ -1,1 +1,1 @@
-"""Wildcard patterns, in the dialects of the shell and of git."""
+"""Wildcard patterns, in the dialects of the shell, git, rsync and our policies."""

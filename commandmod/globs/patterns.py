@@ -1,6 +1,7 @@
-"""Shell patterns: `*`, `?`, `[…]` and extglob's groups. Here `*` matches slashes and dots too.
+"""Shell patterns, as find, grep, fd and tar read them too: `*`, `?`, `[…]` and extglob's groups.
 
-No pattern can make matching backtrack without end: stars become atomic groups, and the rest follows sets of positions.
+Here `*` matches slashes and dots too. No pattern can make matching backtrack without end: stars become atomic groups,
+and the rest follows sets of positions.
 """
 
 from __future__ import annotations
@@ -47,6 +48,7 @@ _CLASSES = {
 }
 _ESCAPES = str.maketrans({character: "\\" + character for character in "\\*?[]()|!@+^-"})
 _LONGEST = 4096
+_MOST_ALTERNATIVES = 256
 _DEEPEST = 3  # each level of groups multiplies the time that matching takes
 
 
@@ -73,6 +75,28 @@ def shape(tokens: Tokens, hole: Hole) -> Value:
     return values.concat(*(token if isinstance(token, str) else hole for token in tokens))
 
 
+def name_shape(pattern: Value) -> Value:
+    """The shape of the names that a pattern matches. An unknown part of it is not taken to open a bracket."""
+    return shape(read("".join(part if isinstance(part, str) else "*" for part in values.parts_of(pattern))), Hole.NAME)
+
+
+def path_shape(pattern: str) -> Value:
+    """The shape of the paths that a pattern with `**` matches."""
+    return shape(read(pattern.replace("**/", "*")), Hole.ANY)
+
+
+def alternatives(glob: str) -> list[str]:
+    """The globs that one with `{a,b}` stands for. Past a limit, the braces match anything."""
+    if len(glob) > _LONGEST:
+        raise limits.LimitExceeded("characters in a pattern", _LONGEST)
+    globs = [""]
+    for index, piece in enumerate(re.split(r"\{([^{}]*)\}", glob)):
+        options = piece.split(",") if index % 2 else [piece]
+        options = options if len(globs) * len(options) <= _MOST_ALTERNATIVES else ["*"]
+        globs = [start + option for start in globs for option in options]
+    return globs
+
+
 @lru_cache(maxsize=256)
 def matcher(pattern: str, *, extglob: bool = False, ignore_case: bool = False) -> Callable[[str], bool]:
     tokens = read(pattern, extglob)
@@ -87,9 +111,15 @@ def matcher(pattern: str, *, extglob: bool = False, ignore_case: bool = False) -
             runs.append("")
         elif not isinstance(token, Group):
             runs[-1] += re.escape(token) if isinstance(token, str) else token.regex
-    regex = runs[0] + "".join(f"(?>.*?{run})" for run in runs[1:-1]) + (f".*{runs[-1]}" if runs[1:] else "")
-    match = re.compile(regex, re.DOTALL | (re.IGNORECASE if ignore_case else 0)).fullmatch
+    match = re.compile(chain(runs, ".*"), re.DOTALL | (re.IGNORECASE if ignore_case else 0)).fullmatch
     return lambda text: match(text) is not None
+
+
+def chain(pieces: list[str], gap: str) -> str:
+    """A regular expression for the pieces with a repeat between them. Each inner one takes its first match for good."""
+    if len(pieces) == 1:
+        return pieces[0]
+    return pieces[0] + "".join(f"(?>{gap}?{piece})" for piece in pieces[1:-1]) + gap + pieces[-1]
 
 
 def ends(tokens: Tokens, text: str, starts: set[int]) -> set[int]:

@@ -6,6 +6,8 @@ import re
 from collections.abc import Callable
 from functools import lru_cache
 
+from commandmod.globs.patterns import chain
+
 # Ranges of characters, in a form that both `tr` and a bracket of `re` read.
 ASCII_CLASSES = {
     "alnum": "0-9A-Za-z",
@@ -44,7 +46,6 @@ def _bytewise(text: str) -> str:
 
 
 def _translate(pattern: str, slashes: bool) -> str:
-    # What lies between two stars can take its first match for good, and so can what lies between two `**/`.
     stretches: list[list[str]] = [[""]]
     for token in _tokens(pattern, slashes):
         if token == _DIRECTORIES:
@@ -54,13 +55,7 @@ def _translate(pattern: str, slashes: bool) -> str:
         else:
             stretches[-1][-1] += token
     star = ".*" if slashes else "[^/]*"
-    return _chain([_chain(pieces, star) for pieces in stretches], "(?:[^/]*/)*")
-
-
-def _chain(pieces: list[str], gap: str) -> str:
-    if len(pieces) == 1:
-        return pieces[0]
-    return pieces[0] + "".join(f"(?>{gap}?{piece})" for piece in pieces[1:-1]) + gap + pieces[-1]
+    return chain([chain(pieces, star) for pieces in stretches], "(?:[^/]*/)*")
 
 
 def _tokens(pattern: str, slashes: bool) -> list[str]:

@@ -12,7 +12,7 @@ from collections.abc import Iterator, Sequence
 
 from commandmod.globs import patterns
 from commandmod.languages.reach import Reach
-from commandmod.model.values import Hole, Value
+from commandmod.model.values import Value
 
 _STRING = r"""(?:'[^'\\\n]*+'|"[^"\\$@\n]*+")"""
 _ENDS = r"(?=\s*+(?:[);}]|\Z|(?:or|and|if|unless)\b|\|\||&&))"
@@ -32,7 +32,7 @@ def reaches(script: str, arguments: Sequence[Value] = ()) -> Iterator[Reach]:
     script = _filled_in(script, arguments) if len(script) <= _LONGEST_FILLED else script
     for quoted, angled in re.findall(_SWEEP, script):
         for glob in (quoted or angled)[1:-1].split():
-            yield Reach("remove", patterns.shape(patterns.read(re.sub(r"\{[^{}/]*+\}", "*", glob)), Hole.NAME))
+            yield Reach("remove", patterns.name_shape(re.sub(r"\{[^{}/]*+\}", "*", glob)))
     for name, listed, quoted in re.findall(_CALL, script):
         strings = [each[1:-1] for each in re.findall(_STRING, listed)]
         if name == "unlink":

@@ -7,9 +7,9 @@ from collections.abc import Mapping
 from functools import cache, lru_cache
 from typing import Any
 
+from commandmod.globs.policy import parse_pattern
 from commandmod.model.tuples import NamedTuple
 from guardcheck.policy import keys
-from guardcheck.policy.globs import parse_pattern
 from guardcheck.policy.model import BUILT_IN, RESERVED_IDS, WRITES, CommandRule, FileRule, Rule
 from guardcheck.policy.toml import Check, Table, read_table
 

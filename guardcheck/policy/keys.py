@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Mapping
 
-from guardcheck.policy.globs import check_pattern
+from commandmod.globs.policy import check_pattern
 from guardcheck.policy.model import ACCESSES, POOLS, Examples, Files
 from guardcheck.policy.toml import Check, array_of_tables, boolean, list_of, one_of, shown, size, table_of, text
 from guardcheck.verdict import Verdict

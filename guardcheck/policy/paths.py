@@ -8,9 +8,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 
+from commandmod.globs.policy import ANY_DIRECTORIES, check_pattern, is_plain, name_test, parse_pattern, plain_ends
 from commandmod.model.paths import within
 from commandmod.model.tuples import NamedTuple
-from guardcheck.policy.globs import ANY_DIRECTORIES, check_pattern, is_plain, name_test, parse_pattern, plain_ends
 
 __all__ = ["PathSet", "Placed", "check_pattern", "outermost", "plain_start", "spelling"]
 

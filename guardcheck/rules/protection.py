@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import os
 
+from commandmod.globs.policy import literally
 from commandmod.model.paths import upwards
 from guardcheck.harnesses import HARNESSES
 from guardcheck.policy.discovery import PolicySet
-from guardcheck.policy.globs import literally
 from guardcheck.policy.model import BUILT_IN, FACTS_BYTES, POLICY_NAME, FileRule, Policy
 from guardcheck.verdict import Verdict
 

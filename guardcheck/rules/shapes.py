@@ -5,11 +5,11 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterator, Sequence
 
+from commandmod.globs.policy import ANY_DIRECTORIES, is_plain
 from commandmod.model import values
 from commandmod.model.paths import within
 from commandmod.model.values import Hole, Value
 from filemod.model import Aftermath
-from guardcheck.policy.globs import ANY_DIRECTORIES, is_plain
 from guardcheck.policy.paths import Placed, spelling
 
 _FILLER = "\0"  # a name that only a wildcard matches

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from commandmod.globs import patterns
-from commandmod.languages import markers
 from commandmod.languages.find.model import Expression, Primary, Query
 from commandmod.model import values
 from commandmod.model.tuples import NamedTuple
@@ -59,7 +58,7 @@ def _narrowed(primary: Primary, bound: Bound) -> Bound | None:
     if primary.name == "-type" and primary.arguments == ("d",):
         return bound._replace(directories=True)
     if primary.name == "-name" and bound.names is None:
-        return bound._replace(names=(name_shape(primary.arguments[0]),))
+        return bound._replace(names=(patterns.name_shape(primary.arguments[0]),))
     return bound
 
 
@@ -68,8 +67,3 @@ def _union(first: Bound | None, second: Bound | None) -> Bound | None:
         return first or second
     names = tuple(dict.fromkeys(first.names + second.names)) if first.names and second.names else None
     return Bound(names if names and len(names) <= _MOST_NAMES else None, first.directories and second.directories)
-
-
-def name_shape(pattern: Value) -> Value:
-    """A value that covers the names that a pattern matches. An unknown part of it is not taken to open a bracket."""
-    return patterns.shape(patterns.read(markers.filled(pattern, "*")), Hole.NAME)

@@ -9,7 +9,7 @@ from commandmod.languages.python.effects import STEPS_PER_ITEM, Effects
 from commandmod.languages.python.objects import Items
 from commandmod.languages.python.pure_paths import join
 from commandmod.model import values
-from commandmod.model.values import Hole, Value
+from commandmod.model.values import Value
 from commandmod.world.protocols import Entry, Kind
 
 _MOST_ENTRIES = 3_000  # past it, the rest is known only by its shape
@@ -86,5 +86,5 @@ class Lister:
 
 
 def shape_of(start: str, pattern: str) -> Value:
-    shape = patterns.shape(patterns.read(pattern.replace("**/", "*")), Hole.ANY)
+    shape = patterns.path_shape(pattern)
     return shape if pattern.startswith("/") else values.concat(start or ".", "/", shape)

@@ -39,9 +39,7 @@ def _rewrite(call: Call, path: Value, endings: list[str]) -> None:
     if kind is Kind.DIRECTORY or (kind is Kind.UNKNOWN and "." not in values.suffix(values.basename(path))[1:]):
         shapes = [values.concat(path, "/" * isinstance(path, str), Hole.ANY, ending) for ending in endings]
     elif isinstance(path, str) and kind is not Kind.FILE and any(character in path for character in "*?{"):
-        from commandmod.programs.search.ignoring import alternatives
-
-        shapes = [_shape(pattern) for pattern in alternatives(path) if not pattern.startswith("!")]
+        shapes = [_shape(pattern) for pattern in patterns.alternatives(path) if not pattern.startswith("!")]
         shapes = [each for shape in shapes for each in _with_endings(shape, endings)]
     else:
         call.write(path, None, manner=Manner(optional=True, missing="skip"))
@@ -51,7 +49,7 @@ def _rewrite(call: Call, path: Value, endings: list[str]) -> None:
 
 
 def _shape(pattern: str) -> Value:
-    shape = patterns.shape(patterns.read(pattern.replace("**/", "*")), Hole.ANY)
+    shape = patterns.path_shape(pattern)
     return shape if values.prefix(shape) else values.concat("./", shape)
 
 

@@ -48,17 +48,21 @@ def _sent_files(call: Call, option: Given) -> list[Value]:
         name, at, _ = start.partition("@")
         return [values.drop_prefix(value, len(name) + 1)] if at and "=" not in name else []
     if option.name == "form":
-        name, _, rest = start.partition("=")
-        if rest[:1] not in ("@", "<"):
-            return []
-        if isinstance(value, str) or ";" in rest:
-            return [path.partition(";")[0].strip('"') for path in rest[1:].split(",") if path]
-        return [values.drop_prefix(value, len(name) + 2)]
+        return _form_files(value)
     if option.name == "cookie":
         return [value] if isinstance(value, str) and value and "=" not in value else []
     if option.name == "upload-file" and value not in ("", "."):
         return _alternatives(value) if isinstance(value, str) and not call.options.has("globoff") else [value]
     return []
+
+
+def _form_files(field: Value) -> list[Value]:
+    name, _, rest = values.prefix(field).partition("=")
+    if rest[:1] not in ("@", "<"):
+        return []
+    if isinstance(field, str) or ";" in rest:
+        return [path.partition(";")[0].strip('"') for path in rest[1:].split(",") if path]
+    return [values.drop_prefix(field, len(name) + 2)]
 
 
 def _alternatives(pattern: str) -> list[Value]:

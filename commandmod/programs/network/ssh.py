@@ -53,7 +53,7 @@ def _scp(call: Call) -> Outcome:
 def _download(call: Call, path: Value, destination: Value, recursive: bool) -> None:
     name = values.basename(path)
     if isinstance(name, str):  # the other machine expands a pattern
-        name = patterns.shape(patterns.read(name), Hole.NAME) if "{" not in name else values.UNKNOWN_NAME
+        name = patterns.name_shape(name) if "{" not in name else values.UNKNOWN_NAME
     info = call.stat(destination)
     into = True if values.suffix(destination).endswith("/") else info.kind is Kind.DIRECTORY
     landing = values.concat(destination, "/", name) if into else destination

@@ -18,7 +18,7 @@ from commandmod.model.values import Hole, Outcome, Value, natural
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
 from commandmod.programs.roles import follow
-from commandmod.programs.search.ignoring import Habits, Skipper, alternatives
+from commandmod.programs.search.ignoring import Habits, Skipper
 from commandmod.programs.search.launching import (
     batch_in_any_order,
     captured,
@@ -194,7 +194,7 @@ class _Finder:
         letters = re.sub(r"\\.", "", pattern)
         fold = case == "ignore-case" or (case is None and letters == letters.lower())
         if options.last("glob", "regex") == "glob" and pattern:
-            globs = [patterns.matcher(glob, ignore_case=fold) for glob in alternatives(pattern)]
+            globs = [patterns.matcher(glob, ignore_case=fold) for glob in patterns.alternatives(pattern)]
             return lambda name: any(matches(name) for matches in globs)
         if options.has("fixed-strings") or re.fullmatch(r"\w*", pattern, re.ASCII):
             return lambda name: pattern.lower() in name.lower() if fold else pattern in name

@@ -4,21 +4,15 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from commandmod.globs import patterns
+from commandmod.globs.ignore import IgnoreRules
 from commandmod.languages import markers
-from commandmod.model import limits, values
+from commandmod.model import values
 from commandmod.model.tuples import NamedTuple
 from commandmod.model.values import Value
 from commandmod.programs.call import Call
 from commandmod.world.protocols import Kind
-
-if TYPE_CHECKING:
-    from commandmod.programs.git.ignore import IgnoreRules
-
-_MOST_GLOBS = 256
-_LONGEST_GLOB = 4096
 
 
 class Habits(NamedTuple):
@@ -69,7 +63,11 @@ class Skipper:
 
     def names(self) -> Sequence[Value]:
         wanted = [markers.filled(glob, "*") for glob in self.habits.globs if not values.prefix(glob).startswith("!")]
-        return [each.rpartition("/")[2] for glob in wanted for each in alternatives(glob)] or self.habits.names or ()
+        return (
+            [each.rpartition("/")[2] for glob in wanted for each in patterns.alternatives(glob)]
+            or self.habits.names
+            or ()
+        )
 
     def _by_globs(self, path: str, is_directory: bool) -> bool | None:
         globs = self.habits.globs
@@ -77,8 +75,8 @@ class Skipper:
             return None
         if self._globs is None:
             usable = [glob for glob in globs if isinstance(glob, str) or not glob.prefix.startswith("!")]
-            lines = [line for glob in usable for line in alternatives(markers.filled(glob, "*"))]
-            self._globs = _no_rules().extended("\n".join(lines))
+            lines = [line for glob in usable for line in patterns.alternatives(markers.filled(glob, "*"))]
+            self._globs = IgnoreRules().extended("\n".join(lines))
         shown = values.show(values.below(self.start or ".", path)).removeprefix(f"{values.show(self.cwd)}/")
         named = self._globs.decide(shown.removeprefix("./"), is_directory)
         selective = not is_directory and any(not values.prefix(glob).startswith("!") for glob in globs)
@@ -92,8 +90,8 @@ class Skipper:
             missing.append(place)
             place = place.rpartition("/")[0] if place else None
         if place is None:
-            git = _no_rules() if self.habits.git and self.habits.outside_git else None
-            rules = _Rules(tuple(_no_rules() for _ in self.habits.files), git)
+            git = IgnoreRules() if self.habits.git and self.habits.outside_git else None
+            rules = _Rules(tuple(IgnoreRules() for _ in self.habits.files), git)
         else:
             rules = self._rules[place]
         for place in reversed(missing):
@@ -105,7 +103,7 @@ class Skipper:
         heeded = self.habits.parents or len(directory) >= len(self.top)
         if self.habits.git and self.view.stat(f"/{directory}/.git").kind in (Kind.DIRECTORY, Kind.FILE):
             excludes = self._global_excludes() + self._text(f"/{directory}/.git/info/exclude") * heeded
-            git = _no_rules().extended(excludes, directory)
+            git = IgnoreRules().extended(excludes, directory)
         if not heeded:
             return _Rules(own, git)
         texts = (self._text(f"/{directory}/{name}") for name in self.habits.files)
@@ -126,21 +124,3 @@ class Skipper:
         text = self.view.content(path).text()
         self.exact &= isinstance(text, str) and "{" not in text
         return text + "\n" if isinstance(text, str) else ""
-
-
-def _no_rules() -> IgnoreRules:
-    from commandmod.programs.git.ignore import IgnoreRules
-
-    return IgnoreRules()
-
-
-def alternatives(glob: str) -> list[str]:
-    """The globs that one with `{a,b}` stands for. Past a limit, the braces match anything."""
-    if len(glob) > _LONGEST_GLOB:
-        raise limits.LimitExceeded("characters in a pattern", _LONGEST_GLOB)
-    globs = [""]
-    for index, piece in enumerate(re.split(r"\{([^{}]*)\}", glob)):
-        options = piece.split(",") if index % 2 else [piece]
-        options = options if len(globs) * len(options) <= _MOST_GLOBS else ["*"]
-        globs = [start + option for start in globs for option in options]
-    return globs

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
+from commandmod.globs.patterns import name_shape
 from commandmod.model import limits, values
 from commandmod.model.tuples import NamedTuple
 from commandmod.model.values import Hole, Value
@@ -65,8 +66,6 @@ class Walk:
 
     def shapes(self, prefix: Value, globs: Sequence[Value] = ()) -> list[Value]:
         """What the paths in the gaps look like, with `prefix` before them. Their names match one of any `globs`."""
-        from commandmod.languages.find.bounds import name_shape
-
         places = [values.concat(values.concat(prefix, gap) or "./", Hole.ANY) for gap in self.gaps]
         return [values.concat(place, name_shape(glob)) for place in places for glob in globs or ("",)]
 

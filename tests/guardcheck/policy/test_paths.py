@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from guardcheck.policy.globs import literally
+from commandmod.globs.policy import literally
 from guardcheck.policy.paths import PathSet
 
 NAMES = ["a", "b", "ab", "a.py", "b.md", ".a"]

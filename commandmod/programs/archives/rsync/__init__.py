@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
+from commandmod.globs.rsync import Filters
 from commandmod.model import values
 from commandmod.model.manner import Manner
 from commandmod.model.values import Outcome, Value
 from commandmod.programs.archives import gathering
-from commandmod.programs.archives.rsync.filters import Filters
 from commandmod.programs.archives.rsync.mirroring import Mirror, Source, deletes, enabled
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
@@ -23,7 +23,7 @@ def _rsync(call: Call) -> Outcome:
     for option in options.given:
         if option.value is not None and option.name in ("log-file", "password-file", "write-batch"):
             act(call, option.role, option.value)
-    filters = Filters(call)
+    filters = _filters(call)
     if len(call.operands) < 2 or options.has("dry-run", "list-only"):
         return None
     if deletes(options) and not (enabled(options, "recursive") or options.has("dirs")):
@@ -79,6 +79,17 @@ def _download(call: Call, fetched: list[Value], destination: Value) -> Outcome:
         plain = into and name and not any(character in values.show(name) for character in "*?[~")
         call.unknown_target(values.below(destination, name) if plain else destination, accesses, recursive=True)
     return None
+
+
+def _filters(call: Call) -> Filters:
+    filters = Filters(exact=not call.options.has("cvs-exclude", "F"))
+    for option in call.options.given:
+        kind, _, from_file = option.name.partition("-")
+        if option.value is not None and kind in ("include", "exclude", "filter"):
+            for line in call.input(option.value)[1].records() if from_file else [option.value]:
+                if not (from_file and (line == "" or values.prefix(line).startswith(("#", ";")))):
+                    filters.add(kind, line)
+    return filters
 
 
 PROGRAMS = (

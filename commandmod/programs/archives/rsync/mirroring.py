@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import posixpath
 
+from commandmod.globs.rsync import Filters
 from commandmod.model import content, values
 from commandmod.model.manner import Manner
 from commandmod.model.tuples import NamedTuple
@@ -11,7 +12,6 @@ from commandmod.model.values import Outcome, Value
 from commandmod.programs.archives import gathering
 from commandmod.programs.archives.gathering import inside
 from commandmod.programs.archives.packed import Contents, Member
-from commandmod.programs.archives.rsync.filters import Filters
 from commandmod.programs.archives.unpacking import place
 from commandmod.programs.call import Call
 from commandmod.programs.scanner import Arguments

@@ -6,10 +6,10 @@ import posixpath
 from collections.abc import Callable, Sequence
 from functools import cache
 
+from commandmod.globs.ignore import IgnoreRules
 from commandmod.model.values import Outcome, Value
 from commandmod.programs.call import Call
 from commandmod.programs.git.common import pathspec_words
-from commandmod.programs.git.ignore import IgnoreRules
 from commandmod.programs.git.state.ledger import UNBORN, Commit, find_stored, with_files
 from commandmod.programs.git.state.pathspec import EVERYTHING, Item, Pathspec, above
 from commandmod.programs.git.state.session import Session, forget, record

@@ -6,9 +6,9 @@ import posixpath
 from collections.abc import Sequence
 from typing import Literal, TypeAlias
 
+from commandmod.globs.ignore import IgnoreRules
 from commandmod.model.tuples import NamedTuple
 from commandmod.programs.git.common import is_off
-from commandmod.programs.git.ignore import IgnoreRules
 from commandmod.programs.git.state.pathspec import Pathspec, above
 from commandmod.programs.git.state.worktree import WorkTree
 from commandmod.world.protocols import Entry, Kind

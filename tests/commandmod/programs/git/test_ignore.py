@@ -2,8 +2,8 @@
 
 import random
 
+from commandmod.globs.ignore import IgnoreRules
 from commandmod.globs.wildmatch import matcher
-from commandmod.programs.git.ignore import IgnoreRules
 from tests.support.repositories import make, run
 
 PIECES = ["a", "b", "é", "*", "*", "**", "/", "/", "?", "[ab]", "[!a]", "[a-c]", "[[:alpha:]]", "[", "\\a", ".", " "]

@@ -1,4 +1,4 @@
-"""One path pattern: its syntax, and what its segments match."""
+"""A path pattern of a policy: its syntax, and what its segments match."""
 
 from __future__ import annotations
 

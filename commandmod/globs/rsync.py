@@ -8,7 +8,6 @@ from commandmod.globs.wildmatch import matcher
 from commandmod.model import values
 from commandmod.model.tuples import NamedTuple
 from commandmod.model.values import Value
-from commandmod.programs.call import Call
 
 _KINDS = {"-": False, "exclude": False, "+": True, "include": True}
 
@@ -23,18 +22,12 @@ class _Rule(NamedTuple):
 class Filters:
     """The first rule that matches decides. After one that we can't read, no later one counts for sure."""
 
-    def __init__(self, call: Call) -> None:
+    def __init__(self, *, exact: bool) -> None:
         self.rules: list[_Rule] = []
-        self.exact = not call.options.has("cvs-exclude", "F")
-        for option in call.options.given:
-            kind, _, from_file = option.name.partition("-")
-            if option.value is None or kind not in ("include", "exclude", "filter"):
-                continue
-            for line in call.input(option.value)[1].records() if from_file else [option.value]:
-                if not (from_file and (line == "" or values.prefix(line).startswith(("#", ";")))):
-                    self._add(kind, line)
+        self.exact = exact
 
-    def _add(self, kind: str, line: Value) -> None:
+    def add(self, kind: str, line: Value) -> None:
+        """`kind` is "include", "exclude" or "filter"."""
         text = values.known(line)
         if text is not None and (kind == "filter" or text.startswith(("- ", "+ "))):
             kind, _, text = text.partition(" ")
