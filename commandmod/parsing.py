@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from commandmod.model import limits
-from commandmod.model.event import CommandEvent, Invocation, Unknown, UnknownKind
+from commandmod.model.event import CommandEvent, Found, Unknown, UnknownKind
 from commandmod.model.faults import failure
 from commandmod.programs.declaration import Program
 from commandmod.syntax import parse_script
@@ -24,17 +24,16 @@ def parse(
     with which bashlex reads the line as well.
     """
     world, declared = BlindWorld(), tuple(programs)
-    invocations, unknowns = read(line, world, declared, strict=strict, cross_check=cross_check)
+    invocations, unknowns, actions, _ = read(line, world, declared, strict=strict, cross_check=cross_check)
     try:
         targets = world.targets()
     except Exception as error:  # content is lazy, so this is where a fault in computing it shows
         targets, unknowns = world.targets(described=False), (*unknowns, failure(error, line))
-    return CommandEvent(line, invocations, targets, tuple(world.reads), unknowns, declared, strict, cross_check)
+    reads = tuple(world.reads)
+    return CommandEvent(line, invocations, targets, reads, unknowns, declared, strict, cross_check, actions)
 
 
-def read(
-    line: str, world: World, programs: tuple[Program, ...], *, strict: bool, cross_check: bool
-) -> tuple[tuple[Invocation, ...], tuple[Unknown, ...]]:
+def read(line: str, world: World, programs: tuple[Program, ...], *, strict: bool, cross_check: bool) -> Found:
     """Walk the line. Its file targets go to the world."""
     if not isinstance(line, str):
         raise TypeError(f"a command line must be a str, not {type(line).__name__}")
@@ -45,7 +44,7 @@ def read(
         _read(line, world, walker, cross_check=cross_check or strict)
     except Exception as error:  # what was found so far still counts
         walker.findings.add_unknown(failure(error, line))
-    return walker.findings.invocations(), walker.findings.unknowns()
+    return walker.findings.close()
 
 
 def _read(line: str, world: World, walker: Walker, *, cross_check: bool) -> None:

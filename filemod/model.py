@@ -6,14 +6,16 @@ Fields that are left out of `repr` serve `guardcheck`, and may change.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from enum import StrEnum
 from typing import TYPE_CHECKING, Protocol
 
 from attrs import field, frozen
 
+from commandmod.model.actions import Action
+from commandmod.model.causes import NO_CAUSE, Cause, Caused, Run
 from commandmod.model.content import Content
-from commandmod.model.event import Invocation, Span, Unknown
+from commandmod.model.event import Invocation, Omission, Span, Unknown
 
 if TYPE_CHECKING:
     from commandmod.world.protocols import Kind
@@ -41,7 +43,7 @@ class Subtree(Protocol):
 
 
 @frozen
-class Change:
+class Change(Caused):
     """One step on one path."""
 
     path: str
@@ -57,6 +59,7 @@ class Change:
     sweep: bool = field(default=False, repr=False)  # part of a recursive, glob or find removal, or of a discard
     moved_to: str | None = field(default=None, repr=False)  # for a deletion by a move, the new location
     link: str | None = field(default=None, repr=False)  # where a new symlink points
+    cause: Cause = field(default=NO_CAUSE, repr=False, eq=False)
 
     @property
     def content(self) -> str | None:
@@ -79,7 +82,7 @@ class Change:
 
 
 @frozen
-class Read:
+class Read(Caused):
     path: str
     recursive: bool  # a directory, with what is in it
     span: Span
@@ -92,6 +95,7 @@ class Read:
         default=None, repr=False, eq=False
     )
     follows: bool = field(default=False, repr=False)  # it goes through links, so its files may lie anywhere
+    cause: Cause = field(default=NO_CAUSE, repr=False, eq=False)
 
 
 class Aftermath(Protocol):
@@ -141,11 +145,28 @@ class Forecast:
     root: str
     cwd: str
     tree: Aftermath = field(repr=False, eq=False)
+    actions: tuple[Action, ...] = ()
+    omissions: tuple[Omission, ...] = field(default=(), repr=False)
+    cut_short: bool = field(default=False, repr=False)  # a search met more files than are followed one by one
 
     @property
     def changes(self) -> tuple[Change, ...]:
         """Every change, with all that is in such a directory listed. For a huge tree, prefer `each_change`."""
         return tuple(self.each_change())
+
+    def producers(self, runs: Iterable[Run]) -> list[Invocation]:
+        """The programs whose output these runs give or take: their own, and all that is piped into those."""
+        first = set(runs)
+        pending, seen, found = list(first), set(first), set[int]()
+        while pending:
+            run = pending.pop()
+            if run.listed_as and run.index is not None:
+                found.add(run.index)
+            # What a wrapper starts makes its output, but what `find` starts only takes its names.
+            inner = () if run.listed_as and run in first else run.inner
+            pending += (new := [each for each in (*inner, run.feeder) if each and each not in seen])
+            seen.update(new)
+        return [self.invocations[index] for index in sorted(found)]
 
     def each_change(self) -> Iterator[Change]:
         for step in self.steps:

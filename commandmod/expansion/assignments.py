@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+from functools import reduce
 from typing import TypeAlias
 
+from commandmod.expansion.store import Store
 from commandmod.expansion.words import Expander, check_count
 from commandmod.model import values
+from commandmod.model.causes import LITERAL, UNTRACED, combined
 from commandmod.model.values import Value
 from commandmod.syntax.nodes import Assignment
 
@@ -14,10 +17,13 @@ Items: TypeAlias = list[tuple[Value | None, Value]]  # of an array, each with it
 
 def assign(expander: Expander, node: Assignment) -> None:
     if node.value is None:
-        expander.store.assign_array(node.name, elements(expander, node), append=node.append)
+        items = elements(expander, node)
+        trace = reduce(combined, expander.traces.values(), UNTRACED if node.append else LITERAL)
+        Store(expander.context, expander.state, trace).assign_array(node.name, items, append=node.append)
         return
     value = expander.text(node.value, assignment=True)
-    expander.store.assign(node.name, value, node.index and expander.text(node.index), append=node.append)
+    store = Store(expander.context, expander.state, UNTRACED if node.append or node.index else expander.trace)
+    store.assign(node.name, value, node.index and expander.text(node.index), append=node.append)
 
 
 def elements(expander: Expander, node: Assignment) -> Items:

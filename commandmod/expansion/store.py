@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import reduce
 
 from commandmod.expansion.pieces import ExpansionError
 from commandmod.model import limits, values
+from commandmod.model.causes import UNTRACED, VARIABLE, Trace, combined
 from commandmod.model.event import UnknownKind
 from commandmod.model.values import Partial, Value
 from commandmod.shell import variables
@@ -19,10 +21,11 @@ _NUMBERS = frozenset({"$", "!", "RANDOM", "SRANDOM", "SECONDS", "EPOCHSECONDS", 
 
 
 class Store:
-    __slots__ = ("context", "state")
+    __slots__ = ("context", "origin", "state")
 
-    def __init__(self, context: Context, state: State) -> None:
+    def __init__(self, context: Context, state: State, origin: Trace = UNTRACED) -> None:
         self.context, self.state = context, state
+        self.origin = origin  # of the values that it assigns
 
     def spend(self, characters: int) -> None:
         self.context.spend(characters)
@@ -58,10 +61,22 @@ class Store:
             logical = scope.directory.logical
             return logical if values.prefix(logical).startswith("/") else values.UNKNOWN
         if name == "BASH_SOURCE":
-            return self.context.source.file or values.UNKNOWN
+            return self.context.frame.source.file or values.UNKNOWN
         if name in _NUMBERS:
             return values.UNKNOWN_NUMBER
         return values.UNKNOWN if name in ("-", "PATH") else scope.variable(name).held
+
+    def trace(self, name: str) -> Trace:
+        """Where the value of a parameter came from."""
+        held, frame = self.held(name), self.context.frame
+        if name.isdecimal() or name in ("@", "*"):
+            given = held.items.values() if isinstance(held, Array) else [held or ""]
+            return reduce(combined, (frame.argument_traces.get(each, UNTRACED) for each in given), VARIABLE)
+        if name not in self.state.scope.variables or held is None:
+            return VARIABLE
+        return combined(
+            VARIABLE, self.context.assigned.get((name, None if isinstance(held, Array) else held), UNTRACED)
+        )
 
     def get(self, reference: str) -> Value | None:
         """The value of `name` or `name[subscript]`; None if it is unset."""
@@ -111,6 +126,7 @@ class Store:
             raise limits.LimitExceeded("characters in a variable", limits.VALUE_CHARACTERS)
         if subscript is None and not isinstance(variable.held, Array):
             scope.set(name, value)
+            self.context.assigned[name, value] = self.origin
         else:
             self.assign_array(name, [(subscript or "0", value)], append=True)
 
@@ -138,6 +154,7 @@ class Store:
             following = key + 1 if isinstance(key, int) else 0
         ordered = found if array.associative else dict(sorted(found.items()))
         self.state.scope.set(name, Array(ordered, array.associative))
+        self.context.assigned[name, None] = self.origin
 
     def unset(self, reference: str) -> None:
         name, subscript = split_reference(reference)
@@ -186,7 +203,7 @@ class Store:
         """For a value that bash expands once more."""
         if not isinstance(text, str) or "`" in text or "$(" in text:
             reason = "a value is expanded a second time, which may run commands in it"
-            self.context.unknown(UnknownKind.PROGRAM, reason, self.context.source.span or (0, 0), self.state)
+            self.context.unknown(UnknownKind.PROGRAM, reason, self.context.frame.source.span or (0, 0), self.state)
 
     def _dereference(self, name: str) -> str | None:
         for _ in range(8):

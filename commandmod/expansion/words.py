@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import reduce
 
 from commandmod.expansion import fields, parameters
 from commandmod.expansion.pieces import EXPANDED, QUOTED, WRITTEN, ExpansionError, Piece, as_pattern, as_text
 from commandmod.expansion.store import Store, is_exact
 from commandmod.model import limits, values
+from commandmod.model.causes import GLOB, LITERAL, UNTRACED, VARIABLE, Origin, Trace, combined
 from commandmod.model.values import Partial, Value
 from commandmod.shell.context import Context
 from commandmod.shell.state import State
@@ -17,12 +19,15 @@ from commandmod.syntax.nodes import Literal, Part, Word
 
 
 class Expander:
-    __slots__ = ("any_order", "context", "shuffled", "state")
+    __slots__ = ("any_order", "context", "shuffled", "state", "substituted", "trace", "traces")
 
     def __init__(self, context: Context, state: State, *, any_order: bool = False) -> None:
         self.context, self.state = context, state
         self.any_order = any_order  # the caller can do with words whose order is unknown
         self.shuffled = False  # and has been given some
+        self.substituted = False  # it has run a command
+        self.trace = LITERAL  # of the word being expanded
+        self.traces: dict[Value, Trace] = {}  # of the words that it has given
 
     @property
     def store(self) -> Store:
@@ -37,8 +42,9 @@ class Expander:
 
     def words(self, word: Word) -> list[Value]:
         """The full expansion of a command's word."""
+        self.trace = UNTRACED if self.context.frame.source.pasted else LITERAL
         if word.constant is not None:
-            return [word.constant]
+            return self._traced([word.constant], self.trace)
         variants: Sequence[Sequence[Part]] = (word.parts,)
         braced = any(isinstance(part, Literal) and "{" in part.text for part in word.parts)
         if braced and not self.state.scope.option("nobraceexpand"):
@@ -59,6 +65,7 @@ class Expander:
 
     def text(self, word: Word, *, assignment: bool = False) -> Value:
         """Its one value, where bash neither splits nor globs."""
+        self.trace = UNTRACED if self.context.frame.source.pasted else LITERAL
         if word.constant is not None:
             return word.constant
         pieces = self.pieces(word.parts, False, assignment=assignment)
@@ -73,6 +80,8 @@ class Expander:
     def pieces(self, parts: Sequence[Part], quoted: bool, *, assignment: bool = False) -> list[Piece]:
         found: list[Piece] = []
         for index, part in enumerate(parts):
+            if self.trace.runs and isinstance(part, Literal | nodes.Quoted) and "/" in part.text.rstrip("/"):
+                self.trace = VARIABLE  # `$(pwd)/name` names its file
             if isinstance(part, nodes.Quoted):
                 found.append((part.text, QUOTED))
             elif not isinstance(part, Literal):
@@ -90,9 +99,13 @@ class Expander:
             case nodes.DoubleQuoted():
                 return self.pieces(part.parts, True) if part.parts else [("", QUOTED)]
             case nodes.Parameter():
+                earlier = self.trace
                 found = parameters.expand(self, part, quoted)
+                self.trace = reduce(combined, (earlier, self.trace, self.store.trace(part.name)))
             case nodes.CommandSubstitution():
-                found = [(self.context.substitute(part.body, self.state), kind)]
+                with self.context.entering(run=(run := self.context.frame.run.add())):
+                    found = [(self.context.substitute(part.body, self.state), kind)]
+                self.trace, self.substituted = combined(self.trace, Trace(Origin.LISTING, (run,))), True
             case nodes.ProcessSubstitution():
                 found = [(self.context.connect(part.body, part.direction, self.state), QUOTED)]
             case nodes.Arithmetic():
@@ -140,10 +153,18 @@ class Expander:
         if len(field) > 1 and not is_exact([value for value, _ in field]):
             text = values.repeated(text)
         if not any(kind != QUOTED and _has_wildcard(values.prefix(value)) for value, kind in field):
-            return [text]
+            return self._traced([text], self.trace)
         from commandmod.expansion import globbing
 
-        return globbing.expand(field, text, self.state)
+        found = globbing.expand(field, text, self.state)
+        return self._traced(found, self.trace if found == [text] else GLOB)
+
+    def _traced(self, words: list[Value], trace: Trace) -> list[Value]:
+        """A word that is both named and listed counts as named."""
+        for word in map(values.single, words):
+            if trace.origin is not Origin.LISTING or word not in self.traces:
+                self.traces[word] = GLOB if self.traces.get(word) is GLOB else trace
+        return words
 
 
 def check_count(words: Sequence[object]) -> None:

@@ -12,6 +12,8 @@ from typing import TYPE_CHECKING, TypeAlias
 
 from attrs import field, frozen
 
+from commandmod.model.actions import Action
+from commandmod.model.causes import NO_CAUSE, Cause, Caused, Run
 from commandmod.model.content import Content
 from commandmod.model.manner import PLAIN, Manner
 from commandmod.model.tuples import NamedTuple
@@ -63,6 +65,15 @@ class Invocation:
     span: Span = (0, 0)
     reached: bool = True  # False on a branch that will not be taken
     words: tuple[Value, ...] = field(default=(), repr=False)  # all of them, with what is known of the unknown ones
+    source: str | None = None  # the script, recipe or machine that it comes from; None for the line
+    machine: str | None = field(default=None, repr=False)  # the host or container, unless it runs here
+    input: Content | None = field(default=None, repr=False, eq=False)  # what a pipe, file or heredoc gives it to read
+    run: Run = field(default=NO_CAUSE.run, repr=False, eq=False)
+
+    @property
+    def parent(self) -> int | None:
+        """The index of the run that starts it. None if the line's own shell does."""
+        return self.run.outer.index if self.run.outer else None
 
 
 @frozen
@@ -79,7 +90,7 @@ NO_PAYLOAD = Payload()
 
 
 @frozen
-class FileTarget:
+class FileTarget(Caused):
     """A file that is written, removed or otherwise changed."""
 
     path: str  # as written, unquoted, not cleaned
@@ -93,10 +104,11 @@ class FileTarget:
     span: Span = (0, 0)
     certain: bool = True  # False if the line may go another way
     manner: Manner = field(default=PLAIN, repr=False, eq=False)
+    cause: Cause = field(default=NO_CAUSE, repr=False, eq=False)
 
 
 @frozen
-class ReadTarget:
+class ReadTarget(Caused):
     path: str
     cwd: str | None = "."
     recursive: bool = False
@@ -105,6 +117,7 @@ class ReadTarget:
     # For a recursive read: whether it takes an entry, given its path below `path` and whether it is a directory.
     takes: Callable[[str, bool], bool] | None = field(default=None, repr=False, eq=False)
     follows: bool = field(default=False, repr=False)  # a recursive read that goes through the links that it meets
+    cause: Cause = field(default=NO_CAUSE, repr=False, eq=False)
 
 
 class UnknownTarget(NamedTuple):
@@ -120,12 +133,31 @@ class UnknownTarget(NamedTuple):
 
 
 @frozen
-class Unknown:
+class Unknown(Caused):
     kind: UnknownKind
     reason: str
     span: Span = (0, 0)
     target: UnknownTarget | None = field(default=None, repr=False)  # for the kind `target`
     invocation: Invocation | None = field(default=None, repr=False)  # for a program that is `opaque`
+    cause: Cause = field(default=NO_CAUSE, repr=False, eq=False)
+
+
+@frozen
+class Omission(Caused):
+    """A run does more than we report, though to no file here."""
+
+    reason: str
+    span: Span = (0, 0)
+    cause: Cause = field(default=NO_CAUSE, repr=False, eq=False)
+
+
+class Found(NamedTuple):
+    """What a walk finds, beside the file targets, which go to its world."""
+
+    invocations: tuple[Invocation, ...] = ()
+    unknowns: tuple[Unknown, ...] = ()
+    actions: tuple[Action, ...] = ()
+    omissions: tuple[Omission, ...] = ()
 
 
 @frozen
@@ -141,3 +173,4 @@ class CommandEvent:
     programs: tuple[Program, ...] = field(default=(), repr=False)
     strict: bool = field(default=False, repr=False)
     cross_check: bool = field(default=False, repr=False)
+    actions: tuple[Action, ...] = ()

@@ -28,7 +28,6 @@ class Manner(NamedTuple):
     # Removals
     empty_directory: Literal["refuse", "too", "only"] = "refuse"  # `rm`, `rm -d`, `rmdir`
     discard: bool = False  # throws changes away wholesale, as `git reset --hard` does; also for writes
-    named: bool = True  # the path was spelled out in the command
     moved: bool = False  # the source of a move, which the target with `into` has carried out already
 
     # Targets with `into`

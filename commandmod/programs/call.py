@@ -10,8 +10,10 @@ from contextlib import AbstractContextManager
 from typing import TYPE_CHECKING
 
 from commandmod.model import content, values
+from commandmod.model.actions import Action, ActionKind, Does
+from commandmod.model.causes import LITERAL, Cause, Origin, Trace
 from commandmod.model.content import Content
-from commandmod.model.event import Invocation, Span, UnknownKind
+from commandmod.model.event import Invocation, Omission, Span, UnknownKind
 from commandmod.model.values import Outcome, Value
 from commandmod.programs.scanner import Arguments
 from commandmod.shell.context import Context
@@ -48,7 +50,7 @@ class Call(Transfers):
     @property
     def tested(self) -> bool:
         """Whether the line depends on how this ends. If not, an outcome that takes work may be left as None."""
-        return self.context.tested
+        return self.context.frame.tested
 
     def variable(self, name: str) -> Value | None:
         """A variable of its environment that the line sets, or that is believed. None if there is none such."""
@@ -106,7 +108,7 @@ class Call(Transfers):
         self.printed = True
         stream = self.state.stream(1)
         if not isinstance(stream, Edge):
-            unsure = self.context.doubtful or self.options.undeclared
+            unsure = self.context.frame.doubtful or self.options.undeclared
             self.state.write(stream, content.UNKNOWN_CONTENT if unsure else content.of(data))
 
     def complain(self) -> None:
@@ -118,7 +120,16 @@ class Call(Transfers):
         self.state.status, self.ways = status, [self.state]
         return self.state.outcome
 
+    def act(self, kind: ActionKind, does: Does, target: Value, *, optional: bool = False, loss: str = "") -> None:
+        """Report an effect that is not on a local file. `loss` names what is then gone or given away for good."""
+        certain = self.state.certain and not (optional or self.unsure or self.guessing or self.context.frame.doubtful)
+        self.context.act(Action(kind, does, target, certain, self.span, loss, Cause(self.own_run)))
+
     # Doubt
+
+    def incomplete(self, reason: str) -> None:
+        """It does more than we report, though to no file here."""
+        self.context.omit(Omission(reason, self.span, Cause(self.own_run)))
 
     def opaque(self, reason: str | None = None) -> Outcome:
         """It does things that we don't model. Report known effects first: after this, none is certain."""
@@ -148,7 +159,8 @@ class Call(Transfers):
         """Start a program in this call's directory, with its streams. None in `env` removes a variable."""
         state, outer = self.state, self.state.scope
         self._enter_child(env or {}, clear_env, stdin)
-        state.become(merge(self.context.execute(words, state, self.span, builtins=False)))
+        with self.context.entering(traces=self._traces_of(words)):
+            state.become(merge(self.context.execute(words, state, self.span, builtins=False)))
         state.scope, state.jump = outer, None
         return state.outcome
 
@@ -164,10 +176,25 @@ class Call(Transfers):
         """Run code as `sh -c CODE ARGUMENTS…` does."""
         outer = self.state.scope
         self._enter_child(env or {}, False, None)
-        source = source or self.context.source._replace(span=self.span)
-        self.context.run_shell(code, self.state, source, arguments, options or {})
+        source = source or self.context.frame.source._replace(span=self.span)
+        with self.context.entering(traces={**self._traces_of(arguments), code: self.traces.get(code, LITERAL)}):
+            self.context.run_shell(code, self.state, source, arguments, options or {})
         self.state.scope = outer
         return self.state.outcome
+
+    def run_elsewhere(self, machine: Value, command: Value | list[Value], stdin: Content | None = None) -> Outcome:
+        """Run shell code, or a list of words, on another machine or in a container."""
+        self.context.run_elsewhere(machine, command, stdin or content.UNKNOWN_CONTENT, self.state, self.span)
+        return None
+
+    @property
+    def listed(self) -> Trace:
+        """For the words that it comes up with, as `find` and `read` do."""
+        return Trace(Origin.LISTING, (self.own_run,))
+
+    def _traces_of(self, words: Sequence[Value]) -> Mapping[Value, Trace]:
+        listed = self.listed
+        return {word: self.traces.get(word, listed) for word in map(values.single, words)}
 
     def _enter_child(self, env: Mapping[str, Value | None], clear_env: bool, stdin: Content | None) -> None:
         self.printed = True

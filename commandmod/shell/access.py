@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import reduce
 from typing import TYPE_CHECKING
 
 from commandmod.model import content, values
+from commandmod.model.causes import UNTRACED, Cause, combined
 from commandmod.model.content import Content
 from commandmod.model.event import (
     NO_PAYLOAD,
@@ -47,18 +49,21 @@ _VERBS = (
 
 
 class Access:
-    __slots__ = ("context", "cwd", "guessing", "span", "spelled", "state", "unsure")
+    __slots__ = ("context", "cwd", "guessing", "own_run", "span", "state", "traces", "unsure")
 
     def __init__(self, context: Context, state: State, span: Span) -> None:
         self.context, self.state, self.span = context, state, span
         self.cwd = state.scope.directory.current(state.world)
-        self.spelled: Sequence[object] | frozenset[object] = ()  # the words that were written out, not expanded
+        self.own_run, self.traces = context.frame.run, context.frame.traces
         self.unsure: str | None = None  # why its targets may be others than they seem
         self.guessing = False  # it has gone by the likeliest of several trees, so nothing that follows is certain
 
     @property
     def world(self) -> World:
         return self.state.world
+
+    def cause(self, path: Value) -> Cause:
+        return Cause(self.own_run, self.traces.get(values.single(path), UNTRACED))
 
     # Looking, which the line itself does not do
 
@@ -112,7 +117,7 @@ class Access:
             return self.state.take(stream)
         if (text := self._text(path, READ)) is None:
             return content.UNKNOWN_CONTENT
-        target = ReadTarget(text, values.known(self.cwd.physical), span=self.span)
+        target = ReadTarget(text, values.known(self.cwd.physical), span=self.span, cause=self.cause(path))
         return self.world.open(target)[1].content(self.world)
 
     def read_tree(
@@ -127,14 +132,17 @@ class Access:
         if streams.named(path, self.state.scope.descriptors):
             return
         if (text := self._text(path, READ, recursive=True, search=search)) is not None:
-            self.world.read(ReadTarget(text, values.known(self.cwd.physical), True, self.span, search, takes, follows))
+            cwd = values.known(self.cwd.physical)
+            self.world.read(ReadTarget(text, cwd, True, self.span, search, takes, follows, self.cause(path)))
 
     def open_input(self, path: Value) -> tuple[Outcome, Stream]:
         if stream := streams.named(path, self.state.scope.descriptors):
             return True, stream
         if (text := self._text(path, READ)) is None:
             return None, Edge.OUTSIDE
-        outcome, file = self.world.open(ReadTarget(text, values.known(self.cwd.physical), span=self.span))
+        outcome, file = self.world.open(
+            ReadTarget(text, values.known(self.cwd.physical), span=self.span, cause=self.cause(path))
+        )
         info = self.stat(path)
         return outcome, Pipe(file=file, readable=info.kind is not Kind.DIRECTORY or (False if info.sure else None))
 
@@ -151,7 +159,7 @@ class Access:
     ) -> Outcome:
         """Write a file. None is content that we don't know."""
         data = content.of(data)
-        if self.unsure or (self.context.doubtful and data.origins() != {self.stat(path).physical}):
+        if self.unsure or (self.context.frame.doubtful and data.origins() != {self.stat(path).physical}):
             data = content.UNKNOWN_CONTENT
         if stream := streams.named(path, self.state.scope.descriptors):
             self._reopen(stream, append=append)
@@ -198,7 +206,6 @@ class Access:
         accesses = METADATA if manner.empty_directory == "only" else DELETE
         if (text := self._text(path, accesses, recursive=recursive)) is None:
             return None
-        manner = manner if text in self.spelled else manner._replace(named=False)
         return self.world.apply(self._target(path, text, Effect.REMOVE, manner, recursive=recursive, grounded=grounded))
 
     def mkdir(self, path: Value, *, manner: Manner = PLAIN) -> Outcome:
@@ -238,7 +245,7 @@ class Access:
         if self.context.strict and isinstance(whole, Partial):  # an unknown may climb with `..`
             whole = values.UNKNOWN
         target = UnknownTarget(self.world.anchor(whole), accesses, recursive, appends, data, search)
-        self.context.unknown(UnknownKind.TARGET, reason, self.span, self.state, target=target)
+        self.context.unknown(UnknownKind.TARGET, reason, self.span, self.state, target=target, cause=self.cause(path))
 
     def _reopen(self, stream: Stream, *, append: bool) -> None:
         """On Linux, /dev/stdout opens the file behind it afresh, which truncates it and writes from elsewhere."""
@@ -280,12 +287,17 @@ class Access:
         recursive: bool = False,
         grounded: FileCommand | None = None,
     ) -> FileTarget:
-        if self.unsure or self.guessing or self.context.doubtful:
+        if self.unsure or self.guessing or self.context.frame.doubtful:
             manner = manner._replace(optional=True)
-        if self.context.piped and not manner.replace:
-            manner = manner._replace(racing=self.context.piped)
+        if self.context.frame.piped and not manner.replace:
+            manner = manner._replace(racing=self.context.frame.piped)
         if not isinstance(path, str):
             manner = manner._replace(unexpanded=True)
         certain = self.state.certain and not manner.optional
-        cwd = values.known(self.cwd.physical)
-        return FileTarget(text, cwd, effect, payload, mtime_only, into, recursive, grounded, self.span, certain, manner)
+        cwd, cause = (
+            values.known(self.cwd.physical),
+            Cause(self.own_run, reduce(combined, (self.cause(each).word for each in into or (path,)))),
+        )
+        return FileTarget(
+            text, cwd, effect, payload, mtime_only, into, recursive, grounded, self.span, certain, manner, cause
+        )

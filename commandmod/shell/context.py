@@ -3,10 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from contextlib import AbstractContextManager
 from typing import Protocol
 
-from commandmod.model.event import Invocation, Span, UnknownKind, UnknownTarget
+from commandmod.model.actions import Action
+from commandmod.model.causes import Cause, Trace
+from commandmod.model.content import Content
+from commandmod.model.event import Invocation, Omission, Span, UnknownKind, UnknownTarget
 from commandmod.model.values import Outcome, Value
+from commandmod.shell.frame import Frame
 from commandmod.shell.scope import Source
 from commandmod.shell.state import State
 from commandmod.syntax.nodes import Script
@@ -14,14 +19,17 @@ from commandmod.syntax.nodes import Script
 
 class Context(Protocol):
     strict: bool
-    source: Source
-    tested: bool  # something depends on the status of the command being walked
-    doubtful: bool  # some words of the command may be absent, so each of its effects is only possible
-    unordered: bool  # the files of this command, and of the runs around it, may come in another order
-    piped: range  # the numbers of the reads by earlier stages of this pipeline
-    loops: int  # that `break` can leave
-    returnable: bool  # in a function or a sourced script
-    permanent: bool  # set by `exec`: the command's redirections stay
+    assigned: dict[tuple[str, Value | None], Trace]  # where each variable's values came from; None for an array's
+
+    @property
+    def frame(self) -> Frame: ...
+
+    def entering(self, **changes: object) -> AbstractContextManager[None]:
+        """Walk the block in a frame that differs in these fields."""
+
+    def act(self, action: Action) -> None: ...
+
+    def omit(self, omission: Omission) -> None: ...
 
     def unknown(
         self,
@@ -32,6 +40,7 @@ class Context(Protocol):
         *,
         target: UnknownTarget | None = None,
         invocation: Invocation | None = None,
+        cause: Cause | None = None,
     ) -> None: ...
 
     def declares(self, name: str) -> bool:
@@ -62,3 +71,8 @@ class Context(Protocol):
         self, code: Value, state: State, source: Source, arguments: Sequence[Value], options: Mapping[str, Outcome]
     ) -> None:
         """Run text in a new shell, whose `$0` is the first of the arguments."""
+
+    def run_elsewhere(
+        self, machine: Value, command: Value | list[Value], stdin: Content, state: State, span: Span
+    ) -> None:
+        """Run shell code, or a list of words, on another machine."""

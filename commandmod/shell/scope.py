@@ -23,6 +23,8 @@ class Source(NamedTuple):
     span: tuple[int, int] | None = None  # of the command that ran it; None for the line itself
     file: Value | None = None  # the script, as it was named
     physical: str | None = None  # its path, unless the line wrote it
+    machine: str | None = None  # the host or container, unless it runs here
+    pasted: bool = False  # names that were listed may have been pasted into its text
 
 
 Traps: TypeAlias = Mapping[str, tuple[tuple[Value, Source] | None, ...]]  # for each event, its possible handlers

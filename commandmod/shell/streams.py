@@ -5,6 +5,7 @@ from __future__ import annotations
 from enum import Enum
 from typing import TypeAlias
 
+from commandmod.model.causes import Run
 from commandmod.model.content import Content
 from commandmod.model.tuples import NamedTuple
 from commandmod.model.values import Outcome
@@ -20,12 +21,13 @@ class Edge(Enum):
 class Pipe:
     """A buffer. Its unread bytes are kept in the `State`, because they differ between the ways of a line."""
 
-    __slots__ = ("file", "readable", "text")
+    __slots__ = ("file", "readable", "text", "writer")
 
     def __init__(self, text: str | None = None, file: Handle | None = None, readable: Outcome = True) -> None:
         self.text = text  # of a heredoc or here-string
         self.file = file  # fills the buffer at the first read, so that a truncation before then is seen
         self.readable = readable  # a directory can be opened, but not read
+        self.writer: Run | None = None  # the stage of a pipeline that fills it
 
 
 class Output(NamedTuple):

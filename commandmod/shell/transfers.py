@@ -51,14 +51,14 @@ class Transfers(Access):
             for source in sources:
                 if (name := self._text(source, READ, recursive=manner.directories)) is not None:
                     cwd, follows = values.known(self.cwd.physical), manner.dereference == "always"
-                    self.world.read(ReadTarget(name, cwd, manner.directories, self.span, follows=follows))
+                    self.world.read(
+                        ReadTarget(name, cwd, manner.directories, self.span, follows=follows, cause=self.cause(source))
+                    )
         text = self._text(destination, WRITE, recursive=True)
         if text is None:
             return None
         if any(isinstance(source, Partial) for source in sources):
             manner = manner._replace(unexpanded=True)
-        if not all(source in self.spelled for source in sources):
-            manner = manner._replace(named=False)
         carried = manner.transfer in ("copy", "move")
         payload = Payload(PayloadKind.COPY_OF, sources=names) if carried and len(names) == 1 else Payload()
         effect = Effect.WRITE if carried else Effect.LINK

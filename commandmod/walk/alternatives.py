@@ -22,12 +22,11 @@ def for_each(walk: Walk, words: tuple[object, ...], state: State, run: Callable[
         used = {node.name for node in descendants(words) if isinstance(node, nodes.Parameter)}
         several = {name: variable for name, variable in several.items() if name in used}
     count = len(scope.directories) * prod(len(variable.options) for variable in several.values())
-    if count > limits.CHOICES or walk.weary:
+    if count > limits.CHOICES or walk.out_of_budget:
         several, count = {}, len(scope.directories)
     if count == 1:
         return run(state)
     choices = list(product(scope.directories, product(*(variable.options for variable in several.values()))))
-    outer, walk.divided = walk.divided, True
     states = []
     for index, (directory, options) in enumerate(choices, 1):
         way = state.fork() if index < len(choices) else state
@@ -36,9 +35,10 @@ def for_each(walk: Walk, words: tuple[object, ...], state: State, run: Callable[
         }
         way.scope.directories = (directory,)
         way.scope.variables.update(chosen)
-        for each in run(way):
+        with walk.entering(divided=True):
+            ended = run(way)
+        for each in ended:
             kept = each.scope.variables
             kept.update({name: several[name] for name in chosen if kept.get(name) is chosen[name]})
             states.append(each)
-    walk.divided = outer
     return compact(states)

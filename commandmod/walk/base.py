@@ -4,17 +4,20 @@ from __future__ import annotations
 
 from abc import abstractmethod
 from collections.abc import Callable
+from typing import Any
 
 from commandmod.model import limits
-from commandmod.model.event import Invocation, Span, Unknown, UnknownKind, UnknownTarget
+from commandmod.model.actions import Action
+from commandmod.model.causes import Cause, Run
+from commandmod.model.event import Invocation, Omission, Span, Unknown, UnknownKind, UnknownTarget
 from commandmod.model.tuples import NamedTuple
 from commandmod.programs.declaration import Program
 from commandmod.shell.context import Context
+from commandmod.shell.frame import Frame, Pending
 from commandmod.shell.scope import Scope, Source
 from commandmod.shell.state import EXIT, State
-from commandmod.shell.streams import Stream
 from commandmod.syntax.nodes import Command
-from commandmod.walk.findings import Findings, Place
+from commandmod.walk.findings import Findings
 
 _HARMLESS_ACCESSES = frozenset({"read", "metadata"})
 
@@ -25,7 +28,20 @@ class Skipped(NamedTuple):
     node: Command
     scope: Scope
     source: Source
-    place: Place
+    run: Run
+
+
+class _Entered:
+    __slots__ = ("_frame", "_frames")
+
+    def __init__(self, frames: list[Frame], frame: Frame) -> None:
+        self._frames, self._frame = frames, frame
+
+    def __enter__(self) -> None:
+        self._frames.append(self._frame)
+
+    def __exit__(self, *_: object) -> None:
+        self._frames.pop()
 
 
 class Walk(Context):
@@ -37,25 +53,25 @@ class Walk(Context):
         self.strict = strict
         self.line_length = line_length
         self.findings = Findings()
-
-        self.source = Source()
-        self.tested = self.doubtful = self.unordered = self.returnable = self.permanent = False
-        self.piped = range(0)
-        self.loops = 0
-        self.guarded = False  # in a condition, where `set -e` does not apply
-        self.repeating = False  # the same run of this code may be walked again
-        self.divided = False  # walking one of several directories or values that a command may meet
-        self.unreached = False  # only listing the commands of code that will not run
-        self.substituted = False  # the command being expanded has run a substitution
-        self.spelled: frozenset[object] = frozenset()  # the words that the command spells out
-        self.own_input: Stream | None = None  # its heredoc or here-string
-        self.cleanups: list[Callable[[State], None]] = []  # for when the command that is being walked has ended
-        self.exits: list[State] = []  # the ways on which one of its expansions has failed
-
+        self.assigned = {}
         self.reached: dict[int, Command] = {}  # by id; holding the nodes keeps their ids unique
         self.skipped: dict[int, Skipped] = {}
-        self.steps = self.characters = self.depth = 0
-        self.script_ends_by = limits.STEPS
+        self.steps = self.characters = 0
+        self._frames = [Frame(self.findings.root, Pending())]
+
+    @property
+    def frame(self) -> Frame:
+        return self._frames[-1]
+
+    def entering(self, **changes: Any) -> _Entered:
+        return _Entered(self._frames, self._frames[-1]._replace(**changes))
+
+    def descending(self, **changes: Any) -> _Entered:
+        """`entering` a function, a script or a program."""
+        depth = self._frames[-1].depth + 1
+        if depth > limits.NESTING:
+            raise limits.LimitExceeded("functions, scripts and wrappers that run each other", limits.NESTING)
+        return self.entering(depth=depth, **changes)
 
     @abstractmethod
     def run(self, node: Command, state: State) -> list[State]:
@@ -63,25 +79,23 @@ class Walk(Context):
 
     def test(self, node: Command, state: State) -> list[State]:
         """Run a condition."""
-        outer = self.tested, self.guarded
-        self.tested = self.guarded = True
-        states = self.run(node, state)
-        self.tested, self.guarded = outer
-        return states
+        with self.entering(tested=True, in_condition=True):
+            return self.run(node, state)
 
     def skip(self, node: Command, state: State) -> Skipped | None:
-        if self.source.file is not None or id(node) in self.reached or id(node) in self.skipped:
+        frame = self.frame
+        if frame.source.file is not None or id(node) in self.reached or id(node) in self.skipped:
             return None
-        skipped = self.skipped[id(node)] = Skipped(node, state.scope.copy(), self.source, self.findings.reserve())
+        skipped = self.skipped[id(node)] = Skipped(node, state.scope.copy(), frame.source, frame.run.add())
         return skipped
 
     def may_exit(self, state: State) -> None:
         failed = state.fork()
         failed.jump = EXIT
-        self.exits += failed.end(False)
+        self.frame.pending.exits += failed.end(False)
 
     def span(self, start: int, end: int) -> Span:
-        return self.source.span or (start, end)
+        return self.frame.source.span or (start, end)
 
     def unknown(
         self,
@@ -92,20 +106,35 @@ class Walk(Context):
         *,
         target: UnknownTarget | None = None,
         invocation: Invocation | None = None,
+        cause: Cause | None = None,
     ) -> None:
-        if self.unreached:
+        frame = self.frame
+        cause = cause or Cause(frame.run)
+        if frame.unreached:
+            return
+        if frame.source.machine is not None:  # whatever it does there, it does nothing to our files
+            self.omit(Omission(reason, span, cause))
             return
         if target is None or not target.accesses <= _HARMLESS_ACCESSES:
             state.world.disturb()
         if kind is not UnknownKind.OPAQUE and self.in_vetted_script(state):
-            kind, reason, target = UnknownKind.OPAQUE, f"{self.source.physical}: {reason}", None
-        self.findings.add_unknown(Unknown(kind, reason, span, target, invocation))
+            kind, reason, target = UnknownKind.OPAQUE, f"{frame.source.physical}: {reason}", None
+        self.findings.add_unknown(Unknown(kind, reason, span, target, invocation, cause))
+
+    def act(self, action: Action) -> None:
+        if not self.frame.unreached:
+            self.findings.actions.setdefault(action)
+
+    def omit(self, omission: Omission) -> None:
+        if not self.frame.unreached:
+            self.findings.omissions.setdefault(omission)
 
     def declares(self, name: str) -> bool:
         return name in self.programs
 
     def in_vetted_script(self, state: State) -> bool:
-        return self.source.physical is not None and state.world.vetted(self.source.physical)
+        script = self.frame.source.physical
+        return script is not None and state.world.vetted(script)
 
     # Budgets
 
@@ -113,13 +142,13 @@ class Walk(Context):
         self.steps += 1
         if self.steps > limits.STEPS:
             raise limits.LimitExceeded("commands walked", limits.STEPS)
-        if self.steps > self.script_ends_by and self.in_vetted_script(state):
+        if self.steps > self.frame.script_ends_by and self.in_vetted_script(state):
             raise limits.LimitExceeded("commands walked in a script", limits.SCRIPT_STEPS)
         scope = state.scope  # each step may copy or compare all of these
         self.spend(len(scope.variables) + len(scope.functions) + 8 * (len(scope.descriptors) + len(state.pipes)))
 
     @property
-    def weary(self) -> bool:
+    def out_of_budget(self) -> bool:
         """Half the steps are spent, so loops are no longer unrolled."""
         return self.steps > limits.STEPS // 2
 
@@ -128,8 +157,3 @@ class Walk(Context):
         if self.characters > limits.EXPANDED_CHARACTERS:
             raise limits.LimitExceeded("characters expanded", limits.EXPANDED_CHARACTERS)
         self.tick()
-
-    def descend(self) -> None:
-        self.depth += 1
-        if self.depth > limits.NESTING:
-            raise limits.LimitExceeded("functions, scripts and wrappers that run each other", limits.NESTING)

@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from attrs import evolve
-
 from commandmod.expansion.pieces import ExpansionError
 from commandmod.model import content, values
 from commandmod.model.event import Span
@@ -27,35 +25,41 @@ def execute(walk: Walk, words: Sequence[Value], state: State, span: Span, *, bui
         return state.end(True)
     if not builtins:  # a wrapper runs it; the shell's own commands have been counted
         walk.step(state)
-    walk.descend()
-    doubtful, tested = walk.doubtful, walk.tested
-    walk.tested |= state.scope.options.get("errexit", False) is not False or "ERR" in state.scope.traps
     program = catalog.find_builtin(words[0]) if builtins and isinstance(words[0], str) else None
-    if program is None and Partial in map(type, words) and any(map(_may_be_absent, words)):
-        if _may_be_absent(words[-1]) and _base_name(words[0]) in TAKE_A_DESTINATION:  # another word may be the last
-            words = [*words, values.UNKNOWN_WORDS]
-        words = [values.single(word) if _may_be_absent(word) else word for word in words]
-        walk.doubtful = True
-    name = _base_name(words[0])
-    program = walk.programs.get(name or "") or program or (catalog.find(name) if name else None)
+    frame, scope = walk.frame, state.scope
+    doubtful = program is None and Partial in map(type, words) and any(map(_may_be_absent, words))
+    tested = frame.tested or scope.options.get("errexit", False) is not False or "ERR" in scope.traps
+    run = frame.run.add() if frame.run.listed_as else frame.run  # a command of the shell has taken its place already
+    with walk.descending(run=run, tested=tested, doubtful=frame.doubtful or doubtful):
+        call, outcome = _start(walk, program, _as_if_present(words) if doubtful else words, state, span)
+    return _end(call, None if call.guessing or (doubtful and not frame.doubtful) else outcome)
+
+
+def _as_if_present(words: Sequence[Value]) -> list[Value]:
+    if _may_be_absent(words[-1]) and _base_name(words[0]) in TAKE_A_DESTINATION:  # another word may be the last
+        words = [*words, values.UNKNOWN_WORDS]
+    return [values.single(word) if _may_be_absent(word) else word for word in words]
+
+
+def _start(
+    walk: Walk, builtin: Program | None, words: Sequence[Value], state: State, span: Span
+) -> tuple[Call, Outcome]:
+    name, frame = _base_name(words[0]), walk.frame
+    program = walk.programs.get(name or "") or builtin or (catalog.find(name) if name else None)
     arguments = scan(program, words[1:]) if program else Arguments()
     flags = invocations.declared_flags(program, arguments) if program else invocations.plain_flags(words[1:])
-    invocation = invocations.describe(walk, name, words, flags, state, span)
-    if walk.divided or walk.unreached:
-        cwd = None if walk.divided else invocation.cwd
-        walk.findings.add(evolve(invocation, cwd=cwd, reached=not walk.unreached), once=True)
-    else:
-        walk.findings.add(invocation, once=walk.repeating)
-
+    invocation = invocations.describe(frame, name, words, flags, state, span)
+    walk.findings.add(invocation, once=frame.divided or frame.unreached or frame.repeating)
     call = Call(walk, state, span, invocation)
-    call.spelled, call.options = walk.spelled, arguments
+    call.options = arguments
     try:
-        outcome = _run(call, program, words, arguments)
+        return call, _run(call, program, words, arguments)
     except ExpansionError:  # of a builtin that assigns or calculates
-        outcome = False
-    outcome = None if call.guessing or walk.doubtful != doubtful else outcome
-    walk.doubtful, walk.tested = doubtful, tested
-    walk.depth -= 1
+        return call, False
+
+
+def _end(call: Call, outcome: Outcome) -> list[State]:
+    state = call.state
     if call.ways is not None:
         return call.ways
     if not state.scope.descriptors:  # all output leaves the line

@@ -1,39 +1,38 @@
-"""The invocations and unknowns of one walk."""
+"""The runs, actions and unknowns of one walk."""
 
 from __future__ import annotations
 
 from collections.abc import Hashable
-from typing import TypeAlias
 
-from commandmod.model.event import Invocation, Unknown
+from attrs import evolve
 
-# A command is walked after its substitutions but written before them, so it reserves its place first.
-Place: TypeAlias = "list[Invocation | Place]"
+from commandmod.model.actions import Action
+from commandmod.model.causes import Run
+from commandmod.model.event import Found, Invocation, Omission, Unknown
 
 
 class Findings:
-    __slots__ = ("_all", "_listed", "_unindexed", "_unknowns", "place")
+    __slots__ = ("_by_identity", "_invocations", "_unindexed", "_unknowns", "actions", "omissions", "root")
 
     def __init__(self) -> None:
-        self._all: Place = []
-        self.place = self._all  # where invocations go now
-        self._listed: set[Hashable] = set()
-        self._unindexed: list[Invocation] = []  # listed too; few lines need them indexed
+        self.root = Run()
+        self.actions: dict[Action, None] = {}
+        self.omissions: dict[Omission, None] = {}
+        self._invocations: dict[Run, Invocation] = {}
+        self._by_identity: dict[Hashable, Run] = {}
+        self._unindexed: list[Invocation] = []  # few lines need them indexed
         self._unknowns: dict[Hashable, Unknown] = {}
-
-    def reserve(self) -> Place:
-        place: Place = []
-        self.place.append(place)
-        return place
 
     def add(self, invocation: Invocation, *, once: bool) -> None:
         """`once` is for a command that we walk several times although it need not run several times."""
+        run = invocation.run
         if once:
-            self._listed.update(map(_identity, self._unindexed))
+            self._by_identity.update((_identity(each), each.run) for each in self._unindexed)
             self._unindexed.clear()
-        if not once or _identity(invocation) not in self._listed:
+            run.listed_as = self._by_identity.get(_identity(invocation))
+        if run.listed_as is None:
+            run.listed_as, self._invocations[run] = run, invocation
             self._unindexed.append(invocation)
-            self.place.append(invocation)
 
     def add_unknown(self, unknown: Unknown) -> None:
         invocation = unknown.invocation and (unknown.invocation.words, unknown.invocation.cwd)
@@ -41,23 +40,15 @@ class Findings:
         key = (unknown.kind, unknown.reason, unknown.span, target, invocation)
         earlier = self._unknowns.setdefault(key, unknown)
         if earlier.target and unknown.target and earlier.target.content is not unknown.target.content:
-            self._unknowns[key] = Unknown(unknown.kind, unknown.reason, unknown.span, target)
+            self._unknowns[key] = evolve(unknown, target=target)
 
-    def invocations(self) -> tuple[Invocation, ...]:
-        return tuple(_flattened(self._all, []))
-
-    def unknowns(self) -> tuple[Unknown, ...]:
-        return tuple(self._unknowns.values())
+    def close(self) -> Found:
+        """Gives each run its index."""
+        invocations = [self._invocations[run] for run in self.root.tree() if run.listed_as is run]
+        for number, invocation in enumerate(invocations):
+            invocation.run.number = number
+        return Found(tuple(invocations), tuple(self._unknowns.values()), tuple(self.actions), tuple(self.omissions))
 
 
 def _identity(invocation: Invocation) -> Hashable:
-    return (invocation.span, invocation.words, invocation.cwd, *invocation.env.items())
-
-
-def _flattened(place: Place, found: list[Invocation]) -> list[Invocation]:
-    for item in place:
-        if isinstance(item, list):
-            _flattened(item, found)
-        else:
-            found.append(item)
-    return found
+    return (invocation.span, invocation.words, invocation.cwd, invocation.source, *invocation.env.items())

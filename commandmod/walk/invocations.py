@@ -5,20 +5,20 @@ from __future__ import annotations
 from collections.abc import Sequence
 from types import MappingProxyType
 
-from commandmod.model import content
+from commandmod.model import content, values
 from commandmod.model.event import Invocation, Span
 from commandmod.model.values import Value
 from commandmod.programs.declaration import Program
 from commandmod.programs.scanner import Arguments, scan_subcommand
+from commandmod.shell.frame import Frame
 from commandmod.shell.state import State
 from commandmod.shell.streams import Pipe
-from commandmod.walk.base import Walk
 
 Flags = dict[str, tuple[str | None, ...]]
 
 
 def describe(
-    walk: Walk, name: str | None, words: Sequence[Value], flags: Flags, state: State, span: Span
+    frame: Frame, name: str | None, words: Sequence[Value], flags: Flags, state: State, span: Span
 ) -> Invocation:
     argv: list[str] = []
     gaps: list[int] = []
@@ -27,10 +27,13 @@ def describe(
             gaps.append(len(argv))
         else:
             argv.append(text)
-    scope, stream = state.scope, walk.own_input
+    scope, source = state.scope, frame.source
     env = {key: _spelling(value) for key, value in scope.exported().items()} if scope.variables else {}
-    stdin = stream.text if isinstance(stream, Pipe) and stream is state.stream(0) and _unread(state, stream) else None
-    cwd = scope.directory.current(state.world).shown(state.world)
+    stdin = data = None
+    if isinstance(stream := state.stream(0), Pipe):
+        data, frame.run.feeder = state.unread(stream), stream.writer
+        stdin = stream.text if stream is frame.pending.heredoc and not (stream.text and data is content.EMPTY) else None
+    cwd = None if frame.divided else scope.directory.current(state.world).shown(state.world)
     return Invocation(
         name,
         tuple(argv),
@@ -40,8 +43,12 @@ def describe(
         MappingProxyType(env),
         stdin,
         span,
-        True,
+        not frame.unreached,
         tuple(words),
+        source.machine if source.file is None else values.show(source.file),
+        source.machine,
+        data,
+        frame.run,
     )
 
 
@@ -83,7 +90,3 @@ def _gather(words: Sequence[Value], found: dict[str, list[str | None]]) -> None:
 
 def _spelling(word: Value) -> str | None:
     return word if isinstance(word, str) else word.written
-
-
-def _unread(state: State, pipe: Pipe) -> bool:
-    return not pipe.text or state.unread(pipe) is not content.EMPTY

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import nullcontext
 
 from commandmod.expansion.words import Expander
 from commandmod.globs import patterns
@@ -36,9 +37,8 @@ def in_turn(walk: Walk, commands: Sequence[Command], state: State, *, lines: boo
         if feeds and state.pipes.get(feeds[-1]) is not REST_OF_SCRIPT:  # an earlier line may have eaten this one
             jumped.append(state.fork())
             jumped[-1].jump = EXIT
-        tested, walk.tested = walk.tested, walk.tested or (index < len(commands) and _tests_status(commands[index]))
-        states, going = walk.run(command, state), []
-        walk.tested = tested
+        with walk.entering(tested=True) if index < len(commands) and _tests_status(commands[index]) else nullcontext():
+            states, going = walk.run(command, state), []
         for each in states:
             if lines and each.jump is LINE:
                 each.jump = None

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import TypeAlias
 
 from commandmod.expansion.store import is_exact
 from commandmod.expansion.words import Expander
 from commandmod.model import content, limits, values
+from commandmod.model.causes import UNTRACED, Trace
 from commandmod.model.values import Value
 from commandmod.shell import variables
 from commandmod.shell.state import Jump, State, compact, merge, set_aside, split
@@ -32,10 +33,8 @@ class _Loop:
         self.done: list[State] = []
 
     def run_body(self, state: State) -> State | None:
-        self.walk.loops += 1
-        states = self.walk.run(self.body, state)
-        self.walk.loops -= 1
-        return self.sort_out(states)
+        with self.walk.entering(loops=self.walk.frame.loops + 1):
+            return self.sort_out(self.walk.run(self.body, state))
 
     def sort_out(self, states: list[State]) -> State | None:
         again: list[State] = []
@@ -49,11 +48,11 @@ class _Loop:
 
     def settle(self, state: State, one_round: Round) -> State:
         """The state after any number of rounds, or none."""
-        outer, self.walk.repeating = self.walk.repeating, True
         attempt = 0
         while True:
             before = state.fork()
-            again = one_round(state)
+            with self.walk.entering(repeating=True):
+                again = one_round(state)
             if again is None:
                 state = before
                 break
@@ -62,14 +61,13 @@ class _Loop:
             state, attempt = again, attempt + 1
             if not widen(state, unchanged, attempt):
                 break
-        self.walk.repeating = outer
         return state
 
     def repeat(self, state: State | None, one_round: Round) -> State | None:
         """Go round until the loop ends, for as long as that is worth following."""
         undecided = 0
         for count in range(limits.LOOP_ROUNDS):
-            if state is None or undecided > _UNDECIDED_ROUNDS or self.walk.weary:
+            if state is None or undecided > _UNDECIDED_ROUNDS or self.walk.out_of_budget:
                 break
             share, before = state.share, _progress(state)
             state = one_round(state)
@@ -93,18 +91,21 @@ def _progress(state: State) -> object:
 def run_for(walk: Walk, node: nodes.For, state: State) -> list[State]:
     expander = Expander(walk, state, any_order=not _may_leave_early(node.body, state))
     items = list(state.scope.arguments) if node.words is None else expander.all_words(node.words)
-    run = partial(
-        _run_items, _Loop(walk, node.body), node.name, [*map(values.repeated, items)] if node.select else items
-    )
+    traces = walk.frame.argument_traces if node.words is None else expander.traces
+    items = [*map(values.repeated, items)] if node.select else items
+    run = partial(_run_items, _Loop(walk, node.body), node.name, items, traces)
     return _in_any_order(walk, run, state) if expander.shuffled else run(state)
 
 
-def _run_items(loop: _Loop, name: str, items: Sequence[Value], first: State) -> list[State]:
+def _run_items(
+    loop: _Loop, name: str, items: Sequence[Value], traces: Mapping[Value, Trace], first: State
+) -> list[State]:
     def one_round(choices: Sequence[Value], state: State) -> State | None:
         loop.walk.step(state)
         Expander(loop.walk, state).store.assign(name, choices[0])
         if len(choices) > 1:
             state.scope.variables[name] = variables.any_of(choices)
+        loop.walk.assigned.update({(name, each): traces.get(each, UNTRACED) for each in choices[: limits.CHOICES]})
         return loop.run_body(state)
 
     if not items or not is_exact(items[:1]):  # with no round it succeeds; the first round still sees the earlier `$?`
@@ -113,9 +114,9 @@ def _run_items(loop: _Loop, name: str, items: Sequence[Value], first: State) -> 
     for index, item in enumerate(items):
         if state is None:
             break
-        if index == limits.LOOP_ROUNDS or loop.walk.weary or not is_exact([item]):
+        if index == limits.LOOP_ROUNDS or loop.walk.out_of_budget or not is_exact([item]):
             rest = [*map(values.single, items[index:])]
-            if len(rest) > limits.CHOICES and len(rest) <= limits.LOOP_ROUNDS - index and not loop.walk.weary:
+            if len(rest) > limits.CHOICES and len(rest) <= limits.LOOP_ROUNDS - index and not loop.walk.out_of_budget:
                 # Too many to choose among, but few enough to take one by one.
                 state = loop.settle(state, partial(one_round, [rest[0]]))
                 continue
@@ -131,9 +132,8 @@ def run_while(walk: Walk, node: nodes.While, state: State) -> list[State]:
     def one_round(state: State) -> State | None:
         nonlocal started
         status, started = state.status if started else 0, True  # a loop ends with the status of its last round
-        walk.loops += 1
-        succeeded, failed, jumped = split(walk.test(node.condition, state))
-        walk.loops -= 1
+        with walk.entering(loops=walk.frame.loops + 1):
+            succeeded, failed, jumped = split(walk.test(node.condition, state))
         going, leaving = (failed, succeeded) if node.until else (succeeded, failed)
         if leaving:
             leaving.status = status
@@ -184,9 +184,8 @@ def _order_input(node: nodes.While, state: State) -> bool:
 
 def _in_any_order(walk: Walk, run: Callable[[State], list[State]], state: State) -> list[State]:
     mark, pipes, before = state.world.mark(), state.pipes.copy(), state.scope.variables.copy()
-    outer, walk.unordered = walk.unordered, True
-    states = run(state)
-    walk.unordered = outer
+    with walk.entering(unordered=True):
+        states = run(state)
     for each in states:
         each.forget_order(mark, pipes)
         for name, variable in each.scope.variables.items():

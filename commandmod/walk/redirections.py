@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from commandmod.expansion.pieces import ExpansionError, as_text
 from commandmod.expansion.store import is_exact
 from commandmod.expansion.words import Expander
 from commandmod.model import content, values
+from commandmod.model.causes import Run, Trace
 from commandmod.model.event import Span
 from commandmod.model.manner import PLAIN, Manner
 from commandmod.model.values import Outcome, Value
@@ -27,23 +28,24 @@ def redirected(
     body: Callable[[State], list[State]],
     *,
     forked: bool = False,
+    run: Run | None = None,
 ) -> list[State]:
     """Run `body` with the redirections in place, if they work. A `forked` command has them made in its own process."""
-    redirections = _Redirections(walk, state, span)
+    redirections = _Redirections(walk, state, span, run or walk.frame.run)
     if (redirections.apply_apart if forked else redirections.apply)(redirects):
         states = body(state) + redirections.failures
     else:  # only here: for a failure that is merely possible, the message would cost every claim about the output
         state.write(state.stream(2), content.UNKNOWN_CONTENT, optional=True)
         states = state.end(False, 1) + redirections.failures
-    permanent, walk.permanent = walk.permanent, False
-    for each in () if permanent else states:
+    for each in () if walk.frame.pending.keeps_redirections else states:
         redirections.undo(each)
     return states
 
 
 class _Redirections:
-    def __init__(self, walk: Walk, state: State, span: Span) -> None:
-        self.walk, self.state, self.span = walk, state, span
+    def __init__(self, walk: Walk, state: State, span: Span, run: Run) -> None:
+        self.walk, self.state, self.span, self.run = walk, state, span, run
+        self.traces: Mapping[Value, Trace] = {}
         self.saved: dict[int, Stream | None] = {}
         self.opened: list[Stream] = []
         self.failures: list[State] = []  # the ways on which a file did not open
@@ -55,7 +57,7 @@ class _Redirections:
                 result = self._apply(redirect)
             except ExpansionError as error:
                 if error.fatal:
-                    self.walk.exits += self.failures
+                    self.walk.frame.pending.exits += self.failures
                     raise
                 result = False
             if result is False:
@@ -71,13 +73,13 @@ class _Redirections:
             for each in redirects
         ):
             return self.apply(redirects)
-        variables, exits = self.state.scope.variables.copy(), self.walk.exits
-        self.walk.exits = []
+        variables, exits = self.state.scope.variables.copy(), self.walk.frame.pending.exits
+        earlier = len(exits)
         try:
             applied = self.apply(redirects)
         except ExpansionError:
             applied = False
-        self.failures, self.walk.exits = [*dict.fromkeys(self.failures + self.walk.exits)], exits
+        self.failures, exits[earlier:] = [*dict.fromkeys(self.failures + exits[earlier:])], []
         for state in (self.state, *self.failures):
             state.scope.variables, state.jump = variables.copy(), None
         return applied
@@ -109,6 +111,7 @@ class _Redirections:
             return self._feed(redirect, values.concat(expander.text(redirect.target), "\n"))
         posix = self.state.scope.option("dash") is not False  # `sh` neither splits nor globs here
         words = [expander.text(redirect.target)] if posix else expander.words(redirect.target)
+        self.traces = expander.traces
         if not words or (words[1:] and sum(is_exact([word]) for word in words) > 1):
             return False  # "ambiguous redirect"
         if len(words) > 1:
@@ -125,7 +128,7 @@ class _Redirections:
         return self._open(redirect, path)
 
     def _feed(self, redirect: Redirect, text: Value) -> Outcome:
-        pipe = self.walk.own_input = Pipe(values.known(text))
+        pipe = self.walk.frame.pending.heredoc = Pipe(values.known(text))
         self.state.pipes[pipe] = content.of(text)
         self.opened.append(pipe)
         self._connect(redirect, pipe)
@@ -153,6 +156,7 @@ class _Redirections:
 
     def _open(self, redirect: Redirect, path: Value, *, optional: bool = False) -> Outcome:
         access, operator = Access(self.walk, self.state, self.span), redirect.operator
+        access.own_run, access.traces = self.run, self.traces
         if operator == "<cat":
             outcome, stream = access.open_input(path)
             self.state.write(self.state.stream(1), self.state.take(stream) if outcome is not False else content.EMPTY)

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 
 from commandmod.expansion.store import Store
 from commandmod.model import limits, values
+from commandmod.model.causes import LITERAL
 from commandmod.model.event import UnknownKind
 from commandmod.model.values import Outcome, Value
 from commandmod.shell import directory, variables
@@ -18,9 +19,6 @@ from commandmod.walk.base import Walk
 from commandmod.walk.lists import in_turn
 from commandmod.walk.traps import leave_shell
 
-# Where the walk stands. A script that is given up on leaves these as it found them.
-_POSITION = ("source", "tested", "doubtful", "piped", "loops", "returnable", "guarded", "repeating", "divided", "depth")
-
 
 def run_script(walk: Walk, script: Script, state: State) -> list[State]:
     states = in_turn(walk, script.lines, state, lines=True) if script.lines else state.end(True)
@@ -32,35 +30,29 @@ def run_script(walk: Walk, script: Script, state: State) -> list[State]:
 def evaluate(walk: Walk, code: Value, state: State, source: Source, *, sourced: bool = False) -> list[State]:
     span = source.span or (0, walk.line_length)
     if not isinstance(code, str):
-        outer, walk.source = walk.source, source
-        walk.unknown(UnknownKind.PROGRAM, "runs shell code that is not fully known", span, state)
-        walk.source = outer
+        with walk.entering(source=source):
+            walk.unknown(UnknownKind.PROGRAM, "runs shell code that is not fully known", span, state)
         Store(walk, state).forget_all()
         state.scope.directories = (directory.LOST,)
         state.write_unknown_output()
         return state.end(None)
-    position = {name: getattr(walk, name) for name in _POSITION}
-    deadline = walk.script_ends_by
-    walk.source, walk.returnable = source, walk.returnable or sourced
-    if source.physical is None or source.physical == position["source"].physical:
-        states = _run_text(walk, code, state)
-    else:
-        walk.script_ends_by = walk.steps + limits.SCRIPT_STEPS
-        states = _run_file(walk, code, state)
-    for name, value in position.items():
-        setattr(walk, name, value)
-    walk.script_ends_by = deadline
+    frame = walk.frame
+    is_file = source.physical not in (None, frame.source.physical)
+    if source.file is None and not frame.traces.get(code, LITERAL).named:
+        source = source._replace(pasted=True)
+    with walk.entering(source=source, returnable=frame.returnable or sourced):
+        states = (_run_file if is_file else _run_text)(walk, code, state)
     for each in states:
         each.jump = None if sourced and each.jump is RETURN else each.jump
     return states
 
 
 def _run_text(walk: Walk, code: str, state: State) -> list[State]:
-    walk.descend()
     walk.spend(8 * len(code))
     script = parse_script(code, extglob=bool(state.scope.option("extglob")), max_depth=limits.NESTING)
-    source = walk.source
-    states = run_script(walk, script, state)
+    source = walk.frame.source
+    with walk.descending():
+        states = run_script(walk, script, state)
     if script.error and (going := [each for each in states if not each.jump]):
         kind = UnknownKind.LIMIT if script.error.limit else UnknownKind.PROGRAM
         what = values.show(source.file) if source.file else "the code that it runs"
@@ -70,16 +62,14 @@ def _run_text(walk: Walk, code: str, state: State) -> list[State]:
 
 def _run_file(walk: Walk, code: str, state: State) -> list[State]:
     """A limit inside a vetted script ends the walk of that script alone."""
-    source, before, share = walk.source, state.copy(), state.share
-    spent = walk.characters, walk.findings.place, walk.cleanups, walk.exits
+    source, before, share, characters = walk.frame.source, state.copy(), state.share, walk.characters
     try:
-        return _run_text(walk, code, state)
+        with walk.entering(script_ends_by=walk.steps + limits.SCRIPT_STEPS):
+            return _run_text(walk, code, state)
     except (limits.LimitExceeded, RecursionError) as error:
-        walk.source = source
         if not walk.in_vetted_script(before):
             raise
-        before.share = share
-        walk.characters, walk.findings.place, walk.cleanups, walk.exits = spent
+        before.share, walk.characters = share, characters
         walk.unknown(UnknownKind.LIMIT, str(error), source.span or (0, 0), before)
         before.write_unknown_output()
         return before.end(None)
@@ -89,13 +79,11 @@ def run_shell(
     walk: Walk, code: Value, state: State, source: Source, arguments: Sequence[Value], options: Mapping[str, Outcome]
 ) -> None:
     state.scope = _child(state.scope, arguments, options)
-    outer = walk.guarded, walk.loops, walk.returnable
-    walk.guarded, walk.loops, walk.returnable = False, 0, False
     if (startup := state.scope.variables.get("BASH_ENV")) and startup.held:
         walk.unknown(UnknownKind.PROGRAM, "BASH_ENV names a script that runs first", source.span or (0, 0), state)
-    state.become(merge(leave_shell(walk, evaluate(walk, code, state, source))))
+    with walk.entering(in_condition=False, loops=0, returnable=False, argument_traces=walk.frame.traces):
+        state.become(merge(leave_shell(walk, evaluate(walk, code, state, source))))
     state.jump = None
-    walk.guarded, walk.loops, walk.returnable = outer
 
 
 def _child(parent: Scope, arguments: Sequence[Value], options: Mapping[str, Outcome]) -> Scope:

@@ -11,6 +11,7 @@ from commandmod.expansion.assignments import Items
 from commandmod.expansion.store import is_exact
 from commandmod.expansion.words import Expander, check_count
 from commandmod.model import content, values
+from commandmod.model.causes import LITERAL, UNTRACED
 from commandmod.model.event import Span
 from commandmod.model.values import Value
 from commandmod.programs import catalog
@@ -38,10 +39,9 @@ def run_simple(walk: Walk, node: nodes.Simple, state: State) -> list[State]:
     if state.scope.options.get("xtrace", False) is not False:
         state.write(state.stream(2), content.UNKNOWN_CONTENT)
     if node.redirects:
-        states = redirected(walk, node.redirects, command.span, state, command.run, forked=external)
+        states = redirected(walk, node.redirects, command.span, state, command.start, forked=external, run=command.run)
     else:
-        states = command.run(state)
-    walk.permanent = False
+        states = command.start(state)
     for each in states if command.hidden else ():
         _restore(each, command.hidden)
     return states
@@ -50,40 +50,36 @@ def run_simple(walk: Walk, node: nodes.Simple, state: State) -> list[State]:
 class _Command:
     """One run of a simple command. Most spell out all their words, and need no `expand`."""
 
-    __slots__ = ("arrays", "hidden", "node", "place", "shuffled", "span", "spelled", "status", "walk", "words")
+    __slots__ = ("arrays", "hidden", "node", "run", "shuffled", "span", "status", "traces", "walk", "words")
 
     def __init__(self, walk: Walk, node: nodes.Simple, spelled: list[str | None]) -> None:
-        self.walk, self.node, self.spelled = walk, node, spelled
-        self.span, self.place = walk.span(node.start, node.end), walk.findings.reserve()
+        self.walk, self.node, frame = walk, node, walk.frame
+        self.span, self.run = walk.span(node.start, node.end), frame.run.add()
         self.words = cast("list[Value]", spelled)
+        self.traces = dict.fromkeys(self.words, UNTRACED if frame.source.pasted else LITERAL)
         self.arrays: Sequence[tuple[Assignment, Items]] = ()
         self.hidden: Mapping[str, Variable | None] = {}  # by its temporary assignments
         self.shuffled = False  # its words are in one of their possible orders
         self.status: int | None = 0  # if it has no word
 
     def expand(self, state: State, *, any_order: bool) -> None:
-        walk, findings = self.walk, self.walk.findings
-        expander = Expander(walk, state, any_order=any_order)
-        walk.substituted = False
+        expander = Expander(self.walk, state, any_order=any_order)
         self.words, self.arrays = _expand(expander, self.node.words)
-        self.shuffled = expander.shuffled
+        self.shuffled, self.traces = expander.shuffled, expander.traces
         if self.node.assignments:
-            outer, findings.place = findings.place, self.place  # they are written before the command
-            self.hidden = _assign(expander, self.node.assignments, temporarily=bool(self.words))
-            findings.place = outer
-        self.status = state.status if walk.substituted else 0
+            with self.walk.entering(run=self.run):  # they are written before the command, and so listed before it
+                self.hidden = _assign(expander, self.node.assignments, temporarily=bool(self.words))
+            self.run = self.run.add()
+        self.status = state.status if expander.substituted else 0
 
-    def run(self, state: State) -> list[State]:
+    def start(self, state: State) -> list[State]:
         walk, words = self.walk, self.words
         if not words:
             state.status, state.scope.last_word = self.status, ""
             return [state]
-        outer, walk.findings.place, walk.spelled = walk.findings.place, self.place, frozenset(self.spelled)
-        if walk.own_input and not any(each.heredoc or each.operator == "<<<" for each in self.node.redirects):
-            walk.own_input = None
         mark, pipes = (state.world.mark(), state.pipes.copy()) if self.shuffled else (None, {})
-        states = _call(walk, words, state, self.span)
-        walk.findings.place = outer
+        with walk.entering(run=self.run, traces=self.traces):
+            states = _call(walk, words, state, self.span)
         last_word = words[-1] if mark is None and (type(words[-1]) is str or is_exact(words[-1:])) else values.UNKNOWN
         for each in states:
             each.scope.last_word = last_word
@@ -111,11 +107,9 @@ def _expand(
             words.append(assignments.as_word(expander, item))
             if item.value is None:
                 arrays.append((item, assignments.elements(expander, item)))
-        elif item.constant is None:
+        else:
             words += expander.words(item)
             check_count(words)
-        else:
-            words.append(item.constant)
     return words, arrays
 
 
@@ -156,19 +150,15 @@ def _call(walk: Walk, words: list[Value], state: State, span: Span) -> list[Stat
 
 
 def _call_function(walk: Walk, definition: Definition, words: Sequence[Value], state: State) -> list[State]:
-    if walk.unreached:  # its commands are listed where it is defined
+    if walk.frame.unreached:  # its commands are listed where it is defined
         return state.end(None)
     scope, arguments = state.scope, state.scope.arguments
     scope.arguments, scope.frames = tuple(words[1:]), (*scope.frames, {})
-    outer = walk.source, walk.loops, walk.returnable
-    walk.source, walk.loops, walk.returnable = definition.source, 0, True
     traps = scope.traps
     if "ERR" in traps and not inherited(scope):
         scope.traps = without_error_trap(traps)
-    walk.descend()
-    states = walk.run(definition.body, state)
-    walk.depth -= 1
-    walk.source, walk.loops, walk.returnable = outer
+    with walk.descending(source=definition.source, loops=0, returnable=True, argument_traces=walk.frame.traces):
+        states = walk.run(definition.body, state)
     for each in states:
         _restore(each, each.scope.frames[-1])
         each.scope.arguments, each.scope.frames = arguments, each.scope.frames[:-1]
@@ -179,7 +169,7 @@ def _call_function(walk: Walk, definition: Definition, words: Sequence[Value], s
 
 
 def define(walk: Walk, node: nodes.Function, state: State) -> list[State]:
-    state.scope.functions = {**state.scope.functions, node.name: (Definition(node.body, walk.source),)}
+    state.scope.functions = {**state.scope.functions, node.name: (Definition(node.body, walk.frame.source),)}
     if skipped := walk.skip(node.body, state):
         skipped.scope.arguments = (values.UNKNOWN_WORDS,)
     return state.end(True)

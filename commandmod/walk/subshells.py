@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
+from contextlib import nullcontext
 from functools import partial
 
 from commandmod.model import content, values
@@ -39,13 +40,11 @@ def run_subshell(walk: Walk, node: nodes.Subshell, state: State) -> list[State]:
 
 
 def run_pipeline(walk: Walk, node: nodes.Pipeline, state: State) -> list[State]:
-    outer = walk.tested, walk.guarded, walk.piped
-    walk.guarded |= node.negated
-    if len(node.commands) > 1:
-        states = _run_stages(walk, node.commands, state)
-    else:
-        states = walk.run(node.commands[0], state) if node.commands else state.end(True)
-    walk.tested, walk.guarded, walk.piped = outer
+    with walk.entering(in_condition=True) if node.negated else nullcontext():
+        if len(node.commands) > 1:
+            states = _run_stages(walk, node.commands, state)
+        else:
+            states = walk.run(node.commands[0], state) if node.commands else state.end(True)
     for each in states:
         if node.timed:
             each.write(each.stream(2), content.UNKNOWN_CONTENT)
@@ -55,27 +54,23 @@ def run_pipeline(walk: Walk, node: nodes.Pipeline, state: State) -> list[State]:
 
 
 def _run_stages(walk: Walk, commands: tuple[Command, ...], state: State) -> list[State]:
-    tested, pipefail = walk.tested, state.scope.option("pipefail")
-    walk.tested = (tested or state.scope.option("errexit") is not False) and pipefail is not False
+    frame, pipefail = walk.frame, state.scope.option("pipefail")
+    tested = (frame.tested or state.scope.option("errexit") is not False) and pipefail is not False
     pipes = [Pipe() for _ in commands[1:]]
-    first_read = walk.piped.start if walk.piped else state.world.read_count()
-    statuses = []
+    first_read = frame.piped.start if frame.piped else state.world.read_count()
+    statuses, piped = [], frame.piped
     inputs: dict[int, Stream] = {}
-    heard = tested or not _ends_in_the_terminal(walk, commands, state)
+    followed = frame.tested or not _ends_in_the_terminal(walk, commands, state)
     for command, pipe in zip(commands, pipes, strict=False):
-        if not heard:
+        if not followed:
             state.pipes[pipe] = content.UNKNOWN_CONTENT
-        state = merge(subshell(walk, state, partial(walk.run, command), {**inputs, 1: pipe if heard else Edge.OUTSIDE}))
+        pipe.writer, streams = frame.run.add(), {**inputs, 1: pipe if followed else Edge.OUTSIDE}
+        with walk.entering(run=pipe.writer, tested=tested, piped=piped):
+            state = merge(subshell(walk, state, partial(walk.run, command), streams))
         statuses.append(state.status)
-        inputs, walk.piped = {0: pipe}, range(first_read, state.world.read_count())
-    walk.tested = tested
-    if state.scope.option("lastpipe"):
-        before, state.scope.descriptors[0] = state.stream(0), pipes[-1]
-        states = walk.run(commands[-1], state)
-        for each in states:
-            each.scope.descriptors[0] = before
-    else:
-        states = subshell(walk, state, partial(walk.run, commands[-1]), inputs)
+        inputs, piped = {0: pipe}, range(first_read, state.world.read_count())
+    with walk.entering(piped=piped):
+        states = _run_last_stage(walk, commands[-1], pipes[-1], state)
     for each in states:
         # A stage whose output is not all read may be ended by SIGPIPE.
         unread = [each.pipes.pop(pipe, content.EMPTY) is not content.EMPTY for pipe in pipes]
@@ -84,6 +79,16 @@ def _run_stages(walk: Walk, commands: tuple[Command, ...], state: State) -> list
                 each.status = FAILED if pipefail else None
             elif None in statuses or any(unread):
                 each.status = None
+    return states
+
+
+def _run_last_stage(walk: Walk, command: Command, pipe: Pipe, state: State) -> list[State]:
+    if not state.scope.option("lastpipe"):
+        return subshell(walk, state, partial(walk.run, command), {0: pipe})
+    before, state.scope.descriptors[0] = state.stream(0), pipe
+    states = walk.run(command, state)
+    for each in states:
+        each.scope.descriptors[0] = before
     return states
 
 
@@ -108,9 +113,8 @@ def run_background(walk: Walk, node: nodes.Background | nodes.Coproc, state: Sta
     before = state.world.fork()
     own = {0: Edge.OUTSIDE, 1: Edge.OUTSIDE} if isinstance(node, nodes.Coproc) else {}
     descriptors = own or ({} if isinstance(state.stream(0), Pipe) else {0: Edge.NULL})
-    tested, walk.tested = walk.tested, False
-    state = merge(subshell(walk, state, partial(walk.run, node.command), descriptors))
-    walk.tested = tested
+    with walk.entering(tested=False):
+        state = merge(subshell(walk, state, partial(walk.run, node.command), descriptors))
     state.memory = {**state.memory, _RUNNING: before}
     return state.end(True)
 
@@ -129,9 +133,7 @@ def unsettle(state: State, *, waiting: bool = False) -> None:
 
 
 def substitute(walk: Walk, script: Script, state: State) -> Value:
-    data = _output(walk, script, state)
-    walk.substituted = True
-    text = data.text()
+    text = _output(walk, script, state).text()
     if isinstance(text, str):
         return text.replace("\0", "").rstrip("\n")
     if text.words is not None or not text.suffix:
@@ -141,11 +143,12 @@ def substitute(walk: Walk, script: Script, state: State) -> Value:
 
 def connect(walk: Walk, script: Script, direction: str, state: State) -> str:
     descriptor = next(number for number in range(63, 1 << 30) if number not in state.scope.descriptors)
-    pipe = Pipe()
+    pipe, run, source = Pipe(), walk.frame.run.add(), walk.frame.source
     if direction == "<":
-        status, data = state.status, _output(walk, script, state)
-        state.pipes[pipe], state.status = data, status
-    scope, place, source = state.scope.copy(), walk.findings.reserve(), walk.source
+        with walk.entering(run=run):
+            status, data = state.status, _output(walk, script, state)
+        state.pipes[pipe], state.status, pipe.writer = data, status, run
+    scope = state.scope.copy()
 
     def close(later: State) -> None:
         later.scope.descriptors.pop(descriptor, None)
@@ -157,13 +160,14 @@ def connect(walk: Walk, script: Script, direction: str, state: State) -> str:
             later.pipes.pop(pipe, None)
 
     def consume(later: State) -> None:
-        kept = later.scope, later.status, later.jump, walk.findings.place, walk.source
-        later.scope, later.jump, walk.findings.place, walk.source = scope.copy(), None, place, source
-        later.become(merge(subshell(walk, later, partial(_run_inner, walk, script), {0: pipe})))
-        later.scope, later.status, later.jump, walk.findings.place, walk.source = kept
+        kept = later.scope, later.status, later.jump
+        later.scope, later.jump = scope.copy(), None
+        with walk.entering(run=run, source=source):
+            later.become(merge(subshell(walk, later, partial(_run_inner, walk, script), {0: pipe})))
+        later.scope, later.status, later.jump = kept
 
     state.scope.descriptors[descriptor] = pipe
-    walk.cleanups.append(close)
+    walk.frame.pending.cleanups.append(close)
     return f"/dev/fd/{descriptor}"
 
 

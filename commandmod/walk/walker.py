@@ -7,12 +7,15 @@ from functools import partial
 from typing import Any
 
 from commandmod.expansion.pieces import ExpansionError
-from commandmod.model import content
+from commandmod.model import content, values
+from commandmod.model.content import Content
 from commandmod.model.event import Span
 from commandmod.model.values import Outcome, Value
 from commandmod.shell.directory import Directory
+from commandmod.shell.frame import Pending
 from commandmod.shell.scope import Scope, Source
 from commandmod.shell.state import EXIT, LINE, State, compact, split
+from commandmod.shell.streams import Pipe
 from commandmod.syntax import nodes
 from commandmod.syntax.nodes import Command, Script
 from commandmod.walk import alternatives, conditions, execution, lists, loops, scripts, simple, subshells, traps
@@ -31,7 +34,7 @@ def _run_redirected(walk: Walk, node: nodes.Redirected, state: State) -> list[St
 
     states = redirected(walk, node.redirects, walk.span(node.start, node.end), state, body)
     unopened = [each for each in states if each not in ended]
-    if walk.guarded or not unopened:
+    if walk.frame.in_condition or not unopened:
         return states
     if "ERR" in unopened[0].scope.traps:
         unopened = traps.after_failure(walk, unopened)
@@ -81,7 +84,11 @@ class Walker(Walk):
                 states = self._expanding(runner, node, state)
             else:
                 states = alternatives.for_each(self, words(node), state, partial(self._expanding, runner, node))
-        if self.guarded or not isinstance(node, _ENDED_BY_ERREXIT) or (type(node) is nodes.Pipeline and node.negated):
+        if (
+            self.frame.in_condition
+            or not isinstance(node, _ENDED_BY_ERREXIT)
+            or (type(node) is nodes.Pipeline and node.negated)
+        ):
             return states
         if type(node) is nodes.Pipeline and len(node.commands) == 1:  # after `time`, the command has had its turn
             return states
@@ -90,36 +97,31 @@ class Walker(Walk):
         return _apply_errexit(states) if any(map(_exits_on_error, states)) else states
 
     def _expanding(self, runner: _Runner, node: Command, state: State) -> list[State]:
-        outer, self.cleanups = self.cleanups, []
-        outer_exits, self.exits = self.exits, []
-        place = self.findings.place
+        pending = Pending()
         try:
-            states = runner(self, node, state)
+            with self.entering(pending=pending):
+                states = runner(self, node, state)
         except ExpansionError as error:
-            self.findings.place = place
             state.write(state.stream(2), content.UNKNOWN_CONTENT)
             if error.fatal:
                 state.jump = EXIT
             else:
                 state.jump = None if isinstance(node, nodes.ArithmeticCommand) else LINE
             states = state.end(False, 1)
-        cleanups, self.cleanups = self.cleanups, outer
-        if self.exits:
-            states = compact(states + self.exits)
-        self.exits = outer_exits
-        for cleanup in cleanups:
+        if pending.exits:
+            states = compact(states + pending.exits)
+        for cleanup in pending.cleanups:
             for each in states:
                 cleanup(each)
         return states
 
     def _list_unreached(self, *, placed: bool) -> None:
         """Walk what was skipped, for its invocations alone. Against a tree, what does not run has no directory."""
-        self.unreached, self.divided = True, not placed
         while self.skipped:
-            node, scope, self.source, self.findings.place = self.skipped.pop(next(iter(self.skipped)))
+            node, scope, source, run = self.skipped.pop(next(iter(self.skipped)))
             if id(node) not in self.reached:
-                scope.frames, scope.descriptors = (), {}
-                self.run(node, State(scope, BlindWorld()))
+                with self.entering(run=run, source=source, unreached=True, divided=not placed):
+                    self.run(node, _without_world(scope))
 
     def substitute(self, script: Script, state: State) -> Value:
         return subshells.substitute(self, script, state)
@@ -131,11 +133,8 @@ class Walker(Walk):
         return execution.execute(self, words, state, span, builtins=builtins)
 
     def mention(self, words: Sequence[Value], state: State, span: Span) -> None:
-        outer, scope = (self.unreached, self.divided), state.scope.copy()
-        self.unreached, self.divided = True, not state.world.blind
-        scope.frames, scope.descriptors = (), {}
-        self.execute(words, State(scope, BlindWorld()), span, builtins=False)
-        self.unreached, self.divided = outer
+        with self.entering(unreached=True, divided=not state.world.blind):
+            self.execute(words, _without_world(state.scope.copy()), span, builtins=False)
 
     def evaluate(self, code: Value, state: State, source: Source, *, sourced: bool = False) -> list[State]:
         return scripts.evaluate(self, code, state, source, sourced=sourced)
@@ -144,6 +143,25 @@ class Walker(Walk):
         self, code: Value, state: State, source: Source, arguments: Sequence[Value], options: Mapping[str, Outcome]
     ) -> None:
         scripts.run_shell(self, code, state, source, arguments, options)
+
+    def run_elsewhere(
+        self, machine: Value, command: Value | list[Value], stdin: Content, state: State, span: Span
+    ) -> None:
+        """It is walked as any other code, in a new shell that has no tree."""
+        there = State(Scope(Directory(".", "."), {}), BlindWorld(), certain=state.certain)
+        pipe = there.scope.descriptors[0] = Pipe()
+        there.pipes[pipe], pipe.writer = stdin, self.frame.run.feeder
+        source = Source(span, machine=values.show(machine))
+        with self.entering(source=source, piped=range(0), divided=True):
+            if isinstance(command, list):
+                self.execute(command, there, span, builtins=False)
+            else:
+                self.run_shell(command, there, source, ("sh",), {})
+
+
+def _without_world(scope: Scope) -> State:
+    scope.frames, scope.descriptors = (), {}
+    return State(scope, BlindWorld())
 
 
 def _exits_on_error(state: State) -> bool:

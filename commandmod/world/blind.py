@@ -70,6 +70,9 @@ class BlindWorld:
     def note_search(self, path: str) -> None:
         pass
 
+    def note_limit(self) -> None:
+        pass
+
     def content(self, path: str) -> Content:
         return content.UNKNOWN_CONTENT
 

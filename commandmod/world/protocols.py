@@ -73,6 +73,9 @@ class View(Protocol):
     def note_search(self, path: str) -> None:
         """Names have been taken from this directory, as by `listing`, which the caller has no need of."""
 
+    def note_limit(self) -> None:
+        """A search has met more files than we follow one by one, so the rest are known only by their shape."""
+
     def content(self, path: str) -> Content:
         """A file's bytes. This is a look of our own, not a read by the line."""
 

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import posixpath
 from collections.abc import Iterable
 
 from commandmod.model import values
+from commandmod.model.causes import VARIABLE, Cause, Origin
 from commandmod.model.content import Content
 from commandmod.model.event import FileTarget
 from commandmod.model.tuples import NamedTuple
@@ -30,6 +32,12 @@ class Edit:
         self.branch, self.target, self.manner = branch, target, target.manner
         self.overlay, self.ledger = branch.overlay, branch.ledger
         self.path = branch.absolute(target.path, target.cwd)
+
+    def cause(self, location: str) -> Cause:
+        """A program's output, such as that of `mktemp`, is a listing only if the line has listed that folder."""
+        cause = self.target.cause
+        listed = cause.word.origin is not Origin.LISTING or posixpath.dirname(location) in self.ledger.listed
+        return cause if listed else Cause(cause.run, VARIABLE)
 
     def outcome(self, found: Found, outcomes: Iterable[Outcome]) -> Outcome:
         result = values.agreed([*outcomes, *([False] if found.may_fail else [])])
@@ -152,6 +160,7 @@ class Edit:
             sweep or self.manner.discard,
             moved_to,
             node.target if written and isinstance(node, Link) else None,
+            self.cause(location),
         )
         return self.ledger.add(change, Provenance(branch.current_way(), sure, source))
 

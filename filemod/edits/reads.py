@@ -50,8 +50,12 @@ def read(view: TreeView, target: ReadTarget) -> tuple[Outcome, Reader]:
     def add(location: str, folder: Folder | None, exists: bool) -> None:
         listing = partial(lister, folder, location, target, view.snapshot()) if folder else None
         shown, search = ledger.shown(location), target.search and bool(folder)
-        entry = Read(shown, bool(folder), target.span, search, location, exists, path, listing, target.follows)
-        ledger.reads.setdefault((location, bool(folder), target.span, target.takes, exists), entry)
+        entry = Read(
+            shown, bool(folder), target.span, search, location, exists, path, listing, target.follows, target.cause
+        )
+        ledger.reads.setdefault(
+            (location, bool(folder), target.span, target.takes, exists, target.cause.word.origin), entry
+        )
 
     for location, node in found.places or ([Place(found.guess, None)] if path else []):
         add(location, folder_in(node) if target.recursive else None, node is not None or overlay.disturbed)

@@ -26,7 +26,7 @@ def remove(edit: Edit) -> Outcome:
 
 def _remove_at(edit: Edit, place: Place, *, weak: bool, reachable: bool, sweep: bool = False) -> Outcome:
     location, node = place
-    swept = sweep or (not edit.manner.named and (location.rpartition("/")[0] or "/") in edit.ledger.listed)
+    swept = sweep or not edit.cause(location).word.named
     left: list[Option] = []
     outcomes: set[Outcome] = set()
     for option in options(node):

@@ -42,10 +42,10 @@ def transfer(edit: Edit) -> Outcome:
         origin = edit.branch.absolute(source, edit.target.cwd)
         # A program does not overwrite a file that it has just made. Which comes first is known only if they are named.
         rivals = names[name] > 1 and not edit.manner.backup and edit.branch.stat(origin).kind is not Kind.DIRECTORY
-        if rivals and edit.manner.named and landings[0] in taken:
+        if rivals and edit.target.cause.word.named and landings[0] in taken:
             outcomes.append(None)
             continue
-        weak = edit.manner.optional or len(landings) > 1 or (rivals and not edit.manner.named)
+        weak = edit.manner.optional or len(landings) > 1 or (rivals and not edit.target.cause.word.named)
         outcomes.append(values.agreed([_carry(edit, source, origin, path, weak=weak) for path in landings]))
         taken.update(landings if outcomes[-1] else ())
         if rivals:
@@ -124,7 +124,7 @@ def _land_unseen(edit: Edit, location: str, path: str) -> Outcome:
 def _doubt_below(edit: Edit, location: str, why: str) -> None:
     reason = f"writes files below {edit.ledger.shown(location)} {why}"
     target = UnknownTarget(location, WRITE, recursive=True)
-    edit.ledger.unknowns.append(Unknown(UnknownKind.TARGET, reason, edit.target.span, target))
+    edit.ledger.unknowns.append(Unknown(UnknownKind.TARGET, reason, edit.target.span, target, cause=edit.target.cause))
 
 
 def _land(edit: Edit, location: str, option: File | Link | Folder, path: str, *, weak: bool) -> Outcome:

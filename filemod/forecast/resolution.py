@@ -13,7 +13,7 @@ from commandmod.model.event import (
     CommandEvent,
     Effect,
     FileTarget,
-    Invocation,
+    Found,
     PayloadKind,
     ReadTarget,
     Unknown,
@@ -52,7 +52,7 @@ def resolve(
     world = _world(cwd, root, env, strict=event.strict, withhold=None, seconds=None)
     found = _read(event.raw, world, event.programs, strict=event.strict, cross_check=event.cross_check)
     world.overlay.disk.finish()
-    return _forecast(world, *found)
+    return _forecast(world, found)
 
 
 def forecast(
@@ -72,7 +72,7 @@ def forecast(
     `root` must be physical. The bytes of a file whose location `withhold` accepts are unknown.
     """
     world = _world(cwd, root, env, strict=strict, withhold=withhold, seconds=seconds, root_is_physical=True)
-    return _forecast(world, *_read(line, world, tuple(programs), strict=strict, cross_check=cross_check))
+    return _forecast(world, _read(line, world, tuple(programs), strict=strict, cross_check=cross_check))
 
 
 def resolve_targets(
@@ -99,12 +99,10 @@ def resolve_targets(
     except Exception as error:  # what was found so far still counts
         unknowns.append(failure(error, ""))
     world.overlay.disk.finish()
-    return _forecast(world, (), tuple(unknowns))
+    return _forecast(world, Found(unknowns=tuple(unknowns)))
 
 
-def _read(
-    line: str, world: TreeWorld, programs: tuple[Program, ...], *, strict: bool, cross_check: bool
-) -> tuple[tuple[Invocation, ...], tuple[Unknown, ...]]:
+def _read(line: str, world: TreeWorld, programs: tuple[Program, ...], *, strict: bool, cross_check: bool) -> Found:
     from commandmod.parsing import read  # a file tool's call needs no parser
 
     return read(line, world, programs, strict=strict, cross_check=cross_check)
@@ -173,7 +171,8 @@ def _world(
     return TreeWorld(overlay, ledger, start, logical, environment, strict=strict)
 
 
-def _forecast(world: TreeWorld, invocations: tuple[Invocation, ...], unknowns: tuple[Unknown, ...]) -> Forecast:
+def _forecast(world: TreeWorld, found: Found) -> Forecast:
+    invocations, unknowns, actions, omissions = found
     ledger = world.ledger
     steps = ledger.steps
     if ledger.temporary:
@@ -184,5 +183,14 @@ def _forecast(world: TreeWorld, invocations: tuple[Invocation, ...], unknowns: t
     aftermath = TreeAftermath(world.overlay.disk, ledger)
     reads = tuple(ledger.reads.values())
     return Forecast(
-        invocations, tuple(steps), reads, (*unknowns, *ledger.unknowns), ledger.root, world.start, aftermath
+        invocations,
+        tuple(steps),
+        reads,
+        (*unknowns, *ledger.unknowns),
+        ledger.root,
+        world.start,
+        aftermath,
+        actions,
+        omissions,
+        ledger.cut_short,
     )

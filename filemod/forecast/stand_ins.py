@@ -33,7 +33,13 @@ def unknown_names(ledger: Ledger) -> Iterator[Unknown]:
             start, _, end = step.location.partition(name)
             path = values.concat(start, values.Hole.NAME, end)
             target = UnknownTarget(path, frozenset({"create"}), step.subtree is not None, content=step.data)
-            yield Unknown(UnknownKind.TARGET, "creates a file that is named after a temporary one", step.span, target)
+            yield Unknown(
+                UnknownKind.TARGET,
+                "creates a file that is named after a temporary one",
+                step.span,
+                target,
+                cause=step.cause,
+            )
 
 
 def _borrowed_name(step: Change, ledger: Ledger) -> str | None:

@@ -47,4 +47,5 @@ class Contents:
                     sweep=change.sweep,
                     moved_to=change.moved_to and change.moved_to + location[len(top) :],
                     link=option.target if created and isinstance(option, Link) else None,
+                    cause=change.cause,
                 )

@@ -91,6 +91,9 @@ class TreeView:
         found = self.overlay.find(self.absolute(path), follow=True)
         self.ledger.listed.update(location for location, node in found.places if folder_in(node))
 
+    def note_limit(self) -> None:
+        self.ledger.cut_short = True
+
     def content(self, path: str) -> Content:
         found = self.overlay.find(self.absolute(path), follow=True)
         ends = [option for _, node in found.places for option in options(node)]

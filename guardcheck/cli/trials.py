@@ -97,7 +97,7 @@ def _as_packed(stage: Stage) -> Stage:
 def _matches(stage: Stage, policy: Policy, rule: Rule, line: str) -> tuple[Report, bool]:
     report, forecast = stage.check(line, policy.root)
     if rule.verdict is Verdict.ALLOW:  # such a rule has no findings
-        return report, rule in set(CommandJudge(policy, line, forecast, (), stage.found.strict).matched())
+        return report, rule in set(CommandJudge(policy, forecast, (), stage.found.strict).matched())
     return report, any(finding.rule == rule.id for finding in report.findings)
 
 

@@ -45,8 +45,11 @@ def report_data(report: Report) -> dict[str, Any]:
         "findings": [_finding(each) for each in report.findings],
         "invocations": [_invocation(each) for each in report.invocations],
         "changes": [_change(each) for each in changes],
-        "reads": [{"path": each.path, "recursive": each.recursive} for each in report.reads],
-        "unknowns": [{"kind": each.kind.value, "reason": each.reason, "span": list(each.span)} for each in unknowns],
+        "reads": [{"path": each.path, "recursive": each.recursive, "by": each.by} for each in report.reads],
+        "unknowns": [
+            {"kind": each.kind.value, "reason": each.reason, "span": list(each.span), "by": each.by}
+            for each in unknowns
+        ],
         "omitted": omitted,
         **({"citations": [dict(each) for each in report.citations]} if report.citations else {}),
     }
@@ -72,6 +75,8 @@ def _invocation(invocation: Invocation) -> dict[str, Any]:
         "cwd": invocation.cwd,
         "env": dict(invocation.env),
         "stdin": invocation.stdin,
+        "parent": invocation.parent,
+        "source": invocation.source,
     }
 
 
@@ -83,6 +88,7 @@ def _change(change: Change) -> dict[str, Any]:
         "existed": change.existed,
         "certain": change.certain,
         "content": shown_content(change),
+        "by": change.by,
     }
 
 

@@ -17,8 +17,8 @@ VERBS = {"create": "create", "modify": "change", "delete": "delete", "metadata":
 
 
 class Case:
-    def __init__(self, line: str, forecast: Forecast, book: Rulebook, findings: Findings, transcript: Source) -> None:
-        self.line, self.forecast, self.book, self.findings = line, forecast, book, findings
+    def __init__(self, forecast: Forecast, book: Rulebook, findings: Findings, transcript: Source) -> None:
+        self.forecast, self.book, self.findings = forecast, book, findings
         self._transcript = transcript
         self.wiped: set[str] = set()  # directories whose removal is denied, and that are not worth listing
 

@@ -70,7 +70,7 @@ class Judge(NamedTuple):
 
     def report(self, line: str, forecast: Forecast, transcript: Source = None) -> Report:
         """Raises only `PolicyError`. A limit or a fault in one part becomes an unknown, and the others still count."""
-        case = Case(line, forecast, self.book, Findings(), transcript)
+        case = Case(forecast, self.book, Findings(), transcript)
         forecast.tree.extend(RULE_SECONDS)
         failures: dict[str, Unknown] = {}
         for part in self._parts(forecast):
@@ -120,9 +120,7 @@ class Judge(NamedTuple):
         names, runners = {each.bin or "" for each in case.forecast.invocations}, possible_runners(case.forecast)
         for policy in found.policies:
             if runners or policy.default is not Verdict.ALLOW or any(map(index_of(policy.rules).of_program, names)):
-                CommandJudge(policy, case.line, case.forecast, self.programs, found.strict).judge(
-                    case.findings, runners
-                )
+                CommandJudge(policy, case.forecast, self.programs, found.strict).judge(case.findings, runners)
 
     def _python_findings(self, line: str, forecast: Forecast) -> list[Finding]:
         found: list[Finding] = []

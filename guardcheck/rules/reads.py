@@ -6,6 +6,7 @@ import os
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
+from commandmod.globs.patterns import matcher
 from commandmod.model import values
 from commandmod.model.event import Invocation, UnknownKind
 from filemod.model import Read
@@ -14,7 +15,7 @@ from guardcheck.rules.case import Case, is_directory
 from guardcheck.rules.placed import PlacedRule
 
 _KEY_USERS = ("sftp", "ssh-add", "ssh-copy-id")  # they use a key without showing it
-_SEPARATORS = str.maketrans("/;|&<>()=`", " " * 10, "\"'\\")
+_SEARCHES = ("find", "gfind", "fd", "fdfind", "git", "grep", "egrep", "fgrep", "rg")
 _LONGEST_PATH = 1024
 
 
@@ -38,14 +39,13 @@ def judge_reads(case: Case) -> None:
 
 
 def _is_merely_found(case: Case, read: Read) -> bool:
-    """Whether the file came out of a search, in a line that names neither it nor the folder that it is in."""
-    if not any(each.bin in ("find", "xargs") for each in case.forecast.invocations):
+    """Whether the file came out of a search that names neither it nor the folder that it is in."""
+    producers = case.forecast.producers(read.cause.word.runs)
+    if not any(each.bin in _SEARCHES for each in producers):
         return False
-    from fnmatch import fnmatchcase
-
     folder, name = read.location.split("/")[-2:]
-    words = case.line.translate(_SEPARATORS).split()
-    return not any(fnmatchcase(name, word) or word == folder for word in words if word.strip("*") and word != ".")
+    words = {part for each in producers for word in each.argv[1:] for part in word.split("/")}
+    return not any(word == folder or matcher(word)(name) for word in words if word.strip("*") and word != ".")
 
 
 def _judge_tree(case: Case, read: Read, rules: Sequence[PlacedRule]) -> None:

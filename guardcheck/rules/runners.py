@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 
 from commandmod.model.event import Invocation, UnknownKind
 from commandmod.model.values import Value
+from commandmod.parsing import parse
+from commandmod.programs import catalog
 from filemod.model import Forecast
 from guardcheck.rules.index import CommandIndex
 
 _LONGEST_NAME = 256
+_LONGEST_LINE = 4096
 _MANUALS = ("man", "info", "tldr")  # their words name a command to read about
-_SCRIPT_READERS = ("ssh", "at", "batch")  # they run their heredoc
 # What follows one of these is prose, or something to look for.
 _PROSE = ("--title", "--body", "--message", "--description", "--notes", "--comment", "--subject", "--text", "--summary")
 _TEXTS = frozenset({*_PROSE, "--search", "--query", "--grep", "--filter", "--testNamePattern", "-k", "-m"})
@@ -19,7 +22,7 @@ _TEXTS = frozenset({*_PROSE, "--search", "--query", "--grep", "--filter", "--tes
 
 def possible_runners(forecast: Forecast) -> list[Invocation]:
     opaque = (each.invocation for each in forecast.unknowns if each.kind is UnknownKind.OPAQUE)
-    remote = (each for each in forecast.invocations if each.bin == "ssh")
+    remote = (each for each in forecast.invocations if each.machine and not catalog.find(each.bin or ""))
     return [each for each in (*opaque, *remote) if each and each.bin not in _MANUALS]
 
 
@@ -36,24 +39,18 @@ def spelled_commands(runner: Invocation, index: CommandIndex) -> Iterator[tuple[
         if word.partition("=")[0] in _TEXTS or (position and words[position - 1] in _TEXTS):
             continue
         yield from _in_line(word.partition("=")[2] if word.startswith("--") else word, index)
-    if runner.bin in _SCRIPT_READERS:
-        for line in (runner.stdin or "").splitlines():
-            yield from _in_line(line, index)
 
 
 def _in_line(line: str, index: CommandIndex) -> Iterator[tuple[str, Sequence[Value]]]:
-    """As in `ssh host 'cd app && npm publish'`."""
-    for piece in line.replace("&&", ";").replace("|", ";").split(";"):
-        parts = [part.strip("'\"") for part in piece.strip().removeprefix("sudo ").split()]
-        if parts and (name := _guarded_program(parts[0], index)):
-            yield name, parts[1:]
+    """As in `runner --command 'cd app && npm publish'`. Only a text that has a guarded program's name is parsed."""
+    if len(line) <= _LONGEST_LINE and any(_guarded_program(word, index) for word in re.findall(r"[\w./@-]+", line)):
+        yield from ((each.bin, each.words[1:]) for each in parse(line).invocations if each.bin)
 
 
 def is_known_to_run(runner: Invocation, name: str, forecast: Forecast) -> bool:
     """Whether that program is listed as well, and so is judged for itself."""
-    start, end = runner.span
-    inner = (each for each in forecast.invocations if start <= each.span[0] and each.span[1] <= end)
-    return name != runner.bin and any(each.bin == name for each in inner)
+    inner = (run.index for run in runner.run.tree() if run.listed_as)
+    return name != runner.bin and any(each is not None and forecast.invocations[each].bin == name for each in inner)
 
 
 def _guarded_program(word: str, index: CommandIndex) -> str | None:

@@ -51,7 +51,7 @@ class _Doubt:
         if not accesses or (target.search and not rule.searches):
             return
         if rule.wipes or rule.unsaved:
-            if "delete" in accesses and target.recursive and not self._is_careful_git():
+            if "delete" in accesses and self._is_sweep() and not self._is_careful_git():
                 self._report("wipe" if rule.wipes else "destroy", self._wiped() if rule.wipes else self._unsaved())
         elif rule.outside_project:
             if self._may_lie_outside():
@@ -61,12 +61,15 @@ class _Doubt:
         elif not self._judge_existing(accesses) and "create" in accesses and self._may_be_new():
             self._object("create", [])
 
+    def _is_sweep(self) -> bool:
+        """Past a limit, the files that a search finds are known only by their shape."""
+        listed = self._case.forecast.cut_short and not self._unknown.cause.word.named
+        return self._target.recursive or (listed and self._rule.unsaved)
+
     def _is_careful_git(self) -> bool:
         """Git never wipes a directory, and throws work away only in a few of its commands."""
-        own = [each for each in self._case.forecast.invocations if each.span == self._unknown.span]
-        git = [each for each in own if each.bin == "git"]
-        discards = any(not _DISCARDING.isdisjoint(each.argv) for each in git)
-        return bool(git) and own[-1].bin == "git" and (self._rule.wipes or not discards)
+        run = None if self._unknown.by is None else self._case.forecast.invocations[self._unknown.by]
+        return run is not None and run.bin == "git" and (self._rule.wipes or _DISCARDING.isdisjoint(run.argv))
 
     def _judge_by_name(self, accesses: list[str]) -> None:
         """A change may still hit a file that exists. Policies are not searched for: those that were met stand in."""

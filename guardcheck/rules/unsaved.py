@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 from typing import TYPE_CHECKING
 
+from commandmod.model.causes import Origin
 from commandmod.model.event import Span
 from commandmod.model.paths import upwards, within
 from filemod.git import find_top_level, open_repository
@@ -86,7 +87,7 @@ def judge_unsaved(case: Case) -> None:
         for step, origin in swept:
             case.forecast.tree.tick()
             versioned = work.repository_of(origin) is not None
-            if not (versioned or step.subtree or _is_recursive(case, step.span)):
+            if not (versioned or step.subtree or _is_recursive(case, step)):
                 continue
             action = "destroys" if step.kind is ChangeKind.DELETE else "discards the changes in"
             for location in _first_of(_lost(case, step, origin, work.filter_for(origin)), origin):
@@ -115,13 +116,10 @@ def _is_sweep(step: Change) -> bool:
     return step.sweep and destroys and step.type is not FileType.SYMLINK
 
 
-def _is_recursive(case: Case, span: Span) -> bool:
-    """Whether a sweep of single files comes from `find` or `rm -r`, and not from a plain glob."""
-    invocations = case.forecast.invocations
-    own = (each for each in invocations if each.span == span)
-    return any(each.bin == "find" for each in invocations) or any(
-        {"r", "R", "recursive"} & {*each.flags} for each in own
-    )
+def _is_recursive(case: Case, step: Change) -> bool:
+    """Whether a sweep of single files comes from a listing or `rm -r`, and not from a plain glob."""
+    flags = case.forecast.invocations[step.by].flags if step.by is not None else ()
+    return step.cause.word.origin is Origin.LISTING or not {"r", "R", "recursive"}.isdisjoint(flags)
 
 
 def _origins(case: Case, step: Change, moves: Sequence[Change]) -> list[str]:

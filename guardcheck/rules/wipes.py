@@ -4,14 +4,17 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator, Sequence
+from itertools import dropwhile, takewhile
 
-from commandmod.model.event import Invocation, Span
+from commandmod.model.causes import Cause, Origin
+from commandmod.model.event import Span
 from filemod.model import Change, ChangeKind
 from guardcheck.rules.case import Case, is_directory
 from guardcheck.rules.placed import PlacedRule
 from guardcheck.verdict import Verdict
 
 _SELECTING = frozenset({"-name", "-iname", "-path", "-ipath", "-regex", "-iregex"})
+_LINK_OPTIONS = ("-H", "-L", "-P")
 
 
 def judge_wipes(case: Case) -> None:
@@ -62,30 +65,40 @@ def _emptying(case: Case, target: str, removals: Sequence[Change]) -> list[Chang
     Entries that the line names one by one are no such sweep, however few the directory has.
     """
     entries = {step.location.rpartition("/")[2]: step for step in removals if os.path.dirname(step.location) == target}
-    if not any(map(is_directory, entries.values())):
+    if not any(map(is_directory, entries.values())) or all(step.cause.word.named for step in entries.values()):
         return []
-    words = set(case.line.replace("/", " ").replace('"', " ").replace("'", " ").split())
     try:
         names = os.listdir(target)
     except OSError:
         return []
     visible = names if entries.keys() >= set(names) else [name for name in names if not name.startswith(".")]
     spared = [name for name in visible if name not in entries and not os.path.ismount(os.path.join(target, name))]
-    return [] if len(visible) < 2 or spared or words.issuperset(entries) else list(entries.values())
+    return [] if len(visible) < 2 or spared else list(entries.values())
 
 
 def _draining(case: Case, target: str, removals: Sequence[Change]) -> list[Change]:
-    """The steps of a `find` over the directory that selects no names, and leaves none of its files."""
-    places = case.book.places
-    searches = (each for each in case.forecast.invocations if each.bin == "find" and _SELECTING.isdisjoint(each.argv))
-    if not any(places.contains(_start_of(case, each), target) for each in searches):
-        return []
-    steps = {step.location: step for step in removals if places.contains(target, step.location)}
+    """The steps of a listing that selects no names, and leaves none of the directory's files."""
+    listed = [step for step in removals if step.cause.word.origin is Origin.LISTING]
+    causes = {cause for cause in {step.cause for step in listed} if _takes_all_below(case, cause, target)}
+    steps = {
+        step.location: step
+        for step in listed
+        if step.cause in causes and case.book.places.contains(target, step.location)
+    }
     left = case.forecast.tree.existing(target, lambda location, _: location not in steps) if steps else ()
     spared = any(not directory and not os.path.islink(location) for location, directory in left)
     return [] if spared else list(steps.values())
 
 
-def _start_of(case: Case, search: Invocation) -> str:
-    named = next((word for word in search.argv[1:2] if not word.startswith("-")), ".")
-    return os.path.realpath(os.path.join(case.forecast.cwd, search.cwd or ".", named))
+def _takes_all_below(case: Case, cause: Cause, target: str) -> bool:
+    for search in case.forecast.producers(cause.word.runs or (cause.run,)):
+        if search.bin == "find" and _SELECTING.isdisjoint(search.argv):
+            starts = [
+                *takewhile(lambda word: word[:1] not in "-(!", dropwhile(_LINK_OPTIONS.__contains__, search.argv[1:]))
+            ]
+            located = (
+                os.path.realpath(os.path.join(case.forecast.cwd, search.cwd or ".", each)) for each in starts or "."
+            )
+            if any(case.book.places.contains(each, target) for each in located):
+                return True
+    return False

@@ -16,7 +16,7 @@ def _true(call: Call) -> Outcome:
 
 
 def _leave(call: Call) -> Outcome:
-    if call.name == "return" and not call.context.returnable:
+    if call.name == "return" and not call.context.frame.returnable:
         return False
     call.state.jump = RETURN if call.name == "return" else EXIT
     if not call.words:
@@ -28,7 +28,7 @@ def _leave(call: Call) -> Outcome:
 
 
 def _break(call: Call) -> Outcome:
-    loops = call.context.loops
+    loops = call.context.frame.loops
     levels = values.natural(call.words[0]) if call.words else 1
     if not loops or levels == 0:
         return None
@@ -41,7 +41,9 @@ def _break(call: Call) -> Outcome:
 
 def _eval(call: Call) -> Outcome:
     words = call.words[1:] if call.words[:1] == ["--"] else call.words
-    call.ways = call.context.evaluate(values.join(" ", words), call.state, call.context.source._replace(span=call.span))
+    call.ways = call.context.evaluate(
+        values.join(" ", words), call.state, call.context.frame.source._replace(span=call.span)
+    )
     return None
 
 
@@ -67,7 +69,7 @@ def _source(call: Call) -> Outcome:
 
 def _exec(call: Call) -> Outcome:
     if not call.operands:
-        call.context.permanent = True
+        call.context.frame.pending.keeps_redirections = True
         return call.finish(0)
     call.run(call.operands, clear_env=call.options.has("c"))
     call.state.scope.traps, call.state.jump = {}, EXIT
@@ -85,7 +87,7 @@ def _trap(call: Call) -> Outcome:
         return None
     code, *signals = call.operands if len(call.operands) > 1 else ["-", *call.operands]
     traps = dict(call.state.scope.traps)
-    handler = None if code in ("-", "") else (code, call.context.source._replace(span=call.span))
+    handler = None if code in ("-", "") else (code, call.context.frame.source._replace(span=call.span))
     for signal in signals:
         name = "EXIT" if signal == "0" else values.show(signal).upper().removeprefix("SIG")
         # What was set for an event that happens all the time may have run already.

@@ -30,7 +30,7 @@ class _Rest(Content):
 
 
 def _read(call: Call) -> Outcome:
-    options, store, stream = call.options, Store(call.context, call.state), _input(call)
+    options, store, stream = call.options, Store(call.context, call.state, call.listed), _input(call)
     array, delimiter = options.value("a"), _delimiter(call)
     names = [array] if array is not None else call.operands or ["REPLY"]
     if not all(isinstance(name, str) for name in names):
@@ -49,7 +49,7 @@ def _read(call: Call) -> Outcome:
     call.state.take(stream, source if status is None and isinstance(source, content.SomeOf) and followed else rest)
     if status is None and len(lines) > 1:  # at the end of the input, the variables are empty
         ended = call.state.fork()
-        _assign(call, Store(call.context, ended), names, lines[-1:])
+        _assign(call, Store(call.context, ended, call.listed), names, lines[-1:])
         _assign(call, store, names, lines[:-1])
         call.ways = call.state.end(True) + ended.end(False, 1)
         return None
@@ -104,7 +104,7 @@ def _split(line: Value, separators: Value | None, count: int | None, *, raw: boo
 
 def _mapfile(call: Call) -> Outcome:
     name, delimiter = call.operands[0] if call.operands else "MAPFILE", _delimiter(call)
-    store, data = Store(call.context, call.state), call.state.take(_input(call))
+    store, data = Store(call.context, call.state, call.listed), call.state.take(_input(call))
     if call.options.has("C"):
         return call.unknown_program(f"{call.name} runs a callback")
     if not isinstance(name, str):

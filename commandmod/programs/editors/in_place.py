@@ -37,7 +37,7 @@ def rewrite(call: Call, path: Value, data: Content, *, backup: Value | None = No
             keeping = keeping._replace(transfer="hardlink")
         if call.transfer([path], backup, keeping) is False:
             return False
-    if call.context.unordered and call.stat(path, follow=False).kind is Kind.SYMLINK:
+    if call.context.frame.unordered and call.stat(path, follow=False).kind is Kind.SYMLINK:
         data = content.derive(lambda _: None, data)  # what it leads to may or may not have had its turn
     manner = Manner(optional=optional, replace=True, missing="skip", mode=lambda _bits, _directory: mode)
     return call.write(path, data, manner=manner)

@@ -124,7 +124,7 @@ class _Editor:
 
     def _mind_own_files(self, sources: Sequence[Content], names: Sequence[str] = ()) -> None:
         """Nothing is known if its input is a file that it empties first or one of `names`, or has no known order."""
-        if self.script.writes and len(sources) > 1 and self.call.context.unordered:
+        if self.script.writes and len(sources) > 1 and self.call.context.frame.unordered:
             self.exact = False
         origins = frozenset[str]().union(*(source.origins() for source in sources))
         if any(self.call.stat(self._path(name)).physical in origins for name in (*self.script.writes, *names)):
@@ -140,7 +140,7 @@ class _Editor:
         optional = not self.exact or (self.bsd and bool(suffix)) or call.options.has("I")
         # It stops at a directory and at `q`, so there the order decides which files it comes to.
         stops = self.script.uses("qQ") or any(call.stat(path).kind is Kind.DIRECTORY for path in paths)
-        any_part = stops and len(paths) > 1 and (call.context.unordered or call.context.doubtful)
+        any_part = stops and len(paths) > 1 and (call.context.frame.unordered or call.context.frame.doubtful)
         optional |= any_part
         for path in paths:
             info, old = call.stat(path), call.read(path)

@@ -66,7 +66,7 @@ def _remove_empty(call: Call, path: Value) -> Outcome:
 
 
 def _unlink(call: Call) -> Outcome:
-    if len(call.operands) != 1 and not call.context.doubtful and is_exact(call.operands):
+    if len(call.operands) != 1 and not call.context.frame.doubtful and is_exact(call.operands):
         return False
     manner = Manner(optional=len(call.operands) > 1)  # any one of them may be all that there is
     return values.all_succeed(call.remove(path, manner=manner) for path in call.operands)

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from commandmod.globs import patterns
-from commandmod.model import values
+from commandmod.model import content, values
 from commandmod.model.manner import Manner
 from commandmod.model.values import Hole, Outcome, Value
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
 from commandmod.programs.network.remote import remote_path
 from commandmod.programs.roles import follow_option_roles
+from commandmod.programs.scanner import scan
 from commandmod.shell.access import WRITE
 from commandmod.world.protocols import Kind
 
@@ -19,9 +20,14 @@ _LOCAL_COMMANDS = ("proxycommand", "localcommand", "knownhostscommand")
 def _ssh(call: Call) -> Outcome:
     follow_option_roles(call)
     _run_local_commands(call)
-    if not call.options.has("n", "f"):
-        call.stdin(partly=True)
-    return None
+    stdin = content.EMPTY if call.options.has("n", "f") else call.stdin(partly=True)
+    if not call.operands or call.options.has("N", "W", "G", "O"):
+        return None
+    host, *command = call.operands
+    if command:  # options may follow the host too
+        command = scan(call.program, command).operands
+    machine = values.drop_prefix(host, values.prefix(host).rfind("@") + 1)
+    return call.run_elsewhere(machine, values.join(" ", command) if command else ["sh"], stdin)
 
 
 def _run_local_commands(call: Call) -> None:
@@ -88,12 +94,12 @@ def _with_values(letters: str) -> str:
 PROGRAMS = (
     Program(
         "ssh",
-        f"-E=APPEND, -n, -f, {_with_values('BbcDeFIiJLlmOoPpQRSWw')}",
+        f"-E=APPEND, -n, -f, -N, -G, {_with_values('BbcDeFIiJLlmOoPpQRSWw')}",
         "HOST WORD...",
         order="first",
         run=_ssh,
         lenient=True,
-        summary="What it runs on the other machine is not judged. Runs a `ProxyCommand` given with `-o`.",
+        summary="Walks the line that it runs on the other machine. Runs a `ProxyCommand` given with `-o`.",
     ),
     Program(
         "scp",

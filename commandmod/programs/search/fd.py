@@ -70,7 +70,7 @@ def _search(commands: list[Command], call: Call) -> Outcome:
         end = "\0" if options.has("print0") else "\n"
         call.out(None if formatted else Lazy(lambda: lines_of(finder.paths("/"), end)))
         return None
-    paths = manageable(finder.paths(""))
+    paths = manageable(call, finder.paths(""))
     if options.has("follow"):  # its commands run side by side, so one may get through a link before another removes it
         paths = [values.repeated(path) for path in reversed(paths)]
     with whatever_the_order(call, several=len(paths) > 1):

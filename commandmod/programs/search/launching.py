@@ -28,12 +28,10 @@ def launch(
     call: Call, words: Sequence[Value], *, sure: bool = True, often: bool = False, stdin: Content | None = None
 ) -> Outcome:
     """Run one command. If it stands for runs that happen any number of times, it is run `often`."""
-    context, doubtful = call.context, call.context.doubtful
-    vague = often or (context.unordered and _first_one_wins(words))
-    context.doubtful |= vague
-    with nullcontext() if sure and not often else call.maybe():
+    frame = call.context.frame
+    vague = often or (frame.unordered and _first_one_wins(words))
+    with call.context.entering(doubtful=frame.doubtful or vague), nullcontext() if sure and not often else call.maybe():
         outcome = call.run(words, stdin=stdin)
-    context.doubtful = doubtful
     return None if vague else outcome
 
 
@@ -46,10 +44,9 @@ def _first_one_wins(words: Sequence[Value]) -> bool:
 @contextmanager
 def whatever_the_order(call: Call, *, several: bool = True) -> Iterator[None]:
     """The block deals with `several` files in an order that we don't know."""
-    outer, mark = call.context.unordered, call.world.mark()
-    call.context.unordered |= several
-    yield
-    call.context.unordered = outer
+    mark = call.world.mark()
+    with call.context.entering(unordered=call.context.frame.unordered or several):
+        yield
     if several:
         call.world.forget_order(mark)
 
@@ -92,10 +89,11 @@ def _minds_order(call: Call, name: str, command: Sequence[Value]) -> bool:
     return name == command[0] and not call.context.declares(name) and not catalog.find(name)
 
 
-def manageable(paths: Sequence[Value]) -> list[Value]:
+def manageable(call: Call, paths: Sequence[Value]) -> list[Value]:
     """The paths, or if they are too many, a shape for those in each top directory."""
     if len(paths) <= MOST_PATHS:
         return [*paths]
+    call.world.note_limit()
     groups: dict[str, list[Value]] = {}
     for path in paths:
         groups.setdefault(values.prefix(path).removeprefix("./").lstrip("/").partition("/")[0], []).append(path)

@@ -147,7 +147,7 @@ class _Runner:
         call = self.call
         items = [item for line in found.lines for item in line]
         if len(items) > MOST_PATHS:
-            items = manageable(items)
+            items = manageable(call, items)
             found = _Input([[item] for item in items], ordered=False, broken=found.broken)
         runs_on_nothing = self.marker is None and not call.options.has("no-run-if-empty") and not found.broken
         if not items and runs_on_nothing:

@@ -54,10 +54,8 @@ def may_be_own_output(call: Call, data: Content, path: Value = "-") -> bool:
 
 def write_after_reading(call: Call, path: Value, data: Content, *, append: bool = False) -> Outcome:
     """Write once all input is in, when no earlier stage of the pipeline can still be reading the file."""
-    piped, call.context.piped = call.context.piped, range(0)
-    outcome = call.write(path, data, append=append)
-    call.context.piped = piped
-    return outcome
+    with call.context.entering(piped=range(0)):
+        return call.write(path, data, append=append)
 
 
 def read_listed(call: Call, option: str = "files0-from") -> list[Value]:

@@ -28,12 +28,10 @@ def _parallel(call: Call) -> Outcome:
     if not code or not pieces or call.options.undeclared or several_sources or set(pieces[1::2]) - set(_REPLACEMENTS):
         return call.unknown_program("what parallel runs is not known")
     script = "".join(_REPLACEMENTS.get(piece, piece) for piece in pieces) + (' "$1"' if len(pieces) == 1 else "")
-    doubtful = call.context.doubtful
     with call.state.any_order():
         for item in items if len(items) <= limits.LOOP_ROUNDS else [values.generalize(items)]:
-            call.context.doubtful = doubtful or not isinstance(item, str)
-            call.run_shell(script, ["bash", values.single(item)])
-    call.context.doubtful = doubtful
+            with call.context.entering(doubtful=call.context.frame.doubtful or not isinstance(item, str)):
+                call.run_shell(script, ["bash", values.single(item)])
     return None
 
 

@@ -14,9 +14,8 @@ from commandmod.programs.wrappers.shells import run_code
 def _timeout(call: Call) -> Outcome:
     if not any("sleep" in values.prefix(word) for word in call.operands):
         return follow_roles(call)
-    doubtful, call.context.doubtful = call.context.doubtful, True  # what follows a sleep may be cut off
-    follow_roles(call)
-    call.context.doubtful = doubtful
+    with call.context.entering(doubtful=True):  # what follows a sleep may be cut off
+        follow_roles(call)
     return None
 
 
@@ -41,14 +40,13 @@ def _flock(call: Call) -> Outcome:
 
 def _watch(call: Call) -> Outcome:
     # Two rounds show what repeating does; it ends only by a signal.
-    for doubtful in (call.context.doubtful, True):
-        outer, call.context.doubtful = call.context.doubtful, doubtful
+    for doubtful in (call.context.frame.doubtful, True):
         mark = call.world.mark()
-        if call.options.has("exec"):
-            call.run(call.operands)
-        else:
-            call.run_shell(values.join(" ", call.operands))
-        call.context.doubtful = outer
+        with call.context.entering(doubtful=doubtful):
+            if call.options.has("exec"):
+                call.run(call.operands)
+            else:
+                call.run_shell(values.join(" ", call.operands))
         if call.world.mark() == mark:
             break
     call.out(None)

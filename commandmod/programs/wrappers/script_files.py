@@ -15,7 +15,7 @@ def load(call: Call, path: Value) -> tuple[str, Source] | None:
     code = call.read(path).text()
     if isinstance(code, str) and "\0" not in code:
         physical = info.physical if info.kind is Kind.FILE and not info.edited else None
-        return code, Source(call.span, path, physical)
+        return code, Source(call.span, path, physical, call.context.frame.source.machine)
     name = values.show(path)
     if info.edited or info.kind is Kind.SPECIAL or values.suffix(path) == "":
         call.unknown_program(f"the shell code in {name} is not known" if name != "…" else "the script is not known")

@@ -69,9 +69,8 @@ def run_code(
     options = {**_DIALECTS.get(shell, _ANY_SHELL), **options}
     if shell not in _DIFFERENCES or not isinstance(code, str) or not re.search(_DIFFERENCES[shell], code):
         return call.run_shell(code, arguments, options=options, source=source)
-    doubtful, call.context.doubtful = call.context.doubtful, True
-    call.run_shell(code, arguments, options=options, source=source)
-    call.context.doubtful = doubtful
+    with call.context.entering(doubtful=True):
+        call.run_shell(code, arguments, options=options, source=source)
     return None
 
 

@@ -32,7 +32,7 @@ class Session:
         self.ledger = ledger  # a command replaces it
         self.stale = ledger.stale  # what it goes by may be out of date, so it claims no content
         self.unsure = not place.settled  # each change is only possible
-        self.hedged = bool(call.unsure or call.context.doubtful)  # the ledger too may stay as it was
+        self.hedged = bool(call.unsure or call.context.frame.doubtful)  # the ledger too may stay as it was
 
     @property
     def certain(self) -> bool:
@@ -152,7 +152,7 @@ def attempt(call: Call, act: Callable[[Session], Outcome], otherwise: Callable[[
             outcome = act(session)
         except GitError as error:
             outcome = False
-            doubted = session.stale or call.guessing or call.context.doubtful or not place.settled
+            doubted = session.stale or call.guessing or call.context.frame.doubtful or not place.settled
             if doubted or not isinstance(error, Refused):
                 reason = str(error)
         outcomes.append(outcome if session.certain else None)

@@ -6,6 +6,7 @@ import posixpath
 from collections.abc import Iterable, Mapping
 
 from commandmod.model import values
+from commandmod.model.causes import LITERAL
 from commandmod.model.content import Content
 from commandmod.model.manner import Manner
 from commandmod.model.paths import lineage, within
@@ -29,7 +30,7 @@ class Writer:
     def remove(self, path: str, *, sure: bool = True, recursive: bool = False) -> None:
         location = posixpath.join(self._top, path)
         if not self._discards:
-            self._call.spelled = (location,)
+            self._call.traces = {location: LITERAL}
         self._call.remove(location, recursive=recursive, manner=self._manner(sure)._replace(missing="skip"))
 
     def sweep(self, found: Iterable[Found]) -> None:

@@ -202,11 +202,8 @@ class Performer:
         self.runs += 1
         self.unused.pop(action, None)
         words = [markers.substitute(word, "{}", path) for word in action.arguments]
-        context, tested = self.call.context, self.call.context.tested
-        context.tested = action != self.last
-        with self._inside(directory):
+        with self.call.context.entering(tested=action != self.last), self._inside(directory):
             outcome, output = captured(self.call, words, sure=sure, often=visit is None)
-        context.tested = tested
         self.outputs[None].add(output, visit, sure)
         return outcome
 

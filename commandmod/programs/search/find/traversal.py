@@ -79,6 +79,7 @@ class Traversal:
         try:
             self._visit(visit, (), covered=False)
         except GaveUp:
+            self.before.note_limit()
             self._leave(Gap(visit.path, visit.path, itself=visit.path not in self.evaluated))
         # It holds its directories open, so it goes on even when it has removed one that the path leads through.
         if visit.name == ".." and self.actor.view().stat(visit.located).kind is Kind.ABSENT:
@@ -152,6 +153,7 @@ class Traversal:
             except GaveUp:
                 if depth > 1 or not self.allowance.left:
                     raise
+                view.note_limit()
                 if not covered:
                     self._leave(Gap(visit.path, visit.start, depth, itself=visit.path not in self.evaluated))
 

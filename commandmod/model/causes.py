@@ -1,0 +1,91 @@
+"""What an effect is put down to: the run that has it, and where the word that names its file came from."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from enum import Enum
+
+from commandmod.model.tuples import NamedTuple
+
+
+class Run:
+    """A place in the tree of runs. A command is walked after its substitutions but listed before them, so it takes
+    its place first, and has its index only when the walk has ended.
+    """
+
+    __slots__ = ("feeder", "inner", "listed_as", "number", "outer")
+
+    def __init__(self, outer: Run | None = None) -> None:
+        self.outer = outer
+        self.inner: list[Run] = []
+        self.feeder: Run | None = None  # the stage of a pipeline whose output it reads
+        self.listed_as: Run | None = None  # itself, or an equal run. None if it starts no program, as a function call
+        self.number: int | None = None
+
+    def add(self) -> Run:
+        self.inner.append(run := Run(self))
+        return run
+
+    @property
+    def index(self) -> int | None:
+        """In `invocations`: its own, or else that of the nearest run around it."""
+        if self.listed_as:
+            return self.listed_as.number
+        return self.outer.index if self.outer else None
+
+    def tree(self) -> Iterator[Run]:
+        """This run and all inside it, in the order of the text."""
+        pending = [self]
+        while pending:
+            yield (run := pending.pop())
+            pending += reversed(run.inner)
+
+
+class Origin(Enum):
+    LITERAL = "literal"  # rm a.txt
+    VARIABLE = "variable"  # f=a.txt; rm $f
+    GLOB = "glob"  # for f in *.txt; do rm $f; done
+    LISTING = "listing"  # ls | xargs rm; also any word that we can't trace
+
+
+class Trace(NamedTuple):
+    """Where a word came from."""
+
+    origin: Origin
+    runs: tuple[Run, ...] = ()  # whose output it is
+
+    @property
+    def named(self) -> bool:
+        """Whether the line means this very file, and not whatever is there."""
+        return self.origin in (Origin.LITERAL, Origin.VARIABLE)
+
+
+LITERAL, VARIABLE, GLOB, UNTRACED = map(Trace, Origin)
+
+
+def combined(first: Trace, second: Trace) -> Trace:
+    """For a word that is made of both."""
+    if first.origin is second.origin is Origin.LISTING:
+        return first if first == second else Trace(Origin.LISTING, (*dict.fromkeys(first.runs + second.runs),))
+    return max(first, second, key=lambda each: _LOOSENESS.index(each.origin))
+
+
+_LOOSENESS = (Origin.LITERAL, Origin.VARIABLE, Origin.LISTING, Origin.GLOB)
+
+
+class Cause(NamedTuple):
+    run: Run = Run()
+    word: Trace = LITERAL
+
+
+NO_CAUSE = Cause()  # as for a file tool's call, which starts no program
+
+
+class Caused:
+    __slots__ = ()
+    cause: Cause
+
+    @property
+    def by(self) -> int | None:
+        """The index in `invocations` of the run that does it. None for the shell itself, as in `> file`."""
+        return self.cause.run.index
