@@ -34,13 +34,16 @@ Tree: TypeAlias = Mapping[str, Stored]
 class Index(NamedTuple):
     files: Tree  # for an unmerged path, any one of its stages
     conflicts: Mapping[str, Mapping[int, Stored]]  # the stages of each unmerged path: 2 is ours, 3 theirs
-    unwatched: frozenset[str]  # marked assume-unchanged, so git does not notice edits
-    skipped: frozenset[str]  # marked skip-worktree, so git leaves them alone
+    assume_unchanged: frozenset[str]  # marked assume-unchanged, so git does not notice edits
+    skip_worktree: frozenset[str]  # marked skip-worktree, so git leaves them alone
+
+    def has_submodules(self) -> bool:
+        return any(each.mode == SUBMODULE for each in self.files.values())
 
 
 class Status(NamedTuple):
     differing: frozenset[str]  # tracked files that are missing, or not as in the index
-    announced: frozenset[str]  # added with `--intent-to-add`
+    intent_to_add: frozenset[str]  # added with `--intent-to-add`
 
 
 class Repository(Protocol):

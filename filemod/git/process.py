@@ -22,7 +22,7 @@ _ENVIRONMENT = {
     "GIT_TRACE2_PERF": "0",
     "LC_ALL": "C",
 }
-_DISARMED = ("core.fsmonitor=", f"core.hooksPath={os.devnull}", "log.showSignature=false")
+_NO_PROGRAMS = ("core.fsmonitor=", f"core.hooksPath={os.devnull}", "log.showSignature=false")
 _POLL_SECONDS = 0.05
 
 
@@ -35,7 +35,7 @@ class Git:
 
     def ask(self, *arguments: str, stdin: bytes = b"", may_decline: bool = False, patient: bool = False) -> bytes:
         """Git's output. If it `may_decline`, status 1 is an answer too. A `patient` call outlasts the check's time."""
-        overrides = [word for setting in _DISARMED for word in ("-c", setting)]
+        overrides = [word for setting in _NO_PROGRAMS for word in ("-c", setting)]
         return self._answer((*overrides, *arguments), stdin, may_decline, patient)
 
     def compare(self, *arguments: str) -> bytes:

@@ -91,7 +91,7 @@ class GitRepository:
         wanted = {self._absolute(path) for path in paths}
         above = {directory for location in wanted for directory in lineage(location)}
         top, is_wanted = self.root.rstrip("/") + "/", cache(partial(covers, wanted))
-        for code, path in self._standings(paths) if paths else ():
+        for code, path in self._status_codes(paths) if paths else ():
             location = top + path.rstrip("/")
             if not (location in above or is_wanted(location.rpartition("/")[0])):
                 continue
@@ -113,7 +113,7 @@ class GitRepository:
                     uncommitted.add(history)
         return Survey(frozenset(uncommitted), frozenset(ignored))
 
-    def _standings(self, paths: Sequence[str]) -> Iterator[tuple[str, str]]:
+    def _status_codes(self, paths: Sequence[str]) -> Iterator[tuple[str, str]]:
         """Git's status code for each path that may not be as committed."""
         asked = {self._outermost(path) for path in paths} if len(paths) <= _MOST_PATHSPECS else None
         pathspecs = sorted(path or "." for path in asked or [self._outermost(os.path.commonpath(paths))])
@@ -121,7 +121,7 @@ class GitRepository:
             yield line[:2], line[3:]
         index = self._read_index(pathspecs)
         for path, stored in index.files.items():
-            hidden = path in index.unwatched or path in index.skipped
+            hidden = path in index.assume_unchanged or path in index.skip_worktree
             if stored.mode == SUBMODULE or (hidden and not self._holds(path, stored)):
                 yield " M", path
 
@@ -227,7 +227,7 @@ class GitRepository:
         settings, index = self.settings(), self.index()
         if any(key.startswith(_DIFF_SETTINGS) for key in settings) or settings.get("color.ui") == "always":
             raise GitError("git's diffs are configured")
-        if index.conflicts or self.status().announced or any(each.mode == SUBMODULE for each in index.files.values()):
+        if index.conflicts or index.has_submodules() or self.status().intent_to_add:
             raise GitError("the index holds more than plain files")
         cached = ["--cached"] if staged else []
         command = ("diff-index", *cached, base) if base else ("diff-files",)
@@ -250,7 +250,7 @@ class GitRepository:
     def _read_index(self, pathspecs: Sequence[str]) -> Index:
         files: dict[str, Stored] = {}
         conflicts: dict[str, dict[int, Stored]] = {}
-        unwatched, skipped = set(), set()
+        assume_unchanged, skip_worktree = set(), set()
         for line in records(self._git.ask("--literal-pathspecs", "ls-files", "-z", "--stage", "-v", "--", *pathspecs)):
             fields, _, path = line.partition("\t")
             tag, mode, blob, stage = fields.split()
@@ -258,10 +258,10 @@ class GitRepository:
             if stage != "0":
                 conflicts.setdefault(path, {})[int(stage)] = files[path]
             elif tag in "Ss":
-                skipped.add(path)
+                skip_worktree.add(path)
             elif tag.islower():
-                unwatched.add(path)
-        return Index(files, conflicts, frozenset(unwatched), frozenset(skipped))
+                assume_unchanged.add(path)
+        return Index(files, conflicts, frozenset(assume_unchanged), frozenset(skip_worktree))
 
     def _compare(self, *arguments: str) -> list[str]:
         elsewhere = self.settings().get("core.worktree")

@@ -45,9 +45,9 @@ def is_off(value: Value | None) -> bool:
     return isinstance(value, str) and value.lower() in ("false", "no", "off", "0", "")
 
 
-def is_on(call: Call, name: str) -> bool:
-    """Whether an option is given, and not taken back by a later `--no-` form."""
-    return call.options.last(name, f"no-{name}") == name
+def is_on(call: Call, name: str, default: bool = False) -> bool:
+    """Whether the last of an option and its `--no-` form is the option."""
+    return call.options.last(name, f"no-{name}") in ((name, None) if default else (name,))
 
 
 def title(call: Call) -> str:
@@ -68,3 +68,12 @@ def looks_like_path(call: Call, word: str) -> bool:
     if word in (".", ":/") or word.startswith((":!", ":^", ":(")) or has_wildcard(word):
         return True
     return call.stat(word, follow=False).kind not in (Kind.ABSENT, Kind.UNKNOWN)
+
+
+def revisions_and_paths(call: Call, most: int | None = None) -> tuple[list[Value], list[Value]]:
+    """Without `--`, the paths start at the first word that looks like one, or after the `most` revisions."""
+    operands, count = call.operands, call.options.separator
+    if count is None:
+        paths = [isinstance(word, str) and looks_like_path(call, word) for word in operands[:most]]
+        count = [*paths, True].index(True)
+    return operands[:count], operands[count:]

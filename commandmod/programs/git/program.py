@@ -32,7 +32,7 @@ def _git(call: Call) -> Outcome:
     if entered is False:
         return False
     if (chosen := call.program.subcommand(name)) is None:
-        from commandmod.programs.git.commands.aliases import run_alias
+        from commandmod.programs.git.commands.config import run_alias
 
         return run_alias(call, name, words, start)
     runs_programs = options.has("c", "config-env") and any(

@@ -3,30 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from functools import cache
-from importlib import import_module
+from typing import TYPE_CHECKING
 
 from commandmod.model import values
+from commandmod.model.once import Deferred
 from commandmod.model.values import Outcome
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
 from commandmod.programs.scanner import Arguments
 
-
-def _in(path: str) -> Callable[[Call], Outcome]:
-    """A function in `commands`, whose module is imported only when it is called."""
-    return lambda call: _imported(path)(call)
-
-
-@cache
-def _imported(path: str) -> Callable[[Call], Outcome]:
-    module, _, name = path.partition(".")
-    function: Callable[[Call], Outcome] = getattr(import_module(f"{__package__}.commands.{module}"), name)
-    return function
+if TYPE_CHECKING:
+    from commandmod.programs.git import commands
+else:
+    commands = Deferred("commandmod.programs.git.commands")
 
 
-def _lenient(name: str, options: str = "", run: str | None = None, operands: str = "") -> Program:
-    return Program(name, options, operands, lenient=True, run=_in(run) if run else None)
+def _lenient(name: str, options: str = "", run: Callable[[Call], Outcome] | None = None, operands: str = "") -> Program:
+    return Program(name, options, operands, lenient=True, run=run)
 
 
 def _push_implies(arguments: Arguments) -> Iterator[str]:
@@ -73,52 +66,51 @@ _WALKING = (
 )
 _VERIFYING = "--no-verify, --verify"
 _SEQUENCING = "--abort, --continue, --skip, --quit, -X --strategy-option=OPTION"
-_UNSTASHING = "-q --quiet, --index"
 
 _CHANGING_FILES = (
-    Program("checkout", f"{_SWITCHING}, {_RESTORING}, -b=BRANCH, -B=BRANCH, -l", run=_in("switch.checkout")),
+    Program("checkout", f"{_SWITCHING}, {_RESTORING}, -b=BRANCH, -B=BRANCH, -l", run=commands.switch.checkout),
     Program(
         "switch",
         f"{_SWITCHING}, -c --create=BRANCH, -C --force-create=BRANCH, --discard-changes",
-        run=_in("switch.switch"),
+        run=commands.switch.switch,
         implies=_switch_implies,
     ),
     Program(
         "restore",
         f"{_TREE_UPDATE}, {_CONFLICTS}, {_RESTORING}, -s --source=TREE, -S --staged, -W --worktree, --ignore-unmerged",
-        run=_in("restore.restore"),
+        run=commands.restore.restore,
     ),
     Program(
         "reset",
         f"{_TREE_UPDATE}, {_PATHSPECS}, --soft, --mixed, --hard, --merge, --keep, -p --patch, -N --intent-to-add,"
         "--refresh, --no-refresh",
-        run=_in("reset.reset"),
+        run=commands.restore.reset,
     ),
     Program(
         "clean",
         "-f --force, -d, -x, -X, -e --exclude=PATTERN, -n --dry-run, -i --interactive, -q --quiet",
-        run=_in("clean.clean"),
+        run=commands.clean.clean,
     ),
     Program(
         "rm",
         f"{_PATHSPECS}, -f --force, -r, --cached, -n --dry-run, -q --quiet, --ignore-unmatch, --sparse",
-        run=_in("tracked.remove"),
+        run=commands.tracked.remove,
     ),
-    Program("mv", "-f --force, -k, -n --dry-run, -v --verbose, --sparse", run=_in("tracked.move")),
+    Program("mv", "-f --force, -k, -n --dry-run, -v --verbose, --sparse", run=commands.tracked.move),
     Program(
         "stash",
         _STASHING,
-        run=_in("stash.stash"),
+        run=commands.stash.stash,
         subcommands=(
-            Program("push", _STASHING, run=_in("stash.push")),
-            Program("save", _STASHING, run=_in("stash.save")),
-            Program("pop", _UNSTASHING, run=_in("stash.bring_back")),
-            Program("apply", _UNSTASHING, run=_in("stash.bring_back")),
-            _lenient("drop", "-q --quiet", "stash.drop"),
-            _lenient("clear", "", "stash.clear"),
+            Program("push", _STASHING, run=commands.stash.push),
+            Program("save", _STASHING, run=commands.stash.push),
+            Program("pop", "-q --quiet, --index", run=commands.stash.stash_pop),
+            Program("apply", "-q --quiet, --index", run=commands.stash.stash_pop),
+            _lenient("drop", "-q --quiet", commands.stash.drop),
+            _lenient("clear", "", commands.stash.drop),
             _lenient("list show create", "--output=WRITE"),
-            _lenient("store", "", "unfollowed.changes_records"),
-            _lenient("branch", "", "unfollowed.moves_head"),
+            _lenient("store", "", commands.unmodelled.plumbing),
+            _lenient("branch", "", commands.unmodelled.moves_head),
         ),
     ),
     Program(
@@ -128,16 +120,18 @@ _CHANGING_FILES = (
         "--whitespace=ACTION, --ignore-whitespace --ignore-space-change, --recount, --inaccurate-eof, --no-add,"
         "--allow-overlap, --allow-empty, --unsafe-paths, --binary --allow-binary-replacement, -z, -v --verbose,"
         "-q --quiet, --build-fake-ancestor=WRITE, --ours, --theirs, --union",
-        run=_in("apply.apply"),
+        run=commands.apply.apply,
     ),
     Program(
         "worktree",
         subcommands=(
             _lenient(
-                "add", "-f --force, -b=BRANCH, -B=BRANCH, -d --detach, --reason=TEXT, -q --quiet", "trees.add_worktree"
+                "add",
+                "-f --force, -b=BRANCH, -B=BRANCH, -d --detach, --reason=TEXT, -q --quiet",
+                commands.trees.add_worktree,
             ),
-            Program("remove", "-f --force", run=_in("trees.remove_worktree")),
-            Program("move", "-f --force", run=_in("trees.move_worktree")),
+            Program("remove", "-f --force", run=commands.trees.remove_worktree),
+            Program("move", "-f --force", run=commands.trees.move_worktree),
             _lenient("list lock unlock"),
             _lenient("prune", "-n --dry-run, --expire=DATE"),
         ),
@@ -147,13 +141,13 @@ _CHANGING_FILES = (
         "--global, --system, --local, --worktree, -f --file=PATH, --blob=ID, --get, --get-all, --get-regexp,"
         "--get-urlmatch, --get-color, --get-colorbool, -l --list, --add, --replace-all, --unset, --unset-all,"
         "--rename-section, --remove-section, -e --edit, -t --type=TYPE, --default=VALUE, --comment=TEXT, --bool, --int",
-        "config.config",
+        commands.config.config,
     ),
     _lenient(
         "init",
         "-q --quiet, --bare, -b --initial-branch=NAME, --template=PATH, --separate-git-dir=PATH, --object-format=NAME,"
         "--ref-format=NAME, --shared[=WHO]",
-        "trees.init",
+        commands.trees.init,
     ),
     _lenient(
         "clone",
@@ -161,7 +155,7 @@ _CHANGING_FILES = (
         "--reference=PATH, --reference-if-able=PATH, --template=PATH, --separate-git-dir=PATH, -j --jobs=COUNT,"
         "-u --upload-pack=PROGRAM, --shallow-since=DATE, --shallow-exclude=REF, --revision=REF, -q --quiet,"
         "--single-branch, --recurse-submodules --recursive[=PATH], -n --no-checkout, --no-tags, --sparse",
-        "trees.clone",
+        commands.trees.clone,
     ),
     _lenient("archive", "-o --output=WRITE, --format=NAME, --prefix=PATH, --add-file=READ, --remote=URL"),
     Program(
@@ -175,11 +169,13 @@ _CHANGING_FILES = (
         "format-patch",
         "-o --output-directory=PATH, --output=WRITE, --stdout, --suffix=TEXT, --numbered-files, -NUM,"
         "-v --reroll-count=NUMBER",
-        "queries.format_patch",
+        commands.queries.format_patch,
     ),
-    _lenient("merge-file", "-p --stdout, -L=LABEL, --object-id, --marker-size=COUNT", "queries.merge_file"),
-    _lenient("read-tree", "-u, -m, --reset, --prefix=PATH", "unfollowed.read_tree"),
-    _lenient("checkout-index", "-f --force, -a --all, --prefix=TEXT, --stdin, --temp", "unfollowed.checkout_index"),
+    _lenient("merge-file", "-p --stdout, -L=LABEL, --object-id, --marker-size=COUNT", commands.queries.merge_file),
+    _lenient("read-tree", "-u, -m, --reset, --prefix=PATH", commands.unmodelled.read_tree),
+    _lenient(
+        "checkout-index", "-f --force, -a --all, --prefix=TEXT, --stdin, --temp", commands.unmodelled.checkout_index
+    ),
 )
 
 _CHANGING_RECORDS = (
@@ -189,7 +185,7 @@ _CHANGING_RECORDS = (
         "-v --verbose, -p --patch, -i --interactive, -e --edit, -N --intent-to-add, --refresh, --renormalize,"
         "--chmod=MODE, --ignore-errors, --ignore-missing, --sparse, --no-warn-embedded-repo",
         lenient=True,
-        run=_in("staging.add"),
+        run=commands.staging.add,
     ),
     _lenient(
         "commit",
@@ -198,7 +194,7 @@ _CHANGING_RECORDS = (
         "--allow-empty-message, -C --reuse-message=COMMIT, -c --reedit-message=COMMIT, --fixup=COMMIT, --squash=COMMIT,"
         "--author=NAME, --date=DATE, --reset-author, --trailer=TEXT, --cleanup=MODE, -t --template=READ, -o --only,"
         "-i --include, -p --patch, --interactive, --dry-run, --short, --porcelain, --long, -u --untracked-files[=MODE]",
-        "staging.commit",
+        commands.staging.commit,
     ),
     Program(
         "branch",
@@ -206,14 +202,14 @@ _CHANGING_RECORDS = (
         "-v --verbose, -t --track[=MODE], --no-track, -u --set-upstream-to=REF, --show-current, --sort=KEY,"
         "--format=FORMAT, --points-at=OBJECT, --create-reflog",
         lenient=True,
-        run=_in("refs.branch"),
+        run=commands.refs.branch,
         implies=_branch_implies,
     ),
     _lenient(
         "tag",
         "-d --delete, -f --force, -a --annotate, -s --sign, -m --message=TEXT, -F --file=READ, -u --local-user=KEY,"
         "-l --list, --sort=KEY, --format=FORMAT, --create-reflog",
-        "refs.tag",
+        commands.refs.tag,
     ),
     Program(
         "push",
@@ -222,19 +218,19 @@ _CHANGING_RECORDS = (
         "-q --quiet, -v --verbose, --porcelain, --progress, -o --push-option=TEXT, --repo=URL, --signed[=WHEN],"
         "--receive-pack --exec=PROGRAM, --recurse-submodules=MODE, -4 --ipv4, -6 --ipv6",
         lenient=True,
-        run=_in("refs.push"),
+        run=commands.refs.push,
         implies=_push_implies,
     ),
     _lenient(
         "fetch",
         "-f --force, -p --prune, --all, -t --tags, -q --quiet, --depth=COUNT, -j --jobs=COUNT, --upload-pack=PROGRAM",
-        "refs.fetch",
+        commands.refs.fetch,
     ),
-    _lenient("remote", "-v --verbose", "refs.remote"),
-    _lenient("update-ref", "-d, -m=TEXT, --stdin, --no-deref", "unfollowed.changes_records"),
-    _lenient("update-index", "--assume-unchanged, --skip-worktree", "unfollowed.changes_records"),
-    _lenient("replace", "-d --delete, -f --force", "unfollowed.changes_records"),
-    _lenient("symbolic-ref", "-d --delete, -q --quiet, --short, -m=TEXT", "unfollowed.symbolic_ref"),
+    _lenient("remote", "-v --verbose", commands.refs.remote),
+    _lenient("update-ref", "-d, -m=TEXT, --stdin, --no-deref", commands.unmodelled.plumbing),
+    _lenient("update-index", "--assume-unchanged, --skip-worktree", commands.unmodelled.plumbing),
+    _lenient("replace", "-d --delete, -f --force", commands.unmodelled.plumbing),
+    _lenient("symbolic-ref", "-d --delete, -q --quiet, --short, -m=TEXT", commands.unmodelled.symbolic_ref),
     _lenient("reflog", "--expire=DATE, --expire-unreachable=DATE, --all, -n -NUM --max-count=COUNT, --output=WRITE"),
     _lenient("gc", "--prune[=DATE], --aggressive, --force, --auto"),
     _lenient("notes", "-m --message=TEXT, -F --file=READ, -f --force"),
@@ -246,40 +242,44 @@ _MOVING_HEAD = (
         "merge",
         f"{_SEQUENCING}, {_VERIFYING}, -m --message=TEXT, -F --file=READ, -s --strategy=NAME, --ff-only, --no-ff, --ff,"
         "--squash, --no-commit, --no-edit, -n --no-stat",
-        "unfollowed.moves_head",
+        commands.unmodelled.moves_head,
     ),
-    _lenient("pull", f"{_VERIFYING}, -r --rebase[=HOW], --ff-only, -f --force, --autostash", "unfollowed.moves_head"),
+    _lenient(
+        "pull", f"{_VERIFYING}, -r --rebase[=HOW], --ff-only, -f --force, --autostash", commands.unmodelled.moves_head
+    ),
     _lenient(
         "rebase",
         f"{_SEQUENCING}, {_VERIFYING}, -i --interactive, --onto=COMMIT, --root, -x --exec=CODE, -s --strategy=NAME,"
         "-f --force-rebase --no-ff, --autosquash, --autostash",
-        "unfollowed.moves_head",
+        commands.unmodelled.moves_head,
     ),
-    _lenient("cherry-pick revert", f"{_SEQUENCING}, -n --no-commit, -m --mainline=PARENT", "unfollowed.moves_head"),
-    _lenient("am", f"{_SEQUENCING}, -n --no-verify, -3 --3way", "unfollowed.moves_head"),
-    _lenient("filter-branch filter-repo", "-f --force", "unfollowed.moves_head"),
-    _lenient("sparse-checkout mergetool rerere", "", "unfollowed.moves_head"),
-    Program("bisect", order="none", run=_in("unfollowed.bisect")),
-    Program("submodule", "-q --quiet, --cached", order="first", lenient=True, run=_in("unfollowed.submodule")),
+    _lenient(
+        "cherry-pick revert", f"{_SEQUENCING}, -n --no-commit, -m --mainline=PARENT", commands.unmodelled.moves_head
+    ),
+    _lenient("am", f"{_SEQUENCING}, -n --no-verify, -3 --3way", commands.unmodelled.moves_head),
+    _lenient("filter-branch filter-repo", "-f --force", commands.unmodelled.moves_head),
+    _lenient("sparse-checkout mergetool rerere", "", commands.unmodelled.moves_head),
+    Program("bisect", order="none", run=commands.unmodelled.bisect),
+    Program("submodule", "-q --quiet, --cached", order="first", lenient=True, run=commands.unmodelled.submodule),
 )
 
-_LOOKING = (
+_READING = (
     _lenient(
         "status",
         "-s --short, -b --branch, --porcelain[=VERSION], -u --untracked-files[=MODE], --ignored[=MODE], -z",
-        "queries.status",
+        commands.queries.status,
     ),
-    _lenient("diff", f"{_DIFFING}, --cached --staged, --no-index", "history.diff"),
-    _lenient("log whatchanged", _WALKING, "history.log"),
-    _lenient("show", _WALKING, "history.show"),
-    _lenient("blame annotate", "-L=RANGE, --contents=READ, --output=WRITE", "history.blame"),
-    _lenient("cat-file", "-p, -t, -s, -e", "history.cat_file"),
-    Program("rev-parse", order="none", run=_in("queries.rev_parse")),
+    _lenient("diff", f"{_DIFFING}, --cached --staged, --no-index", commands.history.diff),
+    _lenient("log whatchanged", _WALKING, commands.history.log),
+    _lenient("show", _WALKING, commands.history.show),
+    _lenient("blame annotate", "-L=RANGE, --contents=READ, --output=WRITE", commands.history.blame),
+    _lenient("cat-file", "-p, -t, -s, -e", commands.history.cat_file),
+    Program("rev-parse", order="none", run=commands.queries.rev_parse),
     _lenient(
         "ls-files",
         "-z, -c --cached, -o --others, -m --modified, -d --deleted, -i --ignored, --exclude-standard, --full-name,"
         "-x --exclude=PATTERN, -X --exclude-from=READ, -s --stage, --error-unmatch",
-        "queries.ls_files",
+        commands.queries.ls_files,
     ),
     _lenient(
         "grep",
@@ -288,7 +288,7 @@ _LOOKING = (
         "--exclude-standard, --no-exclude-standard, --recurse-submodules, -O --open-files-in-pager[=PAGER],"
         "-A --after-context=LINES, -B --before-context=LINES, -C -NUM --context=LINES, -m --max-count=COUNT,"
         "--max-depth=COUNT, --threads=COUNT",
-        "grep.grep",
+        commands.grep.grep,
     ),
     _lenient("diff-tree diff-index diff-files range-diff rev-list shortlog", "--output=WRITE"),
     _lenient("hash-object", "-t=TYPE, --path=PATH, -w, --stdin", operands="READ..."),
@@ -299,4 +299,4 @@ _LOOKING = (
     ),
 )
 
-SUBCOMMANDS = (*_LOOKING, *_CHANGING_RECORDS, *_CHANGING_FILES, *_MOVING_HEAD)
+SUBCOMMANDS = (*_READING, *_CHANGING_RECORDS, *_CHANGING_FILES, *_MOVING_HEAD)

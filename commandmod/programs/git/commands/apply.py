@@ -12,10 +12,10 @@ from commandmod.model.content import Content
 from commandmod.model.tuples import NamedTuple
 from commandmod.model.values import Outcome
 from commandmod.programs.call import Call
-from commandmod.programs.git.state.ledger import Refused, settled, with_files
+from commandmod.programs.git.state.git_call import REWRITE, GitCall, change_records, forget_state, git_calls, may_change
+from commandmod.programs.git.state.ledger import Refused
 from commandmod.programs.git.state.pathspec import above
-from commandmod.programs.git.state.place import Place, locate
-from commandmod.programs.git.state.session import REWRITE, Session, forget, may_change, open_sessions, record
+from commandmod.programs.git.state.place import Place, locate, prefix_in
 from commandmod.programs.git.state.writer import Writer
 from commandmod.programs.roles import follow_option_roles
 from commandmod.world.protocols import FileInfo, Kind
@@ -38,7 +38,7 @@ def apply(call: Call) -> Outcome:
     if only_reports and not (options.has("check") and call.tested) and not call.unsure:
         return None
     if options.has("cached") and not call.unsure:
-        forget(call)
+        forget_state(call)
         return None
     place = locate(call)
     try:
@@ -66,16 +66,15 @@ class _Plan:
         top = place.top or call.cwd.physical
         if not isinstance(top, str):
             raise GitError("the directory is not known")
-        cwd = values.prefix(call.cwd.physical) + "/"
-        self.top, self.prefix = top, cwd[len(top) + 1 :] if cwd.startswith(top + "/") else ""
-        self.session = next(iter(open_sessions(call, place)), None)
+        self.top, self.prefix = top, prefix_in(top, values.prefix(call.cwd.physical))
+        self.git = next(iter(git_calls(call, place)), None)
         self.files: dict[str, _File | None] = {}
         self.rejects: list[str] = []
         self.exact = not call.unsure
-        self.mends = self._setting("whitespace") in ("fix", "strip")
+        self.fixes_whitespace = self._setting("whitespace") in ("fix", "strip")
 
     def _setting(self, name: str) -> object:
-        return self.options.value(name) or (self.session and self.session.setting(f"apply.{name}"))
+        return self.options.value(name) or (self.git and self.git.setting(f"apply.{name}"))
 
     def add(self, patch: Content) -> None:
         data = patch.read()
@@ -89,7 +88,13 @@ class _Plan:
         for diff in [each.reversed() for each in reversed(diffs)] if self.options.has("reverse") else diffs:
             old, new = self._names(diff)
             if self._is_chosen(new or old or ""):
-                self._patch(diff, old, new)
+                for path in filter(None, (old, new)):
+                    self._check_path(path)
+                self._patch(diff, None if self._makes_its_file(diff, old) else old, new)
+
+    def _makes_its_file(self, diff: FileDiff, old: str | None) -> bool:
+        """A plain diff that only adds lines may."""
+        return bool(old and not diff.git and self._file(old) is None and not any(hunk.old for hunk in diff.hunks))
 
     def _names(self, diff: FileDiff) -> tuple[str | None, str | None]:
         strip, directory = self.options.value("p"), self.options.value("directory") or ""
@@ -105,11 +110,9 @@ class _Plan:
 
     def _guess_strip(self, diff: FileDiff) -> int:
         names = [name for name in (diff.old_name, diff.new_name) if name]
-        if diff.git or not self.prefix:
-            return 1 if diff.git or any("/" in name for name in names) else 0
-        if any(self.prefix in name for name in names):
+        if not diff.git and self.prefix and any(self.prefix in name for name in names):
             raise GitError("git guesses which part of a patch's names to strip")
-        return 1 if any("/" in name for name in names) else 0
+        return 1 if diff.git or any("/" in name for name in names) else 0
 
     def _is_chosen(self, path: str) -> bool:
         if not path.startswith(self.prefix):
@@ -123,10 +126,6 @@ class _Plan:
         return not self.options.has("include")
 
     def _patch(self, diff: FileDiff, old: str | None, new: str | None) -> None:
-        for path in filter(None, (old, new)):
-            self._check_path(path)
-        if old and not diff.git and self._file(old) is None and not any(hunk.old for hunk in diff.hunks):
-            old = None  # a plain diff that only adds lines may make its file
         source = self._file(old) if old else _File(REGULAR, content.EMPTY)
         if source is None or (new and new != old and self._file(new)):
             self._refuse("a file is missing, or is in the way")
@@ -151,7 +150,7 @@ class _Plan:
         if not (diff.hunks or diff.unreadable):
             return source
         before = source.read()
-        converts = self.session and before and b"\r" in before and self.session.repository.converts(path)
+        converts = self.git and before and b"\r" in before and self.git.repository.converts(path)
         if before is None or diff.unreadable or converts or self.options.has("no-add"):
             self.exact = False
             return content.UNKNOWN_CONTENT
@@ -161,10 +160,10 @@ class _Plan:
             self._refuse("a hunk doesn't fit")
             if self.options.has("reject"):
                 self.rejects.append(path + ".rej")
-        return content.Lazy(lambda: None if self.mends else after, source)
+        return content.Lazy(lambda: None if self.fixes_whitespace else after, source)
 
     def _refuse(self, reason: str) -> None:
-        lenient = self.options.has(*_LENIENT) or self.mends or self._setting("ignorewhitespace") == "change"
+        lenient = self.options.has(*_LENIENT) or self.fixes_whitespace or self._setting("ignorewhitespace") == "change"
         if self.exact and not lenient:
             raise Refused(reason)
         self.exact = False
@@ -188,8 +187,8 @@ class _Plan:
         return _File(mode, self.call.peek(posixpath.join(self.top, path)))
 
     def _is_as_staged(self, path: str) -> bool:
-        session = self.session
-        return bool(session and session.certain and session.work.holds(path, session.ledger.staged().files.get(path)))
+        git = self.git
+        return bool(git and git.certain and git.work.holds(path, git.ledger.staged().files.get(path)))
 
     def carry_out(self) -> None:
         files = Writer(self.call, self.top, certain=self.exact, discards=False)
@@ -203,12 +202,12 @@ class _Plan:
         for path in self.rejects:
             files.write(path, REGULAR, None)
         if self.options.has("index", "3way", "intent-to-add"):
-            record(self.call, self._stage)
+            change_records(self.call, self._stage)
 
-    def _stage(self, session: Session) -> Outcome:
+    def _stage(self, git: GitCall) -> Outcome:
         if self.options.has("intent-to-add") or (not self.exact and self.options.has("3way")):
             raise GitError("what the index holds is not known")
-        session.hedged |= not self.exact
+        git.may_fail |= not self.exact
         changes = {path: file and Stored(file.mode, "", file.data) for path, file in self.files.items()}
-        session.ledger = session.ledger._replace(staged=settled(with_files(session.ledger.staged(), changes)))
+        git.stage(changes)
         return None

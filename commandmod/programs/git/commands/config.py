@@ -1,24 +1,29 @@
-"""config, which rewrites one of git's configuration files unless it only looks."""
+"""config, which rewrites one of git's configuration files unless it only looks, and the aliases defined there."""
 
 from __future__ import annotations
+
+import shlex
+from collections.abc import Sequence
 
 from commandmod.model import values
 from commandmod.model.manner import Manner
 from commandmod.model.values import Outcome, Value
 from commandmod.programs.call import Call
+from commandmod.programs.git.common import overrides
+from commandmod.programs.git.state.git_call import GitCall, change_records, forget_state, git_calls, opaque
 from commandmod.programs.git.state.place import changes_state, locate
-from commandmod.programs.git.state.session import Session, forget, record
+from commandmod.shell.directory import Directory
 from commandmod.world.protocols import Kind
 from commandmod.world.repository import GitError
 
-_LOOKS = ("get", "get-all", "get-regexp", "get-urlmatch", "get-color", "get-colorbool", "list")
+_READS = ("get", "get-all", "get-regexp", "get-urlmatch", "get-color", "get-colorbool", "list")
 _EDITS = ("unset", "unset-all", "rename-section", "remove-section", "edit")
 
 
 def config(call: Call) -> Outcome:
     options, operands = call.options, call.operands
-    action = options.last(*_LOOKS, *_EDITS)
-    if action is None and operands and operands[0] in (*_LOOKS, *_EDITS, "set"):
+    action = options.last(*_READS, *_EDITS)
+    if action is None and operands and operands[0] in (*_READS, *_EDITS, "set"):
         action, operands = str(operands[0]), operands[1:]
     sets = action in (None, "set") and (len(operands) > 1 or not all(isinstance(word, str) for word in operands))
     if not (sets or action in _EDITS):
@@ -58,12 +63,47 @@ def _users_file(call: Call) -> Value:
 
 
 def _note(call: Call, key: Value, value: Value | None) -> None:
-    def act(session: Session) -> Outcome:
+    def act(git: GitCall) -> Outcome:
         setting = (str(key).lower(), values.UNKNOWN if value is None else value)
-        session.ledger = session.ledger._replace(settings=(*session.ledger.settings, setting))
+        git.ledger = git.ledger._replace(settings=(*git.ledger.settings, setting))
         return None
 
     if changes_state(key):
-        forget(call)
+        forget_state(call)
     else:
-        record(call, act)
+        change_records(call, act)
+
+
+def run_alias(call: Call, name: Value, words: Sequence[Value], start: Directory) -> Outcome:
+    """`start` is the directory before any `-C`."""
+    expansion: list[Value] = [name]
+    seen = set()
+    while isinstance(first := expansion[0], str) and first[:1] != "-" and not call.program.subcommand(first):
+        text = _definition(call, first)
+        if first in seen or not isinstance(text, str):
+            return False if first in seen else opaque(call)
+        seen.add(first)
+        if text.startswith("!"):
+            call.enter(locate(call).top or ".")
+            return call.run_shell(
+                text[1:] + (' "$@"' if expansion[1:] or words else ""), ["sh", *expansion[1:], *words]
+            )
+        try:
+            expansion[:1] = shlex.split(text) or [first]
+        except ValueError:
+            return False
+    if not isinstance(expansion[0], str):
+        return opaque(call)
+    call.cwd = start
+    return call.run(["git", *call.words[: len(call.words) - len(call.operands)], *expansion, *words])
+
+
+def _definition(call: Call, name: str) -> Value | None:
+    key = f"alias.{name.lower()}"
+    if key in (given := overrides(call)):
+        return given[key]
+    try:
+        texts = {git.setting(key) for git in git_calls(call)} - {None}
+    except GitError:
+        return None
+    return texts.pop() if len(texts) == 1 else None

@@ -6,6 +6,7 @@ import posixpath
 import re
 from collections.abc import Callable, Sequence
 from functools import cached_property
+from itertools import takewhile
 
 from commandmod.languages.effort import GaveUp
 from commandmod.model import values
@@ -15,8 +16,8 @@ from commandmod.model.values import Outcome, Value
 from commandmod.programs.call import Call
 from commandmod.programs.git.commands.output import listed, on_demand, some_below
 from commandmod.programs.git.common import looks_like_path
+from commandmod.programs.git.state.git_call import GitCall, bound, git_calls
 from commandmod.programs.git.state.place import locate
-from commandmod.programs.git.state.session import Session, bound, open_sessions
 from commandmod.programs.git.state.untracked import Choice, find_untracked
 from commandmod.programs.roles import follow_option_roles
 from commandmod.world.protocols import Kind
@@ -28,32 +29,32 @@ _NAMES_ONLY = ("files-with-matches", "null", "e", "ignore-case", "fixed-strings"
 def grep(call: Call) -> Outcome:
     options = call.options
     follow_option_roles(call)
-    start = 0 if options.has("e", "f") else 1
-    patterns, rest = options.values("e") or call.operands[:start], call.operands[start:]
-    count = max((options.separator or 0) - start, 0)
-    while options.separator is None and rest[count:] and _is_revision(call, rest[count]):
-        count += 1
-    words = rest[count:]
+    patterns, revisions, words = _split(call)
     place = locate(call)
     if place.top is None and not options.has("no-index"):
         return False
-    sessions = open_sessions(call, place)
+    gits = git_calls(call, place)
     try:
-        searches = [_Search(session, words) for session in sessions]
+        searches = [_Search(git, words) for git in gits]
     except GitError:
         searches = []
     for path in dict.fromkeys(bound(place, word) for word in words or ["."]):
         _report_read(call, path if isinstance(path, str) else posixpath.dirname(path.prefix) or ".", searches, words)
-    if options.has("files-with-matches") and not count and not options.has("full-name", "quiet"):
+    if options.has("files-with-matches") and not revisions and not options.has("full-name", "quiet"):
         separator = "\0" if options.has("null") else "\n"
-        known = searches[0] if searches and not (sessions[0].unsure or sessions[0].stale) else None
+        known = searches[0] if searches and not (gits[0].unsure or gits[0].stale) else None
         otherwise = some_below(words, separator)
         call.out(on_demand(lambda: known.names(patterns, separator), otherwise) if known else otherwise)
     return call.opaque("git grep starts a pager") if options.has("open-files-in-pager") else None
 
 
-def _is_revision(call: Call, word: Value) -> bool:
-    return isinstance(word, str) and not looks_like_path(call, word) and not call.world.blind
+def _split(call: Call) -> tuple[list[Value], list[Value], list[Value]]:
+    """The patterns, the revisions and the pathspecs."""
+    start, separator = 0 if call.options.has("e", "f") else 1, call.options.separator
+    rest, count = call.operands[start:], max((separator or 0) - start, 0)
+    if separator is None and not call.world.blind:
+        count = len(list(takewhile(lambda word: isinstance(word, str) and not looks_like_path(call, word), rest)))
+    return call.options.values("e") or call.operands[:start], rest[:count], rest[count:]
 
 
 def _report_read(call: Call, path: str, searches: Sequence[_Search], words: Sequence[Value]) -> None:
@@ -69,15 +70,15 @@ def _report_read(call: Call, path: str, searches: Sequence[_Search], words: Sequ
 
 
 class _Search:
-    def __init__(self, session: Session, words: Sequence[Value]) -> None:
-        self._session, self._options = session, session.call.options
-        self._pathspec = session.pathspec(words, default=session.prefix)
+    def __init__(self, git: GitCall, words: Sequence[Value]) -> None:
+        self._git, self._options = git, git.call.options
+        self._pathspec = git.pathspec(words, default=git.prefix)
 
     @cached_property
     def _files(self) -> list[str]:
-        options, work = self._options, self._session.work
+        options, work = self._options, self._git.work
         if not options.has("no-index", "untracked"):
-            return self._pathspec.select(self._session.ledger.staged().files)
+            return self._pathspec.select(self._git.ledger.staged().files)
         given = options.last("exclude-standard", "no-exclude-standard")
         skips_ignored = given == "exclude-standard" if given else options.has("untracked")
         others = find_untracked(work, {}, self._pathspec, Choice("no" if skips_ignored else "too"))
@@ -85,7 +86,7 @@ class _Search:
 
     @cached_property
     def _reached(self) -> set[str]:
-        return {self._session.work.absolute(each) for path in self._files for each in lineage(path)}
+        return {self._git.work.absolute(each) for path in self._files for each in lineage(path)}
 
     def takes(self, location: str) -> bool:
         try:
@@ -95,18 +96,18 @@ class _Search:
 
     def names(self, patterns: Sequence[Value], separator: str) -> Content:
         """What `-l` prints."""
-        session = self._session
+        git = self._git
         test = self._test(patterns)
         found = {path: self._matches(path, test) for path in sorted(self._files, key=values.encode)}
         paths = [path for path, matches in found.items() if matches is not False]
         sure = self._pathspec.exact and None not in found.values()
-        return listed(session, paths, session.prefix, separator, sure=sure)
+        return listed(git, paths, git.prefix, separator, sure=sure)
 
     def _test(self, patterns: Sequence[Value]) -> Callable[[str], bool] | None:
         from commandmod.languages.posix_regex import compile_posix
 
-        options, session = self._options, self._session
-        configured = any(session.setting(f"grep.{name}") for name in ("patterntype", "extendedregexp", "fullname"))
+        options, git = self._options, self._git
+        configured = any(git.setting(f"grep.{name}") for name in ("patterntype", "extendedregexp", "fullname"))
         if configured or not options.only(*_NAMES_ONLY) or not all(isinstance(each, str) for each in patterns):
             return None
         syntax = options.last("fixed-strings", "extended-regexp")
@@ -120,7 +121,7 @@ class _Search:
         return lambda line: any(pattern and pattern.occurs_in(line) for pattern in compiled)
 
     def _matches(self, path: str, test: Callable[[str], bool] | None) -> Outcome:
-        work = self._session.work
+        work = self._git.work
         if work.stat(path).is_a(Kind.FILE) is False:
             return False
         data = work.view.content(work.absolute(path)).read() if test else None

@@ -11,11 +11,11 @@ from commandmod.model.values import Outcome, Value
 from commandmod.programs.call import Call
 from commandmod.programs.git.commands.output import listed, on_demand
 from commandmod.programs.git.commands.staging import updates
-from commandmod.programs.git.common import global_options, is_off, looks_like_path
-from commandmod.programs.git.state.ledger import find_commit, find_later, with_files
+from commandmod.programs.git.common import global_options, is_off, revisions_and_paths
+from commandmod.programs.git.state.git_call import GitCall, certain_git_call
+from commandmod.programs.git.state.ledger import with_files
 from commandmod.programs.git.state.pathspec import Pathspec
 from commandmod.programs.git.state.place import locate
-from commandmod.programs.git.state.session import Session, sole_session
 from commandmod.programs.roles import follow_option_roles
 from commandmod.programs.scanner import Arguments
 from commandmod.shell.streams import Output
@@ -30,8 +30,8 @@ def log(call: Call) -> Outcome:
     follow_option_roles(call)
     if call.options.has("patch"):
         _read_named(call)
-    session = sole_session(call) if call.tested and not call.operands else None
-    return True if session and not session.ledger.refs and session.has_ref(session.ledger.branch or "HEAD") else None
+    git = certain_git_call(call) if call.tested and not call.operands else None
+    return True if git and not git.ledger.refs and git.ledger.has_ref(git.ledger.branch or "HEAD") else None
 
 
 def blame(call: Call) -> Outcome:
@@ -42,7 +42,9 @@ def blame(call: Call) -> Outcome:
 
 def _read_named(call: Call) -> None:
     for word in call.operands:
-        if call.stat(word).kind is Kind.FILE:
+        if call.options.has("no-index"):
+            call.read_tree(word, search=call.stat(word).kind is Kind.DIRECTORY)
+        elif call.stat(word).kind is Kind.FILE:
             call.read(word)
 
 
@@ -73,11 +75,11 @@ def _print_blobs(call: Call, words: Sequence[Value], plain: bool) -> Outcome:
         path if values.prefix(path).startswith(("./", "../")) else values.below(top or ".", path) for _, path in named
     ]
     sources = [call.read(path) for path in paths if call.stat(path).kind is not Kind.DIRECTORY]
-    session = sole_session(call) if plain and len(words) == len(sources) == 1 else None
-    if session is None or not isinstance(revision := named[0][0], str) or not isinstance(path := named[0][1], str):
+    git = certain_git_call(call) if plain and len(words) == len(sources) == 1 else None
+    if git is None or not isinstance(revision := named[0][0], str) or not isinstance(path := named[0][1], str):
         return None
-    inside = posixpath.normpath(session.prefix + path) if path.startswith(("./", "../")) else path
-    output = on_demand(lambda: _blob(session, revision, inside), None, *sources)
+    inside = posixpath.normpath(git.prefix + path) if path.startswith(("./", "../")) else path
+    output = on_demand(lambda: _blob(git, revision, inside), None, *sources)
     call.out(output)
     # An empty result may be a failure. Only a line that writes the result somewhere is worth starting git for.
     return bool(output.size()) or None if call.tested and isinstance(call.state.stream(1), Output) else None
@@ -95,12 +97,12 @@ def _split_blob(word: Value) -> tuple[Value, Value] | None:
     return None
 
 
-def _blob(session: Session, revision: str, path: str) -> Content | None:
-    ledger = session.ledger
+def _blob(git: GitCall, revision: str, path: str) -> Content | None:
+    ledger = git.ledger
     if (ledger.fetched and revision != "HEAD") or (not revision and ledger.staged().conflicts):
         return None
     if revision:
-        commit = find_commit(session.repository, ledger, revision)
+        commit = ledger.find_commit(revision)
         files = commit.files() if commit else {}
     else:
         files = ledger.staged().files
@@ -108,101 +110,83 @@ def _blob(session: Session, revision: str, path: str) -> Content | None:
         return None if any(each.startswith(path.rstrip("/") + "/") for each in files) else content.EMPTY
     if version.mode == SUBMODULE or not version.sure:
         return None
-    return session.work.bytes_of(version, None if version.id else path)
+    return git.work.bytes_of(version, None if version.id else path)
 
 
 def diff(call: Call) -> Outcome:
     options = call.options
     if _prints_content(call):
-        _read_operands(call)
-    session = None if options.has("no-index") else sole_session(call)
-    output = _diff_output(session) if session else None
+        _read_named(call)
+    git = None if options.has("no-index") else certain_git_call(call)
+    output = _diff_output(git) if git else None
     file = options.value("output")
     opened = file is None or call.write(file, None if options.undeclared else output)
     call.out(output if file is None else "")
-    return opened if session and not call.operands and not options.has("exit-code", "quiet", "check") else None
+    return opened if git and not call.operands and not options.has("exit-code", "quiet", "check") else None
 
 
-def _read_operands(call: Call) -> None:
-    if not call.options.has("no-index"):
-        _read_named(call)
-        return
-    for word in call.operands:
-        call.read_tree(word, search=call.stat(word).kind is Kind.DIRECTORY)
-
-
-def _diff_output(session: Session) -> Content | None:
-    call, options = session.call, session.call.options
-    count = options.separator
-    if count is None:
-        paths = (isinstance(word, str) and looks_like_path(call, word) for word in call.operands)
-        count = next((index for index, is_path in enumerate(paths) if is_path), len(call.operands))
-    revisions, words = call.operands[:count], call.operands[count:]
-    if any(not isinstance(word, str) for word in call.operands) or (revisions and session.ledger.fetched):
+def _diff_output(git: GitCall) -> Content | None:
+    call, options = git.call, git.call.options
+    revisions, words = revisions_and_paths(call)
+    if any(not isinstance(word, str) for word in call.operands) or (revisions and git.ledger.fetched):
         return None
     try:
-        pathspec = session.pathspec(words)
+        pathspec = git.pathspec(words)
     except GitError:
         return None
     if options.has("name-only") and options.only("name-only", "z", "diff-filter", "no-renames", *_SAME_OUTPUT):
-        return on_demand(lambda: _changed_names(session, options, revisions, pathspec), None)
+        return on_demand(lambda: _changed_names(git, options, revisions, pathspec), None)
     if not options.only(*_SAME_OUTPUT) or not global_options(call).only("C", "no-pager") or len(revisions) > 1:
         return None
-    if (session.prefix and words) or any(str(word).startswith("/") for word in words):
+    if (git.prefix and words) or any(str(word).startswith("/") for word in words):
         return None
-    return on_demand(lambda: _patch(session, options, revisions, [str(word) for word in words]), None)
+    return on_demand(lambda: _patch(git, options, revisions, [str(word) for word in words]), None)
 
 
-def _patch(session: Session, options: Arguments, revisions: Sequence[Value], words: list[str]) -> bytes | None:
+def _patch(git: GitCall, options: Arguments, revisions: Sequence[Value], words: list[str]) -> bytes | None:
     """Git can be asked only while the line has changed nothing that it would look at."""
-    repository, work, staged = session.repository, session.work, options.has("cached")
-    if session.ledger.steps or any(work.is_touched(path) for path in [".gitattributes", *repository.index().files]):
+    repository, work, staged = git.repository, git.work, options.has("cached")
+    if git.ledger.steps or any(work.is_touched(path) for path in [".gitattributes", *repository.index().files]):
         return None
-    base = find_later(repository, session.ledger, revisions[0] if revisions else "HEAD")().id
+    base = git.ledger.find_later(revisions[0] if revisions else "HEAD")().id
     if base is None and (revisions or staged):
         return None
     return repository.patch(base if revisions or staged else None, staged, words)
 
 
-def _changed_names(session: Session, options: Arguments, revisions: Sequence[Value], pathspec: Pathspec) -> Content:
-    work = session.work
-    old, new = _sides(session, options, revisions, pathspec)
-    if not is_off(session.setting("diff.relative") or "") or session.ledger.staged().conflicts:
+def _changed_names(git: GitCall, options: Arguments, revisions: Sequence[Value], pathspec: Pathspec) -> Content:
+    work = git.work
+    old, new = _sides(git, options, revisions, pathspec)
+    if not is_off(git.setting("diff.relative") or "") or git.ledger.staged().conflicts:
         raise GitError("this listing is not modelled")
     changed = {path: sure for path, sure in work.differences(old, new).items() if pathspec.takes(path)}
-    letters = {path: _status_letter(path in old, path in new) for path in changed}
+    letters = {path: "A" if path not in old else "M" if path in new else "D" for path in changed}
     # A rename is listed by its new name alone, under a letter of its own.
     exact = all(changed.values()) and (options.has("no-renames") or not {"A", "D"} <= set(letters.values()))
-    exact &= not work.repository.status().announced
+    exact &= not work.repository.status().intent_to_add
     wanted = options.value("diff-filter")
     if exact and isinstance(wanted, str) and wanted.isalpha():
         changed = {path: True for path, letter in letters.items() if _passes(letter, wanted)}
     elif wanted is not None:
         exact = False
     separator = "\0" if options.has("z") else "\n"
-    return listed(session, sorted(changed, key=values.encode), "", separator, sure=exact)
+    return listed(git, sorted(changed, key=values.encode), "", separator, sure=exact)
 
 
 def _passes(letter: str, wanted: str) -> bool:
     return letter.lower() not in wanted and (letter in wanted or wanted.islower())
 
 
-def _status_letter(was_there: bool, is_there: bool) -> str:
-    if not was_there:
-        return "A"
-    return "M" if is_there else "D"
-
-
-def _sides(session: Session, options: Arguments, revisions: Sequence[Value], pathspec: Pathspec) -> tuple[Tree, Tree]:
-    ledger, index = session.ledger, session.ledger.staged()
-    if any(version.mode == SUBMODULE for version in index.files.values()):
+def _sides(git: GitCall, options: Arguments, revisions: Sequence[Value], pathspec: Pathspec) -> tuple[Tree, Tree]:
+    ledger, index = git.ledger, git.ledger.staged()
+    if index.has_submodules():
         raise GitError("a submodule may have changed")
     names = [name or "HEAD" for word in revisions for name in str(word).split("..")]
     if len(names) > 2 or any(name.startswith(".") for name in names):
         raise GitError("this listing is not modelled")
-    trees = [find_later(session.repository, ledger, name)().files() for name in names]
+    trees = [ledger.find_later(name)().files() for name in names]
     if len(trees) == 2:
         return trees[0], trees[1]
     if options.has("cached"):
         return trees[0] if trees else ledger.head().files(), index.files
-    return trees[0] if trees else index.files, with_files(index, updates(session.work, index, pathspec)).files
+    return trees[0] if trees else index.files, with_files(index, updates(git.work, index, pathspec)).files

@@ -9,8 +9,8 @@ from commandmod.model import content, values
 from commandmod.model.content import Content
 from commandmod.model.values import Value
 from commandmod.programs.git.common import is_off
+from commandmod.programs.git.state.git_call import GitCall, bound
 from commandmod.programs.git.state.place import Place
-from commandmod.programs.git.state.session import Session, bound
 from commandmod.world.repository import GitError
 
 _ESCAPES = dict(zip(b'\a\b\t\n\v\f\r"\\', 'abtnvfr"\\', strict=True))
@@ -19,26 +19,26 @@ _ESCAPES = dict(zip(b'\a\b\t\n\v\f\r"\\', 'abtnvfr"\\', strict=True))
 def on_demand(compute: Callable[[], Content | bytes | None], otherwise: Content | None, *inputs: Content) -> Content:
     """What `compute` gives, or `otherwise` if git's state can't be known."""
 
-    def attempt() -> Content | bytes | None:
+    def output() -> Content | bytes | None:
         try:
             return compute()
         except GitError:
             return otherwise
 
-    return content.Lazy(attempt, *inputs)
+    return content.Lazy(output, *inputs)
 
 
 def relative(path: str, prefix: str) -> str:
     return path[len(prefix) :] if path.startswith(prefix) else posixpath.relpath(f"/{path}", f"/{prefix}")
 
 
-def listed(session: Session, paths: Sequence[str], prefix: str, separator: str, *, sure: bool) -> Content:
+def listed(git: GitCall, paths: Sequence[str], prefix: str, separator: str, *, sure: bool) -> Content:
     """One path to a record, as seen from `prefix`. Unless they are all `sure`, any of them may be left out."""
     for folder in {posixpath.dirname(path) for path in paths}:  # to remove what git lists is a sweep, as with `find`
-        session.work.view.note_search(session.work.absolute(folder))
+        git.work.view.note_search(git.work.absolute(folder))
     names = [relative(path, prefix) for path in paths]
     if separator != "\0":
-        escape_all = not is_off(session.setting("core.quotepath"))
+        escape_all = not is_off(git.setting("core.quotepath"))
         names = [_quoted(name, escape_all) for name in names]
     return content.of("".join(name + separator for name in names)) if sure else content.SomeOf(names, separator)
 

@@ -9,9 +9,9 @@ from commandmod.model.values import Outcome, Value
 from commandmod.programs.call import Call
 from commandmod.programs.git.commands.output import listed, on_demand, some_below
 from commandmod.programs.git.common import global_options
+from commandmod.programs.git.state.git_call import GitCall, certain_git_call
 from commandmod.programs.git.state.pathspec import Pathspec
 from commandmod.programs.git.state.place import locate
-from commandmod.programs.git.state.session import Session, sole_session
 from commandmod.programs.git.state.untracked import Choice, Ignored, find_untracked
 from commandmod.programs.roles import follow_option_roles
 from commandmod.programs.scanner import Arguments
@@ -22,7 +22,7 @@ _PLAIN_LISTING = ("z", "cached", "others", "modified", "deleted", "ignored", "ex
 
 
 def status(call: Call) -> Outcome:
-    return True if call.tested and not call.operands and sole_session(call) else None
+    return True if call.tested and not call.operands and certain_git_call(call) else None
 
 
 def rev_parse(call: Call) -> Outcome:
@@ -33,10 +33,10 @@ def rev_parse(call: Call) -> Outcome:
             call.out(values.concat(place.top if isinstance(call.cwd.physical, str) else values.UNKNOWN, "\n"))
         else:
             call.out("")
-        return False if place.top is None else place.settled or None
-    session = sole_session(call)
+        return False if place.top is None else place.sure or None
+    git = certain_git_call(call)
     try:
-        answer = _answer(session, words) if session else None
+        answer = _answer(git, words) if git else None
     except GitError:
         answer = None
     if answer is not None:
@@ -44,10 +44,10 @@ def rev_parse(call: Call) -> Outcome:
     return None if answer is None else True
 
 
-def _answer(session: Session, words: list[Value]) -> str | None:
+def _answer(git: GitCall, words: list[Value]) -> str | None:
     """What can be told without starting git."""
-    repository, ledger, prefix = session.repository, session.ledger, session.prefix
-    within = session.call.cwd.physical == session.work.absolute(prefix.removesuffix("/"))
+    repository, ledger, prefix = git.repository, git.ledger, git.prefix
+    within = git.call.cwd.physical == git.work.absolute(prefix.removesuffix("/"))
     branch = ledger.branch
     match words:
         case ["--is-inside-work-tree"] if within:
@@ -58,12 +58,12 @@ def _answer(session: Session, words: list[Value]) -> str | None:
             return "../" * prefix.count("/")
         case ["--absolute-git-dir"]:
             return repository.git_directory()
-        case ["--git-dir"] if within and global_options(session.call).only("C"):
+        case ["--git-dir"] if within and global_options(git.call).only("C"):
             store = repository.git_directory()
-            return ".git" if not prefix and store == session.work.absolute(".git") else store
-        case ["--abbrev-ref", "HEAD"] if branch and session.has_ref(branch):
+            return ".git" if not prefix and store == git.work.absolute(".git") else store
+        case ["--abbrev-ref", "HEAD"] if branch and git.ledger.has_ref(branch):
             name = branch.removeprefix("refs/heads/")
-            return None if session.has_ref(f"refs/tags/{name}") else name
+            return None if git.ledger.has_ref(f"refs/tags/{name}") else name
         case ["HEAD"] if not ledger.refs:
             return repository.ref(branch or "HEAD")
     return None
@@ -76,26 +76,26 @@ def ls_files(call: Call) -> Outcome:
         return None
     separator = "\0" if options.has("z") else "\n"
     bound = None if options.has("full-name") else some_below(call.operands, separator)
-    if (session := sole_session(call)) is None:
+    if (git := certain_git_call(call)) is None:
         call.out(bound)
         return None
     try:
-        pathspec = session.pathspec(call.operands, default=session.prefix)
+        pathspec = git.pathspec(call.operands, default=git.prefix)
     except GitError:
         return None
 
     def output() -> Content:
-        found = _list(session, options, pathspec)
-        prefix, sure = "" if options.has("full-name") else session.prefix, all(sure for _, sure in found)
-        return listed(session, [path for path, _ in found], prefix, separator, sure=pathspec.exact and sure)
+        found = _list(git, options, pathspec)
+        prefix, sure = "" if options.has("full-name") else git.prefix, all(sure for _, sure in found)
+        return listed(git, [path for path, _ in found], prefix, separator, sure=pathspec.exact and sure)
 
     call.out(on_demand(output, bound))
     return None if options.has("ignored") else True
 
 
-def _list(session: Session, options: Arguments, pathspec: Pathspec) -> list[tuple[str, bool]]:
+def _list(git: GitCall, options: Arguments, pathspec: Pathspec) -> list[tuple[str, bool]]:
     """Each path that is printed, and whether that is sure."""
-    work, index = session.work, session.ledger.staged()
+    work, index = git.work, git.ledger.staged()
     if index.conflicts or (options.has("ignored") and not options.only("ignored", "others", "exclude-standard", "z")):
         raise GitError("this listing is not modelled")
     found = []
@@ -115,7 +115,7 @@ def _list(session: Session, options: Arguments, pathspec: Pathspec) -> list[tupl
             found.append((path, entry.sure))
         if options.has("deleted") and (exists := work.stat(path).exists) is not True:
             found.append((path, exists is False))
-        if options.has("modified") and path not in index.unwatched and not (same := work.holds(path, entry)):
+        if options.has("modified") and path not in index.assume_unchanged and not (same := work.holds(path, entry)):
             found.append((path, same is False))
     return found
 

@@ -1,4 +1,4 @@
-"""restore, and the checkout of paths: files come back from the index or from a commit."""
+"""restore, reset and the checkout of paths: the index and the files come back as a commit, or the index, has them."""
 
 from __future__ import annotations
 
@@ -8,10 +8,10 @@ from functools import cache
 from commandmod.model import content
 from commandmod.model.values import Outcome, Value
 from commandmod.programs.call import Call
-from commandmod.programs.git.common import is_on, pathspec_words
-from commandmod.programs.git.state.ledger import Refused, find_later, settled, with_files
+from commandmod.programs.git.common import is_on, pathspec_words, revisions_and_paths
+from commandmod.programs.git.state.git_call import GitCall, change_files, change_records, forget_state, opaque
+from commandmod.programs.git.state.ledger import Commit, Refused, constant, with_files
 from commandmod.programs.git.state.pathspec import Pathspec
-from commandmod.programs.git.state.session import Session, record, rewrite
 from commandmod.programs.git.state.writer import check_out
 from commandmod.world.repository import Index, Stored, Tree
 
@@ -25,33 +25,32 @@ def restore(call: Call) -> Outcome:
     staged = options.has("staged")
     source = options.value("source") or ("HEAD" if staged else None)
     if source and staged and not options.has("worktree"):
-        return record(call, lambda session: unstage(session, source, words, strict=True))
-    overlay = is_on(call, "overlay")
-    return rewrite(call, lambda session: restore_paths(session, source, words, staged=staged, overlay=overlay), words)
+        return change_records(call, lambda git: unstage(git, source, words, strict=True))
+    return change_files(call, lambda git: restore_paths(git, source, words), words)
 
 
-def restore_paths(
-    session: Session, source: Value | None, words: Sequence[Value], *, staged: bool, overlay: bool
-) -> Outcome:
-    """From the index if there is no `source`. In an `overlay`, a file that the source lacks stays."""
-    pathspec, index = session.pathspec(words), session.ledger.staged()
-    tree = index.files if source is None else session.commit(source).files()
+def restore_paths(git: GitCall, source: Value | None, words: Sequence[Value]) -> Outcome:
+    """From the index if there is no `source`. In an overlay, a file that the source lacks stays."""
+    options, is_checkout = git.call.options, git.call.program.name == "checkout"
+    overlay = is_on(git.call, "overlay", default=is_checkout)
+    pathspec, index = git.pathspec(words), git.ledger.staged()
+    tree = index.files if source is None else git.commit(source).files()
     known = list(tree if overlay else {**index.files, **tree})
     if words and pathspec.unmatched(known):
         raise Refused("a pathspec matches no file that git has")
     wanted = {path: tree.get(path) for path in pathspec.select(known)}
     if source is None:
-        _settle_conflicts(session, index, wanted, overlay)
-    in_part = session.call.options.has("patch")
-    session.hedged |= in_part
-    check_out(session, wanted, discards=True, in_part=in_part)
-    if staged and source is not None:
-        session.ledger = session.ledger._replace(staged=settled(with_files(index, wanted)))
+        _settle_conflicts(git, index, wanted, overlay)
+    in_part = options.has("patch")
+    git.may_fail |= in_part
+    check_out(git, wanted, discards=True, in_part=in_part)
+    if source is not None and (is_checkout or options.has("staged")):
+        git.stage(wanted)
     return True
 
 
-def _settle_conflicts(session: Session, index: Index, wanted: dict[str, Stored | None], overlay: bool) -> None:
-    options = session.call.options
+def _settle_conflicts(git: GitCall, index: Index, wanted: dict[str, Stored | None], overlay: bool) -> None:
+    options = git.call.options
     for path in index.conflicts.keys() & wanted.keys():
         side = options.last(*_STAGES)
         if side and (_STAGES[side] in index.conflicts[path] or not overlay):
@@ -64,12 +63,12 @@ def _settle_conflicts(session: Session, index: Index, wanted: dict[str, Stored |
             raise Refused(f"{path} is unmerged")
 
 
-def unstage(session: Session, source: Value, words: Sequence[Value], *, strict: bool = False) -> Outcome:
+def unstage(git: GitCall, source: Value, words: Sequence[Value], *, strict: bool = False) -> Outcome:
     """Copy entries from a commit to the index. If it is `strict`, a pathspec that takes none stops it."""
-    pathspec, before = session.pathspec(words), session.ledger.staged
-    tip = find_later(session.repository, session.ledger, source)
-    session.hedged |= session.call.options.has("patch")
-    session.ledger = session.ledger._replace(staged=cache(lambda: _copy(tip().files(), before(), pathspec, strict)))
+    pathspec, before = git.pathspec(words), git.ledger.staged
+    tip = git.ledger.find_later(source)
+    git.may_fail |= git.call.options.has("patch")
+    git.ledger = git.ledger._replace(staged=cache(lambda: _copy(tip().files(), before(), pathspec, strict)))
     return None if strict or source != "HEAD" else True
 
 
@@ -78,3 +77,60 @@ def _copy(tree: Tree, index: Index, pathspec: Pathspec, strict: bool) -> Index:
     if strict and pathspec.unmatched(known):
         return index
     return with_files(index, {path: tree.get(path) for path in pathspec.select(known)})
+
+
+def reset(call: Call) -> Outcome:
+    mode = call.options.last("soft", "mixed", "hard", "merge", "keep")
+    revisions, paths = revisions_and_paths(call, most=1)
+    revision, words = revisions[0] if revisions else "HEAD", pathspec_words(call, paths)
+    if len(revisions) > 1 or (words and mode not in (None, "mixed") and any(isinstance(each, str) for each in words)):
+        return False
+    if mode == "hard":
+        return change_files(call, lambda git: _hard(git, revision), ())
+    if mode in ("merge", "keep"):
+        return change_files(call, lambda git: _keep_or_merge(git, revision, mode == "keep"), ())
+    if call.unsure:
+        return opaque(call)
+    if not (mode or isinstance(revision, str)):  # it may be a path
+        forget_state(call)
+        return None
+    if words or call.options.has("patch"):
+        return change_records(call, lambda git: unstage(git, revision, words))
+    return change_records(call, lambda git: _move(git, revision, keep_index=mode == "soft"))
+
+
+def _move(git: GitCall, revision: Value, keep_index: bool) -> Outcome:
+    tip = git.ledger.find_later(revision)
+    if not keep_index:
+        unstage(git, revision, ())
+    if revision == "HEAD":
+        return True
+    git.ledger = git.ledger.moved_to(tip)
+    return None
+
+
+def _hard(git: GitCall, revision: Value) -> Outcome:
+    reset_to(git, commit := git.commit(revision))
+    if revision != "HEAD":
+        git.ledger = git.ledger.moved_to(constant(commit))
+    return True
+
+
+def _keep_or_merge(git: GitCall, revision: Value, keep: bool) -> Outcome:
+    """`--keep` spares every local change. `--merge` spares only those that are not staged."""
+    commit, work, index = git.commit(revision), git.work, git.ledger.staged()
+    files, base = commit.files(), git.ledger.head().files() if keep else index.files
+    wanted = {path: files.get(path) for path in [*work.differences(base, files), *index.conflicts]}
+    plain = (work.holds(path, base.get(path)) and work.holds(path, index.files.get(path)) for path in wanted)
+    git.may_fail |= bool(index.conflicts) or not all(plain)
+    check_out(git, wanted, discards=not keep)
+    git.ledger = git.ledger.moved_to(constant(commit))
+    git.stage({**dict.fromkeys(index.files), **files})
+    return True
+
+
+def reset_to(git: GitCall, commit: Commit) -> None:
+    """Make the index, and every file that it or the commit has, as in the commit."""
+    index, files = git.ledger.staged(), commit.files()
+    check_out(git, {**dict.fromkeys(index.files), **files}, discards=True)
+    git.stage({**dict.fromkeys(index.files), **files})

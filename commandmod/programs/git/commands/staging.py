@@ -9,10 +9,10 @@ from functools import cache
 from commandmod.globs.ignore import IgnoreRules
 from commandmod.model.values import Outcome, Value
 from commandmod.programs.call import Call
-from commandmod.programs.git.common import pathspec_words
+from commandmod.programs.git.common import is_on, pathspec_words
+from commandmod.programs.git.state.git_call import GitCall, change_records, forget_state
 from commandmod.programs.git.state.ledger import UNBORN, Commit, find_stored, with_files
 from commandmod.programs.git.state.pathspec import EVERYTHING, Item, Pathspec, above
-from commandmod.programs.git.state.session import Session, forget, record
 from commandmod.programs.git.state.untracked import Choice, find_untracked, rules_in
 from commandmod.programs.git.state.worktree import WorkTree
 from commandmod.programs.roles import follow_option_roles
@@ -27,14 +27,14 @@ def add(call: Call) -> Outcome:
     if options.has("dry-run", "refresh") or not (words or options.has("all", "update", "patch", "interactive")):
         return None
     if options.has("patch", "interactive", "edit", "intent-to-add", "chmod", "renormalize"):
-        forget(call)
+        forget_state(call)
         return None
-    return record(call, lambda session: _add(session, words))
+    return change_records(call, lambda git: _add(git, words))
 
 
-def _add(session: Session, words: Sequence[Value]) -> Outcome:
-    options, work, before = session.call.options, session.work, session.ledger.staged
-    pathspec = session.pathspec(words)
+def _add(git: GitCall, words: Sequence[Value]) -> Outcome:
+    options, work, before = git.call.options, git.work, git.ledger.staged
+    pathspec = git.pathspec(words)
 
     def after() -> Index:
         index = before()
@@ -48,15 +48,19 @@ def _add(session: Session, words: Sequence[Value]) -> Outcome:
         unmatched = pathspec.unmatched([*index.files, *changes])
         return index if any(_kind(work, item) is Kind.ABSENT for item in unmatched) else with_files(index, changes)
 
-    session.ledger = session.ledger._replace(staged=cache(after))
-    if not session.call.tested or options.has("update"):
+    git.ledger = git.ledger._replace(staged=cache(after))
+    if not git.call.tested or options.has("update"):
         return None
-    return all(_is_welcome(work, item, options.has("force")) for item in pathspec.items) or None
+    return all(_add_accepts(work, item, options.has("force")) for item in pathspec.items) or None
 
 
 def updates(work: WorkTree, index: Index, pathspec: Pathspec) -> dict[str, Stored | None]:
     """What `git add --update` would put in the index."""
-    paths = (path for path in pathspec.select(index.files) if path not in index.unwatched and path not in index.skipped)
+    paths = (
+        path
+        for path in pathspec.select(index.files)
+        if path not in index.assume_unchanged and path not in index.skip_worktree
+    )
     return {path: work.version(path) for path in paths}
 
 
@@ -64,7 +68,7 @@ def _kind(work: WorkTree, item: Item) -> Kind:
     return work.stat(item.text.removesuffix("/")).kind if item.text else Kind.DIRECTORY
 
 
-def _is_welcome(work: WorkTree, item: Item, forced: bool) -> bool:
+def _add_accepts(work: WorkTree, item: Item, forced: bool) -> bool:
     """Whether git surely accepts a pathspec, as far as that can be told without starting it."""
     path, kind = item.text.removesuffix("/"), _kind(work, item)
     if item.pattern or kind is Kind.ABSENT or (item.text != path and kind is not Kind.DIRECTORY):
@@ -87,41 +91,40 @@ def commit(call: Call) -> Outcome:
     if call.options.has("dry-run", "short", "porcelain", "long"):
         return None
     if call.options.has("patch", "interactive"):
-        forget(call)
+        forget_state(call)
         return None
     words = pathspec_words(call, call.operands)
-    unverified = call.options.last("verify", "no-verify") == "no-verify"
-    hooks = ["prepare-commit-msg", "post-commit"] + ([] if unverified else ["pre-commit", "commit-msg"])
+    hooks = ["prepare-commit-msg", "post-commit"] + ["pre-commit", "commit-msg"] * is_on(call, "verify", True)
     committed: list[Callable[[str], bool]] = []
-    hooked: list[Session] = []
+    hooked: list[GitCall] = []
 
-    def act(session: Session) -> Outcome:
-        holds = _commit(session, words)
-        if session.has_hooks(*hooks):
-            hooked.append(session)
-        session.hedged |= bool(hooked) or _may_be_refused(session)
-        committed.append((lambda location: False) if session.hedged else holds)
+    def act(git: GitCall) -> Outcome:
+        holds = _commit(git, words)
+        if git.has_hooks(*hooks):
+            hooked.append(git)
+        git.may_fail |= bool(hooked) or _may_be_refused(git)
+        committed.append((lambda location: False) if git.may_fail else holds)
         if len(committed) == 1:
-            call.keep(session.repository.root, lambda location: all(each(location) for each in committed))
+            call.keep(git.repository.root, lambda location: all(each(location) for each in committed))
         return None
 
-    outcome = record(call, act)
+    outcome = change_records(call, act)
     return call.opaque("git commit runs the repository's hooks") if hooked else outcome
 
 
-def _may_be_refused(session: Session) -> bool:
+def _may_be_refused(git: GitCall) -> bool:
     """For want of a message or an author. The line may then go on with the work uncommitted."""
-    call = session.call
+    call = git.call
     if call.options.has("edit") or not call.options.has(*_MESSAGE_OPTIONS):
         return True
-    named = session.repository.may_set("email") or call.variable("GIT_COMMITTER_EMAIL")
-    return not (named or session.setting("user.email"))
+    named = git.repository.may_set("email") or call.variable("GIT_COMMITTER_EMAIL")
+    return not (named or git.setting("user.email"))
 
 
-def _commit(session: Session, words: Sequence[Value]) -> Callable[[str], bool]:
+def _commit(git: GitCall, words: Sequence[Value]) -> Callable[[str], bool]:
     """Note the commit, and give a test of whether it holds a file as that is now."""
-    options, work, ledger = session.call.options, session.work, session.ledger
-    pathspec = session.pathspec(words) if words else EVERYTHING
+    options, work, ledger = git.call.options, git.work, git.ledger
+    pathspec = git.pathspec(words) if words else EVERYTHING
 
     @cache
     def changes() -> dict[str, Stored | None]:
@@ -138,7 +141,7 @@ def _commit(session: Session, words: Sequence[Value]) -> Callable[[str], bool]:
         if options.has("only") or (words and not options.has("include")):
             files = with_files(index._replace(files=parent.files()), changes()).files
         else:
-            files = _without_announced(work, index)
+            files = _without_intent_to_add(work, index)
         if options.has("amend"):
             return Commit(lambda: files, parent=_parent(work, parent))
         empty = not (options.has("allow-empty") or work.differences(parent.files(), files))
@@ -152,13 +155,13 @@ def _commit(session: Session, words: Sequence[Value]) -> Callable[[str], bool]:
         except GitError:
             return False
 
-    session.ledger = ledger.moved_to(head)._replace(staged=cache(lambda: with_files(ledger.staged(), changes())))
+    git.ledger = ledger.moved_to(head)._replace(staged=cache(lambda: with_files(ledger.staged(), changes())))
     return holds
 
 
-def _without_announced(work: WorkTree, index: Index) -> Tree:
-    original, announced = work.repository.index().files, work.repository.status().announced
-    return {path: each for path, each in index.files.items() if path not in announced or each is not original[path]}
+def _without_intent_to_add(work: WorkTree, index: Index) -> Tree:
+    original, intent_to_add = work.repository.index().files, work.repository.status().intent_to_add
+    return {path: each for path, each in index.files.items() if path not in intent_to_add or each is not original[path]}
 
 
 def _parent(work: WorkTree, commit: Commit) -> Commit:

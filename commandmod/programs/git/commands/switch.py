@@ -10,18 +10,17 @@ from collections.abc import Sequence
 
 from commandmod.model.values import Outcome, Value
 from commandmod.programs.call import Call
-from commandmod.programs.git.commands.refs import claim_name
-from commandmod.programs.git.commands.reset import reset_to
-from commandmod.programs.git.commands.restore import restore_paths
+from commandmod.programs.git.commands.refs import accepts_ref_name
+from commandmod.programs.git.commands.restore import reset_to, restore_paths
 from commandmod.programs.git.common import looks_like_path, pathspec_words
-from commandmod.programs.git.state.ledger import UNBORN, Commit, Refused, Tip, settled, with_files
-from commandmod.programs.git.state.session import Session, attempt, opaque, rewrite
+from commandmod.programs.git.state.git_call import GitCall, change_files, in_each_state, opaque
+from commandmod.programs.git.state.ledger import UNBORN, Commit, Refused, Tip, constant
 from commandmod.programs.git.state.writer import check_out
 from commandmod.world.protocols import Kind
 from commandmod.world.repository import GitError
 
 _NEW_BRANCH = ("b", "B", "create", "force-create", "orphan")
-_UNDER_WAY = ("MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "rebase-merge", "rebase-apply")
+_IN_PROGRESS = ("MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "rebase-merge", "rebase-apply")
 _FORCE = ("force", "discard-changes")
 
 
@@ -39,133 +38,117 @@ def checkout(call: Call) -> Outcome:
         count = len(operands)
     if count is not None and (words := pathspec_words(call, operands[count:])):
         source = operands[0] if count else None
-        return count < 2 and rewrite(call, lambda session: _restore(session, source, words), words)
+        return count < 2 and change_files(call, lambda git: restore_paths(git, source, words), words)
     if call.options.has("patch") and not operands:
-        return rewrite(call, lambda session: _restore(session, None, ()), ())
+        return change_files(call, lambda git: restore_paths(git, None, ()), ())
     if count is not None or not operands or call.options.has(*_NEW_BRANCH, "detach", "track"):
         return _run_switch(call, operands[0] if operands else "HEAD")
-    return _either(call, operands[0], operands[1:])
+    return _revision_or_paths(call, operands[0], operands[1:])
 
 
-def _either(call: Call, first: Value, rest: Sequence[Value]) -> Outcome:
+def _revision_or_paths(call: Call, first: Value, rest: Sequence[Value]) -> Outcome:
     """Without `--`, the first word is a revision if it names one, and otherwise a path."""
     forced = call.options.has("force")
     blank = not isinstance(first, str) and not any(isinstance(part, str) for part in first.parts)
     if blank and not (rest or forced or call.context.strict or call.options.has("patch", "ours", "theirs")):
         return opaque(call, "the word is taken to name a branch")
-    unfollowed: list[str] = []
 
-    def act(session: Session) -> Outcome:
+    def act(git: GitCall) -> Outcome:
         if not isinstance(first, str) and not (rest or forced):
-            unfollowed.append("the word may name a branch")
-            return _restore(session, None, [first])
-        if not _is_revision(session, first, guess=not rest):
-            return _restore(session, None, [first, *rest])
+            git.unmodelled = "the word may name a branch"
+            return restore_paths(git, None, [first])
+        if not _is_revision(git, first, guess=not rest):
+            return restore_paths(git, None, [first, *rest])
         if rest or call.options.has("patch"):
-            return _restore(session, first, rest)
-        return _switch(session, first, unfollowed)
+            return restore_paths(git, first, rest)
+        return _switch(git, first)
 
     if rest or forced or not isinstance(first, str) or looks_like_path(call, first):
-        outcome = rewrite(call, act, [first, *rest] if rest or not forced else ())
-    else:
-        outcome = attempt(call, act, lambda place, reason: unfollowed.append(reason))
-    return opaque(call, unfollowed[0]) if unfollowed else outcome
+        return change_files(call, act, [first, *rest] if rest or not forced else ())
+    return in_each_state(call, act, lambda place, reason: opaque(call, reason))
 
 
-def _is_revision(session: Session, word: Value, guess: bool) -> bool:
-    if not isinstance(word, str) or word == "-" or session.has_ref(f"refs/heads/{word}"):
+def _is_revision(git: GitCall, word: Value, guess: bool) -> bool:
+    if not isinstance(word, str) or word == "-" or git.ledger.has_ref(f"refs/heads/{word}"):
         return True
     if word.startswith(".") and "..." not in word:
         return False
-    if "..." in word or (word != ":/" and session.find_commit(word)):
+    if "..." in word or (word != ":/" and git.find_commit(word)):
         return True
-    return guess and not looks_like_path(session.call, word) and bool(_remote_branches(session, word))
+    return guess and not looks_like_path(git.call, word) and bool(_remote_branches(git, word))
 
 
-def _remote_branches(session: Session, name: str) -> list[str]:
-    refs = session.repository.refs()
+def _remote_branches(git: GitCall, name: str) -> list[str]:
+    refs = git.repository.refs()
     return [ref for ref in refs if ref.startswith("refs/remotes/") and ref.split("/", 3)[3:] == [name]]
 
 
-def _restore(session: Session, source: Value | None, words: Sequence[Value]) -> Outcome:
-    overlay = session.call.options.last("overlay", "no-overlay") != "no-overlay"
-    return restore_paths(session, source, words, staged=True, overlay=overlay)
-
-
 def _run_switch(call: Call, target: Value) -> Outcome:
-    unfollowed: list[str] = []
     if call.options.has(*_FORCE):
-        outcome = rewrite(call, lambda session: _switch(session, target, unfollowed), ())
-    else:
-        outcome = attempt(
-            call,
-            lambda session: _switch(session, target, unfollowed),
-            lambda place, reason: unfollowed.extend([] if target == "HEAD" else [reason]),
-        )
-    return opaque(call, unfollowed[0]) if unfollowed else outcome
+        return change_files(call, lambda git: _switch(git, target), ())
+    return in_each_state(call, lambda git: _switch(git, target), lambda _, why: target == "HEAD" or opaque(call, why))
 
 
-def _switch(session: Session, target: Value, unfollowed: list[str]) -> Outcome:
-    """What can't be followed gets its reason in `unfollowed`."""
-    options, ledger = session.call.options, session.ledger
+def _switch(git: GitCall, target: Value) -> Outcome:
+    options, ledger = git.call.options, git.ledger
     name = options.value(*_NEW_BRANCH)
-    outcome = True if name is None else claim_name(session, "refs/heads/", name, options.has("B", "force-create"))
+    outcome = True if name is None else accepts_ref_name(git, "refs/heads/", name, options.has("B", "force-create"))
     stays = target == "HEAD" or f"refs/heads/{target}" == ledger.branch
     tip = ledger.head
-    if session.call.program.name == "switch":  # unlike checkout, it refuses in the middle of another command
-        store = session.repository.git_directory()
-        session.hedged |= any(session.call.stat(f"{store}/{mark}").kind is not Kind.ABSENT for mark in _UNDER_WAY)
+    if git.call.program.name == "switch":  # unlike checkout, it refuses in the middle of another command
+        store = git.repository.git_directory()
+        git.may_fail |= any(git.call.stat(f"{store}/{mark}").kind is not Kind.ABSENT for mark in _IN_PROGRESS)
     if options.has(*_FORCE):
-        commit = ledger.head() if stays else _target(session, target)
+        commit = ledger.head() if stays else _target(git, target)
         if not options.has("force"):  # `--discard-changes` may stop at a file that git does not watch
             arriving = commit.files().keys() - ledger.staged().files.keys()
-            session.hedged |= any(session.work.stat(path).kind is not Kind.ABSENT for path in arriving)
-            session.hedged |= bool(ledger.staged().unwatched)
-        reset_to(session, commit)
-        tip = settled(commit)
+            git.may_fail |= any(git.work.stat(path).kind is not Kind.ABSENT for path in arriving)
+            git.may_fail |= bool(ledger.staged().assume_unchanged)
+        reset_to(git, commit)
+        tip = constant(commit)
     elif not stays:
-        moved = _carry_over(session, target) if ledger.refs and not ledger.stale else None
+        moved = _carry_over(git, target) if ledger.refs and not ledger.stale else None
         if moved is None:
-            unfollowed.append("switching to another commit changes the files that differ there")
+            git.unmodelled = "switching to another commit changes the files that differ there"
             return None
-        tip = settled(moved)
-    _attach(session, target, name, tip)
-    if session.has_hooks("post-checkout"):
-        unfollowed.append("git runs the repository's post-checkout hook")
+        tip = constant(moved)
+    _attach(git, target, name, tip)
+    if git.has_hooks("post-checkout"):
+        git.unmodelled = "git runs the repository's post-checkout hook"
     return outcome
 
 
-def _target(session: Session, target: Value) -> Commit:
+def _target(git: GitCall, target: Value) -> Commit:
     if not isinstance(target, str):
-        return session.commit(target)
+        return git.commit(target)
     if "..." in target:
         raise GitError("a merge base is not followed")
-    if session.has_ref(f"refs/heads/{target}"):
-        return session.commit(f"refs/heads/{target}")
-    commit = session.find_commit("@{-1}" if target == "-" else target)
-    if commit is None and len(remote := _remote_branches(session, target)) == 1:
-        return session.commit(remote[0])
+    if git.ledger.has_ref(f"refs/heads/{target}"):
+        return git.commit(f"refs/heads/{target}")
+    commit = git.find_commit("@{-1}" if target == "-" else target)
+    if commit is None and len(remote := _remote_branches(git, target)) == 1:
+        return git.commit(remote[0])
     if commit is None:
         raise Refused(f"{target} names no commit")
     return commit
 
 
-def _carry_over(session: Session, target: Value) -> Commit | None:
+def _carry_over(git: GitCall, target: Value) -> Commit | None:
     """Switch, if only files that the line has written and committed differ."""
-    work, index, head = session.work, session.ledger.staged(), session.ledger.head().files()
-    commit = _target(session, target)
+    work, index, head = git.work, git.ledger.staged(), git.ledger.head().files()
+    commit = _target(git, target)
     wanted = {path: commit.files().get(path) for path in work.differences(head, commit.files())}
     for path in wanted:
         committed = head.get(path)
         if not (work.is_touched(path) and work.holds(path, committed) and work.holds(path, index.files.get(path))):
             return None
-    check_out(session, wanted, discards=False)
-    session.ledger = session.ledger._replace(staged=settled(with_files(index, wanted)))
+    check_out(git, wanted, discards=False)
+    git.stage(wanted)
     return commit
 
 
-def _attach(session: Session, target: Value, name: Value | None, tip: Tip) -> None:
-    options, ledger = session.call.options, session.ledger
+def _attach(git: GitCall, target: Value, name: Value | None, tip: Tip) -> None:
+    options, ledger = git.call.options, git.ledger
     if name is not None:
         branch = f"refs/heads/{name}" if isinstance(name, str) else None
     elif options.has("detach"):
@@ -173,5 +156,5 @@ def _attach(session: Session, target: Value, name: Value | None, tip: Tip) -> No
     elif target == "HEAD":
         return
     else:
-        branch = f"refs/heads/{target}" if session.has_ref(f"refs/heads/{target}") else None
-    session.ledger = ledger._replace(branch=branch).moved_to(settled(UNBORN) if options.has("orphan") else tip)
+        branch = f"refs/heads/{target}" if git.ledger.has_ref(f"refs/heads/{target}") else None
+    git.ledger = ledger._replace(branch=branch).moved_to(constant(UNBORN) if options.has("orphan") else tip)

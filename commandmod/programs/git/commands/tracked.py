@@ -14,10 +14,10 @@ from commandmod.model.paths import within
 from commandmod.model.values import Outcome, Value
 from commandmod.programs.call import Call
 from commandmod.programs.git.common import pathspec_words
-from commandmod.programs.git.state.ledger import Ledger, Refused, settled, with_files
+from commandmod.programs.git.state.git_call import GitCall, bound, change_records, from_cwd, in_each_state, may_change
+from commandmod.programs.git.state.ledger import Ledger, Refused, with_files
 from commandmod.programs.git.state.pathspec import Item, Pathspec, parse
 from commandmod.programs.git.state.place import Place
-from commandmod.programs.git.state.session import Session, attempt, bound, from_cwd, may_change, record
 from commandmod.programs.git.state.worktree import WorkTree
 from commandmod.programs.git.state.writer import writer
 from commandmod.programs.scanner import Arguments
@@ -31,7 +31,7 @@ def remove(call: Call) -> Outcome:
     if not words or (call.options.has("dry-run") and not call.unsure):
         return None if words else False
     if call.options.has("cached") and not call.unsure:
-        return record(call, lambda session: _untrack(session, words))
+        return change_records(call, lambda git: _untrack(git, words))
 
     def otherwise(place: Place, reason: str) -> None:
         for word in words:
@@ -40,35 +40,35 @@ def remove(call: Call) -> Outcome:
             else:
                 may_change(call, place, [word], DELETE, reason)
 
-    return attempt(call, lambda session: _remove(session, words), otherwise)
+    return in_each_state(call, lambda git: _remove(git, words), otherwise)
 
 
-def _untrack(session: Session, words: Sequence[Value]) -> Outcome:
-    pathspec = session.pathspec(words, default=session.prefix)
-    options, work, ledger = session.call.options, session.work, session.ledger
+def _untrack(git: GitCall, words: Sequence[Value]) -> Outcome:
+    pathspec = git.pathspec(words, default=git.prefix)
+    options, work, ledger = git.call.options, git.work, git.ledger
 
     @cache
     def after() -> Index:
         try:
-            return with_files(ledger.staged(), dict.fromkeys(_doomed(options, work, ledger, pathspec)[0]))
+            return with_files(ledger.staged(), dict.fromkeys(_removed_paths(options, work, ledger, pathspec)[0]))
         except Refused:
             return ledger.staged()
 
-    session.ledger = ledger._replace(staged=after)
-    return _doomed(options, work, ledger, pathspec)[1] if session.call.tested else None
+    git.ledger = ledger._replace(staged=after)
+    return _removed_paths(options, work, ledger, pathspec)[1] if git.call.tested else None
 
 
-def _remove(session: Session, words: Sequence[Value]) -> Outcome:
-    call, work, index = session.call, session.work, session.ledger.staged()
-    pathspec = session.pathspec(words, default=session.prefix)
+def _remove(git: GitCall, words: Sequence[Value]) -> Outcome:
+    call, work, index = git.call, git.work, git.ledger.staged()
+    pathspec = git.pathspec(words, default=git.prefix)
     if not pathspec.exact:
         raise GitError("a path is not known")
-    paths, outcome = _doomed(call.options, work, session.ledger, pathspec, sure=session.certain)
-    session.hedged |= outcome is None
+    paths, outcome = _removed_paths(call.options, work, git.ledger, pathspec, sure=git.certain)
+    git.may_fail |= outcome is None
     named = {item.text for item in pathspec.items}
     for path in paths:
         # Without force git removes only what is committed, and a file that is named is no sweep.
-        files = writer(session, discards=call.options.has("force") and path not in named)
+        files = writer(git, discards=call.options.has("force") and path not in named)
         if index.files[path].mode == SUBMODULE:
             files.remove(path, sure=call.options.has("force"), recursive=True)
             call.write(work.absolute(".gitmodules"), None, manner=Manner(optional=True, missing="skip"))
@@ -76,17 +76,17 @@ def _remove(session: Session, words: Sequence[Value]) -> Outcome:
             files.remove(path)
         else:
             raise GitError(f"{path} has become a directory, at which git stops")
-    writer(session, discards=False).prune(paths)
-    session.ledger = session.ledger._replace(staged=settled(with_files(index, dict.fromkeys(paths))))
+    writer(git, discards=False).prune(paths)
+    git.stage(dict.fromkeys(paths))
     return outcome
 
 
-def _doomed(
+def _removed_paths(
     options: Arguments, work: WorkTree, ledger: Ledger, pathspec: Pathspec, *, sure: bool = True
 ) -> tuple[list[str], Outcome]:
     """The files that `git rm` takes, and None if it may refuse."""
     index = ledger.staged()
-    tracked = [path for path in index.files if path not in index.skipped or options.has("sparse")]
+    tracked = [path for path in index.files if path not in index.skip_worktree or options.has("sparse")]
     paths, unmatched = pathspec.select(tracked), pathspec.unmatched(tracked)
     if unmatched and not options.has("ignore-unmatch"):
         raise Refused("a pathspec matches no tracked file")
@@ -113,11 +113,11 @@ def _is_safe(work: WorkTree, ledger: Ledger, path: str, cached: bool) -> Outcome
     entry = index.files[path]
     if path in index.conflicts or work.version(path) is None:
         return True
-    as_staged = True if path in index.unwatched else work.holds(path, entry)
+    as_staged = True if path in index.assume_unchanged else work.holds(path, entry)
     as_committed = work.same(path, entry, ledger.head().files().get(path))
     if not cached:
         return values.all_succeed((as_staged, as_committed))
-    if path in work.repository.status().announced:
+    if path in work.repository.status().intent_to_add:
         return None
     return values.any_succeeds((as_staged, as_committed))
 
@@ -133,7 +133,7 @@ def move(call: Call) -> Outcome:
         paths = [from_cwd(call, place, word) for word in call.operands]
         call.transfer(paths[:-1] or paths, paths[-1], manner)
 
-    return attempt(call, _move, otherwise)
+    return in_each_state(call, _move, otherwise)
 
 
 def _manner(call: Call) -> Manner:
@@ -141,61 +141,61 @@ def _manner(call: Call) -> Manner:
     return Manner(transfer="move", directories=True, dereference="never", existing=existing)
 
 
-def _move(session: Session) -> Outcome:
-    call, work, index = session.call, session.work, session.ledger.staged()
+def _move(git: GitCall) -> Outcome:
+    call, work, index = git.call, git.work, git.ledger.staged()
     changes: dict[str, Stored | None] = {}
     moves: dict[str, str] = {}
-    for source, target in _pairs(session):
+    for source, target in _pairs(git):
         inside = [source] if source in index.files else [path for path in index.files if path.startswith(source + "/")]
-        if _is_movable(session, source, target, inside) and target not in moves.values():
+        if _is_movable(git, source, target, inside) and target not in moves.values():
             moves[source] = target
             changes |= dict.fromkeys(inside) | {target + path[len(source) :]: index.files[path] for path in inside}
         elif not call.options.has("k"):
             raise Refused(f"{source} can't be moved")
     if any(version and version.mode == SUBMODULE for version in changes.values()):
         call.write(work.absolute(".gitmodules"), None, manner=Manner(optional=True, missing="skip"))
-    manner = _manner(call)._replace(destination="name", optional=not session.certain)
+    manner = _manner(call)._replace(destination="name", optional=not git.certain)
     for source, target in moves.items():
         outcome = call.transfer([work.absolute(source)], work.absolute(target), manner)
         if outcome is False and not call.options.has("k"):
             return False
-        if outcome is False and _kind(session, source) is Kind.DIRECTORY:  # some versions then delete it
+        if outcome is False and _kind(git, source) is Kind.DIRECTORY:  # some versions then delete it
             call.remove(work.absolute(source), recursive=True, manner=Manner(optional=True))
-        session.hedged |= not outcome
-    session.ledger = session.ledger._replace(staged=settled(with_files(index, changes)))
+        git.may_fail |= not outcome
+    git.stage(changes)
     return True
 
 
-def _pairs(session: Session) -> list[tuple[str, str]]:
+def _pairs(git: GitCall) -> list[tuple[str, str]]:
     """Each source, and where it lands."""
-    words = session.call.operands
-    literal = parse(words, session.prefix, frozenset({"verbatim"}), session.inside, "")
+    words = git.call.operands
+    literal = parse(words, git.prefix, frozenset({"verbatim"}), git.inside, "")
     if not literal.exact:
         raise GitError("a path is not known")
-    session.hedged |= any(values.suffix(word).rstrip("/").endswith("/.") for word in words[:-1])  # git may refuse it
+    git.may_fail |= any(values.suffix(word).rstrip("/").endswith("/.") for word in words[:-1])  # git may refuse it
     *sources, destination = (item.text for item in literal.items)
     sources, target = [source.removesuffix("/") for source in sources], destination.removesuffix("/")
-    if _kind(session, destination) is Kind.DIRECTORY:
+    if _kind(git, destination) is Kind.DIRECTORY:
         return [(source, posixpath.join(target, posixpath.basename(source))) for source in sources]
-    if len(sources) > 1 or (destination != target and _kind(session, sources[0]) is not Kind.DIRECTORY):
-        raise (GitError if session.call.options.has("k") else Refused)("the destination is no directory")
+    if len(sources) > 1 or (destination != target and _kind(git, sources[0]) is not Kind.DIRECTORY):
+        raise (GitError if git.call.options.has("k") else Refused)("the destination is no directory")
     return [(sources[0], target)]
 
 
-def _kind(session: Session, path: str) -> Kind:
-    info = session.call.stat(session.work.absolute(path), follow=False)
-    session.hedged |= not info.sure and not session.unsure
+def _kind(git: GitCall, path: str) -> Kind:
+    info = git.call.stat(git.work.absolute(path), follow=False)
+    git.may_fail |= not info.sure and not git.unsure
     return info.kind
 
 
-def _is_movable(session: Session, source: str, target: str, tracked: Sequence[str]) -> bool:
-    kind, there = _kind(session, source), _kind(session, target)
-    conflicted = any(path in session.ledger.staged().conflicts for path in tracked)
+def _is_movable(git: GitCall, source: str, target: str, tracked: Sequence[str]) -> bool:
+    kind, there = _kind(git, source), _kind(git, target)
+    conflicted = any(path in git.ledger.staged().conflicts for path in tracked)
     if kind is Kind.ABSENT or not tracked or conflicted or within(target, source):
         return False
-    if any(_kind(session, path) is Kind.ABSENT for path in tracked):
-        session.hedged |= session.call.options.has("k")
-        return session.call.options.has("k") and there is Kind.ABSENT
-    if (kind is Kind.DIRECTORY) == (source in tracked) and session.ledger.staged().files[tracked[0]].mode != SUBMODULE:
+    if any(_kind(git, path) is Kind.ABSENT for path in tracked):
+        git.may_fail |= git.call.options.has("k")
+        return git.call.options.has("k") and there is Kind.ABSENT
+    if (kind is Kind.DIRECTORY) == (source in tracked) and git.ledger.staged().files[tracked[0]].mode != SUBMODULE:
         return False
-    return there is Kind.ABSENT or (Kind.DIRECTORY not in (kind, there) and session.call.options.has("force"))
+    return there is Kind.ABSENT or (Kind.DIRECTORY not in (kind, there) and git.call.options.has("force"))

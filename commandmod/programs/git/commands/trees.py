@@ -8,10 +8,9 @@ from commandmod.model import values
 from commandmod.model.manner import Manner
 from commandmod.model.values import Outcome, Value
 from commandmod.programs.call import Call
-from commandmod.programs.git.common import global_options
+from commandmod.programs.git.state.git_call import git_calls
 from commandmod.programs.git.state.pathspec import EVERYTHING
-from commandmod.programs.git.state.place import locate
-from commandmod.programs.git.state.session import open_sessions
+from commandmod.programs.git.state.place import given_location, locate
 from commandmod.programs.git.state.untracked import Choice, find_untracked
 from commandmod.shell.access import CREATE
 from commandmod.world.protocols import Kind
@@ -20,20 +19,15 @@ from commandmod.world.repository import GitError
 
 def init(call: Call) -> Outcome:
     directory = call.operands[0] if call.operands else "."
-    store = global_options(call).value("git-dir") or call.variable("GIT_DIR") or call.options.value("separate-git-dir")
+    store = given_location(call, "git-dir") or call.options.value("separate-git-dir")
     if store is None:
         store = directory if call.options.has("bare") else values.concat(directory, "/.git")
     if call.stat(store).kind is Kind.FILE:
         return None
     if values.basename(store) != ".git":
         call.unknown_target(store, CREATE, recursive=True)
-    return _make_store(call, store, optional=False)
-
-
-def _make_store(call: Call, store: Value, optional: bool) -> Outcome:
-    """Its HEAD stands for all that git puts in it, and tells later steps that there is a repository."""
-    manner = Manner(optional=optional, parents=True, existing="skip")
-    return call.write(values.concat(store, "/HEAD"), None, manner=manner)
+    # Its HEAD stands for all that git puts in it, and tells later steps that there is a repository.
+    return call.write(values.concat(store, "/HEAD"), None, manner=Manner(parents=True, existing="skip"))
 
 
 def clone(call: Call) -> Outcome:
@@ -44,7 +38,8 @@ def clone(call: Call) -> Outcome:
     if _is_taken(call, directory):
         return False
     if isinstance(directory, str):
-        _make_store(call, directory if bare else directory + "/.git", optional=True)
+        head = directory + ("/HEAD" if bare else "/.git/HEAD")
+        call.write(head, None, manner=Manner(optional=True, parents=True, existing="skip"))
     return call.opaque("the files of a clone are not known")
 
 
@@ -114,10 +109,10 @@ def _is_locked(call: Call, directory: str) -> bool:
 
 def _is_clean(call: Call, directory: str) -> Outcome:
     """Whether it has no changes and no untracked files. Ignored files don't count, and go with it."""
-    sessions = open_sessions(call, locate(call, directory))
-    if not sessions or not sessions[0].certain:
+    gits = git_calls(call, locate(call, directory))
+    if not gits or not gits[0].certain:
         return None
-    work, ledger = sessions[0].work, sessions[0].ledger
+    work, ledger = gits[0].work, gits[0].ledger
     try:
         files = ledger.staged().files
         changes = [*work.differences(ledger.head().files(), files).values()]

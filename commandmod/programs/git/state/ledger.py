@@ -40,6 +40,7 @@ class Stash(NamedTuple):
 
 
 class Ledger(NamedTuple):
+    repository: Repository
     head: Tip
     staged: Callable[[], Index]
     branch: str | None  # its full name; None if HEAD is detached
@@ -57,15 +58,58 @@ class Ledger(NamedTuple):
     def with_ref(self, name: str, tip: Tip | None) -> Ledger:
         return self._replace(refs=(*self.refs, (name, tip)))
 
+    def has_ref(self, name: str) -> bool:
+        refs = dict(self.refs)
+        return bool(refs[name] if name in refs else self.repository.ref(name))
 
-def settled(value: T) -> Callable[[], T]:
+    def stash_list(self) -> tuple[Stash | str, ...]:
+        return tuple(self.repository.stashes()) if self.stashes is None else self.stashes
+
+    def find_commit(self, revision: str) -> Commit | None:
+        """The commit that a revision names at this step of the line, if any."""
+        name, steps = split_revision(revision)
+        number = stash_number(name)
+        if number is not None and self.stashes is not None:
+            if number >= len(self.stashes):
+                return None
+            stash = open_stash(self.repository, self.stashes[number])
+            parents = {"": stash.work, "^": stash.base, "^1": stash.base, "^2": stash.staged, "^3": stash.untracked}
+            return parents[steps] if steps in parents else _ancestor(self.repository, stash.work, steps)
+        if not self.refs:
+            return find_stored(self.repository, revision)
+        if name == "HEAD":
+            return None if self.head() is UNBORN else _ancestor(self.repository, self.head(), steps)
+        refs = dict(self.refs)
+        for full in (name, f"refs/{name}", f"refs/tags/{name}", f"refs/heads/{name}"):
+            if full in refs:
+                tip = refs[full]
+                return _ancestor(self.repository, tip(), steps) if tip else None
+        if number is None and ("@{" in name or name.endswith("_HEAD") or name.startswith(":")):
+            raise GitError(f"the line may have changed what {name} means")
+        return find_stored(self.repository, revision)
+
+    def find_later(self, revision: Value) -> Tip:
+        """Like `find_commit`, for a step that need not know yet. If there is none such, the step that asks fails."""
+
+        def find() -> Commit:
+            if not isinstance(revision, str):
+                raise GitError("an earlier command names a revision that is not known")
+            commit = self.head() if revision == "HEAD" else self.find_commit(revision)
+            if commit is None:
+                raise GitError(f"{revision} names no commit")
+            return commit
+
+        return cache(find)
+
+
+def constant(value: T) -> Callable[[], T]:
     """For a part of a ledger that is known already."""
     return lambda: value
 
 
-def opening(repository: Repository) -> Ledger:
+def initial_ledger(repository: Repository) -> Ledger:
     """The ledger before the line."""
-    return Ledger(lambda: find_stored(repository, "HEAD") or UNBORN, repository.index, repository.branch())
+    return Ledger(repository, lambda: find_stored(repository, "HEAD") or UNBORN, repository.index, repository.branch())
 
 
 def stored(repository: Repository, commit: str) -> Commit:
@@ -76,15 +120,6 @@ def find_stored(repository: Repository, revision: str) -> Commit | None:
     found = repository.resolve(revision)
     found = found and (repository.resolve(found + "^{commit}") or repository.resolve(found + "^{tree}"))
     return stored(repository, found) if found else None
-
-
-def has_ref(repository: Repository, ledger: Ledger, name: str) -> bool:
-    refs = dict(ledger.refs)
-    return bool(refs[name] if name in refs else repository.ref(name))
-
-
-def stashes(repository: Repository, ledger: Ledger) -> tuple[Stash | str, ...]:
-    return tuple(repository.stashes()) if ledger.stashes is None else ledger.stashes
 
 
 def open_stash(repository: Repository, entry: Stash | str) -> Stash:
@@ -105,30 +140,6 @@ def split_revision(revision: str) -> tuple[str, str]:
     return "HEAD" if name == "@" else name, revision[len(name) :]
 
 
-def find_commit(repository: Repository, ledger: Ledger, revision: str) -> Commit | None:
-    """The commit that a revision names at this step of the line, if any."""
-    name, steps = split_revision(revision)
-    number = stash_number(name)
-    if number is not None and ledger.stashes is not None:
-        if number >= len(ledger.stashes):
-            return None
-        stash = open_stash(repository, ledger.stashes[number])
-        parents = {"": stash.work, "^": stash.base, "^1": stash.base, "^2": stash.staged, "^3": stash.untracked}
-        return parents[steps] if steps in parents else _ancestor(repository, stash.work, steps)
-    if not ledger.refs:
-        return find_stored(repository, revision)
-    if name == "HEAD":
-        return None if ledger.head() is UNBORN else _ancestor(repository, ledger.head(), steps)
-    refs = dict(ledger.refs)
-    for full in (name, f"refs/{name}", f"refs/tags/{name}", f"refs/heads/{name}"):
-        if full in refs:
-            tip = refs[full]
-            return _ancestor(repository, tip(), steps) if tip else None
-    if number is None and ("@{" in name or name.endswith("_HEAD") or name.startswith(":")):
-        raise GitError(f"the line may have changed what {name} means")
-    return find_stored(repository, revision)
-
-
 def _ancestor(repository: Repository, commit: Commit, steps: str) -> Commit | None:
     while steps:
         if commit.id:
@@ -141,20 +152,6 @@ def _ancestor(repository: Repository, commit: Commit, steps: str) -> Commit | No
                 return None
             commit, steps = commit.parent, f"~{count - 1}{steps}" if count > 1 else steps
     return commit
-
-
-def find_later(repository: Repository, ledger: Ledger, revision: Value) -> Tip:
-    """Like `find_commit`, for a step that need not know yet. If there is none such, the step that asks can't tell."""
-
-    def find() -> Commit:
-        if not isinstance(revision, str):
-            raise GitError("an earlier command names a revision that is not known")
-        commit = ledger.head() if revision == "HEAD" else find_commit(repository, ledger, revision)
-        if commit is None:
-            raise GitError(f"{revision} names no commit")
-        return commit
-
-    return cache(find)
 
 
 def with_files(index: Index, changes: Mapping[str, Stored | None]) -> Index:

@@ -47,6 +47,9 @@ class Pathspec:
         taken = self._names(path) or any(pattern(path) for pattern in self._patterns)
         return taken and not any(item.takes(path) for item in self._excluded)
 
+    def takes_directory(self, path: str) -> bool:
+        return self.takes(path) or self.takes(path + "/")
+
     def takes_all_in(self, directory: str) -> bool:
         return self._names(directory + "/") and not self.excludes_in(directory)
 

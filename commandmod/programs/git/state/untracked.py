@@ -80,8 +80,7 @@ class _Search:
     def _entry(self, path: str, entry: Entry, rules: IgnoreRules, ignored: bool) -> tuple[list[Found], bool]:
         is_directory = entry.kind is Kind.DIRECTORY
         version = self._tracked.get(path)
-        is_tracked = version.sure if version else path.lower() in self._folded
-        if entry.name == ".git" or (is_tracked and (not is_directory or (version and version.mode == SUBMODULE))):
+        if entry.name == ".git" or self._is_tracked(path, is_directory):
             return [], False
         if is_directory and not self._pathspec.starts_like(path):
             return [], False
@@ -100,31 +99,42 @@ class _Search:
             return [], False
         return [Found(path, False, entry.sure and not version)], True
 
+    def _is_tracked(self, path: str, is_directory: bool) -> bool:
+        if version := self._tracked.get(path):
+            return version.sure and (not is_directory or version.mode == SUBMODULE)
+        return not is_directory and path.lower() in self._folded
+
     def _directory(self, path: str, entry: Entry, rules: IgnoreRules, ignored: bool) -> tuple[list[Found], bool]:
         choice, pathspec = self._choice, self._pathspec
         if path in self._directories:
             return self._visit(path, rules, ignored)[0], False
         wanted = ignored or choice.ignored != "only"
-        named = pathspec.takes(path) or pathspec.takes(path + "/")
-        itself = [Found(path, True, entry.sure)]
         if self._is_repository(path):
-            return (itself, True) if choice.repositories and choice.enter and wanted and named else ([], False)
+            taken = choice.repositories and choice.enter and wanted and pathspec.takes_directory(path)
+            return [Found(path, True, entry.sure)] if taken else [], taken
         if not choice.enter:
             # Git still finds ignored files in a directory that has others too.
             found, everything = ([], False) if wanted else self._visit(path, rules, ignored)
             return [] if everything else [each for each in found if not each.is_directory], bool(everything and found)
+        if choice.whole:
+            return self._whole_directory(path, entry, rules, ignored)
+        return self._visit(path, rules, ignored)[0], False
+
+    def _whole_directory(self, path: str, entry: Entry, rules: IgnoreRules, ignored: bool) -> tuple[list[Found], bool]:
+        """The directory in place of its contents, if they are all taken."""
+        choice, pathspec = self._choice, self._pathspec
         unfiltered = ignored or (choice.ignored == "too" and not choice.patterns)
         divided = pathspec.looks_into(path)  # git then takes the files one by one, and may leave the directories
-        if choice.whole and unfiltered and not divided and pathspec.takes_all_in(path):
+        if unfiltered and not divided and pathspec.takes_all_in(path):
             spares = False if choice.repositories else self._holds_repository(path)
             if not spares:
                 return [Found(path, True, entry.sure and spares is False)], True
         found, everything = self._visit(path, rules, ignored)
-        if choice.whole and everything and named and (wanted or found):
-            if divided:
-                return [*found, Found(path, True, False)], False
-            return [Found(path, True, entry.sure and all(each.sure for each in found if each.is_directory))], True
-        return found, False
+        if not (everything and pathspec.takes_directory(path) and (ignored or choice.ignored != "only" or found)):
+            return found, False
+        if divided:
+            return [*found, Found(path, True, False)], False
+        return [Found(path, True, entry.sure and all(each.sure for each in found if each.is_directory))], True
 
     def _may_overreach(self, path: str, ignored: bool) -> bool:
         """Whether `git clean` may remove all of a directory although the pathspec takes only some, or none.

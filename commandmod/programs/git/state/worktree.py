@@ -45,9 +45,9 @@ class WorkTree:
         """The file or link at a path, if there may be one."""
         index = self.repository.index()
         entry, touched = index.files.get(path), self.is_touched(path)
-        if entry and not touched and (entry.mode == SUBMODULE or path in index.skipped):
+        if entry and not touched and (entry.mode == SUBMODULE or path in index.skip_worktree):
             return entry
-        watched = entry and not touched and path not in index.unwatched and path not in index.conflicts
+        watched = entry and not touched and path not in index.assume_unchanged and path not in index.conflicts
         if watched and path not in self.repository.status().differing:
             return entry
         if path not in self._versions:

@@ -12,8 +12,8 @@ from commandmod.model.manner import Manner
 from commandmod.model.paths import lineage, within
 from commandmod.programs.call import Call
 from commandmod.programs.git.common import is_off
+from commandmod.programs.git.state.git_call import REWRITE, GitCall
 from commandmod.programs.git.state.pathspec import above
-from commandmod.programs.git.state.session import REWRITE, Session
 from commandmod.programs.git.state.untracked import Found
 from commandmod.shell.directory import Directory
 from commandmod.world.protocols import Kind
@@ -81,34 +81,34 @@ def _lies_in(directory: Directory, location: str) -> bool:
     return within(values.prefix(directory.physical), location)
 
 
-def writer(session: Session, *, discards: bool) -> Writer:
-    return Writer(session.call, session.repository.root, certain=session.certain, discards=discards)
+def writer(git: GitCall, *, discards: bool) -> Writer:
+    return Writer(git.call, git.repository.root, certain=git.certain, discards=discards)
 
 
-def check_out(session: Session, wanted: Mapping[str, Stored | None], *, discards: bool, in_part: bool = False) -> None:
+def check_out(git: GitCall, wanted: Mapping[str, Stored | None], *, discards: bool, in_part: bool = False) -> None:
     """Bring these paths to these versions, or `in_part` so, where they differ. None removes a file."""
-    work, skipped = session.work, session.ledger.staged().skipped
+    work, skip_worktree = git.work, git.ledger.staged().skip_worktree
     removals, writes = [], []
     for path, version in sorted(wanted.items()):
         present = work.version(path)
         if any(each and each.mode == SUBMODULE for each in (version, present)):
-            _enter_submodule(session, path)
-        elif path not in skipped and not (same := work.same(path, present, version)):
+            _enter_submodule(git, path)
+        elif path not in skip_worktree and not (same := work.same(path, present, version)):
             if version is None or (present and not version.sure):
                 removals.append((path, version is None))
             if version is not None:
                 writes.append((path, version, work.bytes_of(version, path), same is False))
-    files = writer(session, discards=discards)
+    files = writer(git, discards=discards)
     converted = any(f"/{step[0]}".endswith("/.gitattributes") for steps in (removals, writes) for step in steps)
     for path, sure in removals:
         files.remove(path, sure=sure)
     files.prune(path for path, _ in removals)
     for path, version, data, sure in writes:
-        files.write(path, version.mode, None if session.stale or in_part or converted else data, sure=sure)
+        files.write(path, version.mode, None if git.stale or in_part or converted else data, sure=sure)
 
 
-def _enter_submodule(session: Session, path: str) -> None:
-    given = session.call.options.last("recurse-submodules", "no-recurse-submodules")
-    if given == "recurse-submodules" or not (given or is_off(session.setting("submodule.recurse") or "")):
+def _enter_submodule(git: GitCall, path: str) -> None:
+    given = git.call.options.last("recurse-submodules", "no-recurse-submodules")
+    if given == "recurse-submodules" or not (given or is_off(git.setting("submodule.recurse") or "")):
         reason = f"git may change files in the submodule {path}"
-        session.call.unknown_target(session.work.absolute(path), REWRITE, recursive=True, reason=reason)
+        git.call.unknown_target(git.work.absolute(path), REWRITE, recursive=True, reason=reason)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import posixpath
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from commandmod.globs.wildmatch import has_wildcard
 from commandmod.model import limits, values
@@ -12,38 +12,48 @@ from commandmod.model.values import Hole, Outcome, Value
 from commandmod.programs.call import Call
 from commandmod.programs.git.common import global_options, is_off, overrides, title
 from commandmod.programs.git.state import pathspec
-from commandmod.programs.git.state.ledger import Commit, Ledger, Refused, find_commit, has_ref, opening, split_revision
+from commandmod.programs.git.state.ledger import (
+    Commit,
+    Ledger,
+    Refused,
+    constant,
+    initial_ledger,
+    split_revision,
+    with_files,
+)
 from commandmod.programs.git.state.pathspec import Pathspec
 from commandmod.programs.git.state.place import Place, locate
 from commandmod.programs.git.state.worktree import WorkTree
 from commandmod.shell.state import FORGOTTEN
 from commandmod.world.protocols import Kind
-from commandmod.world.repository import GitError, Repository
+from commandmod.world.repository import GitError, Repository, Stored
 
 REWRITE = frozenset({"create", "modify", "delete"})
 _MOST_STEPS = 40  # each is a level of recursion once its ledger is asked
 _PATHSPEC_MODES = {"literal": "verbatim", "noglob": "literal", "glob": "glob", "icase": "icase"}
 
 
-class Session:
-    def __init__(self, call: Call, place: Place, repository: Repository, ledger: Ledger) -> None:
-        self.call, self.repository, self.prefix = call, repository, place.prefix
-        self.work = WorkTree(repository, call.snapshot())  # as it was before the command
-        self.ledger = ledger  # a command replaces it
+class GitCall:
+    def __init__(self, call: Call, place: Place, ledger: Ledger) -> None:
+        self.call, self.repository, self.prefix = call, ledger.repository, place.prefix
+        self.work = WorkTree(ledger.repository, call.snapshot())  # as it was before the command
+        self.before = self.ledger = ledger  # a command replaces `ledger`
         self.stale = ledger.stale  # what it goes by may be out of date, so it claims no content
-        self.unsure = not place.settled  # each change is only possible
-        self.hedged = bool(call.unsure or call.context.frame.doubtful)  # the ledger too may stay as it was
+        self.unsure = not place.sure  # each change is only possible
+        self.may_fail = bool(call.unsure or call.context.frame.doubtful)  # the ledger too may stay as it was
+        self.unmodelled: str | None = None  # why the command may also move HEAD and change files, as a merge does
 
     @property
     def certain(self) -> bool:
-        return not (self.unsure or self.hedged or self.stale)
+        return not (self.unsure or self.may_fail or self.stale)
 
     def setting(self, key: str) -> Value | None:
         given = self._given_settings()
         return given[key] if key in given else self.work.setting(key)
 
-    def has_ref(self, name: str) -> bool:
-        return has_ref(self.repository, self.ledger, name)
+    def stage(self, changes: Mapping[str, Stored | None]) -> None:
+        """Set these entries of the index, or take them out."""
+        self.ledger = self.ledger._replace(staged=constant(with_files(self.ledger.staged(), changes)))
 
     def has_hooks(self, *names: str) -> bool:
         """Whether git may run one of these hooks."""
@@ -62,7 +72,7 @@ class Session:
             if options.has(f"{mode}-pathspecs") or not is_off(call.variable(f"GIT_{mode.upper()}_PATHSPECS") or "")
         )
         parsed = pathspec.parse(words, self.prefix, magic, self.inside, default)
-        self.hedged |= not parsed.exact
+        self.may_fail |= not parsed.exact
         return parsed
 
     def inside(self, absolute: str) -> str:
@@ -77,7 +87,7 @@ class Session:
         if not isinstance(revision, str):
             raise GitError("the revision is not known")
         self.stale |= self.ledger.fetched and split_revision(revision)[0] != "HEAD"
-        return self.ledger.head() if revision == "HEAD" else find_commit(self.repository, self.ledger, revision)
+        return self.ledger.head() if revision == "HEAD" else self.ledger.find_commit(revision)
 
     def commit(self, revision: Value) -> Commit:
         if (commit := self.find_commit(revision)) is None:
@@ -85,42 +95,42 @@ class Session:
         return commit
 
     def _given_settings(self) -> dict[Value, Value]:
-        settings: dict[Value, Value] = dict(self.ledger.settings)
-        return settings | overrides(self.call)
+        return {**dict(self.ledger.settings), **overrides(self.call)}
 
 
-def open_sessions(call: Call, place: Place) -> list[Session]:
+def git_calls(call: Call, place: Place | None = None) -> list[GitCall]:
     """One for each state that the repository may be in, and none if that is not known."""
+    place = place or locate(call)
     if (repository := place.repository) is None:
         return []
     remembered = call.recall(_key(repository)) or frozenset({None})
     if not isinstance(remembered, frozenset):
         return []
     try:
-        sessions = [Session(call, place, repository, ledger or opening(repository)) for ledger in remembered]
+        gits = [GitCall(call, place, ledger or initial_ledger(repository)) for ledger in remembered]
     except GitError:
         return []
-    for session in sessions:
-        session.unsure |= len(sessions) > 1
-    return sessions
+    for git in gits:
+        git.unsure |= len(gits) > 1
+    return gits
 
 
-def sole_session(call: Call) -> Session | None:
-    """For a command that only prints: the session, if the state is known."""
-    sessions = open_sessions(call, locate(call))
-    return sessions[0] if sessions and sessions[0].certain else None
+def certain_git_call(call: Call) -> GitCall | None:
+    """For a command that only prints: the call, if the state is known."""
+    gits = git_calls(call)
+    return gits[0] if gits and gits[0].certain else None
 
 
-def record(call: Call, act: Callable[[Session], Outcome]) -> Outcome:
+def change_records(call: Call, act: Callable[[GitCall], Outcome]) -> Outcome:
     """Carry out a command that changes no file of the work tree."""
-    return attempt(call, act, lambda place, reason: None)
+    return in_each_state(call, act, lambda place, reason: None)
 
 
-def rewrite(
-    call: Call, act: Callable[[Session], Outcome], paths: Sequence[Value], accesses: frozenset[str] = REWRITE
+def change_files(
+    call: Call, act: Callable[[GitCall], Outcome], paths: Sequence[Value], accesses: frozenset[str] = REWRITE
 ) -> Outcome:
     """Carry out a command that changes files. If that can't be followed, it may do so at any of these pathspecs."""
-    return attempt(call, act, lambda place, reason: may_change(call, place, paths, accesses, reason))
+    return in_each_state(call, act, lambda place, reason: may_change(call, place, paths, accesses, reason))
 
 
 def may_change(call: Call, place: Place, paths: Sequence[Value], accesses: frozenset[str], reason: str) -> None:
@@ -137,41 +147,49 @@ def from_cwd(call: Call, place: Place, path: Value) -> Value:
     return path if inside or top in (None, cwd, path) else values.below(top or ".", path)
 
 
-def attempt(call: Call, act: Callable[[Session], Outcome], otherwise: Callable[[Place, str], object]) -> Outcome:
+def in_each_state(call: Call, act: Callable[[GitCall], Outcome], otherwise: Callable[[Place, str], object]) -> Outcome:
     """Carry out a command in each state that the repository may be in. `otherwise` is told why that can't be done."""
     place = locate(call)
     if place.top is None:
         return False
-    sessions = open_sessions(call, place)
-    reason = None if sessions else "the state of the repository is not known"
+    gits = git_calls(call, place)
+    reason = None if gits else "the state of the repository is not known"
     outcomes: list[Outcome] = []
-    ledgers: set[Ledger] = set()
-    openings = [(session, session.ledger) for session in sessions]
-    for session, before in openings:
+    for git in gits:
         try:
-            outcome = act(session)
+            outcome = act(git)
         except GitError as error:
             outcome = False
-            doubted = session.stale or call.guessing or call.context.frame.doubtful or not place.settled
+            doubted = git.stale or call.guessing or call.context.frame.doubtful or not place.sure
             if doubted or not isinstance(error, Refused):
                 reason = str(error)
-        outcomes.append(outcome if session.certain else None)
-        if session.ledger is not before:
-            ledgers.add(session.ledger._replace(steps=before.steps + 1, stale=session.stale))
-        if session.ledger is before or session.hedged:
-            ledgers.add(before)
-    if reason is not None:
-        forget(call, place)
+        outcomes.append(outcome if git.certain else None)
+    if reason is None:
+        outcome = _conclude(call, gits, values.agreed(outcomes))
+    else:
+        forget_state(call, place)
         otherwise(place, reason)
-        return None
-    if ledgers != {before for _, before in openings}:
-        _remember(call, sessions[0].repository, ledgers)
-    if any(session.stale and not before.stale for session, before in openings):
+        outcome = None
+    unmodelled = next((git.unmodelled for git in gits if git.unmodelled), None)
+    return opaque(call, unmodelled) if unmodelled else outcome
+
+
+def _conclude(call: Call, gits: Sequence[GitCall], outcome: Outcome) -> Outcome:
+    """Leave, for later commands, each state that the repository may be in now."""
+    ledgers: set[Ledger] = set()
+    for git in gits:
+        if git.ledger is not git.before:
+            ledgers.add(git.ledger._replace(steps=git.before.steps + 1, stale=git.stale))
+        if git.ledger is git.before or git.may_fail:
+            ledgers.add(git.before)
+    if ledgers != {git.before for git in gits}:
+        _remember(call, gits[0].repository, ledgers)
+    if any(git.stale and not git.before.stale for git in gits):
         return call.opaque("a fetch may have moved the commit that git goes by")
-    return values.agreed(outcomes)
+    return outcome
 
 
-def forget(call: Call, place: Place | None = None) -> None:
+def forget_state(call: Call, place: Place | None = None) -> None:
     """The command changes the index or the refs in a way that we don't follow."""
     if repository := (place or locate(call)).repository:
         call.remember(_key(repository), FORGOTTEN)
@@ -179,9 +197,9 @@ def forget(call: Call, place: Place | None = None) -> None:
 
 def opaque(call: Call, reason: str | None = None) -> Outcome:
     """The command may move HEAD and change files, as a merge does."""
-    sessions = open_sessions(call, locate(call))
-    if sessions:
-        _remember(call, sessions[0].repository, {session.ledger._replace(stale=True) for session in sessions})
+    gits = git_calls(call)
+    if gits:
+        _remember(call, gits[0].repository, {git.ledger._replace(stale=True) for git in gits})
     return call.opaque(reason or f"what {title(call)} does is not modelled")
 
 

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from commandmod.model import values
 from commandmod.model.values import Outcome, Value
 from commandmod.programs.call import Call
+from commandmod.programs.git.state.git_call import REWRITE, forget_state, may_change, opaque
 from commandmod.programs.git.state.place import locate
-from commandmod.programs.git.state.session import REWRITE, forget, may_change, opaque
 from commandmod.programs.roles import follow_option_roles
 from commandmod.shell.access import WRITE
 
@@ -47,18 +47,18 @@ def _run_at(call: Call, directory: Value, code: Value) -> None:
     call.cwd = start
 
 
-def changes_records(call: Call) -> Outcome:
-    """Plumbing that sets the index or refs."""
-    forget(call)
+def plumbing(call: Call) -> Outcome:
+    """It sets the index or refs."""
+    forget_state(call)
     return None
 
 
 def symbolic_ref(call: Call) -> Outcome:
-    return changes_records(call) if len(call.operands) > 1 or call.options.has("delete") else None
+    return plumbing(call) if len(call.operands) > 1 or call.options.has("delete") else None
 
 
 def read_tree(call: Call) -> Outcome:
-    return _overwrites(call, ()) if call.options.has("u") else changes_records(call)
+    return _overwrites(call, ()) if call.options.has("u") else plumbing(call)
 
 
 def checkout_index(call: Call) -> Outcome:
@@ -74,4 +74,4 @@ def checkout_index(call: Call) -> Outcome:
 
 def _overwrites(call: Call, paths: Sequence[Value]) -> Outcome:
     may_change(call, locate(call), paths, REWRITE, "which files it writes is not modelled")
-    return changes_records(call)
+    return plumbing(call)
