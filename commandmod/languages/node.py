@@ -6,8 +6,8 @@ import re
 
 from commandmod.languages import inline
 from commandmod.languages.host import Host
+from commandmod.model import operations as ops
 from commandmod.model import values
-from commandmod.model.manner import Manner
 from commandmod.model.values import Value
 
 _TOKEN = r"""(?s)//[^\n]*|/\*.*?(?:\*/|\Z)|"(?:[^"\\\n]|\\.)*+"?|'(?:[^'\\\n]|\\.)*+'?|`(?:[^`\\]|\\.)*+`?|[\w$]+|\S"""
@@ -119,12 +119,11 @@ def _apply(host: Host, name: str, arguments: list[Tokens], names: dict[str, Valu
         _write(host, name, first, second, arguments, names)
     elif name in _REMOVALS:
         only_empty = name == "rmdir" and "recursive" not in settings
-        manner = Manner(empty_directory="only" if only_empty else "refuse")
-        host.remove(first, recursive="recursive" in settings, manner=manner)
+        host.remove(first, recursive="recursive" in settings, empty_directory="only" if only_empty else "refuse")
     elif name in _TRANSFERS:
         _transfer(host, name, first, second)
     elif name == "mkdir":
-        host.mkdir(first, manner=Manner(parents="recursive" in settings))
+        host.mkdir(first, parents="recursive" in settings)
     else:
         host.change_metadata(first)
 
@@ -139,11 +138,9 @@ def _write(host: Host, name: str, path: Value, second: Value, arguments: list[To
 
 
 def _transfer(host: Host, name: str, source: Value, destination: Value) -> None:
-    manner = Manner(destination="name", directories=name != "copyFile")
-    if name == "rename":
-        manner = manner._replace(transfer="move", dereference="never")
     if inline.is_placed(destination):
-        host.transfer([source], destination, manner)
+        copy = ops.Copy(destination="name", recursive=name != "copyFile")
+        host.transfer([source], destination, ops.Move(destination="name") if name == "rename" else copy)
     elif name == "rename":
         host.remove(source, recursive=True)
     else:

@@ -7,7 +7,6 @@ from typing import Literal
 
 from commandmod.languages.host import Host
 from commandmod.model import content
-from commandmod.model.manner import Manner
 from commandmod.model.tuples import NamedTuple
 from commandmod.model.values import UNKNOWN, Value
 
@@ -24,9 +23,9 @@ def follow(host: Host, reaches: Iterable[Reach]) -> None:
     for kind, what in dict.fromkeys(reaches):
         host.world.tick()
         if kind in ("write", "append"):
-            host.write(what, None, append=kind == "append", manner=Manner(optional=True))
+            host.write(what, None, append=kind == "append", optional=True)
         elif kind in ("remove", "remove_tree"):
-            host.remove(what, recursive=kind == "remove_tree", manner=Manner(optional=True))
+            host.remove(what, recursive=kind == "remove_tree", optional=True)
         elif kind == "read":
             host.read(what)
         elif kind == "run" and isinstance(what, str):

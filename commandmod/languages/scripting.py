@@ -8,8 +8,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from commandmod.languages import inline
 from commandmod.languages.host import Host
 from commandmod.languages.reach import Reach, follow
+from commandmod.model import operations as ops
 from commandmod.model import values
-from commandmod.model.manner import Manner
 from commandmod.model.values import Value
 
 _STRING = r"""'[^'\\\n]*+'|"(?:[^"\\$#\n]|\#(?![{$@]))*+\""""
@@ -88,8 +88,7 @@ def _reaches(action: str, paths: Sequence[Value], rest: str) -> list[Reach]:
 
 def _transfer(host: Host, paths: Sequence[Value], *, moves: bool) -> None:
     if len(paths) == 2 and all(map(inline.is_placed, paths)):
-        manner = Manner(transfer="move", dereference="never") if moves else Manner()
-        host.transfer(paths[:1], paths[1], manner._replace(directories=True, optional=True))
+        host.transfer(paths[:1], paths[1], ops.Move() if moves else ops.Copy(recursive=True), optional=True)
 
 
 def _run(host: Host, words: Sequence[Value]) -> None:

@@ -15,7 +15,7 @@ from attrs import field, frozen
 from commandmod.model.actions import Action
 from commandmod.model.causes import NO_CAUSE, Cause, Caused, Run
 from commandmod.model.content import Content
-from commandmod.model.manner import PLAIN, Manner
+from commandmod.model.operations import Step
 from commandmod.model.tuples import NamedTuple
 from commandmod.model.values import Value
 
@@ -103,7 +103,7 @@ class FileTarget(Caused):
     grounded: FileCommand | None = None
     span: Span = (0, 0)
     certain: bool = True  # False if the line may go another way
-    manner: Manner = field(default=PLAIN, repr=False, eq=False)
+    step: Step | None = field(default=None, repr=False, eq=False)  # what it is a view of, if it comes from a line
     cause: Cause = field(default=NO_CAUSE, repr=False, eq=False)
 
 

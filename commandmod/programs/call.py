@@ -16,11 +16,11 @@ from commandmod.model.content import Content
 from commandmod.model.event import Invocation, Omission, Span, UnknownKind
 from commandmod.model.values import Outcome, Value
 from commandmod.programs.scanner import Arguments
+from commandmod.shell.access import Access
 from commandmod.shell.context import Context
 from commandmod.shell.scope import Source
 from commandmod.shell.state import State, merge
 from commandmod.shell.streams import Edge, Pipe
-from commandmod.shell.transfers import Transfers
 from commandmod.shell.variables import UNSET, Array, Variable
 from commandmod.world.protocols import Kind
 
@@ -28,8 +28,8 @@ if TYPE_CHECKING:
     from commandmod.programs.declaration import Program
 
 
-class Call(Transfers):
-    """See `Access` and `Transfers` for what it can do to files."""
+class Call(Access):
+    """See `Access` for what it can do to files."""
 
     __slots__ = ("complained", "invocation", "name", "operands", "options", "printed", "program", "ways", "words")
 
@@ -68,7 +68,7 @@ class Call(Transfers):
         self.state.memory = {**self.state.memory, key: value}
 
     def maybe(self) -> AbstractContextManager[None]:
-        """What is done in the block may or may not happen. For one effect, an `optional` manner is cheaper."""
+        """What is done in the block may or may not happen. For one effect, `optional=True` is cheaper."""
         return self.state.maybe()
 
     # Streams

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 from commandmod.model import content, values
 from commandmod.model.content import Content
-from commandmod.model.manner import Manner
 from commandmod.model.values import Outcome, Partial, Value
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
@@ -46,22 +47,21 @@ def _unreadable(call: Call) -> Outcome:
 def _carry_out(call: Call, reading: Reading) -> Outcome:
     command, path = reading.command, call.words[reading.path_index]
     # An unknown quote may be empty, which is an error; so may an unknown word that is split.
-    manner = Manner(optional=not reading.sure or any(map(_repeats, call.words)))
+    optional = not reading.sure or any(map(_repeats, call.words))
     if command.verb == "delete":
-        outcome = call.remove(path, manner=manner, grounded=command)
+        outcome = call.remove(path, optional=optional, grounded=command)
     elif (info := call.stat(path)).is_a(Kind.SPECIAL) or values.suffix(path).endswith(("/", "/.", "/..")):
         return False
     else:
+        write = partial(call.write, optional=optional, grounded=command)
         # A new file takes the name, so other hard links keep the old bytes; a symlink is written through.
         if info.is_a(Kind.FILE) and info.physical:
-            path, manner = info.physical, manner._replace(replace=True, mode=lambda mode, _: mode)
-        outcome = (_write if command.verb == "write" else _edit)(call, path, reading, manner)
-    return None if outcome and manner.optional else outcome
-
-
-def _write(call: Call, path: Value, reading: Reading, manner: Manner) -> Outcome:
-    data = _written(call, path, reading)
-    return call.write(path, data, manner=manner._replace(parents=True), grounded=reading.command)
+            path, write = info.physical, partial(write, replace=True, mode=lambda mode, _: mode)
+        if command.verb == "write":
+            outcome = write(path, _written(call, path, reading), parents=True)
+        else:
+            outcome = _edit(call, path, reading, write)
+    return None if outcome and optional else outcome
 
 
 def _written(call: Call, path: Value, reading: Reading) -> Content:
@@ -82,20 +82,20 @@ def _written(call: Call, path: Value, reading: Reading) -> Content:
     return content.Lazy(result, given)
 
 
-def _edit(call: Call, path: Value, reading: Reading, manner: Manner) -> Outcome:
+def _edit(call: Call, path: Value, reading: Reading, write: partial[Outcome]) -> Outcome:
     info = call.stat(path)
     if info.is_a(Kind.ABSENT) or info.is_a(Kind.DIRECTORY):
         return False
     before = call.peek(path)
     old = before.read() if reading.exact and info.sure else None
     if old is None:  # so whether the old string is there is not known either
-        call.write(path, None, manner=manner._replace(optional=True, missing="skip"), grounded=reading.command)
+        write(path, None, create=False, optional=True)
         return None
     try:
         new = _edited(old, reading.command)
     except editing.EditError:
         return False
-    return call.write(path, content.Lazy(lambda: new, before), manner=manner, grounded=reading.command)
+    return write(path, content.Lazy(lambda: new, before))
 
 
 def _edited(before: bytes, command: FileCommand) -> bytes:

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from commandmod.model import values
-from commandmod.model.manner import Manner
 from commandmod.model.values import Outcome, Partial, Value
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
@@ -73,7 +72,7 @@ def act(call: Call, role: str, path: Value) -> None:
         case "EDIT_TREE" if call.stat(path).kind is not Kind.FILE:
             call.unknown_target(path, MODIFY, recursive=True)
         case "EDIT" | "EDIT_TREE":
-            call.write(path, None, manner=Manner(optional=True, missing="skip"))
+            call.write(path, None, optional=True, create=False)
         case "REMOVE" | "REMOVE_TREE":
             call.remove(path, recursive=role == "REMOVE_TREE")
 

@@ -2,26 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import reduce
+from functools import partial, reduce
 from typing import TYPE_CHECKING
 
 from commandmod.model import content, values
+from commandmod.model import operations as ops
 from commandmod.model.causes import UNTRACED, Cause, combined
 from commandmod.model.content import Content
-from commandmod.model.event import (
-    NO_PAYLOAD,
-    Effect,
-    FileTarget,
-    Payload,
-    PayloadKind,
-    ReadTarget,
-    Span,
-    UnknownKind,
-    UnknownTarget,
-)
-from commandmod.model.manner import PLAIN, Manner
+from commandmod.model.event import Span, UnknownKind, UnknownTarget
 from commandmod.model.values import Outcome, Partial, Value
 from commandmod.shell import streams
 from commandmod.shell.context import Context
@@ -117,8 +107,7 @@ class Access:
             return self.state.take(stream)
         if (text := self._text(path, READ)) is None:
             return content.UNKNOWN_CONTENT
-        target = ReadTarget(text, values.known(self.cwd.physical), span=self.span, cause=self.cause(path))
-        return self.world.open(target)[1].content(self.world)
+        return self.world.open(self._reading(ops.Read(), path, text))[1].content(self.world)
 
     def read_tree(
         self,
@@ -132,21 +121,18 @@ class Access:
         if streams.named(path, self.state.scope.descriptors):
             return
         if (text := self._text(path, READ, recursive=True, search=search)) is not None:
-            cwd = values.known(self.cwd.physical)
-            self.world.read(ReadTarget(text, cwd, True, self.span, search, takes, follows, self.cause(path)))
+            self.world.apply(self._reading(ops.Read(True, search, takes, follows), path, text))
 
     def open_input(self, path: Value) -> tuple[Outcome, Stream]:
         if stream := streams.named(path, self.state.scope.descriptors):
             return True, stream
         if (text := self._text(path, READ)) is None:
             return None, Edge.OUTSIDE
-        outcome, file = self.world.open(
-            ReadTarget(text, values.known(self.cwd.physical), span=self.span, cause=self.cause(path))
-        )
+        outcome, file = self.world.open(self._reading(ops.Read(), path, text))
         info = self.stat(path)
         return outcome, Pipe(file=file, readable=info.kind is not Kind.DIRECTORY or (False if info.sure else None))
 
-    # Changing
+    # Changing. The keywords are explained in model/operations.py.
 
     def write(
         self,
@@ -154,7 +140,14 @@ class Access:
         data: Content | Value | bytes | None,
         *,
         append: bool = False,
-        manner: Manner = PLAIN,
+        create: bool = True,
+        existing: ops.Existing = "overwrite",
+        replace: bool = False,
+        parents: bool = False,
+        mode: ops.Mode | None = None,
+        backup: ops.Backup | None = None,
+        optional: bool = False,
+        discard: bool = False,
         grounded: FileCommand | None = None,
     ) -> Outcome:
         """Write a file. None is content that we don't know."""
@@ -163,66 +156,215 @@ class Access:
             data = content.UNKNOWN_CONTENT
         if stream := streams.named(path, self.state.scope.descriptors):
             self._reopen(stream, append=append)
-            self.state.write(stream, data, optional=manner.optional)
+            self.state.write(stream, data, optional=optional)
             return True
-        if manner.missing == "skip":
-            accesses = MODIFY
-        else:
-            accesses = WRITE if manner.existing in ("overwrite", "maybe") else CREATE
-        text = self._text(path, accesses, appends=append, data=data)
-        if text is None:
+        if (text := self._text(path, _writing(existing) if create else MODIFY, appends=append, data=data)) is None:
             return None
-        payload = Payload(PayloadKind.APPEND if append else PayloadKind.NONE, content=data)
-        return self.world.apply(self._target(path, text, Effect.WRITE, manner, payload, grounded=grounded))
+        write = ops.Write(data, append, False, create, existing, replace, parents, mode, backup)
+        return self.world.apply(self._step(write, path, text, optional, discard, grounded))
 
-    def open_output(self, path: Value, *, append: bool = False, manner: Manner = PLAIN) -> tuple[Outcome, Stream]:
+    def open_output(
+        self,
+        path: Value,
+        *,
+        append: bool = False,
+        from_start: bool = False,
+        existing: ops.Existing = "overwrite",
+        optional: bool = False,
+    ) -> tuple[Outcome, Stream]:
         """Open a file as a redirection does."""
         if stream := streams.named(path, self.state.scope.descriptors):
             self._reopen(stream, append=append)
             return True, stream
         if (text := self._text(path, WRITE, appends=append)) is None:
             return None, Edge.OUTSIDE
-        payload = Payload(PayloadKind.APPEND if append else PayloadKind.LITERAL, "", content=content.EMPTY)
-        outcome, file = self.world.open(self._target(path, text, Effect.WRITE, manner, payload))
+        write = ops.Write(append=append, from_start=from_start, existing=existing)
+        outcome, file = self.world.open(self._step(write, path, text, optional))
         return outcome, Output(file, self.state.share)
 
-    def open_writer(self, path: Value, *, append: bool, manner: Manner) -> Callable[[Content], None] | None:
+    def open_writer(self, path: Value, *, append: bool, existing: ops.Existing) -> Callable[[Content], None] | None:
         """Open a file for code that writes it piece by piece. None if that surely fails."""
-        opened, stream = self.open_output(path, append=append, manner=manner)
+        opened, stream = self.open_output(path, append=append, existing=existing)
         return None if opened is False else lambda data: self.state.write(stream, data)
 
-    def touch(self, path: Value, *, manner: Manner = PLAIN) -> Outcome:
+    def touch(self, path: Value, *, create: bool = True, follow: bool = True) -> Outcome:
         if streams.named(path, self.state.scope.descriptors):
             return True
         if (text := self._text(path, CREATE | METADATA, data=content.EMPTY)) is None:
             return None
-        payload = Payload(PayloadKind.LITERAL, "", content=content.EMPTY)
-        return self.world.apply(self._target(path, text, Effect.WRITE, manner, payload, mtime_only=True))
+        return self.world.apply(self._step(ops.Touch(create, follow), path, text))
 
     def remove(
-        self, path: Value, *, recursive: bool = False, manner: Manner = PLAIN, grounded: FileCommand | None = None
+        self,
+        path: Value,
+        *,
+        recursive: bool = False,
+        missing_ok: bool = False,
+        empty_directory: ops.EmptyDirectory = "refuse",
+        optional: bool = False,
+        discard: bool = False,
+        grounded: FileCommand | None = None,
     ) -> Outcome:
         # Removing an empty directory loses no file, whichever it is.
-        accesses = METADATA if manner.empty_directory == "only" else DELETE
-        if (text := self._text(path, accesses, recursive=recursive)) is None:
+        if (text := self._text(path, METADATA if empty_directory == "only" else DELETE, recursive=recursive)) is None:
             return None
-        return self.world.apply(self._target(path, text, Effect.REMOVE, manner, recursive=recursive, grounded=grounded))
+        step = self._step(ops.Remove(recursive, missing_ok, empty_directory), path, text, optional, discard, grounded)
+        return self.world.apply(step)
 
-    def mkdir(self, path: Value, *, manner: Manner = PLAIN) -> Outcome:
-        """With `parents` in its manner, this is `mkdir -p`."""
+    def mkdir(self, path: Value, *, parents: bool = False, optional: bool = False) -> Outcome:
         if (text := self._text(path, CREATE, data=content.EMPTY)) is None:
             return None
-        return self.world.apply(self._target(path, text, Effect.MKDIR, manner))
+        return self.world.apply(self._step(ops.MakeDirectory(parents), path, text, optional))
 
-    def change_metadata(self, path: Value, *, recursive: bool = False, manner: Manner = PLAIN) -> Outcome:
+    def change_metadata(
+        self, path: Value, *, recursive: bool = False, follow: bool = True, mode: ops.Mode | None = None
+    ) -> Outcome:
         if (text := self._text(path, METADATA, recursive=recursive)) is None:
             return None
-        return self.world.apply(self._target(path, text, Effect.METADATA, manner, recursive=recursive))
+        return self.world.apply(self._step(ops.SetMetadata(recursive, follow, mode), path, text))
 
     def keep(self, path: Value, takes: Callable[[str], bool] | None = None) -> None:
         """Note that what is at or below the path lives on elsewhere, so that removing it loses no work."""
         if (located := self.locate(path)) and self.state.share:
             self.world.keep(located, takes)
+
+    # Copies, moves and links
+
+    def copy(
+        self,
+        sources: Sequence[Value],
+        target: Value,
+        *,
+        destination: ops.Destination = "either",
+        recursive: bool = False,
+        optional: bool = False,
+    ) -> Outcome:
+        return self.transfer(sources, target, ops.Copy(destination=destination, recursive=recursive), optional=optional)
+
+    def move(
+        self,
+        sources: Sequence[Value],
+        target: Value,
+        *,
+        destination: ops.Destination = "either",
+        existing: ops.Existing = "overwrite",
+        optional: bool = False,
+    ) -> Outcome:
+        return self.transfer(sources, target, ops.Move(destination=destination, existing=existing), optional=optional)
+
+    def link(
+        self,
+        source: Value,
+        path: Value,
+        *,
+        symbolic: bool = False,
+        existing: ops.Existing = "overwrite",
+        parents: bool = False,
+        backup: ops.Backup | None = None,
+        optional: bool = False,
+        discard: bool = False,
+    ) -> Outcome:
+        """Make a link at just this path, in place of any file there."""
+        link = ops.Link((), "name", existing, parents, backup, replace=True, symbolic=symbolic)
+        return self.transfer([source], path, link, optional=optional, discard=discard)
+
+    def transfer(
+        self,
+        sources: Sequence[Value],
+        target: Value,
+        how: ops.Transfer,
+        *,
+        optional: bool = False,
+        discard: bool = False,
+    ) -> Outcome:
+        """A copy, move or link with any of its options. Either side may be partly unknown."""
+        if isinstance(how, ops.Copy) and streams.named(target, self.state.scope.descriptors):
+            return values.all_succeed(self.write(target, self.read(source)) for source in sources)
+        if sum(not (isinstance(each, Partial) and each.repeats) for each in sources) > 1:
+            how = how._replace(destination="directory")
+        if not self._is_known(target):
+            for source in sources:
+                self._send_away(source, how)
+                self._to_unknown(source, target, how)
+            return None
+        link_text = isinstance(how, ops.Link) and how.symbolic
+        known = [source for source in sources if self._is_known(source, link_text=link_text)]
+        outcomes = [self._between_known(known, target, how, optional, discard)] if known else []
+        taken = set(known)
+        outcomes += (self._from_unknown(each, target, how, optional, discard) for each in sources if each not in taken)
+        return values.all_succeed(outcomes)
+
+    def _is_known(self, path: Value, *, link_text: bool = False) -> bool:
+        text = path if isinstance(path, str) else path.written
+        if text is None or link_text:
+            return text is not None
+        if text in ("/dev/null", "/dev/stdin") or text.startswith("/dev/fd/"):
+            return False
+        return self.world.blind or isinstance(self.cwd.physical, str) or text.startswith("/")
+
+    def _between_known(
+        self, sources: Sequence[Value], target: Value, how: ops.Transfer, optional: bool, discard: bool
+    ) -> Outcome:
+        if isinstance(how, ops.Copy):
+            read = ops.Read(how.recursive, follows=how.dereference == "always")
+            for source in sources:
+                if (name := self._text(source, READ, recursive=how.recursive)) is not None:
+                    self.world.apply(self._reading(read, source, name))
+        if (text := self._text(target, WRITE, recursive=True)) is None:
+            return None
+        for source in sources if isinstance(how, ops.Move) else ():
+            self._text(source, DELETE, recursive=True)
+        step = self._step(how._replace(sources=tuple(map(values.show, sources))), target, text, optional, discard)
+        cause = Cause(self.own_run, reduce(combined, (self.cause(source).word for source in sources)))
+        unexpanded = step.unexpanded or any(isinstance(source, Partial) for source in sources)
+        return self.world.apply(step._replace(cause=cause, unexpanded=unexpanded))
+
+    def _send_away(self, source: Value, how: ops.Transfer) -> None:
+        """What becomes of a source whose destination is not known."""
+        if isinstance(how, ops.Move):
+            self.keep(source)
+            self.remove(source, recursive=True, optional=True)
+        elif isinstance(how, ops.Copy) and how.recursive:
+            self.read_tree(source)
+        elif isinstance(how, ops.Copy):
+            self.read(source)
+
+    def _from_unknown(self, source: Value, target: Value, how: ops.Transfer, optional: bool, discard: bool) -> Outcome:
+        there = self.stat(target)
+        into = how.destination != "name" and there.kind is Kind.DIRECTORY and not there.disputed
+        write = partial(self.write, existing=how.existing, parents=how.parents, backup=how.backup, discard=discard)
+        copy = how if isinstance(how, ops.Copy) else None
+        if copy and not there.disputed and streams.named(source, self.state.scope.descriptors):
+            path = values.below(target, values.basename(source)) if into else target
+            if self._is_dangling(path) and not (copy.replace or copy.backup):  # cp does not write through such a link
+                return False
+            return write(path, self.read(source), replace=copy.replace, mode=copy.mode, optional=optional)
+        if isinstance(how, ops.Move):
+            self.unknown_target(source, DELETE, recursive=True)
+        elif copy:
+            self.unknown_target(source, READ, recursive=copy.recursive)
+        if not into and how.destination != "directory":
+            write(target, None, replace=not copy, mode=copy.mode if copy else None, optional=True)
+        if into or not copy or copy.recursive or not there.sure:
+            self._to_unknown(source, target, how, itself=not into)
+        return None
+
+    def _is_dangling(self, path: Value) -> bool:
+        return bool(self.stat(path, follow=False).is_a(Kind.SYMLINK)) and self.stat(path).exists is False
+
+    def _to_unknown(self, source: Value, target: Value, how: ops.Transfer, *, itself: bool = True) -> None:
+        accesses, plain = _writing(how.existing), self.stat(source).kind is Kind.FILE
+        recursive = not plain and (not isinstance(how, ops.Copy) or how.recursive)
+        data = self.peek(source) if plain and not isinstance(how, ops.Link) else None
+        if itself and how.destination != "directory" and not (values.suffix(target).endswith("/") and plain):
+            self.unknown_target(target, accesses, recursive=recursive, data=data)
+        if how.destination != "name":
+            full_path = not isinstance(how, ops.Move) and how.full_path
+            folder, name = values.single(target), values.single(source) if full_path else values.basename(source)
+            landing = values.concat(folder, "" if values.suffix(folder).endswith("/") else "/", name)
+            self.unknown_target(landing, accesses, recursive=recursive, data=data)
+
+    # What is not known
 
     def unknown_target(
         self,
@@ -274,30 +416,33 @@ class Access:
         self.unknown_target(path, accesses, recursive=recursive, appends=appends, data=data, search=search)
         return text if self.world.blind else None
 
-    def _target(
+    def _reading(self, read: ops.Read, path: Value, text: str) -> ops.Step:
+        return ops.Step(read, text, values.known(self.cwd.physical), self.span, self.cause(path))
+
+    def _step(
         self,
+        operation: ops.Operation,
         path: Value,
         text: str,
-        effect: Effect,
-        manner: Manner,
-        payload: Payload = NO_PAYLOAD,
-        *,
-        mtime_only: bool = False,
-        into: tuple[str, ...] = (),
-        recursive: bool = False,
+        optional: bool = False,
+        discard: bool = False,
         grounded: FileCommand | None = None,
-    ) -> FileTarget:
-        if self.unsure or self.guessing or self.context.frame.doubtful:
-            manner = manner._replace(optional=True)
-        if self.context.frame.piped and not manner.replace:
-            manner = manner._replace(racing=self.context.frame.piped)
-        if not isinstance(path, str):
-            manner = manner._replace(unexpanded=True)
-        certain = self.state.certain and not manner.optional
-        cwd, cause = (
+    ) -> ops.Step:
+        optional = bool(optional or self.unsure or self.guessing or self.context.frame.doubtful)
+        return ops.Step(
+            operation,
+            text,
             values.known(self.cwd.physical),
-            Cause(self.own_run, reduce(combined, (self.cause(each).word for each in into or (path,)))),
+            self.span,
+            self.cause(path),
+            certain=self.state.certain and not optional,
+            optional=optional,
+            discard=discard,
+            grounded=grounded,
+            racing=self.context.frame.piped,
+            unexpanded=not isinstance(path, str),
         )
-        return FileTarget(
-            text, cwd, effect, payload, mtime_only, into, recursive, grounded, self.span, certain, manner, cause
-        )
+
+
+def _writing(existing: ops.Existing) -> frozenset[str]:
+    return WRITE if existing in ("overwrite", "maybe") else CREATE

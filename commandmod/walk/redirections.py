@@ -10,7 +10,6 @@ from commandmod.expansion.words import Expander
 from commandmod.model import content, values
 from commandmod.model.causes import Run, Trace
 from commandmod.model.event import Span
-from commandmod.model.manner import PLAIN, Manner
 from commandmod.model.values import Outcome, Value
 from commandmod.shell import streams
 from commandmod.shell.access import Access
@@ -165,16 +164,19 @@ class _Redirections:
             outcome, stream = access.open_input(path)
         elif operator == "<>" and redirect.descriptor not in (None, 0) and not (optional or self.state.world.blind):
             access.read(path)
-            outcome, stream = access.open_output(path, append=True, manner=Manner(from_start=True))
+            outcome, stream = access.open_output(path, append=True, from_start=True)
         elif operator == "<>":  # what is written lands somewhere within the file
             access.read(path)
             access.touch(path)
-            outcome, stream = access.write(path, None, manner=Manner(optional=True)), Edge.OUTSIDE
+            outcome, stream = access.write(path, None, optional=True), Edge.OUTSIDE
         else:
             guard = self.state.scope.option("noclobber") if operator in (">", "&>") else False
-            manner = Manner(existing="clobber-guard") if guard else PLAIN
-            manner = manner._replace(optional=True) if guard is None or optional else manner
-            outcome, stream = access.open_output(path, append=operator.endswith(">>"), manner=manner)
+            outcome, stream = access.open_output(
+                path,
+                append=operator.endswith(">>"),
+                existing="noclobber" if guard else "overwrite",
+                optional=guard is None or optional,
+            )
         if isinstance(stream, Output) or (isinstance(stream, Pipe) and stream.file):
             self.opened.append(stream)
         if optional:

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
+from functools import partial
 from typing import Self
 
-from attrs import evolve
-
 from commandmod.model import content, values
+from commandmod.model import operations as ops
 from commandmod.model.content import Content
 from commandmod.model.event import Effect, FileTarget, Payload, PayloadKind, ReadTarget
 from commandmod.model.values import Outcome, Value
@@ -17,10 +17,10 @@ from commandmod.world.protocols import NO_IDEA, FileInfo, Handle, View, World
 class _FileBytes(Content):
     """Whatever a file holds."""
 
-    __slots__ = ("target",)
+    __slots__ = ("step",)
 
-    def __init__(self, target: ReadTarget) -> None:
-        self.target = target
+    def __init__(self, step: ops.Step) -> None:
+        self.step = step
 
 
 class _OpenFile:
@@ -50,14 +50,15 @@ class BlindWorld:
     def __init__(self) -> None:
         self.environment: Mapping[str, str | None] = {}
         self.reads: list[ReadTarget] = []
-        self._targets: list[tuple[FileTarget, _OpenFile | None]] = []
+        self._changes: list[tuple[ops.Step, _OpenFile]] = []  # each with what it writes
 
     def targets(self, *, described: bool = True) -> tuple[FileTarget, ...]:
         """What it was asked to change. Unless they are `described`, no content is claimed."""
-        if not self._targets:
-            return ()
-        found = ((target, file.data if file else target.payload.content) for target, file in self._targets)
-        targets = [_described(target, data if described else content.UNKNOWN_CONTENT) for target, data in found]
+        targets = [
+            target
+            for step, file in self._changes
+            for target in _view(step, file.data if described else content.UNKNOWN_CONTENT)
+        ]
         # A loop with no known end is walked more than once, and a possible step need be listed only once.
         return tuple({index if each.certain else each: each for index, each in enumerate(targets)}.values())
 
@@ -82,19 +83,18 @@ class BlindWorld:
     def snapshot(self) -> View:
         return self
 
-    def read(self, target: ReadTarget) -> None:
-        self.reads.append(target)
-
-    def apply(self, target: FileTarget) -> Outcome:
-        self._targets.append((target, None))
+    def apply(self, step: ops.Step) -> Outcome:
+        self.open(step)
         return None
 
-    def open(self, target: FileTarget | ReadTarget) -> tuple[Outcome, Handle]:
-        if isinstance(target, ReadTarget):
-            self.read(target)
-            return True, _OpenFile(_FileBytes(target))
-        file = _OpenFile(content.EMPTY)
-        self._targets.append((target, file))
+    def open(self, step: ops.Step) -> tuple[Outcome, Handle]:
+        operation = step.operation
+        if isinstance(operation, ops.Read):
+            recursive, search, takes, follows = operation
+            self.reads.append(ReadTarget(step.path, step.cwd, recursive, step.span, search, takes, follows, step.cause))
+            return True, _OpenFile(_FileBytes(step))
+        file = _OpenFile(operation.data if isinstance(operation, ops.Write) else content.EMPTY)
+        self._changes.append((step, file))
         return True, file
 
     def anchor(self, path: Value) -> Value:
@@ -140,19 +140,38 @@ class BlindWorld:
         return False
 
 
-def _described(target: FileTarget, data: Content | None) -> FileTarget:
-    """The target with a payload that says, in public terms, what `data` is."""
-    if data is None or target.effect is not Effect.WRITE:
-        return target
+def _view(step: ops.Step, data: Content) -> Iterator[FileTarget]:
+    """A change in public terms. `data` is what it writes."""
+    target = partial(FileTarget, cwd=step.cwd, grounded=step.grounded, span=step.span, certain=step.certain)
+    target = partial(target, step=step, cause=step.cause)
+    match step.operation:
+        case ops.Write(append=append):
+            yield target(step.path, payload=_payload(step, data, append=append))
+        case ops.Touch():
+            yield target(step.path, payload=Payload(PayloadKind.LITERAL, ""), mtime_only=True)
+        case ops.SetMetadata(recursive=recursive):
+            yield target(step.path, effect=Effect.METADATA, recursive=recursive)
+        case ops.Remove(recursive=recursive):
+            yield target(step.path, effect=Effect.REMOVE, recursive=recursive)
+        case ops.MakeDirectory():
+            yield target(step.path, effect=Effect.MKDIR)
+        case ops.Link(sources=sources):
+            yield target(step.path, effect=Effect.LINK, into=sources)
+        case ops.Copy(sources=sources) | ops.Move(sources=sources):
+            payload = Payload(PayloadKind.COPY_OF, sources=sources) if len(sources) == 1 else Payload()
+            yield target(step.path, payload=payload, into=sources)
+            if isinstance(step.operation, ops.Move):
+                yield from (target(source, effect=Effect.REMOVE, recursive=True) for source in sources)
+
+
+def _payload(step: ops.Step, data: Content, *, append: bool) -> Payload:
     exact = data.read()
     text = None if exact is None else values.decode(exact)
-    files = [piece.target if isinstance(piece, _FileBytes) else None for piece in data.pieces()]
-    sources = tuple(file.path for file in files if file and file.cwd == target.cwd and file.path != target.path)
+    files = [piece.step if isinstance(piece, _FileBytes) else None for piece in data.pieces()]
+    sources = tuple(file.path for file in files if file and file.cwd == step.cwd and file.path != step.path)
     sources = sources if len(sources) == len(files) else ()
-    if target.payload.kind is PayloadKind.APPEND:
-        kind = PayloadKind.APPEND
-    elif text is not None:
-        kind = PayloadKind.LITERAL
-    else:
-        kind = PayloadKind.COPY_OF if sources else PayloadKind.NONE
-    return evolve(target, payload=Payload(kind, text, sources))
+    if append:
+        return Payload(PayloadKind.APPEND, text, sources)
+    if text is not None:
+        return Payload(PayloadKind.LITERAL, text, sources)
+    return Payload(PayloadKind.COPY_OF if sources else PayloadKind.NONE, text, sources)

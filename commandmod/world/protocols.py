@@ -11,7 +11,7 @@ from enum import Enum
 from typing import TYPE_CHECKING, Protocol, Self
 
 from commandmod.model.content import Content
-from commandmod.model.event import FileTarget, ReadTarget
+from commandmod.model.operations import Step
 from commandmod.model.tuples import NamedTuple
 from commandmod.model.values import Outcome, Value
 
@@ -109,14 +109,11 @@ class World(View, Protocol):
     def snapshot(self) -> View:
         """The files as they are now, for output that is computed later."""
 
-    def read(self, target: ReadTarget) -> None:
-        """Record a read."""
+    def apply(self, step: Step) -> Outcome:
+        """Record a step, and carry it out as far as this world has files."""
 
-    def apply(self, target: FileTarget) -> Outcome:
-        """Record a change, and carry it out as far as this world has files."""
-
-    def open(self, target: FileTarget | ReadTarget) -> tuple[Outcome, Handle]:
-        """`apply` or `read` it, and keep the file open. What is then written counts as part of that one step."""
+    def open(self, step: Step) -> tuple[Outcome, Handle]:
+        """`apply` a read or a write, and keep the file open. What is then written counts as part of that one step."""
 
     def anchor(self, path: Value) -> Value:
         """A partly unknown path, with the directories that it is known to start with made physical."""

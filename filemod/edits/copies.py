@@ -4,29 +4,27 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from commandmod.model.manner import Manner
+from commandmod.model import operations as ops
 from commandmod.model.paths import child, within
-from filemod.tree.nodes import File, Folder, Link, Node, Option, merge, options
+from filemod.tree.nodes import File, Folder, Link, Node, Option, Present, merge, options
 from filemod.tree.view import TreeView
 
 
-def copy_of(
-    option: File | Link | Folder, location: str, landing: str, view: TreeView, manner: Manner
-) -> File | Link | Folder:
+def copy_of(option: Present, location: str, landing: str, view: TreeView, how: ops.Copy | ops.Link) -> Present:
     """`view` must be a snapshot, if the option is a folder."""
     if isinstance(option, Folder):
-        return Folder(_Copy(option, location, landing, view, manner))
+        return Folder(_Copy(option, location, landing, view, how))
     if isinstance(option, Link):
         return Link(option.target)
-    if manner.transfer == "hardlink":
+    if isinstance(how, ops.Link) and not how.symbolic:
         view.ledger.names.setdefault(option, []).extend((location, landing))
         return option
     return File(None, view.content_of([option]), view.overlay.mode(option))
 
 
-def followed(option: Option, location: str, view: TreeView, manner: Manner) -> list[tuple[str, Option]]:
+def followed(option: Option, location: str, view: TreeView, how: ops.Copy | ops.Link) -> list[tuple[str, Option]]:
     """What is copied for an entry inside a folder."""
-    if not isinstance(option, Link) or manner.dereference != "always":
+    if not isinstance(option, Link) or how.dereference != "always":
         return [(location, option)]
     found = view.overlay.find(location, follow=True)
     ends = [(end, each) for end, node in found.places for each in options(node)]
@@ -34,18 +32,18 @@ def followed(option: Option, location: str, view: TreeView, manner: Manner) -> l
 
 
 class _Copy:
-    def __init__(self, folder: Folder, location: str, landing: str, view: TreeView, manner: Manner) -> None:
-        self._folder, self._location, self._landing, self._view, self._manner = folder, location, landing, view, manner
+    def __init__(self, folder: Folder, location: str, landing: str, view: TreeView, how: ops.Copy | ops.Link) -> None:
+        self._folder, self._location, self._landing, self._view, self._how = folder, location, landing, view, how
         self._made: dict[str, Node | None] = {}
 
     def get(self, name: str) -> Node | None:
         if name not in self._made:
-            view, manner, landing = self._view, self._manner, child(self._landing, name)
+            view, how, landing = self._view, self._how, child(self._landing, name)
             view.overlay.disk.budget.visit(1)
             self._made[name] = merge(
-                source and copy_of(source, location, landing, view, manner)
+                source and copy_of(source, location, landing, view, how)
                 for option in options(self._folder.get(name))
-                for location, source in followed(option, child(self._location, name), view, manner)
+                for location, source in followed(option, child(self._location, name), view, how)
             )
         return self._made[name]
 

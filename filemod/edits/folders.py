@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from commandmod.model import operations as ops
 from commandmod.model import values
 from commandmod.model.values import Outcome
 from commandmod.world.protocols import Kind
@@ -10,13 +11,13 @@ from filemod.model import ChangeKind
 from filemod.tree.nodes import File, Folder, Link, Option, merge, options
 
 
-def make_directory(edit: Edit) -> Outcome:
-    return make_with_parents(edit, edit.path) if edit.manner.parents else _make(edit, edit.path, exist_ok=False)
+def make_directory(edit: Edit, making: ops.MakeDirectory) -> Outcome:
+    return make_with_parents(edit, edit.path) if making.parents else _make(edit, edit.path, exist_ok=False)
 
 
 def make_with_parents(edit: Edit, path: str) -> Outcome:
     missing = []
-    while path.strip("/") and edit.branch.stat(path).kind is not Kind.DIRECTORY:
+    while path.strip("/") and edit.tree.stat(path).kind is not Kind.DIRECTORY:
         missing.append(path)
         path = path.rstrip("/").rpartition("/")[0]
     outcome = _make(edit, path, exist_ok=True) if path.strip("/") else bool(path or missing)
@@ -29,7 +30,7 @@ def make_with_parents(edit: Edit, path: str) -> Outcome:
 def _make(edit: Edit, path: str, *, exist_ok: bool) -> Outcome:
     overlay = edit.overlay
     found = overlay.find(path.rstrip("/") or path, follow=False)
-    weak = edit.manner.optional or len(found.places) > 1
+    weak = edit.step.optional or len(found.places) > 1
     outcomes: list[Outcome] = [False] if found.may_fail else []
     for location, node in found.places:
         others = [option for option in options(node) if option is not None]
@@ -49,16 +50,16 @@ def _make(edit: Edit, path: str, *, exist_ok: bool) -> Outcome:
 def _is_directory(edit: Edit, location: str, option: Option) -> Outcome:
     if not isinstance(option, Link):
         return isinstance(option, Folder)
-    end = edit.branch.stat(location)
+    end = edit.tree.stat(location)
     return None if end.disputed else end.kind is Kind.DIRECTORY
 
 
-def change_metadata(edit: Edit) -> Outcome:
-    overlay, change, recursive = edit.overlay, edit.manner.mode, edit.target.recursive
-    found = overlay.find(edit.path, follow=edit.manner.follow)
+def change_metadata(edit: Edit, setting: ops.SetMetadata) -> Outcome:
+    overlay, change, recursive = edit.overlay, setting.mode, setting.recursive
+    found = overlay.find(edit.path, follow=setting.follow)
     outcomes = []
     for location, node in found.places:
-        sure = found.sure and len(options(node)) == 1 and not edit.manner.optional
+        sure = found.sure and len(options(node)) == 1 and not edit.step.optional
         for option in options(node):
             outcomes.append(option is not None and (isinstance(option, Folder) or not edit.path.endswith("/")))
             if not outcomes[-1] and not overlay.disturbed:
@@ -66,7 +67,7 @@ def change_metadata(edit: Edit) -> Outcome:
             edit.record(location, ChangeKind.METADATA, option, sure=sure and outcomes[-1], deep=recursive)
             if change and isinstance(option, File):
                 old = overlay.mode(option)
-                new = None if old is None or edit.manner.optional or len(found.places) > 1 else change(old, False)
+                new = None if old is None or edit.step.optional or len(found.places) > 1 else change(old, False)
                 overlay.store(option, overlay.content(option), new)
             overlay.modes_lost |= bool(change and recursive and isinstance(option, Folder))
     return edit.outcome(found, outcomes)

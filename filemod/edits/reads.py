@@ -7,8 +7,8 @@ from functools import partial
 from typing import cast
 
 from commandmod.model import content
+from commandmod.model import operations as ops
 from commandmod.model.content import Content
-from commandmod.model.event import ReadTarget
 from commandmod.model.values import Outcome, agreed
 from commandmod.world.protocols import World
 from filemod.model import Read
@@ -39,26 +39,26 @@ class Reader:
         return cast(TreeView, world).content_of(self._files, or_nothing=self._may_be_missing)
 
 
-def read(view: TreeView, target: ReadTarget) -> tuple[Outcome, Reader]:
+def read(view: TreeView, step: ops.Step, reading: ops.Read) -> tuple[Outcome, Reader]:
     overlay, ledger = view.overlay, view.ledger
-    path = view.absolute(target.path, target.cwd)
+    path = view.absolute(step.path, step.cwd)
     found = overlay.find(path, follow=True)
     files: list[File] = []
     outcomes = [False] if found.may_fail else []
-    lister = _files_through_links if target.follows else _files
+    lister = _files_through_links if reading.follows else _files
 
     def add(location: str, folder: Folder | None, exists: bool) -> None:
-        listing = partial(lister, folder, location, target, view.snapshot()) if folder else None
-        shown, search = ledger.shown(location), target.search and bool(folder)
+        listing = partial(lister, folder, location, reading, view.snapshot()) if folder else None
+        shown, search = ledger.shown(location), reading.search and bool(folder)
         entry = Read(
-            shown, bool(folder), target.span, search, location, exists, path, listing, target.follows, target.cause
+            shown, bool(folder), step.span, search, location, exists, path, listing, reading.follows, step.cause
         )
         ledger.reads.setdefault(
-            (location, bool(folder), target.span, target.takes, exists, target.cause.word.origin), entry
+            (location, bool(folder), step.span, reading.takes, exists, step.cause.word.origin), entry
         )
 
     for location, node in found.places or ([Place(found.guess, None)] if path else []):
-        add(location, folder_in(node) if target.recursive else None, node is not None or overlay.disturbed)
+        add(location, folder_in(node) if reading.recursive else None, node is not None or overlay.disturbed)
         for option in options(node):
             outcomes.append(isinstance(option, Folder) if path.endswith("/") else option is not None)
             if isinstance(option, File) and not path.endswith("/"):
@@ -74,7 +74,7 @@ def read(view: TreeView, target: ReadTarget) -> tuple[Outcome, Reader]:
 
 
 def _files(
-    folder: Folder, top: str, target: ReadTarget, view: TreeView, wanted: Callable[[str, bool], bool] | None
+    folder: Folder, top: str, reading: ops.Read, view: TreeView, wanted: Callable[[str, bool], bool] | None
 ) -> Iterator[str]:
     """Each file that the read takes, by its place now and by the one it had on disk."""
     start = len(top.rstrip("/")) + 1
@@ -83,7 +83,7 @@ def _files(
     def taken(location: str, is_directory: bool) -> bool:
         if not (moved or wanted is None or wanted(location, is_directory)):
             return False
-        return target.takes is None or target.takes(location[start:], is_directory)
+        return reading.takes is None or reading.takes(location[start:], is_directory)
 
     for location, node in walk(folder, top, taken, view.overlay.disk):
         names = [name for option in options(node) if isinstance(option, File) for name in (location, option.origin)]
@@ -91,13 +91,13 @@ def _files(
 
 
 def _files_through_links(
-    folder: Folder, top: str, target: ReadTarget, view: TreeView, wanted: Callable[[str, bool], bool] | None
+    folder: Folder, top: str, reading: ops.Read, view: TreeView, wanted: Callable[[str, bool], bool] | None
 ) -> Iterator[str]:
     """Any directory may hold a link to what is wanted, so none is skipped."""
     pending, seen = [(folder, top, "")], {top}
     while pending:
         folder, top, prefix = pending.pop()
-        taken = partial(_is_taken, target, len(top.rstrip("/")) + 1, prefix)
+        taken = partial(_is_taken, reading, len(top.rstrip("/")) + 1, prefix)
         for location, node in walk(folder, top, taken, view.overlay.disk):
             linked = any(isinstance(option, Link) for option in options(node))
             for place, end in view.overlay.find(location, follow=True).places if linked else [(location, node)]:
@@ -108,5 +108,5 @@ def _files_through_links(
                 yield from (name for name in dict.fromkeys(names) if name and (not wanted or wanted(name, False)))
 
 
-def _is_taken(target: ReadTarget, start: int, prefix: str, location: str, is_directory: bool) -> bool:
-    return target.takes is None or target.takes(prefix + location[start:], is_directory)
+def _is_taken(reading: ops.Read, start: int, prefix: str, location: str, is_directory: bool) -> bool:
+    return reading.takes is None or reading.takes(prefix + location[start:], is_directory)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from commandmod.model import operations as ops
 from commandmod.model.paths import child
 from commandmod.model.values import Outcome
 from filemod.edits.base import Edit, is_empty
@@ -10,64 +11,63 @@ from filemod.tree.lookup import Place
 from filemod.tree.nodes import Folder, Link, Option, folder_in, merge, options
 
 
-def remove(edit: Edit) -> Outcome:
-    manner, overlay = edit.manner, edit.overlay
-    if manner.moved:
-        return True
-    found = overlay.find(edit.path.rstrip("/") or edit.path, follow=False)
-    weak = manner.optional or len(found.places) > 1
-    outcomes = [_remove_at(edit, place, weak=weak, reachable=not found.may_fail) for place in found.places]
+def remove(edit: Edit, how: ops.Remove) -> Outcome:
+    found = edit.overlay.find(edit.path.rstrip("/") or edit.path, follow=False)
+    weak = edit.step.optional or len(found.places) > 1
+    slash, outcomes = edit.path.endswith("/"), []
+    for place in found.places:
+        if slash and how.recursive and any(isinstance(option, Link) for option in options(place.node)):
+            _empty_through_link(edit, how, weak=weak or len(options(place.node)) > 1)
+        swept = not edit.cause(place.location).word.named
+        outcomes.append(_remove_at(edit, how, place, weak=weak, sure=not found.may_fail, swept=swept, slash=slash))
     if found.may_fail:
-        outcomes.append(manner.missing == "skip")
-    if manner.missing == "skip" and all(outcomes):  # `rm -f` succeeds whatever an opaque step has done
+        outcomes.append(how.missing_ok)
+    if how.missing_ok and all(outcomes):  # `rm -f` succeeds whatever an opaque step has done
         return True
     return edit.outcome(found._replace(may_fail=False), outcomes)
 
 
-def _remove_at(edit: Edit, place: Place, *, weak: bool, reachable: bool, sweep: bool = False) -> Outcome:
+def _remove_at(
+    edit: Edit, how: ops.Remove, place: Place, *, weak: bool, sure: bool, swept: bool, slash: bool = False
+) -> Outcome:
     location, node = place
-    swept = sweep or not edit.cause(location).word.named
+    sure = sure and not weak and len(options(node)) == 1
     left: list[Option] = []
     outcomes: set[Outcome] = set()
     for option in options(node):
-        if isinstance(option, Link) and edit.path.endswith("/") and not sweep:
-            _empty_through_link(edit, weak=weak or len(options(node)) > 1)
-        removed, outcome = _takes(edit, option, slash=edit.path.endswith("/") and not sweep)
+        removed, outcome = _takes(edit, how, option, slash=slash)
         outcomes.add(outcome)
         if removed is not False:
             left.append(None)
+            whole = isinstance(option, Folder) and how.recursive
+            edit.record(
+                location, ChangeKind.DELETE, option, sure=sure and bool(removed), sweep=swept or whole, deep=whole
+            )
         if weak or not removed:
             left.append(option)
-        if removed is not False:
-            sure = bool(removed) and reachable and not weak and len(options(node)) == 1
-            whole = isinstance(option, Folder) and edit.target.recursive
-            edit.record(location, ChangeKind.DELETE, option, sure=sure, sweep=swept or whole, deep=whole)
     if left != [node]:
         edit.overlay.put(location, merge(left))
     return outcomes.pop() if len(outcomes) == 1 else None
 
 
-def _takes(edit: Edit, option: Option, *, slash: bool) -> tuple[Outcome, Outcome]:
+def _takes(edit: Edit, how: ops.Remove, option: Option, *, slash: bool) -> tuple[Outcome, Outcome]:
     """Whether it is removed, and whether the step succeeds."""
-    manner = edit.manner
     if isinstance(option, Folder):
-        if edit.target.recursive:
-            return True, True
-        empty = manner.empty_directory != "refuse" and is_empty(option)
-        return empty, empty
-    if slash and isinstance(option, Link) and not edit.target.recursive:  # `-f` excuses no "is a directory"
-        return False, None if manner.missing == "skip" else False
+        removed = how.recursive or (how.empty_directory != "refuse" and is_empty(option))
+        return removed, removed
+    if slash and isinstance(option, Link) and not how.recursive:  # `-f` excuses no "is a directory"
+        return False, None if how.missing_ok else False
     if option is None or slash:
-        may_exist = option is None and edit.overlay.disturbed and manner.empty_directory != "only"
-        return None if may_exist else False, manner.missing == "skip"
-    return (manner.empty_directory != "only",) * 2
+        may_exist = option is None and edit.overlay.disturbed and how.empty_directory != "only"
+        return None if may_exist else False, how.missing_ok
+    return (how.empty_directory != "only",) * 2
 
 
-def _empty_through_link(edit: Edit, *, weak: bool) -> None:
+def _empty_through_link(edit: Edit, how: ops.Remove, *, weak: bool) -> None:
     """`rm -r link/` empties the directory that the link leads to, and then fails to remove the link."""
     found = edit.overlay.find(edit.path, follow=True)
-    for location, node in found.places if edit.target.recursive else ():
+    for location, node in found.places:
         folder = folder_in(node)
         for name, entry in list(folder.entries().items()) if folder else ():
             place = Place(child(location, name), entry)
-            _remove_at(edit, place, weak=weak, reachable=found.sure and node is folder, sweep=True)
+            _remove_at(edit, how, place, weak=weak, sure=found.sure and node is folder, swept=True)

@@ -7,16 +7,17 @@ from typing import cast
 from attrs import evolve
 
 from commandmod.model import content, limits
+from commandmod.model import operations as ops
 from commandmod.model.content import EMPTY, UNKNOWN_CONTENT, Content
 from commandmod.model.values import Outcome
 from commandmod.world.protocols import Kind, World
 from filemod.edits.base import Admission, Edit
 from filemod.edits.folders import change_metadata, make_with_parents
 from filemod.model import ChangeKind
-from filemod.tree.branch import Branch
 from filemod.tree.ledger import Write
 from filemod.tree.lookup import Place
 from filemod.tree.nodes import File, options
+from filemod.tree.view import TreeView
 
 _NEW_MODE = 0o644
 
@@ -24,32 +25,32 @@ _NEW_MODE = 0o644
 class OpenFile:
     """A file that is open for writing. All that is written through it is one step on each of its names."""
 
-    def __init__(self, edit: Edit, location: str, file: File, *, append: bool, weak: bool, sure: bool) -> None:
+    def __init__(self, edit: Edit, how: ops.Write, location: str, file: File, *, weak: bool, sure: bool) -> None:
         self._edit, self._location, self.file = edit, location, file
-        self._append, self._weak, self._sure = append and not edit.manner.from_start, weak, sure
+        self._append, self._weak, self._sure = how.append and not how.from_start, weak, sure
         self.written: Content = EMPTY  # its length is the position in the file
-        self._inside = edit.manner.from_start  # that position may not be the end
-        self._certain = edit.target.certain and not edit.overlay.disturbed
+        self._inside = how.from_start  # that position may not be the end
+        self._certain = edit.step.certain and not edit.overlay.disturbed
         self._opened = len(edit.ledger.writes)
         edit.ledger.writes.append(Write(None, file, self._opened))
         self._twins = edit.overlay.disk.hard_links(file, edit.ledger.root)
         self.steps: dict[str, int] = {}
 
-    def write(self, branch: Branch, data: Content, surely: bool, optional: bool) -> None:
+    def write(self, tree: TreeView, data: Content, surely: bool, optional: bool) -> None:
         if data is EMPTY or (not self.steps and data.size() == 0):
             return
-        last_step = branch.ledger.last_step
-        old = branch.overlay.content(self.file)
-        names = branch.locations(self.file, self._location)
+        last_step = tree.ledger.last_step
+        old = tree.overlay.content(self.file)
+        names = tree.locations(self.file, self._location)
         self._inside |= not self._append and any(self.steps.get(name) != last_step.get(name) for name in names)
-        data = self._unless_raced(branch, data)
+        data = self._unless_raced(tree, data)
         new = _overwritten(old, self.written, data) if self._inside else content.concatenate(old, data)
         self.written = content.concatenate(self.written, data) if surely and not optional else UNKNOWN_CONTENT
-        self.replace(branch, new, surely=surely and not optional, weak=optional and data is not UNKNOWN_CONTENT)
+        self.replace(tree, new, surely=surely and not optional, weak=optional and data is not UNKNOWN_CONTENT)
 
-    def replace(self, branch: Branch, new: Content, *, surely: bool = True, weak: bool = False) -> None:
-        overlay, ledger = branch.overlay, branch.ledger
-        names = [(name, self.file) for name in branch.locations(self.file, self._location)]
+    def replace(self, tree: TreeView, new: Content, *, surely: bool = True, weak: bool = False) -> None:
+        overlay, ledger = tree.overlay, tree.ledger
+        names = [(name, self.file) for name in tree.locations(self.file, self._location)]
         names += [(name, twin) for name, twin in self._twins if twin in options(overlay.at(name))]
         stored = content.either(overlay.content(self.file), new) if weak or self._weak else new
         for file in {self.file, *(twin for _, twin in self._twins)}:
@@ -58,7 +59,7 @@ class OpenFile:
             index = self.steps.get(name)
             sure = self._sure and surely and (name == self._location or overlay.at(name) is file)
             if index is None or index != ledger.last_step[name]:
-                index = self._edit.record(name, ChangeKind.MODIFY, file, sure=sure, data=new, branch=branch)
+                index = self._edit.record(name, ChangeKind.MODIFY, file, sure=sure, data=new, tree=tree)
                 ledger.steps[index] = evolve(ledger.steps[index], certain=sure and self._certain)
                 self.steps[name] = index
             else:
@@ -67,23 +68,23 @@ class OpenFile:
                 ledger.steps[index] = evolve(step, data=data, certain=step.certain or (sure and self._certain))
             ledger.writes.append(Write(index, file, self._opened))
 
-    def reopen(self, branch: Branch, *, append: bool) -> None:
+    def reopen(self, tree: TreeView, *, append: bool) -> None:
         if not (append and self._append):
             self.written = UNKNOWN_CONTENT
-            self.replace(branch, UNKNOWN_CONTENT, surely=False)
+            self.replace(tree, UNKNOWN_CONTENT, surely=False)
 
-    def _unless_raced(self, branch: Branch, data: Content) -> Content:
+    def _unless_raced(self, tree: TreeView, data: Content) -> Content:
         """If an earlier stage of the pipeline reads this very file, the bytes depend on who came first."""
-        if branch.strict and branch.overlay.disturbed:
+        if tree.strict and tree.overlay.disturbed:
             return UNKNOWN_CONTENT
-        racing = self._edit.manner.racing
-        raced = racing and any(number in racing for number in branch.ledger.files_read.get(self.file, ()))
+        racing = self._edit.step.racing
+        raced = racing and any(number in racing for number in tree.ledger.files_read.get(self.file, ()))
         return UNKNOWN_CONTENT if raced else data
 
-    def start(self, branch: Branch, data: Content) -> None:
+    def start(self, tree: TreeView, data: Content) -> None:
         """Truncate it, and write `data`."""
-        self.written = data if data is EMPTY else self._unless_raced(branch, data)
-        self.replace(branch, self.written)
+        self.written = data if data is EMPTY else self._unless_raced(tree, data)
+        self.replace(tree, self.written)
 
 
 def _overwritten(old: Content, before: Content, new: Content) -> Content:
@@ -106,93 +107,91 @@ class Writer:
 
     def write(self, world: World, data: Content, surely: bool, optional: bool) -> None:
         for file in self._files:
-            file.write(cast(Branch, world), data, surely, optional)
+            file.write(cast(TreeView, world), data, surely, optional)
 
     def is_at(self, world: World, path: str) -> bool:
-        return cast(Branch, world).may_lead_to(path, [each.file for each in self._files])
+        return cast(TreeView, world).may_lead_to(path, [each.file for each in self._files])
 
     def reopen(self, world: World, append: bool) -> None:
         for file in self._files:
-            file.reopen(cast(Branch, world), append=append)
+            file.reopen(cast(TreeView, world), append=append)
 
     def content(self, world: World) -> Content:
-        return cast(Branch, world).content_of(each.file for each in self._files) if self._files else UNKNOWN_CONTENT
+        return cast(TreeView, world).content_of(each.file for each in self._files) if self._files else UNKNOWN_CONTENT
 
 
-def touch(edit: Edit) -> Outcome:
-    info = edit.branch.stat(edit.path, edit.manner.follow)
+def touch(edit: Edit, how: ops.Touch) -> Outcome:
+    info = edit.tree.stat(edit.path, how.follow)
     if info.kind is not Kind.ABSENT:
-        outcome = change_metadata(edit)
+        outcome = change_metadata(edit, ops.SetMetadata(follow=how.follow))
         if info.sure:
             return outcome
-    edit.manner = edit.manner._replace(existing="skip")
-    if edit.manner.missing == "skip":
+    if not how.create:
         return None if info.disputed else True
-    return open_file(edit, edit.path, UNKNOWN_CONTENT if edit.overlay.disturbed else EMPTY, append=False)[0]
+    data = UNKNOWN_CONTENT if edit.overlay.disturbed else EMPTY
+    return open_file(edit, ops.Write(data, existing="skip", parents=how.parents), edit.path)[0]
 
 
 def open_file(
-    edit: Edit, path: str, data: Content, *, append: bool, weak: bool = False, mode: int | None = _NEW_MODE
+    edit: Edit, how: ops.Write, path: str, *, weak: bool = False, mode: int | None = _NEW_MODE
 ) -> tuple[Outcome, Writer]:
-    """Open the path and write `data`. `mode` is that of a new file."""
-    manner, branch = edit.manner, edit.branch
-    if manner.parents:
+    """Open the path and write the data. `mode` is that of a new file."""
+    if how.parents:
         make_with_parents(edit, path.rpartition("/")[0] or "/")
     if path.endswith("/"):
-        return None if manner.missing == "skip" else False, Writer([])
-    exclusive = manner.existing == "fail" or (
-        manner.existing == "clobber-guard" and branch.stat(path).kind is Kind.ABSENT
-    )
-    found = edit.overlay.find(path, follow=not (manner.replace or manner.backup or exclusive))
-    weak = weak or manner.optional or len(found.places) > 1
+        return False if how.create else None, Writer([])
+    exclusive = how.existing == "fail" or (how.existing == "noclobber" and edit.tree.stat(path).kind is Kind.ABSENT)
+    in_place = not (how.replace or how.backup)
+    found = edit.overlay.find(path, follow=in_place and not exclusive)
+    weak = weak or edit.step.optional or len(found.places) > 1
     outcomes, files = [], []
     for place in found.places:
-        admission = edit.admit(place, weak=weak)
+        admission = edit.admit(how, place, weak=weak)
         outcomes.append(admission.outcome)
         if not admission.going:
             continue
-        if isinstance(place.node, File) and not (manner.replace or manner.backup):
+        if isinstance(place.node, File) and in_place:
             sure = found.sure and not admission.staying
-            file = OpenFile(edit, place.location, place.node, append=append, weak=bool(admission.staying), sure=sure)
-            if append:
-                file.write(branch, data, True, False)
+            file = OpenFile(edit, how, place.location, place.node, weak=bool(admission.staying), sure=sure)
+            if how.append:
+                file.write(edit.tree, how.data, True, False)
             else:
-                file.start(branch, data)
-            _apply_mode(edit, place.node)
+                file.start(edit.tree, how.data)
+            _apply_mode(edit, how.mode, place.node)
         else:
-            file = _create(edit, place, admission, data, append=append, sure=found.sure, mode=mode)
+            file = _create(edit, how, place, admission, sure=found.sure, mode=mode)
         files.append(file)
-    if found.may_fail and manner.missing == "skip":  # some programs pass over a missing directory too
+    if found.may_fail and not how.create:  # some programs pass over a missing directory too
         return None, Writer(files)
     return edit.outcome(found, outcomes), Writer(files)
 
 
 def _create(
-    edit: Edit, place: Place, admission: Admission, data: Content, *, append: bool, sure: bool, mode: int | None
+    edit: Edit, how: ops.Write, place: Place, admission: Admission, *, sure: bool, mode: int | None
 ) -> OpenFile:
     """A new file takes the name. Where several things may be there, that stands in for writing to each."""
-    overlay, branch = edit.overlay, edit.branch
+    overlay, tree = edit.overlay, edit.tree
     olds = [option for option in admission.going if isinstance(option, File)]
-    if branch.strict and overlay.disturbed:
-        data = UNKNOWN_CONTENT
-    if append:
-        start = branch.content_of(olds, or_nothing=len(olds) < len(admission.going)) if olds else EMPTY
-        data = content.concatenate(UNKNOWN_CONTENT if overlay.disturbed and not olds else start, data)
-    for old in () if edit.manner.replace or edit.manner.backup else olds:  # it may have other names
-        if len(branch.locations(old, place.location)) > 1:
-            OpenFile(edit, place.location, old, append=append, weak=True, sure=False).replace(branch, UNKNOWN_CONTENT)
+    data = UNKNOWN_CONTENT if tree.strict and overlay.disturbed else how.data
+    if how.append and olds:
+        data = content.concatenate(tree.content_of(olds, or_nothing=len(olds) < len(admission.going)), data)
+    elif how.append:
+        data = content.concatenate(UNKNOWN_CONTENT if overlay.disturbed else EMPTY, data)
+    for old in () if how.replace or how.backup else olds:  # it may have other names
+        if len(tree.locations(old, place.location)) > 1:
+            OpenFile(edit, how, place.location, old, weak=True, sure=False).replace(tree, UNKNOWN_CONTENT)
     file = File()
-    modes = {overlay.mode(old) for old in olds if edit.manner.mode or not edit.manner.replace} or {mode}
+    modes = {overlay.mode(old) for old in olds if how.mode or not how.replace} or {mode}
     overlay.store(file, data, modes.pop() if len(modes) == 1 else None)
-    _apply_mode(edit, file)
-    step = edit.place(place, admission, file, sure=sure)
-    opened = OpenFile(edit, place.location, file, append=append, weak=False, sure=sure and not admission.staying)
-    opened.steps[place.location], opened.written = step, EMPTY if edit.manner.from_start else data
+    _apply_mode(edit, how.mode, file)
+    step = edit.place(how, place, admission, file, sure=sure)
+    opened = OpenFile(edit, how, place.location, file, weak=False, sure=sure and not admission.staying)
+    opened.steps[place.location], opened.written = step, EMPTY if how.from_start else data
     edit.ledger.writes.append(Write(step, file, len(edit.ledger.writes)))
     return opened
 
 
-def _apply_mode(edit: Edit, file: File) -> None:
-    if change := edit.manner.mode:
+def _apply_mode(edit: Edit, change: ops.Mode | None, file: File) -> None:
+    if change:
         old = edit.overlay.mode(file)
         edit.overlay.store(file, edit.overlay.content(file), None if old is None else change(old, False))

@@ -3,25 +3,11 @@
 from __future__ import annotations
 
 import os
-import re
 from collections.abc import Callable, Iterable, Mapping
 
-from attrs import evolve
-
-from commandmod.model import limits, values
-from commandmod.model.event import (
-    CommandEvent,
-    Effect,
-    FileTarget,
-    Found,
-    PayloadKind,
-    ReadTarget,
-    Unknown,
-    UnknownKind,
-    UnknownTarget,
-)
+from commandmod.model import limits
+from commandmod.model.event import CommandEvent, FileTarget, Found, ReadTarget
 from commandmod.model.faults import failure
-from commandmod.model.manner import PLAIN, Manner
 from commandmod.programs.declaration import Program
 from filemod.forecast.aftermath import TreeAftermath
 from filemod.forecast.world import TreeWorld
@@ -35,8 +21,6 @@ from filemod.tree.overlay import Overlay
 Path = str | os.PathLike[str]
 _BELIEVED = ("HOME", "TMPDIR", "USER")
 _RAISING_RIGHTS = frozenset({"sudo", "doas", "su", "runuser"})
-# A target that comes without a manner is taken to work, as a file tool's does.
-_READY_MADE = Manner(parents=True, directories=True)
 
 
 def resolve(
@@ -85,17 +69,14 @@ def resolve_targets(
     withhold: Callable[[str], bool] | None = None,
 ) -> Forecast:
     """`resolve` for targets that come from no line, such as a file tool's. Missing directories are made."""
-    steps: list[FileTarget | ReadTarget] = [*reads, *map(_well_formed, targets)]
+    from filemod.forecast.targets import carry_out, well_formed
+
+    steps: list[FileTarget | ReadTarget] = [*reads, *map(well_formed, targets)]
     world = _world(cwd, root, env, strict=False, withhold=withhold, seconds=None)
     unknowns = []
     try:
         for target in steps:
-            if unknown := _unplaced(world, target):
-                unknowns.append(unknown)
-            elif isinstance(target, ReadTarget):
-                world.read(target)
-            else:
-                world.apply(evolve(target, manner=_READY_MADE) if target.manner is PLAIN else target)
+            carry_out(world, target)
     except Exception as error:  # what was found so far still counts
         unknowns.append(failure(error, ""))
     world.overlay.disk.finish()
@@ -106,42 +87,6 @@ def _read(line: str, world: TreeWorld, programs: tuple[Program, ...], *, strict:
     from commandmod.parsing import read  # a file tool's call needs no parser
 
     return read(line, world, programs, strict=strict, cross_check=cross_check)
-
-
-def _well_formed(target: FileTarget) -> FileTarget:
-    """A caller may write "remove" for `Effect.REMOVE`, which must not pass for a write, or give path objects."""
-    payload = target.payload
-    return evolve(
-        target,
-        path=os.fspath(target.path),
-        cwd=None if target.cwd is None else os.fspath(target.cwd),
-        effect=Effect(target.effect),
-        payload=evolve(payload, kind=PayloadKind(payload.kind), sources=_paths(payload.sources)),
-        into=_paths(target.into),
-    )
-
-
-def _paths(paths: Iterable[Path]) -> tuple[str, ...]:
-    return (paths,) if isinstance(paths, str) else tuple(os.fspath(each) for each in paths)
-
-
-def _unplaced(world: TreeWorld, target: FileTarget | ReadTarget) -> Unknown | None:
-    """The unknown for a target whose directory is lost, or whose path is still a pattern."""
-    path: values.Value = target.path
-    unexpanded = isinstance(target, FileTarget) and target.manner.unexpanded
-    if unexpanded:
-        start = re.split(r"[*?\[(]", target.path)[0]
-        path = values.UNKNOWN if start.startswith("~") else values.concat(start, values.Hole.ANY)
-    elif target.cwd is not None or target.path.startswith("/"):
-        return None
-    from commandmod.shell.access import DELETE, METADATA, READ, WRITE  # it brings the parser with it
-
-    accesses = READ
-    if isinstance(target, FileTarget):
-        accesses = {Effect.REMOVE: DELETE, Effect.METADATA: METADATA}.get(target.effect, WRITE)
-    whole = values.below(values.UNKNOWN if target.cwd is None else world.absolute(target.cwd), path)
-    unknown = UnknownTarget(world.anchor(whole), accesses, recursive=True)
-    return Unknown(UnknownKind.TARGET, f"where {target.path} lies is not known", target.span, unknown)
 
 
 def _world(

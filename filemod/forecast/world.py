@@ -1,4 +1,4 @@
-"""The world that is backed by the tree. Each target is applied to the overlay, so later steps see earlier ones."""
+"""The world that is backed by the tree. Each step is applied to the overlay, so later steps see earlier ones."""
 
 from __future__ import annotations
 
@@ -6,27 +6,26 @@ import os
 import re
 from collections import defaultdict
 from collections.abc import Callable, Mapping
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Self, cast
 
 from attrs import evolve
 
 from commandmod.model import content, values
-from commandmod.model.content import Content
-from commandmod.model.event import Effect, FileTarget, PayloadKind, ReadTarget
+from commandmod.model import operations as ops
 from commandmod.model.paths import child, within
 from commandmod.model.values import Outcome, Value
 from commandmod.world.protocols import Handle
 from filemod.edits import reads
 from filemod.sources.disk import temporary_folders
-from filemod.tree.branch import Branch
 from filemod.tree.ledger import Kept, Ledger, Returned, Way, Write
 from filemod.tree.overlay import Overlay
+from filemod.tree.view import TreeView
 
 if TYPE_CHECKING:
     from filemod.git.repository import GitRepository
 
 
-class TreeWorld(Branch):
+class TreeWorld(TreeView):
     blind = False
 
     def __init__(
@@ -47,45 +46,39 @@ class TreeWorld(Branch):
 
     # Effects
 
-    def read(self, target: ReadTarget) -> None:
-        reads.read(self, target)
-
-    def apply(self, target: FileTarget) -> Outcome:
-        from filemod.edits import base, folders, removal
+    def apply(self, step: ops.Step) -> Outcome:
+        operation = step.operation
+        if isinstance(operation, ops.Read):
+            return reads.read(self, step, operation)[0]
+        from filemod.edits import base, folders, removal  # most lines only read
 
         self.tick()
-        edit = base.Edit(self, target)
-        if target.effect is Effect.REMOVE:
-            return removal.remove(edit)
-        if target.effect is Effect.MKDIR:
-            return folders.make_directory(edit)
-        if target.effect is Effect.METADATA:
-            return folders.change_metadata(edit)
-        if target.into:
-            from filemod.edits.transfers import transfer
+        edit = base.Edit(self, step)
+        match operation:
+            case ops.Remove():
+                return removal.remove(edit, operation)
+            case ops.MakeDirectory():
+                return folders.make_directory(edit, operation)
+            case ops.SetMetadata():
+                return folders.change_metadata(edit, operation)
+            case ops.Write():
+                return self.open(step)[0]
+            case ops.Touch():
+                from filemod.edits.writing import touch
 
-            return transfer(edit)
-        from filemod.edits.writing import touch
+                return touch(edit, operation)
+            case ops.Copy() | ops.Move() | ops.Link():
+                from filemod.edits.transfers import transfer
 
-        return touch(edit) if target.mtime_only else self.open(target)[0]
+                return transfer(edit, operation)
 
-    def open(self, target: FileTarget | ReadTarget) -> tuple[Outcome, Handle]:
-        if isinstance(target, ReadTarget):
-            return reads.read(self, target)
+    def open(self, step: ops.Step) -> tuple[Outcome, Handle]:
+        if isinstance(step.operation, ops.Read):
+            return reads.read(self, step, step.operation)
         from filemod.edits import base, writing
 
-        edit = base.Edit(self, target)
-        return writing.open_file(
-            edit, edit.path, self._payload(target), append=target.payload.kind is PayloadKind.APPEND
-        )
-
-    def _payload(self, target: FileTarget) -> Content:
-        payload = target.payload
-        if payload.content is not None:
-            return payload.content
-        if payload.sources and payload.kind is not PayloadKind.NONE:
-            return content.concatenate(*(self.content(self.absolute(path, target.cwd)) for path in payload.sources))
-        return content.of(None if payload.kind is PayloadKind.NONE else payload.text)
+        edit = base.Edit(self, step)
+        return writing.open_file(edit, cast(ops.Write, step.operation), edit.path)
 
     def keep(self, path: str, takes: Callable[[str], bool] | None = None) -> None:
         location = self.overlay.find(self.absolute(path), follow=False).guess

@@ -79,7 +79,8 @@ class Either:
         self.options = options
 
 
-Option: TypeAlias = File | Link | Folder | None
+Present: TypeAlias = File | Link | Folder
+Option: TypeAlias = Present | None
 Node: TypeAlias = File | Link | Folder | Either
 
 

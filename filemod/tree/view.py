@@ -1,4 +1,4 @@
-"""Answers the walker's questions from one version of the tree."""
+"""The tree on one way of the line. It answers the walker's questions about files."""
 
 from __future__ import annotations
 
@@ -7,8 +7,9 @@ from functools import reduce
 
 from commandmod.model import content
 from commandmod.model.content import Content
+from commandmod.model.paths import within
 from commandmod.world.protocols import Entry, FileInfo, Kind, Listing
-from filemod.tree.ledger import Ledger
+from filemod.tree.ledger import Ledger, Way
 from filemod.tree.nodes import Either, File, Folder, Link, Option, folder_in, kind_of, options
 from filemod.tree.original import is_listable
 from filemod.tree.overlay import Overlay
@@ -19,6 +20,22 @@ _FOLDER_MODE = 0o755
 class TreeView:
     def __init__(self, overlay: Overlay, ledger: Ledger, start: str, *, strict: bool) -> None:
         self.overlay, self.ledger, self.start, self.strict = overlay, ledger, start, strict
+        self.renames: tuple[tuple[str, str | None], ...] = ()
+        self.way = Way()
+
+    def current_way(self) -> Way:
+        if not self.way.own:
+            bit = 1 << self.ledger.stretches
+            self.ledger.stretches += 1
+            self.way = Way(bit, self.way.surely | bit, self.way.maybe | bit)
+        return self.way
+
+    def locations(self, file: File, opened_at: str) -> list[str]:
+        """The names that the file has now."""
+        names = [opened_at, *self.ledger.names.get(file, ())]
+        for old, new in self.renames:
+            names += [new + name[len(old) :] for name in names if new and within(name, old)]
+        return [name for name in dict.fromkeys(names) if file in options(self.overlay.at(name))]
 
     def absolute(self, path: str, cwd: str | None = None) -> str:
         base = self.absolute(cwd) if cwd else self.start

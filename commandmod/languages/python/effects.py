@@ -9,8 +9,8 @@ from commandmod.languages import inline
 from commandmod.languages.host import Host
 from commandmod.languages.python.objects import ANYTHING, LONGEST_TEXT, Arguments, path_of
 from commandmod.model import content, values
+from commandmod.model import operations as ops
 from commandmod.model.content import Content
-from commandmod.model.manner import Manner
 from commandmod.model.values import Outcome, Value
 from commandmod.world.protocols import Kind
 
@@ -87,7 +87,7 @@ class Effects:
         encoding = str(settings.named.get("encoding", "utf8")).lower()
         plain = encoding in ("utf8", "utf-8") and not settings.named.keys() - {"encoding", "mode", "file", "data"}
         if not isinstance(mode, str):
-            self.acting().write(path, None, manner=Manner(optional=True))
+            self.acting().write(path, None, optional=True)
             mode = "r+"
         again = self.turn and path in self._written
         file = File(path, mode, plain and len(settings.given) < 3, -1 if again else self.turn)
@@ -96,8 +96,9 @@ class Effects:
             file.unread = data if self.host.stat(path).is_a(Kind.FILE) else content.UNKNOWN_CONTENT
         else:
             self._written.add(path)
-            manner = Manner(existing="fail" if "x" in mode else "overwrite")
-            file.writer = self.acting().open_writer(path, append="a" in mode, manner=manner)
+            file.writer = self.acting().open_writer(
+                path, append="a" in mode, existing="fail" if "x" in mode else "overwrite"
+            )
         return file
 
     def standard_input(self) -> File:
@@ -141,17 +142,17 @@ class Effects:
         elif file.writer is not None or "+" in file.mode:
             self.acting().write(file.path, None)
 
-    def transfer(self, source: object, destination: object, manner: Manner) -> None:
+    def transfer(self, source: object, destination: object, how: ops.Transfer) -> None:
         old, new = self.place(source), self.place(destination)
         if old is not None and new is not None:
-            self.acting().transfer([old], new, manner)
-        elif new is not None and manner.destination == "name" and not manner.directories:
-            self.acting().write(new, None, manner=Manner(replace=manner.transfer != "copy"))
+            self.acting().transfer([old], new, how)
+        elif new is not None and how.destination == "name" and not (isinstance(how, ops.Move) or how.recursive):
+            self.acting().write(new, None, replace=not isinstance(how, ops.Copy))
         elif new is not None:
             self._arrive(new)
-        elif old is not None and manner.transfer == "move":
+        elif old is not None and isinstance(how, ops.Move):
             self.acting().remove(old, recursive=True)
-        elif old is not None and manner.transfer == "copy":
+        elif old is not None and isinstance(how, ops.Copy):
             self.host.read_tree(old)
 
     def _arrive(self, destination: Value) -> None:

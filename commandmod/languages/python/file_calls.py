@@ -20,14 +20,15 @@ from commandmod.languages.python.objects import (
     truth,
 )
 from commandmod.languages.python.pure_paths import known
+from commandmod.model import operations as ops
 from commandmod.model import values
-from commandmod.model.manner import Manner
 from commandmod.model.values import Hole, Partial
 from commandmod.world.protocols import Kind
 
 Handler = Callable[[Effects, Arguments], object]
 
-_MOVE = Manner(transfer="move", destination="name", directories=True, dereference="never")
+_SYMLINK = ops.Link(destination="name", symbolic=True)
+_HARD_LINK = ops.Link(destination="name", dereference="always")
 
 
 def _open(effects: Effects, arguments: Arguments) -> object:
@@ -66,32 +67,32 @@ def _change(how: str, effects: Effects, arguments: Arguments) -> None:
             if host.stat(path, follow=False).kind in (Kind.DIRECTORY, Kind.UNKNOWN, Kind.ABSENT):  # it refuses a link
                 host.remove(path, recursive=True)
         case "rmdir":
-            host.remove(path, manner=Manner(empty_directory="only"))
+            host.remove(path, empty_directory="only")
         case "mkdir" | "makedirs":
             parents = how == "makedirs" or truth(arguments.named.get("parents", False)) is not False
-            host.mkdir(path, manner=Manner(parents=parents))
+            host.mkdir(path, parents=parents)
         case "touch":
             host.touch(path)
         case "truncate":
-            host.write(path, "" if arguments.get(1, "length") == 0 else None, manner=Manner(missing="skip"))
+            host.write(path, "" if arguments.get(1, "length") == 0 else None, create=False)
         case _:
             host.change_metadata(path)
 
 
-def _transfer(manner: Manner, effects: Effects, arguments: Arguments) -> object:
-    effects.transfer(arguments.get(0, "src"), arguments.get(1, "dst", arguments.named.get("target")), manner)
+def _transfer(how: ops.Transfer, effects: Effects, arguments: Arguments) -> object:
+    effects.transfer(arguments.get(0, "src"), arguments.get(1, "dst", arguments.named.get("target")), how)
     return ANYTHING
 
 
 def _copy_tree(effects: Effects, arguments: Arguments) -> object:
     links = truth(arguments.get(2, "symlinks", False))
-    manner = Manner(directories=True, destination="name", parents=True, dereference="operands" if links else "always")
-    return _transfer(manner, effects, arguments)
+    how = ops.Copy(recursive=True, destination="name", parents=True, dereference="operands" if links else "always")
+    return _transfer(how, effects, arguments)
 
 
-def _link_from(manner: Manner, effects: Effects, arguments: Arguments) -> object:
+def _link_from(how: ops.Transfer, effects: Effects, arguments: Arguments) -> object:
     """`Path.symlink_to`, which takes the two the other way round."""
-    return _transfer(manner, effects, Arguments([arguments.get(1, "target"), arguments.get(0)], {}))
+    return _transfer(how, effects, Arguments([arguments.get(1, "target"), arguments.get(0)], {}))
 
 
 def _edit_in_place(effects: Effects, arguments: Arguments) -> object:
@@ -242,16 +243,16 @@ FUNCTIONS: dict[str, Handler] = {
     "Path.touch": partial(_change, "touch"),
     "os.truncate": partial(_change, "truncate"),
     **_each("os.chmod os.chown os.utime shutil.chown Path.chmod", partial(_change, "metadata")),
-    **_each("os.rename os.replace Path.rename Path.replace", partial(_transfer, _MOVE)),
-    "os.renames": partial(_transfer, _MOVE._replace(parents=True)),
-    "shutil.move": partial(_transfer, _MOVE._replace(destination="either")),
-    **_each("shutil.copy shutil.copy2", partial(_transfer, Manner())),
-    "shutil.copyfile": partial(_transfer, Manner(destination="name")),
+    **_each("os.rename os.replace Path.rename Path.replace", partial(_transfer, ops.Move(destination="name"))),
+    "os.renames": partial(_transfer, ops.Move(destination="name", parents=True)),
+    "shutil.move": partial(_transfer, ops.Move()),
+    **_each("shutil.copy shutil.copy2", partial(_transfer, ops.Copy())),
+    "shutil.copyfile": partial(_transfer, ops.Copy(destination="name")),
     "shutil.copytree": _copy_tree,
-    "os.symlink": partial(_transfer, Manner(transfer="symlink", destination="name", existing="fail")),
-    "os.link": partial(_transfer, Manner(transfer="hardlink", destination="name", existing="fail")),
-    "Path.symlink_to": partial(_link_from, Manner(transfer="symlink", destination="name", existing="fail")),
-    "Path.hardlink_to": partial(_link_from, Manner(transfer="hardlink", destination="name", existing="fail")),
+    "os.symlink": partial(_transfer, _SYMLINK),
+    "os.link": partial(_transfer, _HARD_LINK),
+    "Path.symlink_to": partial(_link_from, _SYMLINK),
+    "Path.hardlink_to": partial(_link_from, _HARD_LINK),
     "Path.read_text": partial(_whole_file, "r"),
     "Path.read_bytes": partial(_whole_file, "rb"),
     "Path.write_text": partial(_whole_file, "w"),

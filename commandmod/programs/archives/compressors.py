@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from commandmod.model import content, limits, values
+from commandmod.model import operations as ops
 from commandmod.model.content import Content
-from commandmod.model.manner import Manner
 from commandmod.model.tuples import NamedTuple
 from commandmod.model.values import Hole, Outcome, Value
 from commandmod.programs.archives.compression import expand, expand_lazily, form_of
@@ -134,12 +134,12 @@ def _replace(call: Call, job: _Job, path: Value, new: Value | None) -> Outcome:
     if proceeds is False:
         return False
     mode = call.stat(path).mode
-    manner = Manner(optional=not proceeds, replace=True, existing="overwrite" if forced else "skip")
-    written = call.write(new, result, manner=manner._replace(mode=lambda *_: mode))
+    existing: ops.Existing = "overwrite" if forced else "skip"
+    written = call.write(new, result, existing=existing, replace=True, mode=lambda *_: mode, optional=not proceeds)
     if written is not False and path != "-":
         call.keep(path)
         if not job.keeps:
-            call.remove(path, manner=Manner(optional=not (proceeds and written)))
+            call.remove(path, optional=not (proceeds and written))
     return written and proceeds
 
 

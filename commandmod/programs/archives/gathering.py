@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 
 from commandmod.model import content, values
-from commandmod.model.manner import Manner
+from commandmod.model import operations as ops
 from commandmod.model.values import Value
 from commandmod.programs.archives.packed import NOTHING_KNOWN, Contents, Member
 from commandmod.programs.call import Call
@@ -86,7 +86,5 @@ def remove_gathered(call: Call, directory: Value, found: Contents, *, folders: b
     """Remove the members from below `directory`, and with `folders` the directories that this leaves empty."""
     for member in reversed(found.members):
         if member.kind is not Kind.DIRECTORY or (folders and values.basename(member.name) not in (".", "..")):
-            manner = Manner(
-                optional=not member.sure, empty_directory="only" if member.kind is Kind.DIRECTORY else "refuse"
-            )
-            call.remove(values.below(directory, member.name), manner=manner)
+            empty: ops.EmptyDirectory = "only" if member.kind is Kind.DIRECTORY else "refuse"
+            call.remove(values.below(directory, member.name), empty_directory=empty, optional=not member.sure)

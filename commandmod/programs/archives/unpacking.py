@@ -3,24 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
 
+from commandmod.model import operations as ops
 from commandmod.model import values
-from commandmod.model.manner import Manner
 from commandmod.model.values import Outcome, Value
 from commandmod.programs.archives.packed import Member
 from commandmod.programs.call import Call
 from commandmod.shell.access import CREATE, WRITE
 from commandmod.world.protocols import Kind
 
-REPLACING = Manner(replace=True, parents=True)
 
-
-def unpack(call: Call, directory: Value, members: Sequence[Member], manner: Manner) -> Outcome:
+def unpack(call: Call, directory: Value, members: Sequence[Member], existing: ops.Existing) -> Outcome:
     """Links that could lead out of the directory are made last, so nothing is written through them."""
     late = [member for member in members if _may_lead_out(member)]
     blocked = tuple(link.name + "/" for link in late)
     early = [member for member in members if not _may_lead_out(member) and not member.name.startswith(blocked)]
-    outcome = values.all_succeed(place(call, directory, member, manner) for member in early + late)
+    outcome = values.all_succeed(place(call, directory, member, existing=existing) for member in early + late)
     return outcome and len(early) + len(late) == len(members)
 
 
@@ -29,22 +28,29 @@ def _may_lead_out(member: Member) -> bool:
     return member.kind is Kind.SYMLINK and (link is None or link.startswith("/") or ".." in link.split("/"))
 
 
-def place(call: Call, directory: Value, member: Member, manner: Manner) -> Outcome:
+def place(
+    call: Call,
+    directory: Value,
+    member: Member,
+    *,
+    existing: ops.Existing = "overwrite",
+    replace: bool = True,
+    parents: bool = True,
+    backup: ops.Backup | None = None,
+) -> Outcome:
     call.world.tick()
-    path = values.below(directory, member.name)
-    if not member.sure:
-        manner = manner._replace(optional=True)
+    path, optional = values.below(directory, member.name), not member.sure
+    link = partial(call.link, existing=existing, parents=parents, backup=backup, optional=optional)
     if member.kind is Kind.DIRECTORY:
-        outcome = call.mkdir(path, manner=Manner(optional=manner.optional, parents=True))
+        outcome = call.mkdir(path, parents=True, optional=optional)
     elif member.kind is Kind.SYMLINK:
-        outcome = call.symlink(path, member.link or values.UNKNOWN, manner=manner)
+        outcome = link(member.link or values.UNKNOWN, path, symbolic=True)
     elif member.link:
-        linking = manner._replace(transfer="hardlink", destination="name", dereference="never")
-        outcome = call.transfer([values.below(directory, member.link)], path, linking)
+        outcome = link(values.below(directory, member.link), path)
     else:
-        mode = member.mode
-        outcome = call.write(path, member.data, manner=manner._replace(mode=(lambda *_: mode) if mode else None))
-    return None if manner.optional else outcome
+        write = partial(call.write, existing=existing, parents=parents, backup=backup, optional=optional)
+        outcome = write(path, member.data, replace=replace, mode=(lambda *_: member.mode) if member.mode else None)
+    return None if optional else outcome
 
 
 def unpack_unknown(call: Call, directory: Value, *, overwrites: bool = True) -> Outcome:

@@ -4,11 +4,10 @@ from __future__ import annotations
 
 from commandmod.globs import patterns
 from commandmod.model import content, values
-from commandmod.model.manner import Manner
 from commandmod.model.values import Outcome, Value
 from commandmod.programs.archives.packed import Contents, Member, Unreadable
 from commandmod.programs.archives.reading import read_zip
-from commandmod.programs.archives.unpacking import REPLACING, unpack, unpack_unknown
+from commandmod.programs.archives.unpacking import unpack, unpack_unknown
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
 from commandmod.world.protocols import Kind
@@ -77,7 +76,7 @@ def _extract(call: Call, directory: Value, found: Contents, *, sure: bool) -> Ou
     overwrites = _overwrites(call)
     if not call.stat(directory).is_a(Kind.DIRECTORY) and not options.has("f"):
         # It makes only the last directory of the path.
-        made = call.mkdir(directory, manner=Manner(optional=not sure, existing="skip"))
+        made = call.mkdir(directory, optional=not sure)
         if made is False and call.stat(directory).is_a(Kind.DIRECTORY) is False:
             return False
     if options.has("L", "B", ":"):
@@ -96,8 +95,9 @@ def _extract(call: Call, directory: Value, found: Contents, *, sure: bool) -> Ou
             outcome = outcome if overwrites else None
             member = member._replace(sure=member.sure and overwrites is not None and not options.has("f", "u"))
         members.append(member._replace(data=content.UNKNOWN_CONTENT) if options.has("a") else member)
-    manner = REPLACING._replace(existing="skip" if overwrites is False else "overwrite")
-    outcome = values.all_succeed([unpack(call, directory, members, manner), outcome])
+    outcome = values.all_succeed(
+        [unpack(call, directory, members, "skip" if overwrites is False else "overwrite"), outcome]
+    )
     return outcome if found.complete else unpack_unknown(call, directory, overwrites=overwrites is not False)
 
 

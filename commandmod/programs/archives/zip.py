@@ -8,7 +8,6 @@ from functools import cache
 from commandmod.globs import patterns
 from commandmod.model import values
 from commandmod.model.content import Content
-from commandmod.model.manner import Manner
 from commandmod.model.values import Hole, Outcome, Value
 from commandmod.programs.archives import gathering
 from commandmod.programs.archives.gathering import Takes
@@ -50,7 +49,7 @@ def _zip(call: Call) -> Outcome:
         something = None  # it refuses two spellings of one name
     if options.has("split-size"):
         call.unknown_target(values.concat(str(target).removesuffix("ip"), Hole.NUMBER), WRITE)
-    outcome = call.write(target, archive, manner=Manner(optional=not something))
+    outcome = call.write(target, archive, optional=not something)
     for source in sources if outcome is not False else ():
         if exact and (deep or call.stat(source).kind is Kind.FILE):
             gathering.keep(call, source, source, takes)

@@ -7,7 +7,6 @@ from functools import partial
 
 from commandmod.globs import patterns
 from commandmod.model import values
-from commandmod.model.manner import Manner
 from commandmod.model.values import Hole, Outcome, Value
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
@@ -42,7 +41,7 @@ def _rewrite(call: Call, path: Value, endings: list[str]) -> None:
         shapes = [_shape(pattern) for pattern in patterns.alternatives(path) if not pattern.startswith("!")]
         shapes = [each for shape in shapes for each in _with_endings(shape, endings)]
     else:
-        call.write(path, None, manner=Manner(optional=True, missing="skip"))
+        call.write(path, None, optional=True, create=False)
         return
     for shape in shapes:
         call.unknown_target(shape, MODIFY, reason=f"{call.name} may rewrite {values.show(shape)}")

@@ -7,7 +7,6 @@ from collections.abc import Sequence
 
 from commandmod.languages import inline, markers
 from commandmod.model import values
-from commandmod.model.manner import Manner
 from commandmod.model.values import Outcome, Partial, Value
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
@@ -103,9 +102,9 @@ def _ruby(call: Call) -> Outcome:
     for path in operands[not given :] if options.has("n", "p", "i") else ():
         call.read(path)
         if options.has("i"):
-            call.write(path, None, manner=Manner(optional=True, replace=True, missing="skip"))
+            call.write(path, None, optional=True, replace=True, create=False)
             if suffix := options.value("i"):
-                call.write(values.concat(path, suffix), None, manner=Manner(optional=True, replace=True))
+                call.write(values.concat(path, suffix), None, optional=True, replace=True)
     return None
 
 

@@ -7,7 +7,6 @@ from commandmod.languages.apply_patch import Section, parse_patch
 from commandmod.languages.effort import Effort
 from commandmod.model import content, values
 from commandmod.model.content import Content
-from commandmod.model.manner import Manner
 from commandmod.model.values import Hole, Outcome, Value
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
@@ -43,21 +42,20 @@ def _apply(call: Call, section: Section, *, known: bool, sure: bool) -> bool:
 
     path = path_of(section.path)
     if section.action == "delete":
-        return call.remove(path, manner=Manner(optional=not sure)) is not False
+        return call.remove(path, optional=not sure) is not False
     if section.action == "add":
-        manner = Manner(optional=not sure, parents=True)
-        return call.write(path, section.result() if known else None, manner=manner) is not False
+        return call.write(path, section.result() if known else None, optional=not sure, parents=True) is not False
     old = call.read(path)
     if call.stat(path).sure and call.stat(path).kind is not Kind.FILE:
         return False
     new = _updated(call, section, old) if known else None
     sure &= call.world.blind or (new is not None and new.read() is not None)
     if section.move_to is None:
-        return call.write(path, new, manner=Manner(optional=not sure, missing="skip")) is not False and sure
-    if call.write(path_of(section.move_to), new, manner=Manner(optional=not sure, parents=True)) is False:
+        return call.write(path, new, optional=not sure, create=False) is not False and sure
+    if call.write(path_of(section.move_to), new, optional=not sure, parents=True) is False:
         return False
     call.keep(path)
-    return call.remove(path, manner=Manner(optional=not sure)) is not False and sure
+    return call.remove(path, optional=not sure) is not False and sure
 
 
 def _updated(call: Call, section: Section, old: Content) -> Content:

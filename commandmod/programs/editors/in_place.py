@@ -7,8 +7,8 @@ from collections.abc import Callable
 from commandmod.languages import markers
 from commandmod.languages.effort import Effort, GaveUp, Invalid
 from commandmod.model import content, values
+from commandmod.model import operations as ops
 from commandmod.model.content import Content
-from commandmod.model.manner import Manner
 from commandmod.model.values import Outcome, Value
 from commandmod.programs.call import Call
 from commandmod.shell.streams import Output
@@ -32,15 +32,16 @@ def rewrite(call: Call, path: Value, data: Content, *, backup: Value | None = No
     """`backup` is the path under which the old file stays."""
     mode = call.stat(path).mode
     if backup is not None and backup != path:
-        keeping = Manner(optional=optional, replace=True, destination="name", dereference="never")
         if _has_other_ways_in(call, path):  # the backup is the very file, which a copy otherwise stands for
-            keeping = keeping._replace(transfer="hardlink")
-        if call.transfer([path], backup, keeping) is False:
+            kept = call.link(path, backup, optional=optional)
+        else:
+            copy = ops.Copy(destination="name", dereference="never", replace=True)
+            kept = call.transfer([path], backup, copy, optional=optional)
+        if kept is False:
             return False
     if call.context.frame.unordered and call.stat(path, follow=False).kind is Kind.SYMLINK:
         data = content.derive(lambda _: None, data)  # what it leads to may or may not have had its turn
-    manner = Manner(optional=optional, replace=True, missing="skip", mode=lambda _bits, _directory: mode)
-    return call.write(path, data, manner=manner)
+    return call.write(path, data, optional=optional, replace=True, create=False, mode=lambda _bits, _directory: mode)
 
 
 def _has_other_ways_in(call: Call, path: Value) -> bool:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 
 from commandmod.model import content, limits, values
-from commandmod.model.manner import Manner
 from commandmod.model.values import Outcome, Value
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
@@ -16,7 +15,6 @@ _SAVE = (
     r"(?m)(?:^|\|)[ :+]*+[-+%\d,.$;]*+(?:w|W|wq|write|x|xit|wq?a|xa|up|update|sav|saveas)!?"
     r"(?: ++(>>)? *+([^\s!|]++))? *+$"
 )
-_MAYBE = Manner(optional=True)
 
 
 def _save(call: Call, paths: list[Value], script: Value, *, saves: bool) -> Outcome:
@@ -26,11 +24,11 @@ def _save(call: Call, paths: list[Value], script: Value, *, saves: bool) -> Outc
     named = re.findall(_SAVE, script) if isinstance(script, str) and len(script) < 100_000 else []
     for append, name in named:
         if name:
-            call.write(name, None, append=bool(append), manner=_MAYBE)
+            call.write(name, None, append=bool(append), optional=True)
     if saves or any(not name for _, name in named):
         for path in paths:
             if call.stat(path).kind is not Kind.DIRECTORY:
-                call.write(path, None, manner=_MAYBE)
+                call.write(path, None, optional=True)
     return call.opaque()
 
 
@@ -73,12 +71,12 @@ def _sd(call: Call) -> Outcome:
         for path, source in zip(paths, sources, strict=True):
             # Versions differ on whether they rewrite a file in which nothing matches, and go on after a missing one.
             if call.stat(path, follow=False).kind is Kind.SYMLINK:  # some replace the link, and others what it leads to
-                call.write(path, None, manner=_MAYBE)
-                call.write(path, None, manner=_MAYBE._replace(replace=True))
+                call.write(path, None, optional=True)
+                call.write(path, None, optional=True, replace=True)
                 continue
             data, result = source.read(), content.derive(replace, source)
             sure = outcome and result.read() not in (None, data)
-            call.write(path, result, manner=Manner(optional=not sure, missing="skip"))
+            call.write(path, result, optional=not sure, create=False)
     return outcome if literal and outcome else None
 
 

@@ -9,7 +9,6 @@ from commandmod.languages.diffs.model import strip_name
 from commandmod.languages.effort import Effort, GaveUp
 from commandmod.model import content, values
 from commandmod.model.content import Content
-from commandmod.model.manner import Manner
 from commandmod.model.values import Hole, Outcome, Value, natural
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
@@ -19,7 +18,6 @@ from commandmod.world.protocols import Kind
 # With these the same files change, but we don't work out how.
 _INEXACT = ("context", "ed", "normal", "ifdef", "merge", "posix", "binary", "follow-symlinks", "set-time", "set-utc")
 _LINK = 0o120000
-_MAYBE = Manner(optional=True, replace=True, parents=True)
 
 
 def _patch(call: Call) -> Outcome:
@@ -128,15 +126,14 @@ class _Patcher:
         self.printed.append(new)
         if self.output is None and not self.dry:
             if self.options.has("backup") or ((patched.rejected or patched.inexact) and self._backs_up_mismatches()):
-                self._back_up(target, old if source == target else None, Manner(replace=True, parents=True))
+                self._back_up(target, old if source == target else None)
             if not patched.data and (diff.deleted or self.options.has("remove-empty-files")):
                 outcome = self._remove(target)
             elif patched.rejected < len(diff.hunks) or diff.git:
                 mode = diff.new_mode & 0o777 if diff.new_mode and diff.new_mode != diff.old_mode else None
                 bits = mode or call.stat(source).mode or 0o644
                 untouched = bool(diff.hunks) and patched.rejected == len(diff.hunks) and source == target
-                manner = Manner(optional=untouched, replace=True, parents=True, mode=lambda *_: bits)
-                outcome = call.write(target, new, manner=manner)
+                outcome = call.write(target, new, optional=untouched, replace=True, parents=True, mode=lambda *_: bits)
             if diff.renamed and source != target and outcome is not False:
                 call.keep(source)
                 self._remove(source)
@@ -146,7 +143,7 @@ class _Patcher:
     def _backs_up_mismatches(self) -> bool:
         return self.options.last("backup-if-mismatch", "no-backup-if-mismatch") != "no-backup-if-mismatch"
 
-    def _back_up(self, path: Value, data: Content | None, manner: Manner) -> None:
+    def _back_up(self, path: Value, data: Content | None) -> None:
         if path in self.seen:
             return
         prefix, suffix = self.options.value("prefix"), self.options.value("suffix")
@@ -158,12 +155,12 @@ class _Patcher:
             self.call.unknown_target(values.concat(prefix or "./", Hole.ANY, values.basename(path), Hole.NAME), WRITE)
         else:
             name = values.concat(prefix or "", path, suffix or ("" if prefix else ".orig"))
-            self.call.write(name, data, manner=manner if data else manner._replace(optional=True))
+            self.call.write(name, data, replace=True, parents=True, optional=not data)
 
     def _reject(self, path: Value, *, optional: bool = False) -> Outcome:
         name = self.options.value("reject-file") or values.concat(self.output or path, ".rej")
         if name != "-" and not self.dry:
-            self.call.write(name, None, manner=Manner(optional=optional, replace=True))
+            self.call.write(name, None, optional=optional, replace=True)
         return False
 
     def _remove(self, path: Value) -> Outcome:
@@ -172,7 +169,7 @@ class _Patcher:
         while isinstance(path, str) and (path := posixpath.dirname(path)).strip("./"):
             if (listing := self.call.listing(path)) is None or any(entry.sure for entry in listing.entries):
                 break
-            self.call.remove(path, manner=Manner(empty_directory="only"))
+            self.call.remove(path, empty_directory="only")
         return outcome
 
     def _doubt(self, source: Value, target: Value, *, removes: bool) -> Outcome:
@@ -181,10 +178,10 @@ class _Patcher:
             return None
         if self.output is None:
             if self.options.has("backup") or (self._backs_up_mismatches() and not self.call.world.blind):
-                self._back_up(target, None, _MAYBE)
-            self.call.write(target, None, manner=_MAYBE)
+                self._back_up(target, None)
+            self.call.write(target, None, replace=True, parents=True, optional=True)
             if removes or self.options.has("remove-empty-files"):
-                self.call.remove(source, manner=Manner(optional=True, missing="skip"))
+                self.call.remove(source, optional=True, missing_ok=True)
         if not self.call.world.blind:
             self._reject(target, optional=True)
         return None

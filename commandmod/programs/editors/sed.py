@@ -12,7 +12,6 @@ from commandmod.languages.reach import Reach, follow
 from commandmod.languages.sed.parser import Regex, parse_script
 from commandmod.model import content, values
 from commandmod.model.content import Content, Lazy
-from commandmod.model.manner import Manner
 from commandmod.model.once import once
 from commandmod.model.values import Hole, Outcome, Value
 from commandmod.programs.call import Call
@@ -175,7 +174,7 @@ class _Editor:
         for name in self.script.writes:
             data = content.concatenate(*(run.written(name, last=run is runs[-1]) for run in runs))
             unsure = optional or (self.refused and not self.script.error)
-            self.call.write(self._path(name), data, manner=Manner(optional=unsure))
+            self.call.write(self._path(name), data, optional=unsure)
 
 
 class _Run:

@@ -5,8 +5,8 @@ from __future__ import annotations
 import posixpath
 from collections.abc import Sequence
 
+from commandmod.model import operations as ops
 from commandmod.model import values
-from commandmod.model.manner import Manner
 from commandmod.model.values import Outcome, Partial, Value
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
@@ -18,39 +18,47 @@ _SHARED = (
     "-v --verbose, -Z, --context[=CONTEXT],"
 )
 _REPLACING = "-f --force, -i --interactive, -n --no-clobber, -u, --update[=WHICH], --strip-trailing-slashes,"
+_FOLLOWING: dict[str, ops.Dereference] = {
+    "dereference": "always",
+    "H": "operands",
+    "no-dereference": "never",
+    "d": "never",
+    "archive": "never",
+}
 
 
-def _transfer(call: Call, manner: Manner, operands: Sequence[Value] | None = None) -> Outcome:
-    """What all four share: which operand is the destination, and what becomes of a file that is there."""
-    options, operands = call.options, call.operands if operands is None else operands
-    simple = (options.value("backup") or call.variable("VERSION_CONTROL")) in ("simple", "never")
-    manner = manner._replace(backup=_backup_suffix(call), keeps_numbering=not simple)
-    if options.has("no-target-directory"):
-        manner = manner._replace(destination="name")
-    if (folder := options.value("target-directory")) is not None:
-        return call.transfer(operands, folder, manner._replace(destination="directory")) if operands else False
+def _transfer(call: Call, how: ops.Transfer, operands: Sequence[Value]) -> Outcome:
+    """What all four share: which operand is the destination, and the backups."""
+    how = how._replace(backup=_backup(call))
+    if call.options.has("no-target-directory"):
+        how = how._replace(destination="name")
+    if (folder := call.options.value("target-directory")) is not None:
+        return call.transfer(operands, folder, how._replace(destination="directory")) if operands else False
     if operands and isinstance(last := operands[-1], Partial) and last.repeats and not last.written:
-        return call.transfer(operands, values.single(last), manner)  # it may stand for sources too
-    if len(operands) < 2 or (len(operands) > 2 and manner.destination == "name"):
+        return call.transfer(operands, values.single(last), how)  # it may stand for sources too
+    if len(operands) < 2 or (len(operands) > 2 and how.destination == "name"):
         return None if call.world.blind else False
-    return call.transfer(operands[:-1], operands[-1], manner)
+    return call.transfer(operands[:-1], operands[-1], how)
 
 
-def _backup_suffix(call: Call) -> str | None:
+def _backup(call: Call) -> ops.Backup | None:
     control = call.options.value("backup") or call.variable("VERSION_CONTROL")
     if not call.options.has("b", "backup", "suffix") or control in ("none", "off"):
         return None
     suffix = call.options.value("suffix") or call.variable("SIMPLE_BACKUP_SUFFIX") or "~"
     if not isinstance(suffix, str):
         call.unsure = "the suffix of the backups is not known"
-    return "#" if control in ("numbered", "t") else values.known(suffix)
+    if control in ("numbered", "t"):
+        return ops.Backup(control="numbered")
+    if not isinstance(suffix, str):
+        return None
+    return ops.Backup(suffix, "simple" if control in ("simple", "never") else "existing")
 
 
-def _replacing(call: Call, manner: Manner) -> Manner:
-    options = call.options
-    choice = options.last("interactive", "no-clobber", *(["force"] if manner.transfer == "move" else []))
-    if choice == "no-clobber" or options.value("update") == "none":
-        return manner._replace(existing="skip")
+def _existing(call: Call, choice: str | None, default: ops.Existing = "overwrite") -> ops.Existing:
+    """What becomes of a file that is there. `choice` is the last of the options that say so."""
+    if choice == "no-clobber" or call.options.value("update") == "none":
+        return "skip"
     agreed: Outcome = True
     if choice == "interactive":
         from commandmod.programs.files.prompts import consent
@@ -58,79 +66,81 @@ def _replacing(call: Call, manner: Manner) -> Manner:
         call.complain()
         agreed = consent(call, once=len(call.operands) == 2 and call.stat(call.operands[0]).kind is Kind.FILE)
     if agreed is False:
-        return manner._replace(existing="skip")
-    return manner if agreed and not options.has("u", "update") else manner._replace(existing="maybe")
+        return "skip"
+    return default if agreed and not call.options.has("u", "update") else "maybe"
 
 
 def _cp(call: Call) -> Outcome:
+    options, operands, how = call.options, call.operands, _copying(call)
+    backup = _backup(call)
+    twice = len(operands) == 2 and operands[0] == operands[1]
+    if backup and twice and options.has("force") and call.stat(operands[0]).kind is not Kind.DIRECTORY:
+        name = values.concat(operands[0], ".~1~" if backup.control == "numbered" else backup.suffix)
+        return call.transfer(operands[:1], name, how)  # the manual's way to make just a backup
+    existing = _existing(call, options.last("interactive", "no-clobber"), how.existing)
+    return _transfer(call, how._replace(existing=existing), operands)
+
+
+def _copying(call: Call) -> ops.Copy | ops.Link:
     options = call.options
-    recursive = options.has("recursive", "archive")
-    following = options.last("dereference", "H", "no-dereference", "d", "archive")
-    manner = Manner(
-        directories=recursive,
-        dereference="operands" if following == "H" else "always",
-        replace=options.has("remove-destination"),
+    recursive, replace = options.has("recursive", "archive"), options.has("remove-destination")
+    default = "archive" if recursive and not options.has("link") else "dereference"
+    dereference = _FOLLOWING[options.last(*_FOLLOWING) or default]
+    if not options.has("link", "symbolic-link"):
+        return ops.Copy(recursive=recursive, dereference=dereference, replace=replace, full_path=options.has("parents"))
+    if recursive and not options.has("link"):
+        call.unsure = "a tree of links is not modelled"
+    return ops.Link(
+        existing="overwrite" if replace or options.has("force") else "fail",
+        recursive=recursive,
+        dereference=dereference,
+        replace=replace,
         full_path=options.has("parents"),
+        symbolic=not options.has("link"),
     )
-    if following not in (None, "dereference", "H") or (following is None and recursive and not options.has("link")):
-        manner = manner._replace(dereference="never")
-    if options.has("link", "symbolic-link"):
-        manner = manner._replace(transfer="hardlink" if options.has("link") else "symlink")
-        manner = manner if options.has("force", "remove-destination") else manner._replace(existing="fail")
-        if recursive and manner.transfer == "symlink":
-            call.unsure = "a tree of links is not modelled"
-    suffix = _backup_suffix(call)
-    twice = len(call.operands) == 2 and call.operands[0] == call.operands[1]
-    if suffix and twice and options.has("force") and call.stat(call.operands[0]).kind is not Kind.DIRECTORY:
-        backup = values.concat(call.operands[0], ".~1~" if suffix == "#" else suffix)
-        return call.transfer(call.operands[:1], backup, manner)  # the manual's way to make just a backup
-    return _transfer(call, _replacing(call, manner))
 
 
 def _mv(call: Call) -> Outcome:
-    return _transfer(call, _replacing(call, Manner(transfer="move", directories=True, dereference="never")))
+    existing = _existing(call, call.options.last("interactive", "no-clobber", "force"))
+    return _transfer(call, ops.Move(existing=existing), call.operands)
 
 
 def _install(call: Call) -> Outcome:
     options = call.options
     if options.has("directory"):
-        return values.all_succeed(call.mkdir(path, manner=Manner(parents=True)) for path in call.operands)
+        return values.all_succeed(call.mkdir(path, parents=True) for path in call.operands)
     if options.has("D") and (folder := options.value("target-directory")) is not None:
-        call.mkdir(folder, manner=Manner(parents=True))
+        call.mkdir(folder, parents=True)
     elif options.has("D") and len(call.operands) == 2 and not call.world.blind:  # even if there is no source
         parent = posixpath.dirname((values.known(call.operands[1]) or "").rstrip("/"))
-        call.mkdir(parent or ".", manner=Manner(parents=True))
+        call.mkdir(parent or ".", parents=True)
     change = mode_change(options.value("mode") or "755")
-    manner = Manner(replace=True, parents=options.has("D"), mode=lambda _, directory: change(0, directory))
-    return _transfer(call, manner._replace(existing="maybe") if options.has("compare") else manner)
+    copy = ops.Copy(replace=True, parents=options.has("D"), mode=lambda _, directory: change(0, directory))
+    return _transfer(call, copy._replace(existing="maybe") if options.has("compare") else copy, call.operands)
 
 
 def _ln(call: Call) -> Outcome:
     options, operands = call.options, call.operands
     choice = options.last("force", "interactive")
-    manner = Manner(
-        transfer="symlink" if options.has("symbolic") else "hardlink",
-        existing="overwrite" if choice or _backup_suffix(call) else "fail",
-        destination="unfollowed" if options.has("no-dereference") else "either",
+    link = ops.Link(
+        symbolic=options.has("symbolic"),
+        existing="maybe" if choice == "interactive" else "overwrite" if choice or _backup(call) else "fail",
+        destination="name" if call.name == "link" else "unfollowed" if options.has("no-dereference") else "either",
         dereference="always" if options.last("logical", "physical") == "logical" else "never",
     )
-    if choice == "interactive":
-        manner = manner._replace(existing="maybe")
-    if call.name == "link":
-        manner = manner._replace(destination="name")
-    elif len(operands) == 1 and not options.has("target-directory"):
+    if call.name != "link" and len(operands) == 1 and not options.has("target-directory"):
         operands = [*operands, "."]
     if options.has("relative") and operands:
         folder = options.value("target-directory")
         sources, destination = (operands, folder) if folder is not None else (operands[:-1], operands[-1])
-        relative = [_relative(call, source, destination, manner) for source in sources]
+        relative = [_relative(call, source, destination) for source in sources]
         operands = relative if folder is not None else [*relative, destination]
-    return _transfer(call, manner, operands)
+    return _transfer(call, link, operands)
 
 
-def _relative(call: Call, source: Value, destination: Value, manner: Manner) -> Value:
+def _relative(call: Call, source: Value, destination: Value) -> Value:
     """What `ln -r` puts in the link."""
-    place = call.stat(destination, follow=manner.destination != "unfollowed")
+    place = call.stat(destination, follow=not call.options.has("no-dereference"))
     if place.kind is not Kind.DIRECTORY or call.options.has("no-target-directory"):
         place = call.stat(posixpath.dirname(destination) or "." if isinstance(destination, str) else destination)
     physical = call.stat(source).physical
@@ -145,7 +155,7 @@ def _rename(call: Call) -> Outcome:
     for path in paths:
         if call.stat(path, follow=False).exists is not False:
             call.keep(path)
-            call.remove(path, recursive=True, manner=Manner(optional=True))
+            call.remove(path, recursive=True, optional=True)
     return call.opaque("the names that rename gives are not modelled")
 
 

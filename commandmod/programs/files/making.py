@@ -6,7 +6,6 @@ import posixpath
 import re
 
 from commandmod.model import values
-from commandmod.model.manner import Manner
 from commandmod.model.values import Hole, Outcome, Value
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
@@ -14,8 +13,8 @@ from commandmod.shell.access import CREATE
 
 
 def _mkdir(call: Call) -> Outcome:
-    manner = Manner(parents=call.options.has("parents"))
-    return values.all_succeed(call.mkdir(path, manner=manner) for path in call.operands) if call.operands else False
+    parents = call.options.has("parents")
+    return values.all_succeed(call.mkdir(path, parents=parents) for path in call.operands) if call.operands else False
 
 
 def _touch(call: Call) -> Outcome:
@@ -23,13 +22,12 @@ def _touch(call: Call) -> Outcome:
     reference = options.value("reference")
     if not call.operands or (reference is not None and call.stat(reference).exists is False):
         return False
-    creates = not options.has("no-create", "no-dereference")
-    manner = Manner(missing="default" if creates else "skip", follow=not options.has("no-dereference"))
-    return values.all_succeed(call.touch(path, manner=manner) for path in call.operands if path != "-")
+    create, follow = not options.has("no-create", "no-dereference"), not options.has("no-dereference")
+    return values.all_succeed(call.touch(path, create=create, follow=follow) for path in call.operands if path != "-")
 
 
 def _mkfifo(call: Call) -> Outcome:
-    return values.all_succeed(call.write(path, None, manner=Manner(existing="fail")) for path in call.operands)
+    return values.all_succeed(call.write(path, None, existing="fail") for path in call.operands)
 
 
 def _mktemp(call: Call) -> Outcome:
@@ -43,7 +41,7 @@ def _mktemp(call: Call) -> Outcome:
     path = _fresh(call, template)
     outcome: Outcome = True
     if not options.has("dry-run") and not call.world.blind:
-        outcome = call.mkdir(path) if options.has("directory") else call.write(path, "", manner=Manner(existing="fail"))
+        outcome = call.mkdir(path) if options.has("directory") else call.write(path, "", existing="fail")
     call.out("" if outcome is False else values.concat(path, "\n"))
     return outcome
 

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from commandmod.model import operations as ops
 from commandmod.model import values
-from commandmod.model.manner import Manner
 from commandmod.model.values import Outcome, Value
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
@@ -27,25 +27,24 @@ def _chmod(call: Call) -> Outcome:
         mode, paths = values.UNKNOWN, call.operands
     else:
         mode, *paths = call.operands or [""]
-    return _change(call, paths, Manner(mode=mode_change(mode)))
+    return _change(call, paths, mode_change(mode))
 
 
 def _chown(call: Call) -> Outcome:
-    outcome = _change(call, call.operands[0 if call.options.has("reference") else 1 :], Manner())
+    outcome = _change(call, call.operands[0 if call.options.has("reference") else 1 :])
     return outcome and None  # it may not be allowed
 
 
 def _chattr(call: Call) -> Outcome:
     paths = [word for word in call.operands if not values.prefix(word).startswith(("+", "="))]
-    return _change(call, paths, Manner()) and None
+    return _change(call, paths) and None
 
 
-def _change(call: Call, paths: Sequence[Value], manner: Manner) -> Outcome:
+def _change(call: Call, paths: Sequence[Value], mode: ops.Mode | None = None) -> Outcome:
     if call.options.has("changes"):
         call.out(None)
-    recursive = call.options.has("recursive")
-    manner = manner._replace(follow=not call.options.has("no-dereference"))
-    outcomes = [call.change_metadata(path, recursive=recursive, manner=manner) for path in paths]
+    recursive, follow = call.options.has("recursive"), not call.options.has("no-dereference")
+    outcomes = [call.change_metadata(path, recursive=recursive, follow=follow, mode=mode) for path in paths]
     return values.all_succeed(outcomes) if outcomes else False
 
 

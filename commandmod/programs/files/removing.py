@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import posixpath
+from functools import partial
 
 from commandmod.expansion import globbing
 from commandmod.expansion.pieces import WRITTEN
 from commandmod.expansion.store import is_exact
+from commandmod.model import operations as ops
 from commandmod.model import values
-from commandmod.model.manner import Manner
 from commandmod.model.values import Outcome, Value
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
@@ -29,22 +30,22 @@ def _rm(call: Call) -> Outcome:
         call.complain()
         if agreed is False and not call.world.blind:
             return None
-    manner = Manner(
-        optional=not agreed,
-        missing="skip" if mode == "force" else "default",
-        empty_directory="too" if options.has("dir") else "refuse",
-    )
     if not call.operands:
         return mode == "force"
-    return values.all_succeed(_remove(call, path, recursive, manner) for path in call.operands)
+    empty: ops.EmptyDirectory = "too" if options.has("dir") else "refuse"
+    remove = partial(call.remove, recursive=recursive, missing_ok=mode == "force", empty_directory=empty)
+    return values.all_succeed(
+        not _is_dot(call, path) and remove(path, optional=not agreed or _is_root(path)) for path in call.operands
+    )
 
 
-def _remove(call: Call, path: Value, recursive: bool, manner: Manner) -> Outcome:
-    if values.basename(path) in (".", "..") and not call.world.blind:
-        return False
-    if isinstance(path, str) and path and not path.strip("/"):  # GNU's rm spares `/`, but not every rm does
-        manner = manner._replace(optional=True)
-    return call.remove(path, recursive=recursive, manner=manner)
+def _is_dot(call: Call, path: Value) -> bool:
+    return values.basename(path) in (".", "..") and not call.world.blind
+
+
+def _is_root(path: Value) -> bool:
+    """GNU's rm spares `/`, but not every rm does."""
+    return isinstance(path, str) and set(path) == {"/"}
 
 
 def _rmdir(call: Call) -> Outcome:
@@ -62,20 +63,20 @@ def _rmdir(call: Call) -> Outcome:
 
 
 def _remove_empty(call: Call, path: Value) -> Outcome:
-    return _remove(call, path, False, Manner(empty_directory="only"))
+    return not _is_dot(call, path) and call.remove(path, empty_directory="only", optional=_is_root(path))
 
 
 def _unlink(call: Call) -> Outcome:
     if len(call.operands) != 1 and not call.context.frame.doubtful and is_exact(call.operands):
         return False
-    manner = Manner(optional=len(call.operands) > 1)  # any one of them may be all that there is
-    return values.all_succeed(call.remove(path, manner=manner) for path in call.operands)
+    optional = len(call.operands) > 1  # any one of them may be all that there is
+    return values.all_succeed(call.remove(path, optional=optional) for path in call.operands)
 
 
 def _shred(call: Call) -> Outcome:
     outcomes = []
     for path in call.operands:
-        outcome = False if call.stat(path).exists is False else call.write(path, None, manner=Manner(missing="skip"))
+        outcome = False if call.stat(path).exists is False else call.write(path, None, create=False)
         outcomes.append(call.remove(path) if outcome is not False and call.options.has("u", "remove") else outcome)
     return values.all_succeed(outcomes)
 
@@ -83,7 +84,6 @@ def _shred(call: Call) -> Outcome:
 def _rimraf(call: Call) -> Outcome:
     if call.options.has("dry-run"):
         return None
-    manner = Manner(missing="skip", optional=call.options.has("interactive"))
     for operand in call.operands:
         paths = [operand]
         if isinstance(operand, str) and not call.options.has("no-glob"):  # older versions always expand patterns
@@ -96,7 +96,8 @@ def _rimraf(call: Call) -> Outcome:
             call.remove(
                 path if call.world.blind else values.single(path),
                 recursive=True,
-                manner=manner._replace(optional=manner.optional or not sure),
+                missing_ok=True,
+                optional=call.options.has("interactive") or not sure,
             )
     return None
 

@@ -7,7 +7,6 @@ from collections.abc import Mapping
 
 from commandmod.model import content, limits, values
 from commandmod.model.content import Content
-from commandmod.model.manner import Manner
 from commandmod.model.values import Outcome, Value
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
@@ -81,7 +80,7 @@ def _truncate(call: Call) -> Outcome:
     def write(path: Value) -> Outcome:
         old = _present(call, path)
         new = content.EMPTY if amount == 0 and not sign else content.Lazy(lambda: resize(old), old)
-        return call.write(path, new, manner=Manner(missing="skip" if options.has("no-create") else "default"))
+        return call.write(path, new, create=not options.has("no-create"))
 
     return values.all_succeed(map(write, call.operands))
 
@@ -117,8 +116,12 @@ def _dd(call: Call) -> Outcome:
         old, written = _present(call, path), data
         data = content.Lazy(lambda: _overlaid(old, written, _offset(given, "seek"), keep="notrunc" in flags), old, data)
     unopened = outcome is None and not call.world.blind and call.stat(given.get("if", "/dev/stdin")).exists is None
-    manner = Manner(optional=unopened, missing="skip" if "nocreat" in flags else "default")
-    return values.all_succeed([outcome, call.write(path, data, append=append, manner=manner)])
+    return values.all_succeed(
+        [
+            outcome,
+            call.write(path, data, append=append, optional=unopened, create="nocreat" not in flags),
+        ]
+    )
 
 
 def _offset(given: Mapping[str, Value], key: str) -> int | None:

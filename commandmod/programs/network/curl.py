@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from commandmod.model import content, values
 from commandmod.model.content import Content
-from commandmod.model.manner import Manner
 from commandmod.model.values import Hole, Outcome, Value
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
@@ -133,8 +132,14 @@ def _save(call: Call, path: Value, data: Content, *, sure: bool) -> None:
     if options.has("no-clobber") and call.stat(path).exists is not False:
         call.unknown_target(values.concat(path, ".", Hole.NUMBER), CREATE)
     # The file is opened when the first byte arrives, so a request that fails leaves it alone.
-    manner = Manner(optional=not sure, parents=options.has("create-dirs"), existing="skip" if spares else "overwrite")
-    call.write(path, data, append=options.has("continue-at"), manner=manner)
+    call.write(
+        path,
+        data,
+        append=options.has("continue-at"),
+        optional=not sure,
+        parents=options.has("create-dirs"),
+        existing="skip" if spares else "overwrite",
+    )
 
 
 PROGRAMS = (

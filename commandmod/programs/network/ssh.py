@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from commandmod.globs import patterns
 from commandmod.model import content, values
-from commandmod.model.manner import Manner
 from commandmod.model.values import Hole, Outcome, Value
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
@@ -52,7 +51,7 @@ def _scp(call: Call) -> Outcome:
     for source in sources:
         if (path := remote_path(source)) is not None:
             _download(call, path, destination, recursive)
-    outcome = call.transfer(local, destination, Manner(directories=recursive)) if local else None
+    outcome = call.copy(local, destination, recursive=recursive) if local else None
     return outcome if local == sources else None
 
 
@@ -66,7 +65,7 @@ def _download(call: Call, path: Value, destination: Value, recursive: bool) -> N
     if recursive or (info.kind is Kind.UNKNOWN and not into):
         call.unknown_target(landing, WRITE, recursive=True)
     else:
-        call.write(landing, None, manner=Manner(optional=True))
+        call.write(landing, None, optional=True)
 
 
 def _keygen(call: Call) -> Outcome:
@@ -83,7 +82,7 @@ def _keygen(call: Call) -> Outcome:
         key = given or values.concat(home, "/.ssh/id_", options.value("t") or Hole.NAME)
         paths = [key] if options.has("p") else [key, values.concat(key, ".pub")]
     for path in paths:
-        call.write(path, None, manner=Manner(optional=True))
+        call.write(path, None, optional=True)
     return None
 
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from commandmod.model import content, values
-from commandmod.model.manner import Manner
 from commandmod.model.values import Hole, Outcome, Value
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
@@ -27,8 +26,7 @@ def _wget(call: Call) -> Outcome:
     output = options.value("output-document")
     if output is not None and output != "-" and urls:
         # As with `> file`, it is emptied at once, whatever comes of the request.
-        manner = Manner(existing="skip" if _keeps(call) else "overwrite")
-        call.write(output, None, append=options.has("continue"), manner=manner)
+        call.write(output, None, append=options.has("continue"), existing="skip" if _keeps(call) else "overwrite")
     elif output is None and not options.has("spider"):
         for url in urls:
             _save(call, url)
@@ -66,8 +64,14 @@ def _save(call: Call, url: Value) -> None:
         # A name that is taken gets a number.
         names = [path, *(f"{path}.{number}" for number in range(1, _MOST_COPIES))]
         path = next((each for each in names if not call.stat(each).exists), values.concat(path, ".", Hole.NUMBER))
-    manner = Manner(optional=True, parents=True, existing="overwrite" if overwrites else "skip")
-    call.write(path, None, append=options.has("continue"), manner=manner)
+    call.write(
+        path,
+        None,
+        append=options.has("continue"),
+        optional=True,
+        parents=True,
+        existing="overwrite" if overwrites else "skip",
+    )
 
 
 def _name(url: Value) -> Value:

@@ -5,7 +5,6 @@ from __future__ import annotations
 from functools import partial
 
 from commandmod.model import content, values
-from commandmod.model.manner import Manner
 from commandmod.model.values import Outcome, Value
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
@@ -35,7 +34,7 @@ def _iconv(call: Call) -> Outcome:
         if call.stat(output).physical in result.origins():  # versions differ in what is left of it
             result = content.UNKNOWN_CONTENT
         # It opens its output only when it has something to put there.
-        outcome = call.write(output, result, manner=Manner(optional=not result.read())) and outcome
+        outcome = call.write(output, result, optional=not result.read()) and outcome
     return outcome and (True if call.tested and result.read() is not None else None)
 
 
@@ -78,7 +77,7 @@ def _convert_file(call: Call, old: Value, new: Value, convert: partial[bytes | N
     if data is not None and b"\0" in data and data[:2] not in (b"\xff\xfe", b"\xfe\xff") and call.options.only("quiet"):
         return None  # it skips a binary file
     result = None if data is None else convert(data)
-    return call.write(new, result, manner=Manner(replace=not follows, optional=result is None)) and outcome
+    return call.write(new, result, replace=not follows, optional=result is None) and outcome
 
 
 def _with_line_ends(program: str, data: bytes) -> bytes | None:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from commandmod.model import values
-from commandmod.model.manner import Manner
 from commandmod.model.values import Outcome
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
@@ -26,7 +25,7 @@ def _jq(call: Call) -> Outcome:
     outcome, _ = call.inputs(paths)
     if options.has("in-place"):
         for path in paths:
-            call.write(path, None, manner=Manner(missing="skip"))
+            call.write(path, None, create=False)
     return outcome and None
 
 
@@ -40,7 +39,7 @@ def _yq(call: Call) -> Outcome:
     call.inputs(paths)
     if options.has("inplace"):
         for index, path in enumerate(paths):  # one rewrites them all, and the other only the first
-            call.write(path, None, manner=Manner(missing="skip", optional=index > 0))
+            call.write(path, None, create=False, optional=index > 0)
     if options.has("split-exp") and not options.has("inplace"):
         return call.opaque("yq -s names its files by an expression")
     return None

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from commandmod.model import values
-from commandmod.model.manner import Manner
 from commandmod.model.values import Outcome
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
@@ -31,7 +30,7 @@ def _flock(call: Call) -> Outcome:
     if len(call.operands) < 2:  # a descriptor
         return None
     path, *command = call.operands
-    if not call.stat(path).exists and call.write(path, "", manner=Manner(existing="skip")) is False:
+    if not call.stat(path).exists and call.write(path, "", existing="skip") is False:
         return False
     if command[0] in ("-c", "--command"):
         return run_code(call, "bash", command[1]) if len(command) == 2 else False

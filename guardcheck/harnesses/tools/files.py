@@ -10,13 +10,10 @@ from attrs import evolve
 
 from commandmod.model import content
 from commandmod.model.event import Effect, FileTarget, Payload, PayloadKind, ReadTarget, Unknown, UnknownKind
-from commandmod.model.manner import Manner
 from commandmod.model.values import encode
 from filemod.model import Forecast
 from guardcheck.harnesses.tools import editing
 from guardcheck.harnesses.tools.calls import Arguments, FileCall, Place, ToolError
-
-_MAKES_FOLDERS = Manner(parents=True)
 
 
 def write(arguments: Arguments) -> FileCall:
@@ -24,7 +21,7 @@ def write(arguments: Arguments) -> FileCall:
     payload = Payload(PayloadKind.LITERAL, arguments.text("content", "file_text", "contents"))
     return FileCall(
         f"{arguments.tool} {path}",
-        lambda place: place.resolve(FileTarget(place.expand(path), payload=payload, manner=_MAKES_FOLDERS)),
+        lambda place: place.resolve(FileTarget(place.expand(path), payload=payload)),
     )
 
 
@@ -77,7 +74,7 @@ def _rewrite(arguments: Arguments, transform: Callable[[bytes], bytes | None]) -
     def effects(place: Place) -> Forecast:
         expanded = place.expand(path)
         result = content.derive(transform, place.content(expanded) or content.EMPTY)
-        return place.resolve(FileTarget(expanded, payload=Payload(content=result), manner=_MAKES_FOLDERS))
+        return place.resolve(FileTarget(expanded, payload=Payload(content=result)))
 
     return FileCall(f"{arguments.tool} {path}", effects)
 

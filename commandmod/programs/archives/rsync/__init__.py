@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from commandmod.globs.rsync import Filters
 from commandmod.model import values
-from commandmod.model.manner import Manner
 from commandmod.model.values import Outcome, Value
 from commandmod.programs.archives import gathering
 from commandmod.programs.archives.rsync.mirroring import Mirror, Source, deletes, enabled
@@ -44,7 +43,7 @@ def _rsync(call: Call) -> Outcome:
         return Mirror(call, filters, sources, destination).run()
     for source in sources if options.has("remove-source-files") else ():
         call.keep(source.path)
-        call.remove(source.path, recursive=True, manner=Manner(optional=True))
+        call.remove(source.path, recursive=True, optional=True)
     return None
 
 

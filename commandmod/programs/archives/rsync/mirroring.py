@@ -6,7 +6,7 @@ import posixpath
 
 from commandmod.globs.rsync import Filters
 from commandmod.model import content, values
-from commandmod.model.manner import Manner
+from commandmod.model import operations as ops
 from commandmod.model.tuples import NamedTuple
 from commandmod.model.values import Outcome, Value
 from commandmod.programs.archives import gathering
@@ -47,7 +47,8 @@ class Mirror:
         self.sources, self.destination = sources, destination
         self.deep = enabled(call.options, "recursive")
         self.exact = filters.exact and not call.options.has(*_LOOSE)
-        self.backup = values.known(call.options.value("suffix") or "~") if call.options.has("backup") else None
+        suffix = values.known(call.options.value("suffix") or "~")
+        self.backup = ops.Backup(suffix) if suffix and call.options.has("backup") else None
 
     def run(self) -> Outcome:
         call, destination = self.call, self.destination
@@ -100,8 +101,8 @@ class Mirror:
     def _copy_whole(self, source: Source) -> Outcome:
         if source.name and self._make_destination() is False:
             return False
-        manner = Manner(directories=True, dereference="never", destination="name", parents=self.options.has("mkpath"))
-        return self.call.transfer([source.path], self._at(str(source.name)).rstrip("/"), manner)
+        copy = ops.Copy(recursive=True, dereference="never", destination="name", parents=self.options.has("mkpath"))
+        return self.call.transfer([source.path], self._at(str(source.name)).rstrip("/"), copy)
 
     def _at(self, name: str) -> str:
         return inside(str(self.destination), name)
@@ -172,7 +173,7 @@ class Mirror:
     def _make_destination(self) -> Outcome:
         if self.call.stat(self.destination).is_a(Kind.DIRECTORY):
             return True
-        return self.call.mkdir(self.destination, manner=Manner(parents=self.options.has("mkpath")))
+        return self.call.mkdir(self.destination, parents=self.options.has("mkpath"))
 
     def _fill(self, members: list[Member], sent: set[str], may_delete: Outcome) -> Outcome:
         if not members and not str(self.destination).endswith("/"):
@@ -201,7 +202,7 @@ class Mirror:
         unsure = not member.sure or (there.exists is None and options.has("existing", "ignore-existing"))
         if there.kind is not Kind.ABSENT and (there.kind is Kind.DIRECTORY) != (member.kind is Kind.DIRECTORY):
             by_force = options.has("force") or deletes(options)
-            call.remove(path, recursive=by_force, manner=Manner(optional=unsure, empty_directory="too"))
+            call.remove(path, recursive=by_force, optional=unsure, empty_directory="too")
         elif there.kind is member.kind is Kind.SYMLINK and there.sure and there.link == member.link:
             return True
         elif there.kind is member.kind is Kind.FILE:
@@ -212,13 +213,9 @@ class Mirror:
         if options.has("append", "append-verify"):
             member = member._replace(data=content.UNKNOWN_CONTENT)
         parents = options.has("relative", "files-from", "mkpath")
-        manner = Manner(
-            optional=unsure,
-            replace=not (options.has("inplace") and there.kind is Kind.FILE),
-            parents=parents,
-            backup=self.backup,
-        )
-        return place(call, ".", member._replace(name=path), manner)
+        replace = not (options.has("inplace") and there.kind is Kind.FILE)
+        member = member._replace(name=path, sure=not unsure)
+        return place(call, ".", member, replace=replace, parents=parents, backup=self.backup)
 
     def _is_sent(self, path: str, member: Member) -> Outcome:
         """Whether it replaces a file with other bytes. Files of one size are told apart by times that we don't know."""
@@ -241,16 +238,14 @@ class Mirror:
             child, is_directory = inside(name, entry.name), entry.kind is Kind.DIRECTORY
             if child in sent or (spares and not self.filters.takes(child, is_directory)):
                 continue
-            manner = Manner(optional=not sure, empty_directory="too")
+            path = self._at(child)
             if is_directory and (spares or self.backup):
-                self._delete_extras(child, sent, sure=not manner.optional)
-                call.remove(self._at(child), manner=manner)
-            elif self.backup:
-                if not child.endswith(self.backup):
-                    moving = Manner(optional=manner.optional, transfer="move", destination="name", dereference="never")
-                    call.transfer([self._at(child)], self._at(child) + self.backup, moving)
-            else:
-                call.remove(self._at(child), recursive=True, manner=manner)
+                self._delete_extras(child, sent, sure=sure)
+                call.remove(path, empty_directory="too", optional=not sure)
+            elif not self.backup:
+                call.remove(path, recursive=True, optional=not sure)
+            elif not child.endswith(self.backup.suffix):
+                call.move([path], path + self.backup.suffix, destination="name", optional=not sure)
 
     def _remove_source(self, source: Source, found: Contents) -> None:
         skips = self.options.has("existing", "ignore-existing", "update")
@@ -258,4 +253,4 @@ class Mirror:
             if member.kind is not Kind.DIRECTORY and self._is_copied(member):
                 path = inside(str(source.path), member.name[len(str(source.name)) :].lstrip("/"))
                 self.call.keep(path)
-                self.call.remove(path, manner=Manner(optional=skips or not member.sure))
+                self.call.remove(path, optional=skips or not member.sure)

@@ -6,7 +6,6 @@ from functools import cache
 
 from commandmod.model import values
 from commandmod.model.content import Content
-from commandmod.model.manner import Manner
 from commandmod.model.values import Outcome, Value
 from commandmod.programs.archives import gathering
 from commandmod.programs.archives.packed import NOTHING_KNOWN, Archive, Compressed, Contents, Unreadable
@@ -125,4 +124,4 @@ def _remove(call: Call, source: Named, exact: bool) -> None:
         gathering.remove_gathered(call, source.directory, found, folders=True)
         if found.complete:
             return
-    call.remove(_path(source), recursive=True, manner=Manner(optional=not exact or takes is not None))
+    call.remove(_path(source), recursive=True, optional=not exact or takes is not None)

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from commandmod.globs import patterns
 from commandmod.model import content, values
+from commandmod.model import operations as ops
 from commandmod.model.content import Content, Lazy
-from commandmod.model.manner import Manner
 from commandmod.model.values import Outcome, Value, natural
 from commandmod.programs.archives.compression import form_of
 from commandmod.programs.archives.packed import NOTHING_KNOWN, Archive, Contents, Member, Unreadable, settled
@@ -19,7 +19,7 @@ from commandmod.programs.archives.tar.options import (
     operands,
     selects_loosely,
 )
-from commandmod.programs.archives.unpacking import REPLACING, unpack, unpack_unknown
+from commandmod.programs.archives.unpacking import unpack, unpack_unknown
 from commandmod.programs.call import Call
 from commandmod.programs.text.filters import shuffled
 from commandmod.shell.access import DELETE, WRITE
@@ -133,14 +133,12 @@ def _unpack(call: Call, selector: Named, found: Contents) -> Outcome:
     listed = len(members)
     if not options.has("absolute-names"):
         members = [member for member in members if ".." not in member.name.split("/")]
-    manner = REPLACING._replace(existing="overwrite")
-    if keeps:
-        manner = REPLACING._replace(existing="fail" if keeps == "keep-old-files" else "skip")
+    existing: ops.Existing = "overwrite" if not keeps else "fail" if keeps == "keep-old-files" else "skip"
     if options.has("keep-newer-files"):
         members = [each._replace(sure=each.sure and _is_free(call, directory, each)) for each in members]
     if not keeps:
         _clear_the_way(call, directory, members)
-    outcome = unpack(call, directory, members, manner) and len(members) == listed
+    outcome = unpack(call, directory, members, existing) and len(members) == listed
     if found.complete:
         return outcome
     bounded = isinstance(selector.name, str) and selector.name and not strip and not options.has("wildcards")
@@ -188,9 +186,9 @@ def _clear_the_way(call: Call, directory: Value, members: list[Member]) -> None:
         there = Kind.ABSENT if member.name.startswith(cleared) else call.stat(path, follow=False).kind
         if member.kind is not Kind.DIRECTORY:
             if there is Kind.DIRECTORY:
-                call.remove(path, manner=Manner(optional=not member.sure, empty_directory="only"))
+                call.remove(path, optional=not member.sure, empty_directory="only")
         elif there is Kind.FILE or (
             there is Kind.SYMLINK and not call.options.has("keep-directory-symlink", "dereference")
         ):
-            call.remove(path, manner=Manner(optional=not member.sure))
+            call.remove(path, optional=not member.sure)
             cleared += (member.name + "/",)

@@ -6,7 +6,6 @@ import shlex
 from collections.abc import Sequence
 
 from commandmod.model import values
-from commandmod.model.manner import Manner
 from commandmod.model.values import Outcome, Value
 from commandmod.programs.call import Call
 from commandmod.programs.git.common import overrides
@@ -32,7 +31,7 @@ def config(call: Call) -> Outcome:
         return None
     if (file := _file(call)) is None:
         return False
-    outcome = call.write(file, None, manner=Manner(optional=not sets, missing="default" if sets else "skip"))
+    outcome = call.write(file, None, optional=not sets, create=sets)
     if not options.has("file"):
         _note(call, operands[0] if operands else values.UNKNOWN, operands[1] if sets and operands[1:] else None)
     return outcome if sets else None

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from commandmod.model import values
 from commandmod.model.content import Content
-from commandmod.model.manner import Manner
 from commandmod.model.values import Outcome, Value
 from commandmod.programs.call import Call
 from commandmod.programs.git.commands.output import listed, on_demand, some_below
@@ -124,7 +123,7 @@ def format_patch(call: Call) -> Outcome:
     follow_option_roles(call)
     if not call.options.has("stdout", "output"):
         directory = call.options.value("output-directory") or "."
-        call.mkdir(directory, manner=Manner(parents=True))
+        call.mkdir(directory, parents=True)
         suffix = "" if call.options.has("numbered-files") else call.options.value("suffix") or ".patch"
         start = values.UNKNOWN_NAME if call.options.has("reroll-count") else values.concat("0", values.UNKNOWN_NAME)
         call.unknown_target(values.concat(directory, "/", start if suffix else values.UNKNOWN_NAME, suffix), WRITE)
@@ -135,5 +134,5 @@ def merge_file(call: Call) -> Outcome:
     for path in call.operands:
         call.read(path)
     if call.operands and not call.options.has("stdout", "object-id"):
-        call.write(call.operands[0], None, manner=Manner(optional=True, missing="skip"))
+        call.write(call.operands[0], None, optional=True, create=False)
     return None

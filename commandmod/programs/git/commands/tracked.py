@@ -4,12 +4,11 @@ from __future__ import annotations
 
 import posixpath
 from collections.abc import Sequence
-from functools import cache
-from typing import Literal
+from functools import cache, partial
 
 from commandmod.globs.wildmatch import has_wildcard
+from commandmod.model import operations as ops
 from commandmod.model import values
-from commandmod.model.manner import Manner
 from commandmod.model.paths import within
 from commandmod.model.values import Outcome, Value
 from commandmod.programs.call import Call
@@ -71,7 +70,7 @@ def _remove(git: GitCall, words: Sequence[Value]) -> Outcome:
         files = writer(git, discards=call.options.has("force") and path not in named)
         if index.files[path].mode == SUBMODULE:
             files.remove(path, sure=call.options.has("force"), recursive=True)
-            call.write(work.absolute(".gitmodules"), None, manner=Manner(optional=True, missing="skip"))
+            call.write(work.absolute(".gitmodules"), None, optional=True, create=False)
         elif call.stat(work.absolute(path), follow=False).kind is not Kind.DIRECTORY:
             files.remove(path)
         else:
@@ -129,16 +128,14 @@ def move(call: Call) -> Outcome:
         return None
 
     def otherwise(place: Place, reason: str) -> None:
-        manner = _manner(call)._replace(optional=not call.world.blind)
         paths = [from_cwd(call, place, word) for word in call.operands]
-        call.transfer(paths[:-1] or paths, paths[-1], manner)
+        call.move(paths[:-1] or paths, paths[-1], existing=_existing(call), optional=not call.world.blind)
 
     return in_each_state(call, _move, otherwise)
 
 
-def _manner(call: Call) -> Manner:
-    existing: Literal["overwrite", "fail"] = "overwrite" if call.options.has("force") else "fail"
-    return Manner(transfer="move", directories=True, dereference="never", existing=existing)
+def _existing(call: Call) -> ops.Existing:
+    return "overwrite" if call.options.has("force") else "fail"
 
 
 def _move(git: GitCall) -> Outcome:
@@ -153,14 +150,14 @@ def _move(git: GitCall) -> Outcome:
         elif not call.options.has("k"):
             raise Refused(f"{source} can't be moved")
     if any(version and version.mode == SUBMODULE for version in changes.values()):
-        call.write(work.absolute(".gitmodules"), None, manner=Manner(optional=True, missing="skip"))
-    manner = _manner(call)._replace(destination="name", optional=not git.certain)
+        call.write(work.absolute(".gitmodules"), None, optional=True, create=False)
+    move = partial(call.move, destination="name", existing=_existing(call), optional=not git.certain)
     for source, target in moves.items():
-        outcome = call.transfer([work.absolute(source)], work.absolute(target), manner)
+        outcome = move([work.absolute(source)], work.absolute(target))
         if outcome is False and not call.options.has("k"):
             return False
         if outcome is False and _kind(git, source) is Kind.DIRECTORY:  # some versions then delete it
-            call.remove(work.absolute(source), recursive=True, manner=Manner(optional=True))
+            call.remove(work.absolute(source), recursive=True, optional=True)
         git.may_fail |= not outcome
     git.stage(changes)
     return True

@@ -5,7 +5,6 @@ from __future__ import annotations
 import posixpath
 
 from commandmod.model import values
-from commandmod.model.manner import Manner
 from commandmod.model.values import Outcome, Value
 from commandmod.programs.call import Call
 from commandmod.programs.git.state.git_call import git_calls
@@ -27,7 +26,7 @@ def init(call: Call) -> Outcome:
     if values.basename(store) != ".git":
         call.unknown_target(store, CREATE, recursive=True)
     # Its HEAD stands for all that git puts in it, and tells later steps that there is a repository.
-    return call.write(values.concat(store, "/HEAD"), None, manner=Manner(parents=True, existing="skip"))
+    return call.write(values.concat(store, "/HEAD"), None, parents=True, existing="skip")
 
 
 def clone(call: Call) -> Outcome:
@@ -39,7 +38,7 @@ def clone(call: Call) -> Outcome:
         return False
     if isinstance(directory, str):
         head = directory + ("/HEAD" if bare else "/.git/HEAD")
-        call.write(head, None, manner=Manner(optional=True, parents=True, existing="skip"))
+        call.write(head, None, optional=True, parents=True, existing="skip")
     return call.opaque("the files of a clone are not known")
 
 
@@ -60,7 +59,7 @@ def add_worktree(call: Call) -> Outcome:
     if not call.operands or _is_taken(call, call.operands[0]) or locate(call).top is None:
         return False
     if isinstance(call.operands[0], str):
-        call.write(call.operands[0] + "/.git", None, manner=Manner(optional=True, parents=True))
+        call.write(call.operands[0] + "/.git", None, optional=True, parents=True)
     return call.opaque("a new worktree gets the files of its commit")
 
 
@@ -71,7 +70,7 @@ def remove_worktree(call: Call) -> Outcome:
     outcome = True if call.options.has("force") else _is_clean(call, directory)
     if outcome is not False:
         certain = outcome and not _is_locked(call, directory)
-        return call.remove(directory, recursive=True, manner=Manner(optional=not certain))
+        return call.remove(directory, recursive=True, optional=not certain)
     return False
 
 
@@ -80,8 +79,7 @@ def move_worktree(call: Call) -> Outcome:
     if directory is None or len(call.operands) != 2:
         return False
     optional = not isinstance(directory, str) or _is_locked(call, directory)
-    manner = Manner(transfer="move", directories=True, dereference="never", existing="fail", optional=optional)
-    return call.transfer([directory], call.operands[1], manner)
+    return call.move([directory], call.operands[1], existing="fail", optional=optional)
 
 
 def _find_worktree(call: Call) -> Value | None:

@@ -8,7 +8,6 @@ from collections.abc import Iterable, Mapping
 from commandmod.model import values
 from commandmod.model.causes import LITERAL
 from commandmod.model.content import Content
-from commandmod.model.manner import Manner
 from commandmod.model.paths import lineage, within
 from commandmod.programs.call import Call
 from commandmod.programs.git.common import is_off
@@ -31,7 +30,8 @@ class Writer:
         location = posixpath.join(self._top, path)
         if not self._discards:
             self._call.traces = {location: LITERAL}
-        self._call.remove(location, recursive=recursive, manner=self._manner(sure)._replace(missing="skip"))
+        optional = not (sure and self._certain)
+        self._call.remove(location, recursive=recursive, missing_ok=True, optional=optional, discard=self._discards)
 
     def sweep(self, found: Iterable[Found]) -> None:
         for path, is_directory, sure in found:
@@ -50,17 +50,20 @@ class Writer:
             location = posixpath.join(self._top, directory)
             listing = None if _lies_in(self._start, location) else self._call.listing(location)
             if listing and not any(entry.sure for entry in listing.entries) and self._is_directory(location):
-                self._call.remove(location, manner=Manner(optional=not self._certain, empty_directory="only"))
+                self._call.remove(location, optional=not self._certain, empty_directory="only")
 
     def write(self, path: str, mode: int, data: Content | None, *, sure: bool = True) -> None:
         location = posixpath.join(self._top, path)
         self._clear_the_way(path, sure)
-        manner = self._manner(sure)._replace(replace=True, parents=True)
+        call, optional, discard = self._call, not (sure and self._certain), self._discards
         if mode == SYMLINK:
-            self._call.symlink(location, values.UNKNOWN if data is None else data.text(), manner=manner)
+            text = values.UNKNOWN if data is None else data.text()
+            call.link(text, location, symbolic=True, parents=True, optional=optional, discard=discard)
         else:
             bits = 0o755 if mode == EXECUTABLE else 0o644
-            self._call.write(location, data, manner=manner._replace(mode=lambda old, is_directory: bits))
+            call.write(
+                location, data, replace=True, parents=True, mode=lambda *_: bits, optional=optional, discard=discard
+            )
 
     def _clear_the_way(self, path: str, sure: bool) -> None:
         for step in reversed(list(lineage(path))):
@@ -72,9 +75,6 @@ class Writer:
     def _is_directory(self, location: str) -> bool:
         info = self._call.stat(location, follow=False)
         return info.kind is Kind.DIRECTORY and info.physical == location
-
-    def _manner(self, sure: bool) -> Manner:
-        return Manner(optional=not (sure and self._certain), discard=self._discards)
 
 
 def _lies_in(directory: Directory, location: str) -> bool:

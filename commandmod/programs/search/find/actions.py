@@ -15,7 +15,6 @@ from commandmod.languages.find.formats import printed
 from commandmod.languages.find.model import FILE_PRINTERS, PRINTERS, RUNNERS, Operation, Primary, Query
 from commandmod.model import content, limits, values
 from commandmod.model.content import Content, Lazy
-from commandmod.model.manner import Manner
 from commandmod.model.values import Hole, Outcome, Value
 from commandmod.programs.call import Call
 from commandmod.programs.search.find.predicates import Visit
@@ -128,7 +127,7 @@ class Performer:
     def run(self, starts: Starts) -> Outcome:
         call, query = self.call, self.query
         names = dict.fromkeys(each.arguments[0] for each in query.actions if each.name in FILE_PRINTERS)
-        files = {name: call.open_output(name, manner=Manner(optional=query.doubtful)) for name in names}
+        files = {name: call.open_output(name, optional=query.doubtful) for name in names}
         if any(opened is False for opened, _ in files.values()):
             return False
         traversal = Traversal(query, call.snapshot(), self, self.allowance)
@@ -180,8 +179,7 @@ class Performer:
         if visit.followed and visit.kind is Kind.DIRECTORY and self.view().stat(visit.located, False).link:
             self.outcomes.append(False if sure else None)  # it takes the link for a directory
             return False
-        manner = Manner(optional=not sure, empty_directory="too")
-        outcome = self.call.remove(visit.path, manner=manner)
+        outcome = self.call.remove(visit.path, optional=not sure, empty_directory="too")
         self.outcomes.append(outcome if sure else outcome or None)
         return outcome
 
@@ -190,7 +188,7 @@ class Performer:
             self._output(action).print_some(action, shape, start)
         elif action.name == "-delete":
             if shape != ".":
-                self.call.remove(shape, manner=Manner(optional=True, empty_directory="only" if directories else "too"))
+                self.call.remove(shape, optional=True, empty_directory="only" if directories else "too")
         else:
             directory, path = _place(action, shape)
             if action.batched:
