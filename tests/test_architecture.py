@@ -25,7 +25,6 @@ LAYERS = {
     "guardcheck": "verdict policy report messages state harnesses rules guard hooks resident frameworks cli __main__",
 }
 UPWARD_IMPORTS = {
-    ("commandmod.model.event", "commandmod.programs.declaration"),  # for a type only
     ("guardcheck.report", "guardcheck.messages.agent"),
     ("guardcheck.report", "guardcheck.messages.data"),
 }

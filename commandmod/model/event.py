@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from enum import StrEnum
 from types import MappingProxyType
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from attrs import field, frozen
 
@@ -20,7 +20,6 @@ from commandmod.model.tuples import NamedTuple
 from commandmod.model.values import Value
 
 if TYPE_CHECKING:
-    from commandmod.programs.declaration import Program
     from grounding import FileCommand
 
 # Offsets into the line, in characters; the end is exclusive. Steps of a script carry the span of what ran it.
@@ -170,7 +169,7 @@ class CommandEvent:
     read_targets: tuple[ReadTarget, ...] = ()
     unknowns: tuple[Unknown, ...] = ()
     # How it was read, so that `filemod.resolve` reads it the same way.
-    programs: tuple[Program, ...] = field(default=(), repr=False)
+    programs: tuple[Any, ...] = field(default=(), repr=False)  # each a `Program`
     strict: bool = field(default=False, repr=False)
     cross_check: bool = field(default=False, repr=False)
     actions: tuple[Action, ...] = ()

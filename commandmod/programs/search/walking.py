@@ -63,6 +63,8 @@ class Walk:
             whole = False
         if not whole:
             self.found, self.gaps = [], [""]
+        if self.gaps:
+            view.note_limit()
 
     def shapes(self, prefix: Value, globs: Sequence[Value] = ()) -> list[Value]:
         """What the paths in the gaps look like, with `prefix` before them. Their names match one of any `globs`."""

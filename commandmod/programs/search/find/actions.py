@@ -100,6 +100,7 @@ class Printer:
                 [(values.repeated(start), located) for start, located in starts] if query.doubtful else starts
             )
         except limits.LimitExceeded:  # this may be asked for after the walk of the line has ended
+            self._view.note_limit()
             return None, content.UNKNOWN_CONTENT
         for action, shapes, start, _ in unexplored(query, traversal.gaps, blind=False):
             for shape in shapes:
