@@ -322,3 +322,9 @@ def blur(*versions: Content) -> Content:
     starts = {option.pieces()[0] for version in versions for option in version.alternatives()}
     start = starts.pop()
     return UNKNOWN_CONTENT if starts or start in (EMPTY, UNKNOWN_CONTENT) else Joined(start, UNKNOWN_CONTENT)
+
+
+def whole_lines(data: bytes, end: bytes = b"\n") -> list[bytes]:
+    """The lines as they are, so that joining them gives `data` back. Unlike `splitlines`, only `end` ends one."""
+    *ended, rest = data.split(end)
+    return [line + end for line in ended] + ([rest] if rest else [])

@@ -1,12 +1,13 @@
-"""One command of a pipeline: which kind it is, and the two kinds that give another a name."""
+"""One command of a pipeline: which kind it is, simple commands, and the two kinds that give another a name."""
 
 from __future__ import annotations
 
-from commandmod.syntax import assignments, compounds, heredocs, lists, redirections, simple, words
-from commandmod.syntax.nodes import Command, Coproc, Function, Redirected, Simple, Word
+from commandmod.syntax import assignments, compounds, heredocs, lists, redirections, words
+from commandmod.syntax.nodes import Assignment, Command, Coproc, Function, Literal, Redirect, Redirected, Simple, Word
 from commandmod.syntax.patterns import Pattern, joined
 from commandmod.syntax.source import Source
 from commandmod.syntax.tokens import (
+    METACHARACTERS,
     at_word,
     end_of_last_token,
     expect,
@@ -18,6 +19,8 @@ from commandmod.syntax.tokens import (
 )
 
 _EMPTY_PARENTHESES = Pattern(r"\((?:[ \t]|\\\n)*+\)")
+_DECLARATIONS = frozenset(("declare", "typeset", "local", "export", "readonly"))
+_TAKE_ARRAYS = _DECLARATIONS | {"alias", "eval", "let"}
 
 
 def read_command(source: Source, reserved: str) -> Command:
@@ -29,7 +32,7 @@ def read_command(source: Source, reserved: str) -> Command:
     if _starts_compound(source, reserved):
         return _read_compound(source)
     start = source.pos
-    command = simple.read_simple(source)
+    command = _read_simple(source)
     if source.peek() == "(" and len(command.words) == 1 and not command.assignments and not command.redirects:
         name = joined(source.text[start : end_of_last_token(source)])
         expect(source, "(")
@@ -75,7 +78,7 @@ def _read_coproc(source: Source) -> Coproc:
     if _starts_compound(source, peek_reserved(source)):
         return Coproc("COPROC", _read_compound(source))
     if redirections.match_start(source) or not at_word(source):
-        return Coproc("COPROC", simple.read_simple(source))
+        return Coproc("COPROC", _read_simple(source))
     start = source.pos
     first = assignments.read_assignment_or_word(source, arrays=True, spaced=True)
     if isinstance(first, Word) and peek_reserved(source) in lists.CLOSING_WORDS:
@@ -84,4 +87,66 @@ def _read_coproc(source: Source) -> Coproc:
         if first.constant is None:
             raise source.error("a coprocess whose name is an expansion is not supported", start)
         return Coproc(first.constant, _read_compound(source))
-    return Coproc("COPROC", simple.read_simple(source, first))
+    return Coproc("COPROC", _read_simple(source, first))
+
+
+def _read_simple(source: Source, first: Assignment | Word | None = None) -> Simple:
+    """Assignments, words and redirections in any order. `first` is one that the caller has had to read already."""
+    if first is None and (first := words.read_plain_name(source)) and first.constant not in _TAKE_ARRAYS:
+        return _read_arguments(source, first)
+    prefix: list[Assignment] = []
+    arguments: list[Word | Assignment] = []
+    redirects: list[Redirect] = []
+    program = ""
+    arrays = True  # a redirection after the first word or assignment ends bash's watch for `=(`
+    start = end = -1
+    while item := first or _read_item(source, program if arguments else None, arrays):
+        first = None
+        if isinstance(item, Redirect):
+            redirects.append(item)
+            arrays = not (prefix or arguments)
+        elif arguments:
+            arguments.append(item if isinstance(item, Word) or program in _DECLARATIONS else assignments.as_word(item))
+        elif isinstance(item, Assignment):
+            prefix.append(item)
+        else:
+            arguments.append(item)
+            program = bare_text(item)
+        start, end = item.start if start < 0 else start, item.end
+        if arguments and program not in _TAKE_ARRAYS and (plain := words.read_plain_words(source)):
+            arguments += plain
+            end = plain[-1].end
+    if start < 0:
+        raise unexpected(source, "a command")
+    return Simple(tuple(prefix), tuple(arguments), tuple(redirects), start, end)
+
+
+def _read_arguments(source: Source, name: Word) -> Simple:
+    """The usual command: it starts with its program, which takes no assignments."""
+    arguments = [name, *words.read_plain_words(source)]
+    redirects: list[Redirect] = []
+    end = source.pos
+    while item := _read_item(source, "", False):
+        if isinstance(item, Redirect):
+            redirects.append(item)
+        elif isinstance(item, Word):
+            arguments.append(item)
+        arguments += words.read_plain_words(source)
+        end = source.pos
+    return Simple((), tuple(arguments), tuple(redirects), name.start, end)
+
+
+def _read_item(source: Source, program: str | None, arrays: bool) -> Redirect | Assignment | Word | None:
+    character = skip_blanks(source)
+    if character in redirections.FIRST_CHARACTERS and (redirect := redirections.read_redirect(source)):
+        return redirect
+    if not character or (character in METACHARACTERS and not (character in "<>" and at_word(source))):
+        return None
+    if program is None or program in _TAKE_ARRAYS:
+        return assignments.read_assignment_or_word(source, arrays=arrays, spaced=arrays and program is None)
+    return words.read_word(source)
+
+
+def bare_text(word: Word) -> str:
+    """The word's text if none of it is quoted or expanded, else ""."""
+    return word.parts[0].text if len(word.parts) == 1 and isinstance(word.parts[0], Literal) else ""

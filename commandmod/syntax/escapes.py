@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import re
 
+from commandmod.model import values
+
 _ESCAPE = (
     rb"(?s)\\(?:(?P<octal>[0-7]{1,3})|x\{(?P<braced>[0-9A-Fa-f]*)\}?|x(?P<hex>[0-9A-Fa-f]{1,2})"
     rb"|(?P<unicode>u[0-9A-Fa-f]{1,4}|U[0-9A-Fa-f]{1,8})|c(?P<control>\\\\|.)|(?P<letter>[abeEfnrtv\\'\"?]))"
@@ -15,11 +17,7 @@ def decode_ansi_c(text: str) -> str:
     """What `$'text'` stands for in a UTF-8 locale. Other bytes come back as surrogate escapes; a NUL ends the text."""
     if "\\" not in text:
         return text
-    try:
-        data = text.encode("utf-8", "surrogateescape")
-    except UnicodeEncodeError:
-        data = text.encode("utf-8", "surrogatepass")
-    return re.sub(_ESCAPE, _decode, data).partition(b"\0")[0].decode("utf-8", "surrogateescape")
+    return values.decode(re.sub(_ESCAPE, _decode, values.encode(text)).partition(b"\0")[0])
 
 
 def _decode(escape: re.Match[bytes]) -> bytes:

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 from commandmod.syntax import heredocs
-from commandmod.syntax.extglob import extglob_after
 from commandmod.syntax.nodes import (
     AndOr,
     Background,
     Command,
+    Function,
+    If,
     Literal,
     Pipeline,
     Redirect,
@@ -44,7 +47,7 @@ def read_script(source: Source, lines: list[Command]) -> Script:
             heredocs.end_line(source)
             lines.append(line)
             if mentions_extglob:
-                source.extglob = extglob_after(line, source.extglob)
+                source.extglob = _extglob_after(line, source.extglob)
             heredocs.skip_newlines(source)
     except ParseError as error:
         return Script(tuple(lines), error.problem)
@@ -139,3 +142,33 @@ def _with_errors_piped(command: Command, start: int, end: int) -> Command:
     if isinstance(command, (Simple, Redirected)):
         return command._replace(redirects=(*command.redirects, redirect))
     return Redirected(command, (redirect,), start, end)
+
+
+def _extglob_after(command: Command, enabled: bool) -> bool:
+    """Whether extglob is on once the command has run, taking every `shopt` that this shell may reach to be reached.
+
+    It is the one option that changes the grammar. Bash parses a line before it runs it, so it counts from the next.
+    """
+    if isinstance(command, Simple):
+        argv = [word.constant or "" for word in command.words if isinstance(word, Word)]
+        if argv[:1] in (["builtin"], ["command"]):
+            del argv[0]
+        if argv[:1] == ["shopt"] and "extglob" in argv:
+            flags = "".join(word for word in argv if word.startswith("-"))
+            return "s" in flags if ("s" in flags) != ("u" in flags) else enabled
+    for inner in _run_in_this_shell(command):
+        enabled = _extglob_after(inner, enabled)
+    return enabled
+
+
+def _run_in_this_shell(command: Command) -> Iterable[Command]:
+    if isinstance(command, Sequence):
+        return command.commands
+    if isinstance(command, AndOr):
+        return (command.first, *(inner for _, inner in command.rest))
+    if isinstance(command, If):
+        branches = [inner for branch in command.branches for inner in branch]
+        return branches if command.otherwise is None else (*branches, command.otherwise)
+    if isinstance(command, Redirected):
+        return (command.command,)
+    return (command.body,) if isinstance(command, Function) else ()

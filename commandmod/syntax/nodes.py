@@ -6,6 +6,7 @@ Left out: comments, line continuations, and which separator (`;` or a newline) s
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import TypeAlias
 
 from commandmod.model.tuples import NamedTuple
@@ -289,3 +290,15 @@ class Script(NamedTuple):
 
     lines: tuple[Command, ...]  # one for each complete top-level line: a failed expansion drops the rest of its line
     error: SyntaxProblem | None
+
+
+def descendants(root: tuple[object, ...]) -> Iterator[tuple[object, ...]]:
+    """The node, then all the nodes and tuples of nodes below it, in the order they are written."""
+    waiting: list[object] = [root]
+    while waiting:
+        node = waiting.pop()
+        if isinstance(node, Heredoc):
+            node = node.parts
+        if isinstance(node, tuple):
+            yield node
+            waiting.extend(reversed(node))

@@ -41,7 +41,8 @@ def _read_inside(source: Source, quoted: bool) -> Parameter | BadSubstitution:
     source.pos = head.end()
     index = None
     if head["variable"] and source.peek() == "[":
-        index = _read_index(source)
+        source.pos += 1
+        index = _read_balanced(source, contexts.INDEX, "[]", Literal)
         if source.peek() != "]":
             return BadSubstitution(index.parts)
         source.pos += 1
@@ -52,23 +53,11 @@ def _read_inside(source: Source, quoted: bool) -> Parameter | BadSubstitution:
     return parameter if _is_valid(parameter) else _bad(parameter, None)
 
 
-def _read_index(source: Source) -> Word:
-    source.pos += 1
-    start = source.pos
-    parts: list[Part] = []
-    depth = 0
-    while (stop := quoting.read_parts(source, contexts.INDEX, parts)) == "[" or (stop == "]" and depth):
-        depth += 1 if stop == "[" else -1
-        parts.append(Literal(stop))
-        source.pos += 1
-    return quoting.make_word(source, parts, start)
-
-
 def _read_operands(source: Source, operator: str, quoted: bool) -> tuple[Word | None, Word | None]:
     if not operator:
         return None, None
     if operator == ":":
-        first = _read_offset(source)
+        first = _read_balanced(source, contexts.OFFSET, "?:", Quoted)
     elif operator[0] == "/":
         first = _read_pattern(source, may_start_with_slash=operator == "//")
     else:
@@ -96,14 +85,14 @@ def _read_pattern(source: Source, *, may_start_with_slash: bool) -> Word:
     return quoting.make_word(source, parts, start)
 
 
-def _read_offset(source: Source) -> Word:
-    """Up to the colon before the length, which is the first that no `?` is waiting for."""
+def _read_balanced(source: Source, context: contexts.Context, pair: str, kind: type[Literal | Quoted]) -> Word:
+    """Up to the first closer that no opener is waiting for: the `]` of an index, or the colon before a length."""
     start = source.pos
     parts: list[Part] = []
     waiting = 0
-    while (stop := quoting.read_parts(source, contexts.OFFSET, parts)) == "?" or (stop == ":" and waiting):
-        waiting += 1 if stop == "?" else -1
-        parts.append(Quoted(stop))
+    while (stop := quoting.read_parts(source, context, parts)) == pair[0] or (stop == pair[1] and waiting):
+        waiting += 1 if stop == pair[0] else -1
+        parts.append(kind(stop))
         source.pos += 1
     return quoting.make_word(source, parts, start)
 

@@ -10,9 +10,8 @@ from typing import Any
 
 import bashlex
 
-from commandmod.syntax.nodes import Script, Simple, Word
+from commandmod.syntax.nodes import Script, Simple, Word, descendants
 from commandmod.syntax.quoting import plain_text
-from commandmod.syntax.traversal import descendants
 
 # bashlex loops for ever on some text and is quadratic on more, so it is given a length and a number of Python lines.
 MAX_CHARACTERS = 32_000

@@ -10,7 +10,7 @@ from commandmod.model import limits
 from commandmod.shell.state import State, compact
 from commandmod.shell.variables import Variable
 from commandmod.syntax import nodes
-from commandmod.syntax.traversal import descendants
+from commandmod.syntax.nodes import descendants
 from commandmod.walk.base import Walk
 
 

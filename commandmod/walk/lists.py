@@ -12,9 +12,8 @@ from commandmod.model.values import Outcome, Value
 from commandmod.shell.state import EXIT, LINE, State, compact, merge, set_aside, split
 from commandmod.shell.streams import REST_OF_SCRIPT
 from commandmod.syntax import nodes
-from commandmod.syntax.nodes import Command, Word
-from commandmod.syntax.simple import bare_text
-from commandmod.syntax.traversal import descendants
+from commandmod.syntax.commands import bare_text
+from commandmod.syntax.nodes import Command, Word, descendants
 from commandmod.walk.base import Walk
 
 _TAKE_A_STATUS = frozenset({"[", "test", "exit", "return", "local"})

@@ -16,8 +16,7 @@ from commandmod.shell.state import Jump, State, compact, merge, set_aside, split
 from commandmod.shell.streams import Pipe
 from commandmod.shell.variables import Variable
 from commandmod.syntax import nodes
-from commandmod.syntax.nodes import Command
-from commandmod.syntax.traversal import descendants
+from commandmod.syntax.nodes import Command, descendants
 from commandmod.walk.base import Walk
 from commandmod.walk.widening import widen
 

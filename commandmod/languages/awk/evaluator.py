@@ -6,7 +6,7 @@ import operator
 import re
 from collections.abc import Callable, Mapping
 
-from commandmod.languages.awk.tokens import END, Token
+from commandmod.languages.awk.parser import END, Token
 from commandmod.languages.effort import Effort, GaveUp, Invalid
 from commandmod.languages.matching import Alphabet, Pattern, Replacement, bounded, substitute
 from commandmod.languages.posix_regex import translate

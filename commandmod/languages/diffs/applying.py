@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from commandmod.languages.diffs.model import Hunk, split_lines
+from commandmod.languages.diffs.parser import Hunk
 from commandmod.languages.effort import Effort, GaveUp
+from commandmod.model.content import whole_lines
 from commandmod.model.tuples import NamedTuple
 
 _MOST_LINES = 1_000_000
@@ -120,7 +121,7 @@ class _File:
 def _lines(data: bytes) -> list[bytes]:
     if data.count(b"\n") > _MOST_LINES:
         raise GaveUp("the file is too long")
-    return split_lines(data)
+    return whole_lines(data)
 
 
 def _fits(lines: list[bytes], place: int, wanted: list[bytes], effort: Effort) -> bool:

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from commandmod.languages import markers
-from commandmod.languages.awk.reaching import reaches
-from commandmod.languages.awk.tokens import Token, tokenize, unescaped
+from commandmod.languages.awk.parser import Token, reaches, tokenize, unescaped
 from commandmod.languages.effort import Effort, GaveUp
 from commandmod.languages.reach import Reach, follow
 from commandmod.model import content, values

@@ -5,7 +5,7 @@ from __future__ import annotations
 import posixpath
 
 from commandmod.languages.diffs import FileDiff, Patched, apply_like_patch, parse_diff
-from commandmod.languages.diffs.model import strip_name
+from commandmod.languages.diffs.parser import strip_name
 from commandmod.languages.effort import Effort, GaveUp
 from commandmod.model import content, values
 from commandmod.model.content import Content

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from commandmod.model import content, values
+from commandmod.model.content import whole_lines
 from commandmod.model.values import Outcome, Value
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
 from commandmod.programs.scanner import Arguments
-from commandmod.programs.text.filters import may_be_own_output, whole_lines, write_after_reading
+from commandmod.programs.text.filters import may_be_own_output, write_after_reading
 
 
 def _cat(call: Call) -> Outcome:

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from commandmod.model import content, values
-from commandmod.model.content import Content, Lazy
+from commandmod.model.content import Content, Lazy, whole_lines
 from commandmod.model.values import Outcome, Value
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
-from commandmod.programs.text.filters import amount, selection, terminator, whole_lines
+from commandmod.programs.text.filters import amount, selection, terminator
 from commandmod.programs.text.sequences import DEVICES, Repeating
 
 

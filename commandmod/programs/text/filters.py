@@ -73,12 +73,6 @@ def split_lines(data: bytes, end: bytes = b"\n") -> list[bytes]:
     return data.removesuffix(end).split(end) if data else []
 
 
-def whole_lines(data: bytes, end: bytes = b"\n") -> list[bytes]:
-    """The lines as they are, so that joining them gives `data` back."""
-    *ended, rest = data.split(end)
-    return [line + end for line in ended] + ([rest] if rest else [])
-
-
 def join_lines(lines: list[bytes], end: bytes = b"\n") -> bytes:
     return end.join(lines) + end if lines else b""
 

@@ -7,7 +7,7 @@ from functools import partial
 from itertools import count, cycle, groupby
 
 from commandmod.model import content, values
-from commandmod.model.content import Content, Lazy
+from commandmod.model.content import Content, Lazy, whole_lines
 from commandmod.model.values import Hole, Outcome, natural
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
@@ -20,7 +20,6 @@ from commandmod.programs.text.filters import (
     selection,
     split_lines,
     terminator,
-    whole_lines,
 )
 
 _UNITS = ("bytes", "characters", "fields")

@@ -5,12 +5,12 @@ from __future__ import annotations
 from itertools import pairwise
 
 from commandmod.model import values
-from commandmod.model.content import Content
+from commandmod.model.content import Content, whole_lines
 from commandmod.model.values import Hole, Outcome, Value, natural
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
 from commandmod.programs.scanner import Arguments
-from commandmod.programs.text.filters import amount, whole_lines
+from commandmod.programs.text.filters import amount
 from commandmod.shell.access import WRITE
 
 _WAYS = ("lines", "NUM", "bytes", "line-bytes", "number")

@@ -25,28 +25,34 @@ def run_file(call: Call, path: str, words: Sequence[Value], program: Program | N
     info, folder = call.stat(path), posixpath.dirname(path)
     installed = posixpath.basename(folder) in _PROGRAM_FOLDERS and not info.edited
     if installed and (program or folder in _SYSTEM_FOLDERS):
-        return follow(call, program, words) if program else call.opaque()
+        return _by_name(call, program, words)
     if info.sure and (info.kind is Kind.DIRECTORY or (info.kind is Kind.FILE and not (info.mode or 0o111) & 0o111)):
         call.out("")
         return False
-    data = call.peek(path)
-    for origin in data.origins():  # a link to a program that we know, or a copy of one
+    for origin in call.peek(path).origins():  # a link to a program that we know, or a copy of one
         if posixpath.dirname(origin) in _SYSTEM_FOLDERS and (original := catalog.find(posixpath.basename(origin))):
             call.name = posixpath.basename(origin)
             return follow(call, original, words)
+    return _run_script(call, path, words, program)
+
+
+def _run_script(call: Call, path: str, words: Sequence[Value], program: Program | None) -> Outcome:
+    data, edited = call.peek(path), call.stat(path).edited
     head = data.read() if (data.size() or 0) <= _LARGEST_SCRIPT else None
-    if head is None and info.edited:
+    if head is None and edited:
         return call.unknown_program(f"the line writes {path} with code that is not known, and runs it")
     if head is None or b"\0" in head[:256]:
-        return follow(call, program, words) if program else call.opaque()
+        return _by_name(call, program, words)
     interpreter, *options = _interpreter(values.decode(head[:256]))
     if interpreter in shells.NAMES:
         script = load(call, path)
         return script and shells.run_code(
             call, interpreter, script[0], [path, *words], read_options(options)[0], script[1]
         )
-    if info.edited:
-        return call.run([interpreter, *options, path, *words])
+    return call.run([interpreter, *options, path, *words]) if edited else _by_name(call, program, words)
+
+
+def _by_name(call: Call, program: Program | None, words: Sequence[Value]) -> Outcome:
     return follow(call, program, words) if program else call.opaque()
 
 

@@ -3,8 +3,7 @@
 import pytest
 
 from commandmod.languages.awk.evaluator import evaluate
-from commandmod.languages.awk.reaching import reaches
-from commandmod.languages.awk.tokens import tokenize
+from commandmod.languages.awk.parser import reaches, tokenize
 from commandmod.languages.effort import Effort, GaveUp
 from commandmod.model import values
 from tests.support.referees import needs, real

@@ -5,7 +5,7 @@ in « », and parts follow each other without a space.
 """
 
 from commandmod.syntax import nodes
-from commandmod.syntax.traversal import descendants
+from commandmod.syntax.nodes import descendants
 
 _UNSAID = ("start", "end", "constant", "braced")
 

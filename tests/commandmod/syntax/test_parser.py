@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from commandmod.syntax import nodes, parse_expression, parse_script
-from commandmod.syntax.traversal import descendants
+from commandmod.syntax.nodes import descendants
 from tests.commandmod.syntax.cases import bash_accepts, load
 from tests.commandmod.syntax.outline import outline, spans
 

@@ -7,8 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from commandmod.syntax import nodes, parse_script
+from commandmod.syntax.nodes import descendants
 from commandmod.syntax.second_reader import MAX_CHARACTERS, commands_of, unseen_commands
-from commandmod.syntax.traversal import descendants
 from tests.commandmod.syntax.cases import load
 
 WORDS = st.sampled_from(["a", "-b", "c/d.e", "'f g'", '"h i"', r"j\ k", "$l", '"${m}"', "n*", "~/o", "--p=q", "é"])
