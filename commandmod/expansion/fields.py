@@ -44,24 +44,25 @@ def split(pieces: Sequence[Piece], separators: Value | None, *, strict: bool) ->
         elif isinstance(value, Partial) and (value.written or not any(isinstance(part, str) for part in value.parts)):
             field.append((value, kind))
         else:
-            absent = isinstance(value, Partial) and value.repeats
-            for index, text in _tokens(value, separators):
-                if index % 2 == 0:
-                    if text:
-                        field.append((values.repeated(text) if absent else text, kind))
+            for is_delimiter, text in _tokens(value, separators):
+                if not is_delimiter:
+                    field.append((text, kind))
                 elif field or str(text).strip(DEFAULT_SEPARATORS):
                     yield from _finished(field or [("", kind)], strict)
                     field = []
     yield from _finished(field, strict)
 
 
-def _tokens(value: Value, separators: str) -> Iterator[tuple[int, Value]]:
-    """Text at even indexes, and delimiters at odd ones."""
+def _tokens(value: Value, separators: str) -> Iterator[tuple[bool, Value]]:
+    """Its texts and its delimiters, each with whether it is a delimiter."""
+    absent = isinstance(value, Partial) and value.repeats
     for part in values.parts_of(value):
-        if isinstance(part, str):
-            yield from enumerate(re.split(f"({delimiter(separators)})", part))
-        else:
-            yield 0, Partial((part,))
+        texts = re.split(f"({delimiter(separators)})", part) if isinstance(part, str) else [Partial((part,))]
+        for index, text in enumerate(texts):
+            if index % 2:
+                yield True, text
+            elif text:
+                yield False, values.repeated(text) if absent else text
 
 
 def _bounded(value: Value, separators: Value) -> list[list[Piece]] | None:

@@ -23,25 +23,22 @@ def expand(field: Sequence[Piece], text: Value, state: State) -> list[Value]:
     shape = _shape(field, options)
     if options["noglob"] or isinstance(shape, str):
         return [text]
-    base = "/" if values.prefix(text).startswith("/") else scope.directory.current(state.world).physical
     if state.world.blind:
         return [Partial(shape.parts, True, text if isinstance(text, str) else text.written)]
+    base = "/" if values.prefix(text).startswith("/") else scope.directory.current(state.world).physical
     ignored = scope.variables.get("GLOBIGNORE", UNSET).held or ""
     if "[^" in (pattern or "") and scope.option("dash") is not False:  # some builds take the caret for itself
         return [values.repeated(shape)]
     if pattern is None or not isinstance(base, str) or None in options.values() or not isinstance(ignored, str):
         return [values.repeated(shape)]
     search = _Search(state, base, {**options, "dotglob": True} if ignored else options)
-    found = dict(search.matches("", pattern.split("/"), True))
-    if ignored:
-        found = {path: sure for path, sure in found.items() if not search.is_ignored(path, ignored.split(":"))}
-    if not found and not search.complete:
+    if found := search.words(pattern, ignored.split(":") if ignored else []):
+        return found
+    if not search.complete:
         return [values.repeated(shape)]
-    if not found and options["failglob"]:
+    if options["failglob"]:
         raise ExpansionError
-    if not found and not options["nullglob"]:
-        return [text]
-    return [path if found[path] else values.repeated(path) for path in sorted(found, key=values.encode)]
+    return [] if options["nullglob"] else [text]
 
 
 def _shape(field: Sequence[Piece], options: dict[str, values.Outcome]) -> Value:
@@ -68,12 +65,17 @@ class _Search:
         self.complete = True
         self.count = 0
 
-    def matches(self, path: str, components: list[str], sure: bool) -> Iterator[tuple[str, bool]]:
+    def words(self, pattern: str, ignored: list[str]) -> list[Value]:
+        found = dict(self._matches("", pattern.split("/"), True))
+        kept = [path for path in found if not self._is_ignored(path, ignored)] if ignored else found
+        return [path if found[path] else values.repeated(path) for path in sorted(kept, key=values.encode)]
+
+    def _matches(self, path: str, components: list[str], sure: bool) -> Iterator[tuple[str, bool]]:
         """`path` is empty or ends in a slash."""
         component, *rest = components
         name = patterns.literal(patterns.read(component, bool(self.options["extglob"])))
         if name is not None and rest:
-            yield from self.matches(f"{path}{name}/", rest, sure)
+            yield from self._matches(f"{path}{name}/", rest, sure)
         elif name is not None:
             info = self.world.stat(self._located(path + name), follow=False)
             self.complete &= info.sure
@@ -86,9 +88,9 @@ class _Search:
                 if not rest:
                     yield path + entry.name, sure and entry.sure
                 elif entry.kind is not Kind.FILE:
-                    yield from self.matches(f"{path}{entry.name}/", rest, sure and entry.sure)
+                    yield from self._matches(f"{path}{entry.name}/", rest, sure and entry.sure)
 
-    def is_ignored(self, path: str, ignored: list[str]) -> bool:
+    def _is_ignored(self, path: str, ignored: list[str]) -> bool:
         names = path.split("/")
         return any(
             len(parts) == len(names) and all(self._matcher(part)(name) for part, name in zip(parts, names, strict=True))
@@ -97,14 +99,14 @@ class _Search:
 
     def _descend(self, path: str, rest: list[str], sure: bool, *, top: bool) -> Iterator[tuple[str, bool]]:
         if rest or top:
-            yield from self.matches(path, rest or [""], sure)
+            yield from self._matches(path, rest or [""], sure)
         for entry in self._entries(path, self._matcher("*")):
             if not rest:
                 yield path + entry.name, sure and entry.sure
             if entry.kind is Kind.DIRECTORY:
                 yield from self._descend(f"{path}{entry.name}/", rest, sure and entry.sure, top=False)
             elif entry.kind is Kind.SYMLINK and rest and (path or rest == [""]):  # matched, but not descended
-                yield from self.matches(f"{path}{entry.name}/", rest, sure and entry.sure)
+                yield from self._matches(f"{path}{entry.name}/", rest, sure and entry.sure)
 
     def _matcher(self, component: str) -> Callable[[str], bool]:
         options = self.options

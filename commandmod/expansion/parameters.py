@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 from commandmod.expansion.pieces import BREAK, EXPANDED, QUOTED, WRITTEN, Expands, ExpansionError, Piece, as_text
 from commandmod.expansion.store import Store, count, is_exact, split_reference
@@ -40,7 +40,7 @@ class _Subject:
 
 def expand(expander: Expands, node: Parameter, quoted: bool) -> list[Piece]:
     store = Store(expander.context, expander.state)
-    subscript = _subscript(expander, node.index)
+    subscript = None if node.index is None else expander.text(node.index)
     if node.prefix == "#":
         subject = _Subject(store, node.name, subscript and ("@" if subscript == "*" else subscript), any_order=True)
         return [(_length(subject), QUOTED if quoted else EXPANDED)]
@@ -55,14 +55,19 @@ def expand(expander: Expands, node: Parameter, quoted: bool) -> list[Piece]:
     if not subject.items and not subject.spread:
         if expander.state.scope.option("nounset"):
             raise ExpansionError(fatal=True)
-    elif node.operator == ":":
-        subject.items = _slice(expander, store, subject, node)
     elif node.operator and node.operator != "*":
-        for item in subject.items if node.operator == "@" and node.operand and node.operand.constant == "P" else ():
-            store.doubt_code(item)
-        change = _operation(expander, node)
-        subject.items = [change(each) if is_exact([each]) else _each(change, each) for each in subject.items]
+        subject.items = (_slice if node.operator == ":" else _changed)(expander, store, subject, node)
     return _pieces(store, subject, quoted)
+
+
+def _changed(expander: Expands, store: Store, subject: _Subject, node: Parameter) -> list[Value]:
+    if node.operator == "@" and node.operand and node.operand.constant == "P":
+        for item in subject.items:
+            store.may_run_code(item)
+    change = _operation(expander, node)
+    return [
+        change(each) if is_exact([each]) else values.repeated(change(values.single(each))) for each in subject.items
+    ]
 
 
 def _may_be_unset(store: Store, subject: _Subject) -> bool:
@@ -78,14 +83,6 @@ def _may_be_unset(store: Store, subject: _Subject) -> bool:
     return subject.items == [values.UNKNOWN] and (variable is OUTER or None in variable.options)
 
 
-def _each(change: Callable[[Value], Value], words: Value) -> Value:
-    return values.repeated(change(values.single(words)))
-
-
-def _subscript(expander: Expands, index: Word | None) -> Value | None:
-    return None if index is None else expander.text(index)
-
-
 def _pieces(store: Store, subject: _Subject, quoted: bool) -> list[Piece]:
     kind = QUOTED if quoted else EXPANDED
     if not subject.spread:
@@ -94,17 +91,16 @@ def _pieces(store: Store, subject: _Subject, quoted: bool) -> list[Piece]:
         separators = store.item("IFS")
         separator = " " if separators is None else values.known(separators)
         return [(values.UNKNOWN if separator is None else values.join(separator[:1], subject.items), kind)]
-    pieces: list[Piece] = [(item, kind) for item in subject.items]
     marks = "" if quoted else values.prefix(store.item("IFS") or "")
-    if marks.strip():  # with a separator that is no blank, it shows that bash joins the items and then splits them
-        blank = [isinstance(item, str) and not item.strip() for item in subject.items]
-        if any(blank):  # such an item stays a field in some places
-            pieces = [
-                (values.UNKNOWN_WORDS, kind) if each else piece for each, piece in zip(blank, pieces, strict=True)
-            ]
-        elif pieces and all(isinstance(item, str) for item in subject.items):
-            return [(values.join(marks[0], subject.items), kind)]
-    return [each for piece in pieces for each in ((" ", BREAK), piece)][1:]
+    items = _rejoined(subject.items, marks[0]) if marks.strip() else subject.items
+    return [each for item in items for each in ((" ", BREAK), (item, kind))][1:]
+
+
+def _rejoined(items: list[Value], separator: str) -> list[Value]:
+    """With a separator that is no blank, it shows that bash joins the items and then splits them."""
+    # A blank item stays a field in some places.
+    items = [values.UNKNOWN_WORDS if isinstance(item, str) and not item.strip() else item for item in items]
+    return [values.join(separator, items)] if items and all(isinstance(item, str) for item in items) else items
 
 
 def _length(subject: _Subject) -> Value:
@@ -180,23 +176,27 @@ def _with_default(expander: Expands, store: Store, subject: _Subject, node: Para
 def _slice(expander: Expands, store: Store, subject: _Subject, node: Parameter) -> list[Value]:
     offset = store.number(expander.text(node.operand)) if node.operand else 0
     length = store.number(expander.text(node.second)) if node.second else None
-    known = offset is not None and (length is not None or node.second is None)
-    if not subject.spread:
-        text = subject.items[0]
-        if offset is None or not known or not isinstance(text, str):
-            return [values.UNKNOWN]
-        start = offset if offset >= 0 else len(text) + offset
-        end = len(text)
-        if length is not None:
-            end = start + length if length >= 0 else end + length
-        if 0 <= start <= len(text) and end < start:
-            raise ExpansionError
-        return [text[start:end] if start >= 0 else ""]
-    keys: Sequence[int | str] = subject.keys
-    items = subject.items
+    if offset is None or (length is None and node.second):
+        return [*map(values.repeated, subject.items)] if subject.spread else [values.UNKNOWN]
+    if subject.spread:
+        return _some_items(subject, expander.state.scope.name, offset, length)
+    return [_substring(text, offset, length) if isinstance(text := subject.items[0], str) else values.UNKNOWN]
+
+
+def _substring(text: str, offset: int, length: int | None) -> str:
+    start, end = offset if offset >= 0 else len(text) + offset, len(text)
+    if length is not None:
+        end = start + length if length >= 0 else end + length
+    if 0 <= start <= len(text) and end < start:
+        raise ExpansionError
+    return text[start:end] if start >= 0 else ""
+
+
+def _some_items(subject: _Subject, shell_name: Value, offset: int, length: int | None) -> list[Value]:
+    keys, items = subject.keys, subject.items
     if subject.name in ("@", "*"):
-        keys, items = [0, *keys], [expander.state.scope.name, *items]
-    if offset is None or not known or not is_exact(items):
+        keys, items = [0, *keys], [shell_name, *items]
+    if not is_exact(items):
         return [*map(values.repeated, subject.items)]
     if length is not None and length < 0:
         raise ExpansionError

@@ -188,7 +188,7 @@ class Store:
         """Bash expands a subscript even where it comes from a value, as in `unset 'a[$i]'`."""
         if not isinstance(subscript, str) or not ("$" in subscript or "`" in subscript):
             return subscript
-        self.doubt_code(subscript)
+        self.may_run_code(subscript)
         texts: list[Value] = []
         for part in parse_expression(subscript).parts:
             plain = isinstance(part, Parameter) and not (part.prefix or part.index or part.operator)
@@ -199,7 +199,7 @@ class Store:
                 texts.append(held if isinstance(held, str) else values.UNKNOWN)
         return values.concat(*texts)
 
-    def doubt_code(self, text: Value) -> None:
+    def may_run_code(self, text: Value) -> None:
         """For a value that bash expands once more."""
         if not isinstance(text, str) or "`" in text or "$(" in text:
             reason = "a value is expanded a second time, which may run commands in it"

@@ -99,7 +99,7 @@ class Call(Access):
         return values.all_succeed(outcome for outcome, _ in results), [data for _, data in results]
 
     @property
-    def is_heard(self) -> bool:
+    def output_used(self) -> bool:
         """Whether its output goes anywhere that we follow."""
         return not isinstance(self.state.stream(1), Edge)
 

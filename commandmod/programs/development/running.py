@@ -83,8 +83,8 @@ def _program_of(package: Value) -> Value:
 def after_installing(run: Run) -> Run:
     """For a runner that also makes an environment or a lock file, which we don't model."""
 
-    def run_and_doubt(call: Call) -> Outcome:
+    def run_then_opaque(call: Call) -> Outcome:
         run(call)
         return call.opaque(f"what {call.name} installs to run it is not modelled")
 
-    return run_and_doubt
+    return run_then_opaque

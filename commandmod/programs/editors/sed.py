@@ -107,7 +107,7 @@ class _Editor:
         call, script = self.call, self.script
         quits = script.uses("qQ")
         outcome, sources = call.inputs(paths) if paths else (True, [call.stdin(partly=quits)])
-        if not script.writes and not call.tested and not call.is_heard:
+        if not script.writes and not call.tested and not call.output_used:
             return None
         if any(call.stat(path).kind is Kind.DIRECTORY for path in paths[:-1]):  # some versions stop there
             outcome, sources = None, [content.UNKNOWN_CONTENT]

@@ -18,13 +18,13 @@ from commandmod.model.values import Hole, Outcome, Value, natural
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
 from commandmod.programs.roles import follow
-from commandmod.programs.search.ignoring import Habits, Skipper
+from commandmod.programs.search.ignoring import SkipFilter, SkipRules
 from commandmod.programs.search.launching import (
     batch_in_any_order,
     captured,
-    manageable,
     may_repeat,
     whatever_the_order,
+    within_limit,
 )
 from commandmod.programs.search.unordered import lines_of
 from commandmod.programs.search.walking import Found, Walk, as_prefix
@@ -60,7 +60,7 @@ def _fd(call: Call) -> Outcome:
 
 def _search(commands: list[Command], call: Call) -> Outcome:
     options = call.options
-    if not (commands or call.is_heard):
+    if not (commands or call.output_used):
         return None
     if any(call.enter(path) is False for path in options.values("base-directory")):
         return False
@@ -70,7 +70,7 @@ def _search(commands: list[Command], call: Call) -> Outcome:
         end = "\0" if options.has("print0") else "\n"
         call.out(None if formatted else Lazy(lambda: lines_of(finder.paths("/"), end)))
         return None
-    paths = manageable(call, finder.paths(""))
+    paths = within_limit(call, finder.paths(""))
     if options.has("follow"):  # its commands run side by side, so one may get through a link before another removes it
         paths = [values.repeated(path) for path in reversed(paths)]
     with whatever_the_order(call, several=len(paths) > 1):
@@ -135,7 +135,7 @@ class _Finder:
         self.exact = not options.has(*_FEWER) and not options.undeclared and set(self.types) <= _KINDS.keys()
         self.exact &= all(isinstance(each, str) for each in (*self.extensions, *filter(None, depths)))
         ignores = not options.has("no-ignore", "unrestricted")
-        habits = Habits(
+        skips = SkipRules(
             hidden=options.has("hidden", "unrestricted"),
             files=(".fdignore", ".ignore") if ignores else (),
             git=ignores and not options.has("no-ignore-vcs"),
@@ -144,23 +144,23 @@ class _Finder:
             max_depth=max_depth,
         )
         dotted &= not options.has("strip-cwd-prefix")
-        self.starts: list[tuple[Value, str | None, Skipper]] = []
+        self.starts: list[tuple[Value, str | None, SkipFilter]] = []
         for path in [*call.operands[1:], *options.values("search-path")] or ["." if dotted else ""]:
             shown = call.stat(path or ".").physical or values.UNKNOWN if options.has("absolute-path") else path
-            self.starts.append((shown, call.locate(path or "."), Skipper(call, path, habits)))
+            self.starts.append((shown, call.locate(path or "."), SkipFilter(call, path, skips)))
         self.matcher = cache(self._matcher)
 
     def paths(self, directory_end: str) -> list[Value]:
         found: list[Value] = []
-        for start, located, skipper in self.starts:
+        for start, located, takes in self.starts:
             if located is not None and self.view.stat(located).is_a(Kind.DIRECTORY) is False:
                 continue
             above = as_prefix(start)
-            walk = Walk(self.view, located, skipper, self.tick, follow=self.options.has("follow"))
+            walk = Walk(self.view, located, takes, self.tick, follow=self.options.has("follow"))
             for entry in walk.found:
                 if (matched := self._matches(entry)) is not False:
                     path = values.concat(above, entry.path, directory_end if entry.kind is Kind.DIRECTORY else "")
-                    sure = matched and entry.sure and self.exact and skipper.exact and not self._is_versioned(entry)
+                    sure = matched and entry.sure and self.exact and takes.exact and not self._is_versioned(entry)
                     found.append(path if sure else values.repeated(path))
             found += map(values.repeated, walk.shapes(above, [values.concat("*.", each) for each in self.extensions]))
         return found

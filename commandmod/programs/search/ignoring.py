@@ -15,7 +15,7 @@ from commandmod.programs.call import Call
 from commandmod.world.protocols import Kind
 
 
-class Habits(NamedTuple):
+class SkipRules(NamedTuple):
     """How one run of a program skips."""
 
     hidden: bool = False  # it takes hidden entries
@@ -34,20 +34,20 @@ class _Rules(NamedTuple):
     git: IgnoreRules | None  # None outside a repository
 
 
-class Skipper:
+class SkipFilter:
     """The filter for one starting point. It reads no ignore file until it is asked about an entry."""
 
-    def __init__(self, call: Call, start: Value, habits: Habits) -> None:
-        self.habits, self.view, self.home = habits, call.snapshot(), call.variable("HOME")
+    def __init__(self, call: Call, start: Value, skips: SkipRules) -> None:
+        self.skips, self.view, self.home = skips, call.snapshot(), call.variable("HOME")
         self.start, self.cwd = start, call.cwd.physical
         self.top = (call.stat(start or ".").physical or "").strip("/")
-        self.exact = habits.exact and all(isinstance(glob, str) for glob in habits.globs)
+        self.exact = skips.exact and all(isinstance(glob, str) for glob in skips.globs)
         self._rules: dict[str, _Rules] = {}
         self._globs: IgnoreRules | None = None
 
     def __call__(self, path: str, is_directory: bool, /) -> bool:
-        habits, name = self.habits, path.rpartition("/")[2]
-        if habits.max_depth is not None and path.count("/") >= habits.max_depth:
+        skips, name = self.skips, path.rpartition("/")[2]
+        if skips.max_depth is not None and path.count("/") >= skips.max_depth:
             return False
         if (named := self._by_globs(path, is_directory)) is not None:
             return named
@@ -57,20 +57,20 @@ class Skipper:
         ignored = next((verdict for verdict in verdicts if verdict is not None), None)
         if ignored:
             return False
-        if habits.names is not None and not is_directory:
-            return any(patterns.matcher(glob)(name) for glob in habits.names)
-        return habits.hidden or ignored is False or not name.startswith(".")
+        if skips.names is not None and not is_directory:
+            return any(patterns.matcher(glob)(name) for glob in skips.names)
+        return skips.hidden or ignored is False or not name.startswith(".")
 
     def names(self) -> Sequence[Value]:
-        wanted = [markers.filled(glob, "*") for glob in self.habits.globs if not values.prefix(glob).startswith("!")]
+        wanted = [markers.filled(glob, "*") for glob in self.skips.globs if not values.prefix(glob).startswith("!")]
         return (
             [each.rpartition("/")[2] for glob in wanted for each in patterns.alternatives(glob)]
-            or self.habits.names
+            or self.skips.names
             or ()
         )
 
     def _by_globs(self, path: str, is_directory: bool) -> bool | None:
-        globs = self.habits.globs
+        globs = self.skips.globs
         if not globs:
             return None
         if self._globs is None:
@@ -90,8 +90,8 @@ class Skipper:
             missing.append(place)
             place = place.rpartition("/")[0] if place else None
         if place is None:
-            git = IgnoreRules() if self.habits.git and self.habits.outside_git else None
-            rules = _Rules(tuple(IgnoreRules() for _ in self.habits.files), git)
+            git = IgnoreRules() if self.skips.git and self.skips.outside_git else None
+            rules = _Rules(tuple(IgnoreRules() for _ in self.skips.files), git)
         else:
             rules = self._rules[place]
         for place in reversed(missing):
@@ -100,13 +100,13 @@ class Skipper:
 
     def _entering(self, rules: _Rules, directory: str) -> _Rules:
         own, git = rules
-        heeded = self.habits.parents or len(directory) >= len(self.top)
-        if self.habits.git and self.view.stat(f"/{directory}/.git").kind in (Kind.DIRECTORY, Kind.FILE):
+        heeded = self.skips.parents or len(directory) >= len(self.top)
+        if self.skips.git and self.view.stat(f"/{directory}/.git").kind in (Kind.DIRECTORY, Kind.FILE):
             excludes = self._global_excludes() + self._text(f"/{directory}/.git/info/exclude") * heeded
             git = IgnoreRules().extended(excludes, directory)
         if not heeded:
             return _Rules(own, git)
-        texts = (self._text(f"/{directory}/{name}") for name in self.habits.files)
+        texts = (self._text(f"/{directory}/{name}") for name in self.skips.files)
         own = tuple(each.extended(text, directory) for each, text in zip(own, texts, strict=True))
         return _Rules(own, git and git.extended(self._text(f"/{directory}/.gitignore"), directory))
 

@@ -29,10 +29,13 @@ def launch(
 ) -> Outcome:
     """Run one command. If it stands for runs that happen any number of times, it is run `often`."""
     frame = call.context.frame
-    vague = often or (frame.unordered and _first_one_wins(words))
-    with call.context.entering(doubtful=frame.doubtful or vague), nullcontext() if sure and not often else call.maybe():
+    doubtful = often or (frame.unordered and _first_one_wins(words))
+    with (
+        call.context.entering(doubtful=frame.doubtful or doubtful),
+        nullcontext() if sure and not often else call.maybe(),
+    ):
         outcome = call.run(words, stdin=stdin)
-    return None if vague else outcome
+    return None if doubtful else outcome
 
 
 def _first_one_wins(words: Sequence[Value]) -> bool:
@@ -55,7 +58,7 @@ def captured(
     call: Call, words: Sequence[Value], *, sure: bool = True, often: bool = False, stdin: Content | None = None
 ) -> tuple[Outcome, Content]:
     """Like `launch`, but the output is given back, so that the caller can decide on its place."""
-    if not call.is_heard:
+    if not call.output_used:
         return launch(call, words, sure=sure, often=often, stdin=stdin), content.UNKNOWN_CONTENT
     descriptors = call.state.scope.descriptors
     outer, pipe = descriptors[1], Pipe()
@@ -89,7 +92,7 @@ def _minds_order(call: Call, name: str, command: Sequence[Value]) -> bool:
     return name == command[0] and not call.context.declares(name) and not catalog.find(name)
 
 
-def manageable(call: Call, paths: Sequence[Value]) -> list[Value]:
+def within_limit(call: Call, paths: Sequence[Value]) -> list[Value]:
     """The paths, or if they are too many, a shape for those in each top directory."""
     if len(paths) <= MOST_PATHS:
         return [*paths]

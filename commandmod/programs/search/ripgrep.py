@@ -13,7 +13,7 @@ from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
 from commandmod.programs.scanner import Arguments
 from commandmod.programs.search import request
-from commandmod.programs.search.ignoring import Habits, Skipper
+from commandmod.programs.search.ignoring import SkipFilter, SkipRules
 from commandmod.programs.search.request import Style, Wanted
 from commandmod.programs.search.searching import finish, source
 from commandmod.programs.search.unordered import lines_of
@@ -49,21 +49,21 @@ def _rg(call: Call) -> Outcome:
     if options.has("version", "help", "type-list"):
         return None
     follow = options.has("follow")
-    habits = _habits(options)
+    skips = _skip_rules(options)
     if options.has("files"):
-        return _list_files(call, habits, follow)
+        return _list_files(call, skips, follow)
     wanted, paths = request.patterns_and_paths(call)
     if wanted is None:
         return False
     default = "-" if call.has_stdin and "-" not in options.values("file") else ""
     sources = [
-        source(call, path, lambda start: Skipper(call, start, habits), follow=follow) for path in paths or [default]
+        source(call, path, lambda start: SkipFilter(call, start, skips), follow=follow) for path in paths or [default]
     ]
     outcome = finish(call, sources, lambda: _request(call, wanted, paths), follow=follow, ordered=False)
     return call.opaque("it runs a program on each file") if options.has("pre", "hostname-bin") else outcome
 
 
-def _habits(options: Arguments) -> Habits:
+def _skip_rules(options: Arguments) -> SkipRules:
     unrestricted = sum(each.name == "unrestricted" for each in options.given)
     ignores = not unrestricted and options.last("no-ignore", "ignore") != "no-ignore"
     names = _type_names(options)
@@ -71,7 +71,7 @@ def _habits(options: Arguments) -> Habits:
     if options.has("iglob", "glob-case-insensitive"):
         globs = [_any_case(glob) for glob in options.values("glob", "iglob") if not values.prefix(glob).startswith("!")]
     partly = options.has("no-ignore-exclude", "no-ignore-global")
-    return Habits(
+    return SkipRules(
         hidden=unrestricted > 1 or options.last("hidden", "no-hidden") == "hidden",
         files=(".rgignore", ".ignore") if ignores and not options.has("no-ignore-dot") else (),
         git=ignores and not partly and not options.has("no-ignore-vcs"),
@@ -126,25 +126,25 @@ def _is_unusual(call: Call, style: Style, paths: list[Value]) -> bool:
     return names_stdin or odd_count or style.context == (0, 0)
 
 
-def _list_files(call: Call, habits: Habits, follow: bool) -> Outcome:
-    if not call.is_heard:
+def _list_files(call: Call, skips: SkipRules, follow: bool) -> Outcome:
+    if not call.output_used:
         return None
     view, tick, end = call.snapshot(), call.world.tick, "\0" if call.options.has("null") else "\n"
-    starts = [(path, call.locate(path or "."), Skipper(call, path, habits)) for path in call.operands or [""]]
+    starts = [(path, call.locate(path or "."), SkipFilter(call, path, skips)) for path in call.operands or [""]]
 
     def names() -> Iterator[Value]:
-        for start, located, skipper in starts:
+        for start, located, takes in starts:
             info = NO_IDEA if located is None else view.stat(located)
             if info.kind is not Kind.DIRECTORY and info.exists is not False and start:
                 yield start if info.sure else values.repeated(start)
             if info.is_a(Kind.DIRECTORY) is False:
                 continue
-            walk, above = Walk(view, located, skipper, tick, follow=follow), as_prefix(start)
-            yield from map(values.repeated, walk.shapes(above, skipper.names()))
+            walk, above = Walk(view, located, takes, tick, follow=follow), as_prefix(start)
+            yield from map(values.repeated, walk.shapes(above, takes.names()))
             for path, kind, sure in walk.found:
                 if kind is Kind.FILE:
                     name = values.concat(above, path)
-                    yield name if sure and skipper.exact else values.repeated(name)
+                    yield name if sure and takes.exact else values.repeated(name)
 
     call.out(Lazy(lambda: lines_of([*names()], end)))
     return None
@@ -158,11 +158,13 @@ def _ag(call: Call) -> Outcome:
     ignores = not (everything or options.has("all-types", "all-text"))
     # It heeds only some patterns of the ignore files above its starting point, so we take it to heed none.
     git = ignores and not options.has("skip-vcs-ignores")
-    habits = Habits(everything or options.has("hidden"), (".ignore",) * ignores, git, True, False, exact=False)
+    skips = SkipRules(everything or options.has("hidden"), (".ignore",) * ignores, git, True, False, exact=False)
     paths = call.operands[1:] or ["-" if call.has_stdin else ""]
     follow = options.has("follow")
     sources = [
-        source(call, path, lambda start: Skipper(call, start, habits), follow=follow) for path in paths if call.operands
+        source(call, path, lambda start: SkipFilter(call, start, skips), follow=follow)
+        for path in paths
+        if call.operands
     ]
     listing = options.has("files-with-matches", "files-without-matches") and not options.has("pager")
     style = Style("with", name_end="\0" * options.has("null")) if listing else None

@@ -70,7 +70,7 @@ def finish(
     """Give the output and the status. `ordered` is whether the program takes its operands one after another."""
     has_tree = any(isinstance(each, Tree) for each in sources)
     decides = call.tested and (not has_tree or call.options.has("quiet"))
-    if not (decides or call.is_heard):
+    if not (decides or call.output_used):
         return None
     wanted, style = request()
     if style is None or any(isinstance(each, File) and may_be_own_output(call, each.data) for each in sources):
@@ -131,21 +131,23 @@ class _Search:
         if isinstance(each, Tree):
             yield from self._tree(each)
         elif each.opened is not False:
-            yield self._file(each.name, each.data, shown=True) if each.opened else self._perhaps(each.name, each.data)
+            yield (
+                self._file(each.name, each.data, shown=True) if each.opened else self._unsearched(each.name, each.data)
+            )
         elif self.style.mode in ("count", "without"):  # a directory is counted, and a missing file is not
-            yield self._perhaps(each.name, each.data)._replace(found=False)
+            yield self._unsearched(each.name, each.data)._replace(found=False)
 
     def _tree(self, tree: Tree) -> Iterator[_Result]:
         walk = Walk(self.view, tree.located, tree.takes, self.tick, follow=self.follow)
-        yield from map(self._perhaps, walk.shapes(tree.prefix, tree.takes.names()))
+        yield from map(self._unsearched, walk.shapes(tree.prefix, tree.takes.names()))
         if tree.located is None and tree.prefix:  # it may be a file
-            yield self._perhaps(_without_slash(tree.prefix))
+            yield self._unsearched(_without_slash(tree.prefix))
         for path, kind, sure in walk.found:
             name = values.concat(tree.prefix, path)
             if kind is Kind.FILE:
                 result = self._file(name, self._content(f"{tree.located}/{path}"), shown=False)
-                doubted = _Result(None if result.found else result.found, result.output, sure=False)
-                yield result if sure and tree.takes.exact else doubted
+                possible = _Result(None if result.found else result.found, result.output, sure=False)
+                yield result if sure and tree.takes.exact else possible
 
     def _content(self, located: str) -> Content:
         try:
@@ -160,16 +162,16 @@ class _Search:
         style, selector, text = self.style, self.selector(), data.text()
         labelled = style.named or style.mode in ("with", "without")
         if selector is None or not isinstance(text, str) or (labelled and not isinstance(name, str)):
-            return self._perhaps(name, data if shown else content.UNKNOWN_CONTENT)
+            return self._unsearched(name, data if shown else content.UNKNOWN_CONTENT)
         try:
             found, output = selector.search(text, style, values.known(name) if labelled else None)
         except GaveUp:
-            return self._perhaps(name, data if shown else content.UNKNOWN_CONTENT)
+            return self._unsearched(name, data if shown else content.UNKNOWN_CONTENT)
         if output and not shown and style.mode in ("lines", "matches"):
-            return self._perhaps(name)._replace(found=found)
+            return self._unsearched(name)._replace(found=found)
         return _Result(found, content.of(output))
 
-    def _perhaps(self, name: Value, data: Content = content.UNKNOWN_CONTENT) -> _Result:
+    def _unsearched(self, name: Value, data: Content = content.UNKNOWN_CONTENT) -> _Result:
         """What is known of the output for a file that we can't search."""
         style, name = self.style, values.single(name)
         if style.mode in ("with", "without"):

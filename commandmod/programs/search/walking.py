@@ -1,4 +1,4 @@
-"""Lists the files that a recursive search takes, as far as its allowance goes."""
+"""Lists the files that a recursive search takes, as far as its budget goes."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ _MOST_FROM_THE_TOP = 2_000
 Takes = Callable[[str, bool], bool]
 
 
-class Allowance:
+class EntryBudget:
     """How many more entries a walk may visit."""
 
     __slots__ = ("_in_branch", "left", "tick")
@@ -28,7 +28,7 @@ class Allowance:
         self.left, self._in_branch, self.tick = MOST_ENTRIES, 0, tick
 
     def start_at(self, located: str) -> None:
-        """No allowance would do for a whole machine, so little is spent on trying."""
+        """No budget would do for a whole machine, so little is spent on trying."""
         if not located.strip("/"):
             self.left = min(self.left, _MOST_FROM_THE_TOP)
 
@@ -53,8 +53,8 @@ class Walk:
 
     def __init__(self, view: View, root: str | None, takes: Takes, tick: Callable[[], None], *, follow: bool) -> None:
         self.view, self.root, self.takes, self.follow = view, root, takes, follow
-        self.allowance = Allowance(tick)
-        self.allowance.start_at(root or ".")
+        self.budget = EntryBudget(tick)
+        self.budget.start_at(root or ".")
         self.found: list[Found] = []
         self.gaps: list[str] = []  # each is empty or ends in a slash
         try:
@@ -82,7 +82,7 @@ class Walk:
         for entry in listing.entries:
             before = len(self.found)
             if not self._visit(directory, entry._replace(sure=sure and entry.sure), (*above, physical)):
-                if directory or not self.allowance.left or entry.kind is Kind.UNKNOWN:
+                if directory or not self.budget.left or entry.kind is Kind.UNKNOWN:
                     return False
                 del self.found[before + 1 :]
                 self.gaps.append(f"{entry.name}/")
@@ -93,7 +93,7 @@ class Walk:
         if self.follow and kind is Kind.SYMLINK:
             info = self.view.stat(f"{self.root}/{path}")
             kind, entry = (kind, entry._replace(sure=False)) if info.exists is False else (info.kind, entry)
-        if kind is Kind.UNKNOWN or not self.allowance.take(len(above)):
+        if kind is Kind.UNKNOWN or not self.budget.take(len(above)):
             return False
         if not self.takes(path, kind is Kind.DIRECTORY):
             return True

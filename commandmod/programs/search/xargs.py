@@ -17,9 +17,9 @@ from commandmod.programs.search.launching import (
     batch_in_any_order,
     captured,
     launch,
-    manageable,
     may_repeat,
     whatever_the_order,
+    within_limit,
 )
 from commandmod.programs.search.unordered import in_any_order, records_of
 
@@ -147,7 +147,7 @@ class _Runner:
         call = self.call
         items = [item for line in found.lines for item in line]
         if len(items) > MOST_PATHS:
-            items = manageable(call, items)
+            items = within_limit(call, items)
             found = _Input([[item] for item in items], ordered=False, broken=found.broken)
         runs_on_nothing = self.marker is None and not call.options.has("no-run-if-empty") and not found.broken
         if not items and runs_on_nothing:
@@ -184,8 +184,8 @@ class _Runner:
 
     def _counted(self, found: _Input, items: list[Value], count: int) -> list[list[Value]] | None:
         units = [[item] for item in items] if self.grouping == "max-args" else found.lines
-        loose = any(map(may_repeat, items)) or (len(units) > count and not (found.ordered and _are_known(items)))
-        if (count > 1 and loose) or len(units) > count * limits.LOOP_ROUNDS:
+        unsure = any(map(may_repeat, items)) or (len(units) > count and not (found.ordered and _are_known(items)))
+        if (count > 1 and unsure) or len(units) > count * limits.LOOP_ROUNDS:
             return None
         return [[item for unit in units[at : at + count] for item in unit] for at in range(0, len(units), count)]
 

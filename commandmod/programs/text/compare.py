@@ -54,7 +54,7 @@ def _compare(call: Call, paths: list[Value]) -> Outcome:
         return None
     if call.options.has("silent") or outcome is False:
         call.out("")
-    elif call.is_heard:
+    elif call.output_used:
         call.out(Lazy(lambda: content.EMPTY if _same(*sources) else None, *sources))
     return outcome and (_same(*sources) if call.tested else None)
 

@@ -18,7 +18,7 @@ def _ends(call: Call) -> Outcome:
         count, paths = paths[0], paths[1:]  # the old `tail +2`
     sources = [(path, *_source(call, path)) for path in paths or ["-"]]
     old_style_misplaced = options.has("NUM") and (len(options.given) > 1 or options.given[0].position > 0)
-    if options.has("follow", "f", "F", "r", "b") or old_style_misplaced or not (call.tested or call.is_heard):
+    if options.has("follow", "f", "F", "r", "b") or old_style_misplaced or not (call.tested or call.output_used):
         return None
     return _print(call, sources, _part(call.name, count))
 

@@ -112,7 +112,7 @@ def _wc(call: Call) -> Outcome:
     paths = read_listed(call)
     outcome, sources = call.inputs(paths)
     units = {option.name for option in call.options.given}
-    if call.is_heard and outcome and len(sources) == len(units) == 1:
+    if call.output_used and outcome and len(sources) == len(units) == 1:
         unit, name = units.pop(), values.concat(" ", paths[0]) if paths else ""
         call.out(Lazy(lambda: content.of(values.concat(_count(unit, sources[0]), name, "\n")), *sources))
     return outcome

@@ -21,7 +21,7 @@ _Name = tuple[Value, bool]  # with whether it is a directory
 
 def _ls(call: Call) -> Outcome:
     paths = call.operands or ["."]
-    heard = call.is_heard
+    heard = call.output_used
     if heard and call.options.only(*_PLAIN, *_OTHER_ORDERS):
         places = [(path, call.locate(path)) for path in paths]
         view, options, bytewise = call.snapshot(), call.options, is_bytewise(call)

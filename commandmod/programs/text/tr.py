@@ -23,7 +23,7 @@ _SET_COUNTS = {(False, False): {2}, (False, True): {1, 2}, (True, False): {1}, (
 
 def _tr(call: Call) -> Outcome:
     source, options = call.stdin(), call.options
-    if not (call.is_heard or call.tested) or (sets := _sets(call)) is None:
+    if not (call.output_used or call.tested) or (sets := _sets(call)) is None:
         return None
     by_locale = options.has("complement") or any("[:" in values.show(text) for text in call.operands)
     transform = partial(_translate, sets, options, by_locale)

@@ -32,7 +32,7 @@ _WAYS_TO_OVERWRITE = ("keep-old-files", "skip-old-files", "keep-newer-files", "o
 
 def list_members(call: Call) -> Outcome:
     outcome, source = _open(call)
-    if outcome and call.is_heard and not call.operands and call.options.only("list", "file", *_FORMS):
+    if outcome and call.output_used and not call.operands and call.options.only("list", "file", *_FORMS):
         tick = call.world.tick
 
         def names() -> Content | None:

@@ -17,7 +17,7 @@ _EFFECTS = ACTIONS.difference(PRINTERS)
 
 def _find(call: Call) -> Outcome:
     acts = not _EFFECTS.isdisjoint(call.words)
-    if not (acts or call.tested or call.is_heard or "-files0-from" in call.words):
+    if not (acts or call.tested or call.output_used or "-files0-from" in call.words):
         return None
     from commandmod.languages.find.parser import parse_find
 
@@ -48,7 +48,7 @@ def _checked(query: Query) -> Query:
 
 
 def _print(call: Call, query: Query, starts: list[tuple[Value, str | None]]) -> Outcome:
-    if not call.is_heard:  # whether it can read every directory is not worth a walk
+    if not call.output_used:  # whether it can read every directory is not worth a walk
         return False if any(call.stat(start, follow=False).exists is False for start, _ in starts) else None
     view, tick = call.snapshot(), call.world.tick
 

@@ -21,7 +21,7 @@ from commandmod.programs.search.find.predicates import Visit
 from commandmod.programs.search.find.traversal import Gap, Traversal
 from commandmod.programs.search.launching import MOST_PATHS, batch_in_any_order, captured, whatever_the_order
 from commandmod.programs.search.unordered import in_any_order
-from commandmod.programs.search.walking import Allowance
+from commandmod.programs.search.walking import EntryBudget
 from commandmod.world.protocols import Kind, View
 
 Starts = Sequence[tuple[Value, str | None]]
@@ -94,7 +94,7 @@ class Printer:
         return True
 
     def run(self, query: Query, starts: Starts, tick: Callable[[], None]) -> tuple[Outcome, Content]:
-        traversal = Traversal(query, self._view, self, Allowance(tick))
+        traversal = Traversal(query, self._view, self, EntryBudget(tick))
         try:
             traversal.run(
                 [(values.repeated(start), located) for start, located in starts] if query.doubtful else starts
@@ -118,7 +118,7 @@ class Performer:
         self.batches: dict[tuple[Primary, Value], list[Value]] = defaultdict(list)
         self.outcomes: list[Outcome] = []
         self.paths = self.runs = 0
-        self.allowance = Allowance(call.world.tick)
+        self.budget = EntryBudget(call.world.tick)
         self.unused = {action: None for action in query.actions if action.name in RUNNERS}
         self.last = _last_primary(query)
 
@@ -131,7 +131,7 @@ class Performer:
         files = {name: call.open_output(name, optional=query.doubtful) for name in names}
         if any(opened is False for opened, _ in files.values()):
             return False
-        traversal = Traversal(query, call.snapshot(), self, self.allowance)
+        traversal = Traversal(query, call.snapshot(), self, self.budget)
         with whatever_the_order(call):
             traversal.run(starts)
             for action, shapes, start, directories in unexplored(query, traversal.gaps, blind=call.world.blind):
@@ -156,13 +156,13 @@ class Performer:
 
     def act(self, action: Primary, visit: Visit, sure: bool) -> Outcome:
         sure &= self.sure
-        if action.name in FILE_PRINTERS or (action.name in PRINTERS and self.call.is_heard):
+        if action.name in FILE_PRINTERS or (action.name in PRINTERS and self.call.output_used):
             self._output(action).print(action, visit, self.view(), sure)
         if action.name in PRINTERS + FILE_PRINTERS:
             return True
         self.paths += 1
         if self.paths > MOST_PATHS or self.runs > limits.LOOP_ROUNDS:
-            self.allowance.left = 0
+            self.budget.left = 0
             raise GaveUp("there are too many files")
         if action.name == "-delete":
             return self._delete(visit, sure)

@@ -12,7 +12,7 @@ from commandmod.model import values
 from commandmod.model.tuples import NamedTuple
 from commandmod.model.values import Outcome, Value
 from commandmod.programs.search.find.predicates import Visit, compile_test
-from commandmod.programs.search.walking import Allowance
+from commandmod.programs.search.walking import EntryBudget
 from commandmod.world.protocols import Entry, Kind, View
 
 _MOST_GAPS = 100
@@ -42,14 +42,14 @@ class Actor(Protocol):
 
 
 class Traversal:
-    def __init__(self, query: Query, before: View, actor: Actor, allowance: Allowance) -> None:
+    def __init__(self, query: Query, before: View, actor: Actor, budget: EntryBudget) -> None:
         self.query, self.before, self.actor = query, before, actor
-        effort = Effort(allowance.tick)
+        effort = Effort(budget.tick)
         self.tests = {each.position: compile_test(each, effort) for each in query.primaries if each.name not in ACTIONS}
         self.gaps: list[Gap] = []
         self.outcome: Outcome = True
         self.quits: list[Visit] = []  # where it may stop. Which of them it comes to first is not known.
-        self.allowance = allowance
+        self.budget = budget
         self.pruned: Outcome = False
         self.evaluated: set[str] = set()  # of the paths at which a gap can start
 
@@ -58,38 +58,38 @@ class Traversal:
         for start, located in starts:
             path = values.single(start)
             if located is None or not isinstance(path, str):
-                self._leave(Gap(path, path, itself=True))
+                self._add_gap(Gap(path, path, itself=True))
                 continue
             followed = self.query.follow != "never" or path.endswith("/")
             kind, sure = self._kind(self.actor.view(), located, followed)
             if kind is Kind.ABSENT and sure:
                 self.outcome = False
             elif kind in (Kind.ABSENT, Kind.UNKNOWN):
-                self._leave(Gap(path, path, itself=True))
+                self._add_gap(Gap(path, path, itself=True))
             else:
                 if not sure:
-                    self._doubt()
+                    self._may_fail()
                 self._start(Visit(path, located, kind, followed, sure and path == start, 0, path))
         for depth in (1, 0):  # the actions are walked once for each gap
             if len(self.gaps) > _MOST_GAPS:
                 self.gaps = list(dict.fromkeys(gap.widened(depth) for gap in self.gaps))
 
     def _start(self, visit: Visit) -> None:
-        self.allowance.start_at(visit.located)
+        self.budget.start_at(visit.located)
         try:
             self._visit(visit, (), covered=False)
         except GaveUp:
             self.before.note_limit()
-            self._leave(Gap(visit.path, visit.path, itself=visit.path not in self.evaluated))
+            self._add_gap(Gap(visit.path, visit.path, itself=visit.path not in self.evaluated))
         # It holds its directories open, so it goes on even when it has removed one that the path leads through.
         if visit.name == ".." and self.actor.view().stat(visit.located).kind is Kind.ABSENT:
-            self._leave(Gap(self.before.stat(visit.located).physical or values.UNKNOWN, visit.path))
+            self._add_gap(Gap(self.before.stat(visit.located).physical or values.UNKNOWN, visit.path))
 
-    def _leave(self, gap: Gap) -> None:
+    def _add_gap(self, gap: Gap) -> None:
         self.gaps.append(gap)
-        self._doubt()
+        self._may_fail()
 
-    def _doubt(self) -> None:
+    def _may_fail(self) -> None:
         self.outcome = self.outcome and None
 
     def _kind(self, view: View, located: str, followed: bool) -> tuple[Kind, bool]:
@@ -99,7 +99,7 @@ class Traversal:
         # A dangling link is found as a link, but one that loops is an error.
         info = view.stat(located, False)
         if info.link and view.stat(posixpath.join(posixpath.dirname(located), info.link), False).link:
-            self._doubt()
+            self._may_fail()
             return info.kind, False
         return info.kind, info.sure
 
@@ -113,13 +113,13 @@ class Traversal:
     def _visit(self, visit: Visit, above: tuple[str | None, ...], *, covered: bool) -> None:
         """`above` are the directories that we are in, and `covered` is whether a gap stands for this place already."""
         query = self.query
-        if not self.allowance.take(visit.depth):
+        if not self.budget.take(visit.depth):
             raise GaveUp("the tree is too large")
         is_directory = visit.kind is Kind.DIRECTORY
         if is_directory and query.follow == "always":
             above = (*above, self.actor.view().stat(visit.located).physical)
             if above[-1] in above[:-1]:
-                self._doubt()
+                self._may_fail()
                 return
         self.pruned = False
         if not query.depth_first:
@@ -128,7 +128,7 @@ class Traversal:
             if is_directory:
                 self._descend(visit._replace(sure=False) if self.pruned is None else visit, above, covered)
             elif visit.kind is Kind.UNKNOWN and not covered:
-                self._leave(Gap(visit.path, visit.start, visit.depth))
+                self._add_gap(Gap(visit.path, visit.start, visit.depth))
         if query.depth_first:
             self._evaluate_at(visit)
 
@@ -139,7 +139,7 @@ class Traversal:
             self.outcome = False if parent.sure and view.stat(parent.located).sure else self.outcome and None
             return
         if not covered and (listing is None or not listing.complete):
-            self._leave(Gap(parent.path, parent.start, parent.depth))
+            self._add_gap(Gap(parent.path, parent.start, parent.depth))
             covered = True
         path, located = parent.path.removesuffix("/"), parent.located.removesuffix("/")
         followed = self.query.follow == "always"
@@ -151,11 +151,11 @@ class Traversal:
             try:
                 self._visit(self._link(visit, view) if kind is Kind.SYMLINK else visit, above, covered=covered)
             except GaveUp:
-                if depth > 1 or not self.allowance.left:
+                if depth > 1 or not self.budget.left:
                     raise
                 view.note_limit()
                 if not covered:
-                    self._leave(Gap(visit.path, visit.start, depth, itself=visit.path not in self.evaluated))
+                    self._add_gap(Gap(visit.path, visit.start, depth, itself=visit.path not in self.evaluated))
 
     def _entries(self, parent: Visit, now: Sequence[Entry], view: View) -> Sequence[Entry]:
         """Whether find sees what its own commands have added to a directory or taken from it depends on the order."""
