@@ -62,6 +62,10 @@ class Change(Caused):
     cause: Cause = field(default=NO_CAUSE, repr=False, eq=False)
 
     @property
+    def is_directory(self) -> bool:
+        return self.type is FileType.DIRECTORY
+
+    @property
     def content(self) -> str | None:
         """The file's text after the step. None if it is unknown, binary, over 1 MiB or withheld, or no file."""
         if self.data is None or (self.data.size() or 0) > SHOWN_BYTES:

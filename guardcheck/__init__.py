@@ -7,9 +7,10 @@ from grounding.lazy import exports
 
 TYPE_CHECKING = False  # spares the import of `typing`
 if TYPE_CHECKING:
+    from guardcheck.finding import Finding
     from guardcheck.guard import Guard
     from guardcheck.policy.errors import PolicyError
-    from guardcheck.report import Finding, Report
+    from guardcheck.report import Report
     from guardcheck.verdict import Verdict
 
 __all__ = ["Finding", "Guard", "PolicyError", "Report", "Verdict"]

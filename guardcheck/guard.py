@@ -7,15 +7,15 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from commandmod.model.tuples import NamedTuple
-from guardcheck.policy.discovery import Choice, PolicySet, discover
 from guardcheck.policy.errors import PolicyError
+from guardcheck.rulebook.discovery import Choice, PolicySet, discover
 
 if TYPE_CHECKING:  # a hook event that judges nothing loads a guard too, and must not pay for these
     from commandmod.programs.declaration import Program
     from filemod.model import Forecast
+    from guardcheck.judge import Judge, PythonRule
     from guardcheck.report import Report
-    from guardcheck.rules.judge import Judge, PythonRule
-    from guardcheck.rules.rulebook import Rulebook
+    from guardcheck.rulebook.book import Rulebook
     from guardcheck.state.conversation import Source
 
 Path: TypeAlias = str | os.PathLike[str]
@@ -128,26 +128,32 @@ class Guard:
     def _report(
         self, line: str, cwd: Path | None, forecast: Callable[[str, Judge], Forecast], transcript: Source
     ) -> Report:
-        from guardcheck.rules import judge as judging
+        from commandmod.model.faults import failure
+        from guardcheck.judge import Judge, unknown_findings
+        from guardcheck.report import Report
+        from guardcheck.rulebook.book import Rulebook
 
         policies = self._found.policies
         try:
             directory = os.path.join(self._cwd, cwd) if cwd else self._cwd
-            judge = judging.Judge.of(self._discover(directory), self._env, self._extras.rules, self._extras.programs)
-            policies = judge.book.found.policies
+            found = self._discover(directory)
+            judge, policies = (
+                Judge(Rulebook(found, self._env), self._extras.rules, self._extras.programs),
+                found.policies,
+            )
             return judge.report(line, forecast(directory, judge), transcript)
         except PolicyError:
             raise
         except Exception as error:
-            return judging.failed_report(line, error, policies)
+            return Report(line, unknown_findings([failure(error, line)], policies))
 
     def _unreadable_call(self, name: str, error: Exception) -> Report:
         from commandmod.model.event import Unknown, UnknownKind
+        from guardcheck.judge import unknown_findings
         from guardcheck.report import Report
-        from guardcheck.rules.judge import unknown_findings
 
         unknown = Unknown(UnknownKind.PROGRAM, str(error), (0, len(name)))
-        return Report(name, tuple(unknown_findings([unknown], self._found.policies)))
+        return Report(name, unknown_findings([unknown], self._found.policies))
 
 
 # These four serve the hooks and the command line. They are not methods, so that `Guard` has only what is public.
@@ -159,7 +165,7 @@ def in_force(guard: Guard) -> PolicySet:
 
 
 def rulebook_of(guard: Guard) -> Rulebook:
-    from guardcheck.rules.rulebook import Rulebook
+    from guardcheck.rulebook.book import Rulebook
 
     return Rulebook(guard._found, guard._env)
 

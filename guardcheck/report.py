@@ -1,39 +1,22 @@
-"""The answer to a check."""
+"""The answer to a check, and its JSON."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 from attrs import field, frozen
 
+from commandmod.model.event import Invocation, Unknown, UnknownKind
+from commandmod.model.limits import LimitExceeded
+from commandmod.model.tuples import NamedTuple
+from guardcheck.finding import Finding
 from guardcheck.verdict import Verdict, strictest
 
 if TYPE_CHECKING:
-    from commandmod.model.event import Invocation, Span, Unknown
     from filemod.model import Change, Forecast, Read
 
-
-def _verdict(value: Verdict | str) -> Verdict:
-    return Verdict(value)
-
-
-def _paths(paths: Iterable[str]) -> tuple[str, ...]:
-    return (paths,) if isinstance(paths, str) else tuple(paths)
-
-
-@frozen
-class Finding:
-    """One rule's objection to one part of the line."""
-
-    rule: str
-    verdict: Verdict = field(converter=_verdict)
-    message: str = ""
-    paths: tuple[str, ...] = field(default=(), converter=_paths)
-    span: Span = (0, 0)
-    decision: str | None = None  # the recorded decision that lifted it, which makes its verdict `allow`
-    action: str = field(default="", repr=False, kw_only=True)  # what is done to the paths, such as "deletes"
-    lifted_from: Verdict | None = field(default=None, repr=False, kw_only=True)  # its verdict without the decision
+SCHEMA = 1
+LISTED_CHANGES = 1000
 
 
 @frozen
@@ -53,7 +36,7 @@ class Report:
         """What to tell the agent. Empty if there is no objection."""
         from guardcheck.messages.agent import reason
 
-        return reason(self)
+        return reason(self.command, self.findings)
 
     @property
     def invocations(self) -> tuple[Invocation, ...]:
@@ -73,6 +56,83 @@ class Report:
 
     def to_dict(self) -> dict[str, Any]:
         """The report as `--json` prints it."""
-        from guardcheck.messages.data import report_data
+        changes, omitted, unknowns = listing(self)
+        return {
+            "schema": SCHEMA,
+            "command": self.command,
+            "verdict": self.verdict.value,
+            "findings": [_finding(each) for each in self.findings],
+            "invocations": [_invocation(each) for each in self.invocations],
+            "changes": [_change(each) for each in changes],
+            "reads": [{"path": each.path, "recursive": each.recursive, "by": each.by} for each in self.reads],
+            "unknowns": [
+                {"kind": each.kind.value, "reason": each.reason, "span": list(each.span), "by": each.by}
+                for each in unknowns
+            ],
+            "omitted": omitted,
+            **({"citations": [dict(each) for each in self.citations]} if self.citations else {}),
+        }
 
-        return report_data(self)
+
+class Listing(NamedTuple):
+    changes: list[Change]
+    omitted: int
+    unknowns: tuple[Unknown, ...]  # the report's, and the limit at which counting stopped
+
+
+def listing(report: Report) -> Listing:
+    changes: list[Change] = []
+    omitted, unknowns = 0, report.unknowns
+    try:
+        for change in report.forecast.each_change() if report.forecast else ():
+            if len(changes) < LISTED_CHANGES:
+                changes.append(change)
+            else:
+                omitted += 1
+    except LimitExceeded as limit:
+        unknowns += (Unknown(UnknownKind.LIMIT, f"listing the changes {limit}", (0, len(report.command))),)
+    return Listing(changes, omitted, unknowns)
+
+
+def _finding(finding: Finding) -> dict[str, Any]:
+    return {
+        "rule": finding.rule,
+        "verdict": finding.verdict.value,
+        "message": finding.message,
+        "paths": list(finding.paths),
+        "span": list(finding.span),
+        **({"decision": finding.decision} if finding.decision else {}),
+    }
+
+
+def _invocation(invocation: Invocation) -> dict[str, Any]:
+    return {
+        "bin": invocation.bin,
+        "argv": list(invocation.argv),
+        "gaps": list(invocation.gaps),
+        "flags": {name: list(given) for name, given in invocation.flags.items()},
+        "cwd": invocation.cwd,
+        "env": dict(invocation.env),
+        "stdin": invocation.stdin,
+        "parent": invocation.parent,
+        "source": invocation.source,
+    }
+
+
+def _change(change: Change) -> dict[str, Any]:
+    return {
+        "path": change.path,
+        "kind": change.kind.value,
+        "type": change.type.value,
+        "existed": change.existed,
+        "certain": change.certain,
+        "content": shown_content(change),
+        "by": change.by,
+    }
+
+
+def shown_content(change: Change) -> str | None:
+    try:
+        return change.content
+    except LimitExceeded:  # content is worked out lazily, perhaps after the check's time is up
+        return None

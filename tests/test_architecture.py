@@ -22,11 +22,8 @@ LAYERS = {
     "grounding": "lazy atomic editing grammar quotes transcripts program",
     "commandmod": "model globs world syntax languages shell expansion programs walk parsing",
     "filemod": "sources git model tree edits forecast",
-    "guardcheck": "verdict policy report messages state harnesses rules guard hooks resident frameworks cli __main__",
-}
-UPWARD_IMPORTS = {
-    ("guardcheck.report", "guardcheck.messages.agent"),
-    ("guardcheck.report", "guardcheck.messages.data"),
+    "guardcheck": "verdict policy finding messages report state harnesses rules rulebook judge guard "
+    "hooks resident frameworks cli __main__",
 }
 
 
@@ -74,7 +71,7 @@ def test_a_layer_imports_only_those_below_it(package):
     inside = {(name, used) for name, path in modules(package) for used in imports(path) if used.startswith(package)}
     between_parts = {(name, used) for name, used in inside if part_of(name) and part_of(used)}
     assert between_parts
-    assert {pair for pair in between_parts if height(part_of(pair[0])) < height(part_of(pair[1]))} <= UPWARD_IMPORTS
+    assert not [(name, used) for name, used in between_parts if height(part_of(name)) < height(part_of(used))]
 
 
 def test_no_modules_import_each_other_at_start():
@@ -90,6 +87,25 @@ def test_commandmod_imports_nothing_that_reaches_the_outside():
         "grounding.grammar",
         "grounding.lazy",
     }
+
+
+def test_the_rules_import_nothing_that_reaches_the_machine_or_holds_the_line():
+    used = {each for _, path in modules("guardcheck/rules") for each in imports(path)}
+    libraries = {each for each in used if not each.startswith(PACKAGES)}
+    assert {each.partition(".")[0] for each in libraries} <= PURE_LIBRARIES
+    own = ("commandmod.", "guardcheck.rules.", "guardcheck.policy.", "guardcheck.messages.")
+    others = {each for each in used - libraries if not each.startswith(own)}
+    assert others == {"filemod.model", "guardcheck.verdict", "guardcheck.harnesses.settings"}  # that one reads bytes
+
+
+def test_the_rules_open_no_file_and_never_see_the_line():
+    from filemod import Forecast
+
+    nodes = [node for _, path in modules("guardcheck/rules") for node in ast.walk(tree_of(path))]
+    assert "open" not in {node.id for node in nodes if isinstance(node, ast.Name)}
+    on_disk = {"exists", "lexists", "isdir", "isfile", "islink", "ismount", "realpath", "samefile", "expanduser"}
+    assert not on_disk & {node.attr for node in nodes if isinstance(node, ast.Attribute)}
+    assert {name for name, kind in Forecast.__annotations__.items() if kind == "str"} == {"root", "cwd"}
 
 
 def test_parsing_touches_no_file_process_or_environment():

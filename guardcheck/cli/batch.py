@@ -9,9 +9,10 @@ from functools import lru_cache
 
 from guardcheck.cli.failures import standard_input
 from guardcheck.cli.options import load_guard
+from guardcheck.finding import Finding
 from guardcheck.guard import Guard
 from guardcheck.policy.errors import PolicyError
-from guardcheck.report import Finding, Report
+from guardcheck.report import Report
 from guardcheck.verdict import Verdict
 
 

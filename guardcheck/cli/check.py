@@ -35,7 +35,7 @@ def run(arguments: list[str]) -> int:
     if options.json:
         print(json.dumps(report.to_dict()))
     else:
-        from guardcheck.messages.terminal import Style, verdict_lines
+        from guardcheck.cli.terminal import Style, verdict_lines
 
         print("\n".join(verdict_lines(report, Style.of(sys.stdout))))
         if options.line.isalpha() and "--" not in arguments:

@@ -13,8 +13,9 @@ from guardcheck.cli.options import load_guard, parser_for, project_root
 from guardcheck.guard import Guard, in_force
 from guardcheck.messages.text import printable, printable_lines, shorten
 from guardcheck.policy.errors import suggest
-from guardcheck.policy.model import ALWAYS_ON, RESERVED_IDS, CommandRule
+from guardcheck.policy.model import ALWAYS_ON, RESERVED_IDS
 from guardcheck.policy.paths import check_pattern
+from guardcheck.rules.commands.rule import CommandRule
 from guardcheck.state import decisions, moments, project_name, state_folder
 from guardcheck.state.record import ACTIVE, Decision
 

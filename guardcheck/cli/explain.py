@@ -6,10 +6,10 @@ import json
 import sys
 
 from guardcheck.cli.check import EXIT_STATUS, checked, line_parser, parse_line_options
+from guardcheck.cli.explanation import explanation
 from guardcheck.cli.options import load_guard
+from guardcheck.cli.terminal import Style
 from guardcheck.guard import rulebook_of
-from guardcheck.messages.explanation import explanation
-from guardcheck.messages.terminal import Style
 
 
 def run(arguments: list[str]) -> int:

@@ -17,8 +17,8 @@ from grounding.transcripts import Command
 from guardcheck.cli.failures import UsageError, standard_input
 from guardcheck.cli.histories import HistoryError, past_commands
 from guardcheck.cli.options import load_guard, parser_for
+from guardcheck.cli.terminal import Style
 from guardcheck.guard import Guard
-from guardcheck.messages.terminal import Style
 from guardcheck.messages.text import count, printable, shorten, some_of
 from guardcheck.verdict import Verdict
 

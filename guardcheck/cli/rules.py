@@ -8,11 +8,11 @@ from itertools import groupby
 from typing import Any
 
 from guardcheck.cli.options import load_guard, parser_for
+from guardcheck.cli.terminal import Style
 from guardcheck.guard import in_force
-from guardcheck.messages.rules import describe
-from guardcheck.messages.terminal import Style
 from guardcheck.messages.text import printable
-from guardcheck.policy.model import BUILT_IN, PACKS, FileRule, Policy, Rule
+from guardcheck.policy.model import BUILT_IN, PACKS, Policy, Rule
+from guardcheck.rules.files.rule import FileRule
 from guardcheck.verdict import Verdict
 
 _SETTINGS = ("default", "on_unknown", "on_opaque", "strict", "cross_check", "facts")
@@ -56,7 +56,7 @@ def _lines(policy: Policy, style: Style, most: int) -> list[str]:
 def _effect(rule: Rule, most: int) -> str:
     if isinstance(rule, FileRule) and rule.verdict is Verdict.ALLOW:
         return 'It has no effect: no rule loosens another. Exempt files in that rule\'s paths, with "!pattern".'
-    return describe(rule, most)
+    return rule.describe(most)
 
 
 def _data(policy: Policy) -> dict[str, Any]:
@@ -65,6 +65,8 @@ def _data(policy: Policy) -> dict[str, Any]:
 
 
 def _rule_data(rule: Rule) -> dict[str, Any]:
-    keys = {key: sorted(value) if isinstance(value, frozenset) else value for key, value in rule._asdict().items()}
-    del keys["examples"]
-    return {"kind": "file" if isinstance(rule, FileRule) else "command", **keys}
+    given = {key: getattr(rule, key) for key in ("id", "verdict", "source", "message", *rule.keys)}
+    return {
+        "kind": rule.kind,
+        **{key: sorted(each) if isinstance(each, frozenset) else each for key, each in given.items()},
+    }

@@ -6,9 +6,9 @@ import os
 import sys
 
 from guardcheck.cli.options import load_guard, parser_for
+from guardcheck.cli.terminal import Style
 from guardcheck.cli.trials import CASES_NAME, Stage, read_cases, run_trials
 from guardcheck.guard import in_force
-from guardcheck.messages.terminal import Style
 from guardcheck.messages.text import printable, shorten
 
 

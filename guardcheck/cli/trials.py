@@ -10,16 +10,18 @@ from collections.abc import Iterator, Mapping, Sequence
 from commandmod.model.paths import upwards, within
 from commandmod.model.tuples import NamedTuple
 from filemod.model import Forecast
+from guardcheck.judge import Judge
 from guardcheck.policy import keys
-from guardcheck.policy.discovery import PolicySet
 from guardcheck.policy.errors import PolicyError
-from guardcheck.policy.model import BUILT_IN, PACKS, CommandRule, Files, Policy, Rule
-from guardcheck.policy.sources import WORK_TREE
+from guardcheck.policy.model import BUILT_IN, PACKS, Files, Policy, Rule
 from guardcheck.policy.toml import Check, array_of_tables, read_table, text
 from guardcheck.report import Report
-from guardcheck.rules.commands import CommandJudge
-from guardcheck.rules.judge import Judge
-from guardcheck.rules.rulebook import Rulebook
+from guardcheck.rulebook.book import Rulebook
+from guardcheck.rulebook.discovery import PolicySet
+from guardcheck.rulebook.sources import WORK_TREE
+from guardcheck.rules.commands.invocations import CommandJudge
+from guardcheck.rules.files.rule import FileRule
+from guardcheck.rules.judgement import Judgement
 from guardcheck.verdict import Verdict
 
 _IDENTITY = ("-c", "user.name=guard-check", "-c", "user.email=guard-check@example.invalid")
@@ -63,7 +65,7 @@ class _Runner:
                 problem = _unreadable(report)
                 if matched is not wanted:
                     problem = "should not match, but does" if matched else "should match, but does not"
-                    if on_project and not (matched or report.forecast is None or isinstance(rule, CommandRule)):
+                    if on_project and isinstance(rule, FileRule) and not (matched or report.forecast is None):
                         problem += " (if it needs files that the project lacks, give them in examples.tree)"
                 yield Result(rule.source, rule.id, line, problem)
 
@@ -97,7 +99,8 @@ def _as_packed(stage: Stage) -> Stage:
 def _matches(stage: Stage, policy: Policy, rule: Rule, line: str) -> tuple[Report, bool]:
     report, forecast = stage.check(line, policy.root)
     if rule.verdict is Verdict.ALLOW:  # such a rule has no findings
-        return report, rule in set(CommandJudge(policy, forecast, (), stage.found.strict).matched())
+        judgement = Judgement(forecast, Rulebook(stage.found, stage.env), (), lambda *_: None)
+        return report, rule in set(CommandJudge(judgement, policy).matched())
     return report, any(finding.rule == rule.id for finding in report.findings)
 
 
@@ -184,7 +187,7 @@ def _inner_directory(value: object) -> str:
 
 
 _TREES: Mapping[str, Check] = {"tree": keys.files, "uncommitted": keys.files}
-_TOP: Mapping[str, Check] = {"version": keys.TOP["version"], **_TREES, "case": array_of_tables}
+_TOP: Mapping[str, Check] = {"version": keys.SETTINGS["version"], **_TREES, "case": array_of_tables}
 _CASE: Mapping[str, Check] = {
     "command": text,
     "verdict": keys.verdict(),

@@ -7,11 +7,11 @@ from collections.abc import Iterator, Sequence
 
 from guardcheck.guard import Guard, in_force
 from guardcheck.messages.markers import MEANINGS, marker
-from guardcheck.messages.rules import describe
 from guardcheck.messages.text import count, printable, printable_lines, shorten
 from guardcheck.policy.errors import PolicyError
-from guardcheck.policy.model import BUILT_IN, FACTS_BYTES, PACKS, FileRule, Policy, Rule
+from guardcheck.policy.model import BUILT_IN, FACTS_BYTES, PACKS, Policy, Rule
 from guardcheck.policy.toml import decode
+from guardcheck.rules.files.rule import FileRule
 from guardcheck.verdict import Verdict, strictest
 
 BRIEF_BYTES = 3072
@@ -54,16 +54,10 @@ def _importance(rule: Rule) -> tuple[bool, bool, bool]:
 
 def _line(rule: Rule) -> str:
     if rule.source in (*PACKS, BUILT_IN):
-        text = describe(_without_exemptions(rule), most=2)
+        text = rule.describe(most=2, exemptions=False)
     else:
-        text = " ".join([describe(rule, most=8), *rule.message.split()])
+        text = " ".join([rule.describe(most=8), *rule.message.split()])
     return "- " + shorten(printable(f"{rule.id}: {text}"), _RULE_WIDTH)
-
-
-def _without_exemptions(rule: Rule) -> Rule:
-    if isinstance(rule, FileRule):
-        return rule._replace(paths=tuple(path for path in rule.paths if not path.startswith("!")))
-    return rule._replace(unless=())
 
 
 def _settings(policies: Sequence[Policy], rules: Sequence[Rule]) -> Iterator[str]:

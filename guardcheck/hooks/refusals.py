@@ -7,8 +7,9 @@ from itertools import islice
 
 from attrs import evolve
 
+from guardcheck.finding import Finding
 from guardcheck.messages.markers import marker
-from guardcheck.report import Finding, Report
+from guardcheck.report import Report
 from guardcheck.state import Session, has_decisions, log, state_folder
 from guardcheck.state.log import Entry
 from guardcheck.verdict import Verdict

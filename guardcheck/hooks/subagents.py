@@ -16,7 +16,7 @@ from grounding.transcripts.rows import Row, numbered_rows, table
 from guardcheck.guard import Guard, rulebook_of
 from guardcheck.messages.markers import marker
 from guardcheck.messages.text import count, printable, shorten, some_of
-from guardcheck.rules.watching import guarded
+from guardcheck.rulebook.watching import guarded
 from guardcheck.state import Session, inbox, log, sessions, store
 from guardcheck.state.log import Entry
 from guardcheck.state.masking import masked

@@ -1,1 +1,1 @@
-"""Reports in words, for an agent and for a terminal."""
+"""Findings and rules in words."""

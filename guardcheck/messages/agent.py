@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from guardcheck.finding import Finding
 from guardcheck.messages.markers import marker
 from guardcheck.messages.text import count, printable, shorten, some_of
-from guardcheck.report import Finding, Report
-from guardcheck.verdict import Verdict
+from guardcheck.verdict import Verdict, strictest
 
 _MOST_FINDINGS = 6
 _CLOSING = {
@@ -19,15 +19,15 @@ _CLOSING = {
 }
 
 
-def reason(report: Report) -> str:
-    objections = [finding for finding in report.findings if finding.verdict is not Verdict.ALLOW]
+def reason(command: str, findings: Sequence[Finding]) -> str:
+    objections = [finding for finding in findings if finding.verdict is not Verdict.ALLOW]
     if not objections:
         return ""
     shown, rest = condensed(objections, _MOST_FINDINGS)
-    lines = [_line(finding, report.command) for finding in shown]
+    lines = [_line(finding, command) for finding in shown]
     if rest:
         lines.append(remainder(rest))
-    return "\n".join((*lines, _CLOSING[report.verdict]))
+    return "\n".join((*lines, _CLOSING[strictest(finding.verdict for finding in objections)]))
 
 
 def condensed(findings: Sequence[Finding], most: int) -> tuple[list[Finding], list[Finding]]:
@@ -35,8 +35,7 @@ def condensed(findings: Sequence[Finding], most: int) -> tuple[list[Finding], li
     shown: list[Finding] = []
     rest: list[Finding] = []
     for finding in findings:
-        doubt = finding.action.startswith("may ") and not finding.paths
-        repeats = doubt and any(each.span == finding.span for each in shown)
+        repeats = not (finding.certain or finding.paths) and any(each.span == finding.span for each in shown)
         (rest if repeats or len(shown) == most else shown).append(finding)
     return shown, rest
 

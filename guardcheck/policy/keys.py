@@ -1,4 +1,4 @@
-"""Every key of a policy file, with the check of its value."""
+"""The keys of a policy and of every rule, and the checks of values that the kinds of rule share."""
 
 from __future__ import annotations
 
@@ -6,8 +6,8 @@ import re
 from collections.abc import Callable, Mapping
 
 from commandmod.globs.policy import check_pattern
-from guardcheck.policy.model import ACCESSES, POOLS, Examples, Files
-from guardcheck.policy.toml import Check, array_of_tables, boolean, list_of, one_of, shown, size, table_of, text
+from guardcheck.policy.model import Examples, Files
+from guardcheck.policy.toml import Check, boolean, list_of, one_of, shown, table_of, text
 from guardcheck.verdict import Verdict
 
 VERSION = 1
@@ -37,6 +37,10 @@ def _file_name(value: object) -> str:
 def verdict(*choices: Verdict) -> Check:
     check = one_of(*(each.value for each in choices or Verdict))
     return lambda value: Verdict(check(value))
+
+
+def set_of(*choices: str) -> Check:
+    return lambda value: frozenset(list_of(one_of(*choices), filled=True)(value))
 
 
 def _pattern(check: Callable[[str], object]) -> Check:
@@ -85,8 +89,9 @@ def files(value: object) -> Files:
     return tuple(value.items())
 
 
+command_pattern, path_pattern, expression = map(_pattern, (command_words, check_pattern, _check_expression))
 EXAMPLES: Mapping[str, Check] = {"match": list_of(text), "no_match": list_of(text), "tree": files, "uncommitted": files}
-TOP: Mapping[str, Check] = {
+SETTINGS: Mapping[str, Check] = {
     "version": _version,
     "extends": list_of(_file_name),
     "disable": list_of(text),
@@ -96,34 +101,10 @@ TOP: Mapping[str, Check] = {
     "strict": boolean,
     "cross_check": boolean,
     "facts": _file_name,
-    "command": array_of_tables,
-    "file": array_of_tables,
 }
-_RULE: Mapping[str, Check] = {
+RULE: Mapping[str, Check] = {
     "id": _id,
     "verdict": verdict(),
     "message": lambda value: text(value).strip(),
     "examples": lambda value: Examples(**table_of(EXAMPLES)(value)),
-}
-COMMAND: Mapping[str, Check] = {
-    **_RULE,
-    "run": list_of(_pattern(command_words), filled=True),
-    "unless": list_of(_pattern(command_words)),
-    "mentions": _pattern(_check_expression),
-}
-FILE: Mapping[str, Check] = {
-    **_RULE,
-    "paths": list_of(_pattern(check_pattern), filled=True),
-    "outside_project": boolean,
-    "on": lambda value: frozenset(list_of(one_of(*ACCESSES), filled=True)(value)),
-    "searches": boolean,
-    "by_name": boolean,
-    "append_only": boolean,
-    "max_bytes": size,
-    "must_match": _pattern(_check_expression),
-    "must_not_match": _pattern(_check_expression),
-    "require_citation": list_of(one_of(*POOLS), filled=True),
-    "wipes": boolean,
-    "unsaved": boolean,
-    "even_ignored": list_of(_pattern(check_pattern)),
 }

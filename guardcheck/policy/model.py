@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-from typing import TypeAlias
+from collections.abc import Mapping
+from typing import Any, ClassVar, Self, TypeAlias
 
 from commandmod.model.tuples import NamedTuple
+from guardcheck.policy.toml import Check, Table
 from guardcheck.verdict import Verdict
 
 POLICY_NAME = ".guard-check.toml"
 FACTS_BYTES = 4096
-ACCESSES = ("create", "modify", "delete", "metadata", "read")
-WRITES = frozenset(ACCESSES[:3])
-POOLS = ("user", "tool_result")
 PACKS = ("recommended",)
 BUILT_IN = "built-in"  # the source of the rules that are always on
 
@@ -28,6 +27,7 @@ RESERVED_IDS = ALWAYS_ON | {
     "unknown-program",
     "unknown-syntax",
 }
+_OPENINGS = {Verdict.DENY: "Never", Verdict.ASK: "Ask before you", Verdict.ALLOW: "You may"}
 
 Files: TypeAlias = tuple[tuple[str, str], ...]  # each path with its text
 
@@ -39,44 +39,33 @@ class Examples(NamedTuple):
     uncommitted: Files = ()  # written after that commit
 
 
-class CommandRule(NamedTuple):
-    id: str
-    verdict: Verdict
-    source: str  # the file that it is written in, or the name of its pack
-    message: str = ""
-    examples: Examples = Examples()
-    run: tuple[str, ...] = ()
-    unless: tuple[str, ...] = ()
-    mentions: str | None = None
+class Rule:
+    """What every kind of rule has. A key that the policy leaves out has the value that its class gives."""
 
+    kind: ClassVar[str]  # as in `[[file]]`
+    keys: ClassVar[Mapping[str, Check]]  # its own, beside those of every rule
+    required: ClassVar[tuple[str, ...]] = ()
 
-class FileRule(NamedTuple):
-    id: str
-    verdict: Verdict
-    source: str
-    message: str = ""
-    examples: Examples = Examples()
-    paths: tuple[str, ...] = ()
-    outside_project: bool = False
-    on: frozenset[str] = WRITES
-    searches: bool = True
-    by_name: bool = False  # a read, or a new file of unknown path, counts only if the line names it
-    append_only: bool = False
-    max_bytes: int | None = None
-    must_match: str | None = None
-    must_not_match: str | None = None
-    require_citation: tuple[str, ...] = ()
-    wipes: bool = False  # only when one of the paths is removed whole
-    unsaved: bool = False  # only when a sweep destroys work that git can't bring back
-    even_ignored: tuple[str, ...] = ()
+    examples = Examples()
 
-    @property
-    def judges_content(self) -> bool:
-        limits = (self.max_bytes, self.must_match, self.must_not_match)
-        return self.append_only or limits != (None, None, None)
+    def __init__(self, id: str, verdict: Verdict, source: str, message: str = "", **values: object) -> None:
+        self.id, self.verdict, self.message = id, verdict, message
+        self.source = source  # the file that it is written in, or the name of its pack
+        vars(self).update(values)
 
+    def replaced(self, **values: Any) -> Self:
+        return type(self)(**{**vars(self), **values})
 
-Rule: TypeAlias = CommandRule | FileRule
+    def check(self, table: Table) -> None:
+        """Raise `PolicyError` if its keys don't go together."""
+
+    def describe(self, most: int = 5, *, exemptions: bool = True) -> str:
+        """One sentence, which names at most so many patterns."""
+        return f"{_OPENINGS[self.verdict]} {self.deed(most, exemptions=exemptions)}."
+
+    def deed(self, most: int, *, exemptions: bool = True) -> str:
+        """What it is about, in words that can follow "Never"."""
+        raise NotImplementedError
 
 
 class Policy(NamedTuple):

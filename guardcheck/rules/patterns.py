@@ -1,18 +1,21 @@
-"""A command pattern such as `git push --force`, and whether a reading of a command matches it."""
+"""A command pattern such as `git push --force`, and whether a command matches it."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from itertools import islice
 
 from commandmod.model import values
 from commandmod.model.tuples import NamedTuple
-from commandmod.model.values import Outcome, Partial, Value
+from commandmod.model.values import Outcome, Partial, Value, any_succeeds
+from commandmod.programs import catalog
 from commandmod.programs.declaration import Program
 from guardcheck.policy.keys import command_words
-from guardcheck.rules.readings import Flag, Reading, readings
+from guardcheck.rules.readings import UNDECLARED, Flag, Reading, readings
 
+_MOST_READINGS = 512
+_VERSIONED = ("python", "pip", "perl")
 _OFF = ("false", "none", "no", "0")  # as in `--dry-run=false`
 _UNREAD_FLAG = frozenset({"…"})  # how the scanner records an option that is partly unknown
 
@@ -55,6 +58,65 @@ def pattern(text: str) -> Pattern:
     return Pattern(text, name, tuple(words), _synonyms(name).get(words[0], words[0]) if plain else None)
 
 
+class Matching(NamedTuple):
+    """How the commands of one check are read."""
+
+    programs: Sequence[Program]  # the user's own declarations
+    strict: bool
+    tick: Callable[[], None]
+
+
+class Command:
+    """A program and its words, read once for all the patterns that will be held against it."""
+
+    def __init__(self, name: str, words: Sequence[Value], patterns: Iterable[Pattern], how: Matching) -> None:
+        own = next((each for each in how.programs if name in each.name.split()), None)
+        self._name, self._program, self._how = name, own or catalog.find(name) or UNDECLARED, how
+        if name == "cargo" and words and values.prefix(words[0]).startswith("+"):  # a toolchain, not a subcommand
+            words = words[1:]
+        depth = max((sum(word[:1] != "-" for word in each.words) for each in patterns), default=0)
+        self._readings: list[Reading] = []
+        for reading in islice(readings(self._program, words, depth), _MOST_READINGS + 1):
+            self._readings.append(reading)
+            how.tick()
+        self._complete = len(self._readings) <= _MOST_READINGS
+
+    def breaks(self, run: Pattern, unless: Sequence[str] = ()) -> Outcome:
+        """Whether the pattern matches in some reading that nothing exempts."""
+        outcome: Outcome = False if self._complete else None
+        for reading in self._readings:
+            matched = self._matches(run, reading)
+            if matched is not False and not self._exempt(unless, reading):
+                if matched:
+                    return True
+                outcome = None
+        return outcome
+
+    def is_listed(self, allowed: Sequence[tuple[Pattern, Sequence[str]]]) -> bool:
+        """Whether a pattern surely matches, however the words are read. A reading with no operand does nothing."""
+        considered = [reading for reading in self._readings if reading.operands] or self._readings
+        return self._complete and all(
+            any(self._matches(run, reading) and not self._exempt(unless, reading) for run, unless in allowed)
+            for reading in considered
+        )
+
+    def _exempt(self, unless: Sequence[str], reading: Reading) -> bool:
+        names = program_names(self._name)
+        exemptions = (each for each in map(pattern, unless) if any(word_matches(each.program, n) for n in names))
+        return any(self._matches(each, reading) for each in exemptions)
+
+    def _matches(self, wanted: Pattern, reading: Reading) -> Outcome:
+        self._how.tick()
+        outcomes = [_form_matches(form, reading, self._name, self._how.strict) for form in wanted.forms(self._program)]
+        return any_succeeds(outcomes)
+
+
+def program_names(name: str) -> list[str]:
+    """`python3.12` is also `python3` and `python`."""
+    plain = name.rstrip("0123456789.")
+    return list(dict.fromkeys((name, name.partition(".")[0], plain))) if plain in _VERSIONED else [name]
+
+
 def canonical_words(program: str, words: Sequence[Value]) -> set[Value]:
     synonyms = _synonyms(program)
     return {synonyms.get(word, word) for word in words}
@@ -80,7 +142,7 @@ def _needed(flags: Sequence[Flag]) -> tuple[Flag, ...]:
     return tuple(flag for flag in flags if flag.value is not None or flag.names not in valued)
 
 
-def matches(form: Reading, reading: Reading, name: str, strict: bool) -> Outcome:
+def _form_matches(form: Reading, reading: Reading, name: str, strict: bool) -> Outcome:
     """None if it depends on a word that is not known."""
     outcome = _operands_match(form.operands, reading.operands + reading.spare, _synonyms(name))
     for wanted in form.flags if outcome is not False else ():

@@ -2,37 +2,46 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import cached_property, lru_cache
 
 from commandmod.model.paths import within
-from guardcheck.policy.model import FileRule, Policy
-from guardcheck.policy.paths import PathSet, plain_start
-from guardcheck.rules.places import Places
+from commandmod.model.tuples import NamedTuple
+from guardcheck.policy.model import Policy
+from guardcheck.policy.paths import PathSet, spelling
+from guardcheck.rules.files.rule import FileRule
+
+path_set = lru_cache(maxsize=4096)(PathSet)
+_SINKS = ("null", "zero", "full", "random", "urandom", "tty", "stdin", "stdout", "stderr")
+_SINK_FOLDERS = ("/dev/fd/", "/dev/pts/", "/dev/tcp/", "/dev/udp/", "/dev/ttys", "/proc/self/fd/")
 
 
-@lru_cache(maxsize=4096)
-def _path_set(
-    patterns: tuple[str, ...], root: str, home: str, fold: bool, links: tuple[tuple[str, str], ...]
-) -> PathSet:
-    return PathSet(patterns, root, home, fold, links)
+class Places(NamedTuple):
+    """Where things are on this machine, as far as a path's text can be held against it."""
 
+    root: str
+    home: str
+    temporary: tuple[str, ...]
+    fold: bool  # the file system ignores case
+    place: Callable[[tuple[str, ...], str], PathSet]  # puts patterns below a root, and where its links lead too
 
-@lru_cache(maxsize=4096)
-def _plain_starts(paths: PathSet) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(plain_start(each) for each in paths.patterns if not (each.negated and each.rest)))
+    def contains(self, directory: str, location: str) -> bool:
+        if self.fold:
+            return within(spelling(location, True), spelling(directory, True))
+        return within(location, directory)
 
+    def relative(self, location: str) -> str:
+        """The path as a report gives it."""
+        return location[len(self.root) :].lstrip("/") or "." if within(location, self.root) else location
 
-def place(patterns: tuple[str, ...], root: str, places: Places) -> PathSet:
-    """Changes have physical paths, so a pattern that names a link applies to where it leads as well."""
-    paths = _path_set(patterns, root, places.home, places.fold, ())
-    git = root.rstrip("/") + "/.git"
-    links = []
-    for start in _plain_starts(paths):
-        if physical := places.leads_to(start):
-            links.append((start, physical))
-        elif within(start, git) and (elsewhere := places.git_directory(root)):
-            links.append((start, elsewhere + start[len(git) :]))
-    return _path_set(patterns, root, places.home, places.fold, tuple(links)) if links else paths
+    def is_temporary(self, location: str) -> bool:
+        return any(within(location, folder) for folder in self.temporary)
+
+    def is_scratch(self, location: str) -> bool:
+        """A temporary folder, or `/dev/null` and its like. The home folder never is, wherever it lies."""
+        if location.removeprefix("/dev/") in _SINKS or location.startswith(_SINK_FOLDERS):
+            return True
+        return self.is_temporary(location) and (self.home in (*self.temporary, "/") or not within(location, self.home))
 
 
 class PlacedRule:
@@ -45,14 +54,14 @@ class PlacedRule:
 
     @cached_property
     def paths(self) -> PathSet:
-        return place(self._patterns, self.policy.root, self._places)
+        return self._places.place(self._patterns, self.policy.root)
 
     def guards_read(self, location: str, is_directory: bool) -> bool:
         """`covers`, but a `by_name` rule needs no look at links for a file of the project: its own name decides."""
         places = self._places
         if not (self.rule.by_name and places.contains(places.root, location)):
             return self.covers(location, is_directory)
-        unlinked = _path_set(self._patterns, self.policy.root, places.home, places.fold, ())
+        unlinked = path_set(self._patterns, self.policy.root, places.home, places.fold, ())
         return unlinked.covers(location, is_directory) and self.has_say(location)
 
     def covers(self, location: str, is_directory: bool = False) -> bool:

@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
 
+from guardcheck.finding import Finding
 from guardcheck.messages.text import count, printable, shorten, some_of
-from guardcheck.report import Finding
 from guardcheck.state import moments
 from guardcheck.state.lifting import lift
 from guardcheck.state.log import Entry, Objection

@@ -7,9 +7,9 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from attrs import evolve
 
+from guardcheck.finding import Finding
 from guardcheck.policy.model import ALWAYS_ON
 from guardcheck.policy.paths import PathSet
-from guardcheck.report import Finding
 from guardcheck.state import decisions, project_name, state_folder, store
 from guardcheck.state.record import ACTIVE, USED, Decision
 from guardcheck.verdict import Verdict, strictest

@@ -11,8 +11,8 @@ from typing import Any
 
 from commandmod.model.tuples import NamedTuple
 from grounding.transcripts.rows import Row, parsed, string, strings_in, tables
+from guardcheck.finding import Finding
 from guardcheck.policy.model import RESERVED_IDS
-from guardcheck.report import Finding
 from guardcheck.state import moments, store
 from guardcheck.state.masking import masked
 from guardcheck.verdict import Verdict

@@ -2,10 +2,11 @@
 
 import uuid
 
+from guardcheck.finding import Finding
 from guardcheck.harnesses import adapter
 from guardcheck.hooks.handlers import answer
 from guardcheck.hooks.options import Options
-from guardcheck.report import Finding, Report
+from guardcheck.report import Report
 from guardcheck.state import decisions, log, moments, state_folder
 from guardcheck.state.record import Decision
 from tests.support.projects import Project, run_cli

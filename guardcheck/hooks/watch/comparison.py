@@ -12,6 +12,7 @@ from filemod.sources.budget import Budget
 from filemod.sources.disk import DISK
 from filemod.tree.ledger import Ledger
 from filemod.tree.original import Original
+from guardcheck.finding import Finding
 from guardcheck.guard import Guard, judge_forecast, seen_from
 from guardcheck.harnesses.event import HookError
 from guardcheck.hooks.watch.approvals import approved_since
@@ -20,7 +21,6 @@ from guardcheck.hooks.watch.snapshot import Snapshot, survey
 from guardcheck.hooks.watch.versions import Reader, Version, read
 from guardcheck.messages.markers import marker
 from guardcheck.messages.text import some_of
-from guardcheck.report import Finding
 from guardcheck.state import Session, sessions
 from guardcheck.verdict import Verdict
 

@@ -12,7 +12,7 @@ from commandmod.model.tuples import NamedTuple
 from guardcheck.guard import Guard, rulebook_of, seen_from
 from guardcheck.hooks.watch.history import Position, position
 from guardcheck.hooks.watch.versions import Reader, Version
-from guardcheck.rules.watching import watched
+from guardcheck.rulebook.watching import watched
 from guardcheck.state import Session, sessions
 
 if TYPE_CHECKING:

@@ -190,7 +190,7 @@ def test_broken_surroundings_never_pass_for_a_verdict(project, line, status, com
 
 
 def test_a_bug_in_a_command_is_an_error_and_no_verdict(cli, monkeypatch):
-    monkeypatch.setattr("guardcheck.messages.terminal.verdict_lines", None)
+    monkeypatch.setattr("guardcheck.cli.terminal.verdict_lines", None)
     done = cli("ls")
     assert done.status == 2
     assert "internal error, TypeError" in done.err

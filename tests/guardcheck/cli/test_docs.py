@@ -5,7 +5,8 @@ import re
 import pytest
 
 from guardcheck.policy import keys
-from guardcheck.policy.document import pack
+from guardcheck.rulebook.document import TOP, pack
+from guardcheck.rules.kinds import KINDS
 from tests.support.checkout import FIXTURES
 
 DOCS = FIXTURES.parent / "docs"
@@ -37,7 +38,7 @@ def test_reference_case_file_passes_under_its_policy(project, cli):
 def test_reference_has_every_key_and_packed_rule():
     text = (DOCS / "policy.md").read_text(encoding="utf-8")
     ids = [rule.id for name in ("recommended", "built-in") for rule in pack(name).rules]
-    names = [*keys.TOP, *keys.COMMAND, *keys.FILE, *keys.EXAMPLES, *ids]
+    names = [*TOP, *keys.RULE, *(key for kind in KINDS.values() for key in kind.rule.keys), *keys.EXAMPLES, *ids]
     assert [name for name in names if not re.search(rf"`(\[\[)?{name}\b", text)] == []
 
 

@@ -112,7 +112,7 @@ def test_the_routine_work_of_git_and_ssh_is_not_reported(repository):
     ("fault", "expected"),
     [
         ("import guardcheck.hooks.watch.snapshot as it; it._WORKING_SECONDS = -1", "may go unnoticed"),
-        ("import guardcheck.rules.changes as it; it.judge_changes = None", "migrations/001.sql changed"),
+        ("import guardcheck.rules.files.changes as it; it.judge_changes = None", "migrations/001.sql changed"),
     ],
     ids=["limit", "bug"],
 )

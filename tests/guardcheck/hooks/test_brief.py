@@ -11,7 +11,9 @@ import guardcheck
 from guardcheck import Guard, Verdict
 from guardcheck.hooks.brief import brief, facts_problems
 from guardcheck.messages.markers import MEANINGS
-from guardcheck.policy.model import CommandRule, FileRule, Policy
+from guardcheck.policy.model import Policy
+from guardcheck.rules.commands.rule import CommandRule
+from guardcheck.rules.files.rule import FileRule
 
 
 def test_gives_the_rules_and_how_to_try_a_line(guarded):

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-PARSER, RULES = "commandmod.syntax", "guardcheck.rules.judge"
+PARSER, RULES = "commandmod.syntax", "guardcheck.judge"
 READ = {"tool_name": "Read", "tool_input": {"file_path": "src/app.py"}}
 
 

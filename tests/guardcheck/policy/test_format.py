@@ -8,7 +8,8 @@ import jsonschema
 import pytest
 
 from guardcheck.policy import keys
-from guardcheck.policy.document import pack, parse_document
+from guardcheck.rulebook.document import TOP, pack, parse_document
+from guardcheck.rules.kinds import KINDS
 from tests.support.checkout import FIXTURES
 
 SCHEMA = json.loads(files("guardcheck.policy").joinpath("schema.json").read_text())
@@ -20,8 +21,11 @@ PACKS = {
 
 def test_schema_has_exactly_the_keys_that_are_read():
     jsonschema.Draft7Validator.check_schema(SCHEMA)
-    assert SCHEMA["properties"].keys() == keys.TOP.keys()
-    for name, known in (("command", keys.COMMAND), ("file", keys.FILE), ("examples", keys.EXAMPLES)):
+    assert SCHEMA["properties"].keys() == TOP.keys()
+    for name, known in (
+        *((name, keys.RULE | kind.rule.keys) for name, kind in KINDS.items()),
+        ("examples", keys.EXAMPLES),
+    ):
         assert SCHEMA["definitions"][name]["properties"].keys() == known.keys()
 
 
@@ -39,7 +43,7 @@ def test_schema_refuses_mistakes(policy):
 @pytest.mark.parametrize("name", PACKS)
 def test_pack_passes_the_checks_that_loading_it_skips(name):
     rules = parse_document(PACKS[name].encode(), name).rules
-    assert rules == pack(name).rules
+    assert [*map(vars, rules)] == [*map(vars, pack(name).rules)]
     assert all(rule.message and rule.examples.match and rule.examples.no_match for rule in rules)
 
 

@@ -108,3 +108,20 @@ def test_a_misspelt_role_gets_a_warning(project, options, operands):
     with pytest.warns(UserWarning, match="Did you mean WRITE") as warned:
         project.guard(programs=[Program("tool", options, operands)])
     assert len(warned) == 1
+
+
+@pytest.mark.parametrize(
+    ("line", "verdict"),
+    [
+        ("pytest -k pip", "allow"),
+        ("gh pr create --title pip --body 'npm publish'", "allow"),
+        ("gh issue list --label pip", "allow"),
+        ("npm install pip", "allow"),
+        ("runner --title pip", "allow"),
+        ("runner pip list", "ask"),
+        ("python runner.py npm publish", "ask"),
+    ],
+)
+def test_a_guarded_name_as_text_runs_nothing(project, line, verdict):
+    project.policy("extends = []\n" + rule("command", "r", run=["pip", "npm publish"]))
+    assert project.check(line).verdict == verdict

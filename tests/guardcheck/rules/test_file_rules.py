@@ -3,7 +3,9 @@
 import pytest
 
 from guardcheck.cli import main
-from guardcheck.rules import expressions, places, unsaved
+from guardcheck.rulebook import placing
+from guardcheck.rules import expressions
+from guardcheck.rules.files import unsaved
 from tests.support.projects import rule
 
 
@@ -67,7 +69,7 @@ def test_git_directory_is_found_from_a_subproject(project):
 
 @pytest.mark.parametrize(("ignores_case", "verdict"), [(True, "deny"), (False, "allow")])
 def test_rules_follow_the_file_where_case_does_not_matter(project, monkeypatch, ignores_case, verdict):
-    monkeypatch.setattr(places, "ignores_case", lambda root: ignores_case)
+    monkeypatch.setattr(placing, "ignores_case", lambda root: ignores_case)
     project.policy(rule("file", "keep", paths=["Schema/*.sql"]))
     assert project.check("mkdir SCHEMA && touch SCHEMA/A.SQL").verdict == verdict
     assert project.check("touch .GUARD-check.toml").verdict == verdict
@@ -77,9 +79,9 @@ def test_case_is_ignored_where_both_spellings_are_one_file(project):
     project.policy("")
     other = project.root / ".GUARD-CHECK.TOML"
     if not other.exists():
-        assert not places.ignores_case(str(project.root))
+        assert not placing.ignores_case(str(project.root))
         other.hardlink_to(project.root / ".guard-check.toml")
-    assert places.ignores_case(str(project.root))
+    assert placing.ignores_case(str(project.root))
 
 
 def test_outside_project_takes_exemptions(project):

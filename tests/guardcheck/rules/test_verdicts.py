@@ -2,7 +2,7 @@
 
 import pytest
 
-from guardcheck.rules import places
+from guardcheck.rules.placed import Places
 from tests.support.checkout import FIXTURES
 from tests.support.projects import Project
 
@@ -26,9 +26,9 @@ def guards(tmp_path_factory):
     team = Project(tmp_path_factory.mktemp("team"))
     team.write({".guard-check.toml": (FIXTURES / "policies" / "team.toml").read_text()}).furnished()
     base = str(tmp_path_factory.getbasetemp().resolve())
-    is_temporary = places.Places.is_temporary
+    is_temporary = Places.is_temporary
     with pytest.MonkeyPatch.context() as patch:  # real projects don't lie in a temporary folder, as these do
-        patch.setattr(places.Places, "is_temporary", lambda self, path: base not in path and is_temporary(self, path))
+        patch.setattr(Places, "is_temporary", lambda self, path: base not in path and is_temporary(self, path))
         yield bare.guard(), team.guard()
 
 

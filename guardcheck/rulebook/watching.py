@@ -7,9 +7,8 @@ from collections.abc import Callable, Iterator
 from itertools import chain
 
 from filemod.model import Change, FileType, Forecast
+from guardcheck.rulebook.book import Rulebook
 from guardcheck.rules.placed import PlacedRule
-from guardcheck.rules.protection import is_any_policy
-from guardcheck.rules.rulebook import Rulebook
 
 # Programs rewrite these all the time, so they are watched only where a pattern starts in them.
 _MACHINE_MADE = frozenset({".git", "__pycache__", "node_modules", "site-packages"})
@@ -19,7 +18,7 @@ def guarded(book: Rulebook, forecast: Forecast) -> Iterator[Change]:
     for step in forecast.steps:
         book.visit(step.location if step.subtree else os.path.dirname(step.location))
     rules = _on_paths(book)
-    walked = [placed for placed in rules if not is_any_policy(placed.rule)]
+    walked = [placed for placed in rules if not placed.rule.is_any_policy]
     for step in forecast.steps:
         for change in chain([step], step.inside(lambda *entry: any(placed.concerns(*entry) for placed in walked))):
             if change.type is not FileType.DIRECTORY and any(placed.covers(change.location) for placed in rules):
@@ -33,12 +32,12 @@ def watched(book: Rulebook, tick: Callable[[], None]) -> Iterator[str]:
     records = {os.path.realpath(state_folder(book.found.root)), os.path.realpath(user_folder())}  # hooks write there
     for placed in _on_paths(book):
         rule = placed.rule
-        if not is_any_policy(rule) and not rule.on.isdisjoint(("modify", "delete")):
+        if not rule.is_any_policy and not rule.on.isdisjoint(("modify", "delete")):
             yield from _files(placed, records, tick)
 
 
 def _on_paths(book: Rulebook) -> list[PlacedRule]:
-    rules = book.rules(reading=False)
+    rules = book.file_rules(reading=False)
     return [each for each in rules if not (each.rule.wipes or each.rule.unsaved or each.rule.outside_project)]
 
 

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Callable, Iterator, Sequence
 
 from commandmod.globs.policy import ANY_DIRECTORIES, is_plain
 from commandmod.model import values
 from commandmod.model.paths import within
 from commandmod.model.values import Hole, Value
+from commandmod.world.protocols import Kind
 from filemod.model import Aftermath
 from guardcheck.policy.paths import Placed, spelling
 
@@ -18,9 +18,9 @@ _FILLER = "\0"  # a name that only a wildcard matches
 class Shape:
     """Such a path. With `recursive` it stands for everything below it as well."""
 
-    def __init__(self, path: Value, *, recursive: bool, fold: bool) -> None:
+    def __init__(self, path: Value, tree: Aftermath, *, recursive: bool, fold: bool) -> None:
         parts = [path] if isinstance(path, str) else list(path.parts)
-        self._fold, self.recursive = fold, recursive
+        self._tree, self._fold, self.recursive = tree, fold, recursive
         if isinstance(parts[-1], str):
             parts[-1] = _cleaned(parts[-1]).removesuffix("/.").rstrip("/")
         self._parts = [_cleaned(part) if isinstance(part, str) else part for part in parts]
@@ -56,23 +56,24 @@ class Shape:
 
     def may_match(self, pattern: Placed) -> bool:
         """Whether the pattern may match a new file of this shape, or a directory that the file would be in."""
-        holds_files = pattern.directories or (not pattern.rest and os.path.isdir(pattern.start or "/"))
+        whole = not pattern.rest and self._tree.kind(pattern.start or "/", follow=True) is Kind.DIRECTORY
+        holds_files = pattern.directories or whole
         for tokens in _pattern_forms(pattern, self._fold):
             wanted = [tokens, [*tokens, "/", Hole.ANY]] if holds_files else [tokens]
             if any(_overlap(form, each) for form in self._forms() for each in wanted):
                 return True
         return False
 
-    def existing(self, tree: Aftermath, starts: Sequence[str], wanted: Callable[[str, bool], bool]) -> Iterator[str]:
+    def existing(self, starts: Sequence[str], wanted: Callable[[str, bool], bool]) -> Iterator[str]:
         """The files that it may be, at or below the starts."""
         for start in starts:
             if within(self.directory, start):
                 start = self.directory
             elif not within(start, self.directory):
                 continue
-            directory = os.path.isdir(start) and not os.path.islink(start)
-            if os.path.lexists(start) and (wanted(start, directory) or start == "/"):
-                entries = tree.existing(start, self._narrowing(wanted)) if directory else [(start, False)]
+            directory = (kind := self._tree.kind(start)) is Kind.DIRECTORY
+            if kind is not Kind.ABSENT and (wanted(start, directory) or start == "/"):
+                entries = self._tree.existing(start, self._narrowing(wanted)) if directory else [(start, False)]
                 yield from (path for path, is_folder in entries if not is_folder and self.may_be(path))
 
     def _narrowing(self, wanted: Callable[[str, bool], bool]) -> Callable[[str, bool], bool]:

@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from typing import Any
 
 from commandmod.model.tuples import NamedTuple
-from guardcheck.policy.document import Document, pack, parse_document
 from guardcheck.policy.errors import suggest
 from guardcheck.policy.model import ALWAYS_ON, PACKS, Policy, Rule
-from guardcheck.policy.sources import WorkTree
+from guardcheck.rulebook.document import Document, pack, parse_document
+from guardcheck.rulebook.sources import WorkTree
 from guardcheck.verdict import strictest
 
 _DEEPEST = 32

@@ -13,10 +13,9 @@ from commandmod.model.event import Invocation, Unknown
 from commandmod.model.limits import LimitExceeded
 from commandmod.model.paths import within
 from filemod.model import SHOWN_BYTES, Change, ChangeKind, FileType, Forecast
-from guardcheck.messages.data import listing, shown_content
-from guardcheck.messages.terminal import Style, verdict_lines
+from guardcheck.cli.terminal import Style, verdict_lines
 from guardcheck.messages.text import count, printable, shorten
-from guardcheck.report import Report
+from guardcheck.report import Report, listing, shown_content
 
 _ROWS = 50  # of each section
 _DIFF_LINES = 40  # of each file

@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from commandmod.model.content import EMPTY, UNKNOWN_CONTENT, Content
-from filemod.model import Change, ChangeKind, FileType
-from guardcheck.policy.model import PACKS, POLICY_NAME, FileRule
-from guardcheck.rules.case import Case, access, action, is_directory
-from guardcheck.rules.content import breach
+from filemod.model import Change, ChangeKind
+from guardcheck.messages.findings import Deed, Why
+from guardcheck.policy.model import PACKS, POLICY_NAME
+from guardcheck.rules.files.content import breach
+from guardcheck.rules.files.rule import SETTINGS_RULE, FileRule
+from guardcheck.rules.judgement import Judgement, Paths
 from guardcheck.rules.placed import PlacedRule
-from guardcheck.rules.protection import SETTINGS_RULE, is_any_policy
 from guardcheck.verdict import Verdict
 
 # Installed packages may ship a policy of their own. It is not the project's, and looking for it would be slow.
@@ -18,45 +19,45 @@ _INSTALLED = ("/node_modules", "/site-packages", "/.git", "/__pycache__")
 _POLICY = "/" + POLICY_NAME
 
 
-def judge_changes(case: Case) -> None:
-    judge = _ChangeJudge(case)
+def judge_changes(judgement: Judgement) -> None:
+    judge = _ChangeJudge(judgement)
     try:
-        judge.judge_steps(case.book.rules(reading=False))
+        judge.judge_steps(judgement.book.file_rules(reading=False))
     finally:  # what was found before a limit still counts
         judge.judge_endings()
 
 
 class _ChangeJudge:
-    def __init__(self, case: Case) -> None:
-        self._case = case
+    def __init__(self, judgement: Judgement) -> None:
+        self._judgement = judgement
         # For each rule on content and each file, the changes that may be its last.
         self._endings: dict[PlacedRule, dict[str, list[Change]]] = {}
 
     def judge_steps(self, rules: Sequence[PlacedRule]) -> None:
-        case, steps = self._case, self._case.forecast.steps
+        judgement, steps = self._judgement, self._judgement.forecast.steps
         plain = [each for each in rules if not (each.rule.wipes or each.rule.unsaved)]
         for step in steps:
             self._judge_change(step, plain)
             if step.subtree:
-                self._judge_inside(step, [each for each in plain if not is_any_policy(each.rule)])
-            case.forecast.tree.tick()
+                self._judge_inside(step, [each for each in plain if not each.rule.is_any_policy])
+            judgement.tree.tick()
         for step in steps:
             self._judge_policies_inside(step, plain)
-        if met := [each for each in case.book.rules(reading=False) if each not in rules]:
+        if met := [each for each in judgement.book.file_rules(reading=False) if each not in rules]:
             self.judge_steps([*rules, *met])
 
     def _judge_inside(self, step: Change, rules: Sequence[PlacedRule]) -> None:
         rules = [each for each in rules if each.may_cover_below(step.location)]
-        if step.location in self._case.wiped:
+        if step.location in self._judgement.wiped:
             rules = [each for each in rules if not (each.rule.outside_project or each.rule.source in PACKS)]
         if not rules:
             return
         covers_all = any(each.covers(step.location + "/\0") for each in rules)  # then a filter only doubles the work
         changes = step.inside(None if covers_all else lambda *entry: any(each.concerns(*entry) for each in rules))
-        simple = [(each, dict[bool, dict[str, bool]]()) for each in rules if _is_simple(each.rule)]
+        simple = [(each, dict[bool, Paths]()) for each in rules if _is_simple(each.rule)]
         others = [each for each in rules if not _is_simple(each.rule)]
         for change in changes:
-            directory = change.type is FileType.DIRECTORY
+            directory = change.is_directory
             for placed, found in simple:  # within one step, only `existed` tells one finding from another
                 if placed.covers(change.location, directory):
                     if change.existed not in found:
@@ -65,21 +66,21 @@ class _ChangeJudge:
             if others:
                 self._judge_change(change, others)
 
-    def _finding(self, rule: FileRule, change: Change) -> dict[str, bool]:
+    def _finding(self, rule: FileRule, change: Change) -> Paths:
         """The paths of the rule's finding on such a change; a throwaway if the rule does not mind it."""
-        return self._case.findings.broken(rule, change.span, action(change)) if access(change) in rule.on else {}
+        return self._judgement.broken(rule, change, _deed(change)) if _access(change) in rule.on else {}
 
     def _judge_policies_inside(self, step: Change, rules: Sequence[PlacedRule]) -> None:
         """A directory may hold policies, which are guarded themselves and guard what lies beside them."""
-        if not step.subtree or step.location in self._case.wiped or not _may_lead_to_policy(step.location, True):
+        if not step.subtree or step.location in self._judgement.wiped or not _may_lead_to_policy(step.location, True):
             return
         for change in step.inside(_may_lead_to_policy):
-            if not is_directory(change):
-                self._case.book.visit(change.location.rpartition("/")[0])
-                self._judge_change(change, [each for each in rules if is_any_policy(each.rule)])
+            if not change.is_directory:
+                self._judgement.book.visit(change.location.rpartition("/")[0])
+                self._judge_change(change, [each for each in rules if each.rule.is_any_policy])
 
     def _judge_change(self, change: Change, rules: Sequence[PlacedRule]) -> None:
-        directory, kind = is_directory(change), access(change)
+        directory, kind = change.is_directory, _access(change)
         for placed in rules:
             rule = placed.rule
             if not placed.covers(change.location, directory):
@@ -90,13 +91,10 @@ class _ChangeJudge:
             if kind not in rule.on or (directory and (on_content or rule.require_citation)):
                 continue
             if rule.require_citation:
-                if objection := self._case.evidence.objection(change, rule.require_citation):
-                    self._object(placed, change, objection)
+                if why := self._judgement.uncited(change, rule.require_citation):
+                    self._judgement.broken(rule, change, _deed(change), (Why.UNCITED, why))[change.path] = False
             elif not on_content:
-                self._case.findings.broken(rule, change.span, action(change))[change.path] = directory
-
-    def _object(self, placed: PlacedRule, change: Change, objection: str) -> None:
-        self._case.findings.broken(placed.rule, change.span, action(change), objection)[change.path] = False
+                self._judgement.broken(rule, change, _deed(change))[change.path] = directory
 
     def _note_ending(self, placed: PlacedRule, change: Change) -> None:
         endings = self._endings.setdefault(placed, {})
@@ -106,27 +104,40 @@ class _ChangeJudge:
             endings.setdefault(change.location, []).append(change)
 
     def judge_endings(self) -> None:
-        tree = self._case.forecast.tree
+        tree = self._judgement.tree
         for placed, endings in self._endings.items():
             for location, changes in endings.items():
                 before = (tree.original(location) or UNKNOWN_CONTENT) if changes[0].existed else None
                 for change in changes:
-                    if access(change) in placed.rule.on:
+                    if _access(change) in placed.rule.on:
                         after = None if change.kind is ChangeKind.DELETE else change.data or UNKNOWN_CONTENT
                         self._judge_ending(placed, change, before, after)
                         tree.tick()
 
     def _judge_ending(self, placed: PlacedRule, change: Change, before: Content | None, after: Content | None) -> None:
-        rule, findings = placed.rule, self._case.findings
+        rule, judgement = placed.rule, self._judgement
         if rule.id == SETTINGS_RULE:
             if _drops_our_entry(change.location, before, after):
-                rule = rule._replace(verdict=Verdict.DENY, message="It would remove the guard's hook. Keep that entry.")
-            findings.broken(rule, change.span, action(change))[change.path] = False
+                rule = rule.replaced(verdict=Verdict.DENY, message="It would remove the guard's hook. Keep that entry.")
+            judgement.broken(rule, change, _deed(change))[change.path] = False
         elif found := breach(rule, before, after):
             if found.sure:
-                findings.broken(rule, change.span, action(change), found.detail)[change.path] = False
+                judgement.broken(rule, change, _deed(change), found.reason)[change.path] = False
             else:
-                findings.doubted(rule, placed.policy, change.span, action(change), found.detail)[change.path] = False
+                judgement.doubted(rule, placed.policy, change, _deed(change), found.reason)[change.path] = False
+
+
+def _access(change: Change) -> str:
+    """What `on` calls a change. Whatever the line does to a new path is a `create`."""
+    if not change.existed:
+        return "create"
+    return "modify" if change.kind == "create" else change.kind.value
+
+
+def _deed(change: Change) -> Deed:
+    if change.moved_to and change.existed:
+        return Deed("move")
+    return Deed("delete" if change.kind is ChangeKind.DELETE else _access(change))  # also of a file that the line made
 
 
 def _is_simple(rule: FileRule) -> bool:

@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-import os
+import posixpath
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from commandmod.globs.patterns import matcher
 from commandmod.model import values
 from commandmod.model.event import Invocation, UnknownKind
+from commandmod.world.protocols import Kind
 from filemod.model import Read
-from filemod.sources.disk import is_there
-from guardcheck.rules.case import Case, is_directory
+from guardcheck.messages.findings import Deed, Why
+from guardcheck.rules.judgement import Judgement, Paths
 from guardcheck.rules.placed import PlacedRule
 
 _KEY_USERS = ("sftp", "ssh-add", "ssh-copy-id")  # they use a key without showing it
@@ -19,28 +20,30 @@ _SEARCHES = ("find", "gfind", "fd", "fdfind", "git", "grep", "egrep", "fgrep", "
 _LONGEST_PATH = 1024
 
 
-def judge_reads(case: Case) -> None:
-    reads = case.forecast.reads
+def judge_reads(judgement: Judgement) -> None:
+    reads = judgement.forecast.reads
+    if not reads:
+        return
     for read in reads:
-        case.book.visit(read.location if read.recursive else read.location.rpartition("/")[0])
+        judgement.book.visit(read.location if read.recursive else read.location.rpartition("/")[0])
         if read.recursive and read.files:
-            case.book.visit_below(read.location, case.forecast.tree.tick)
-    rules = case.book.rules(reading=True)
+            judgement.book.visit_below(read.location, judgement.tree.tick)
+    rules = judgement.book.file_rules(reading=True)
     for read in reads:
-        case.forecast.tree.tick()
+        judgement.tree.tick()
         applying = [each for each in rules if each.rule.searches or not read.search]
         if read.recursive and read.files:
-            _judge_tree(case, read, applying)
+            _judge_tree(judgement, read, applying)
             continue
         for placed in applying:
             covered = any(placed.guards_read(path, read.recursive) for path in {read.location, read.named} if path)
-            if covered and not (placed.rule.by_name and _is_merely_found(case, read)):
-                case.findings.broken(placed.rule, read.span, "reads")[read.path] = read.recursive
+            if covered and not (placed.rule.by_name and _is_merely_found(judgement, read)):
+                judgement.broken(placed.rule, read, Deed("read"))[read.path] = read.recursive
 
 
-def _is_merely_found(case: Case, read: Read) -> bool:
+def _is_merely_found(judgement: Judgement, read: Read) -> bool:
     """Whether the file came out of a search that names neither it nor the folder that it is in."""
-    producers = case.forecast.producers(read.cause.word.runs)
+    producers = judgement.forecast.producers(read.cause.word.runs)
     if not any(each.bin in _SEARCHES for each in producers):
         return False
     folder, name = read.location.split("/")[-2:]
@@ -48,7 +51,7 @@ def _is_merely_found(case: Case, read: Read) -> bool:
     return not any(word == folder or matcher(word)(name) for word in words if word.strip("*") and word != ".")
 
 
-def _judge_tree(case: Case, read: Read, rules: Sequence[PlacedRule]) -> None:
+def _judge_tree(judgement: Judgement, read: Read, rules: Sequence[PlacedRule]) -> None:
     """A `by_name` rule minds a whole directory only if it covers that directory itself."""
     named = [each for each in rules if not each.rule.by_name or each.guards_read(read.location, True)]
     rules = [each for each in named if read.follows or each.may_cover_below(read.location)]
@@ -57,63 +60,66 @@ def _judge_tree(case: Case, read: Read, rules: Sequence[PlacedRule]) -> None:
     for location in read.files(lambda *entry: any(each.concerns(*entry) for each in rules)):
         for placed in rules:
             if placed.covers(location):
-                action = "searches" if read.search else "reads"
-                case.findings.broken(placed.rule, read.span, action)[case.book.places.relative(location)] = False
+                deed = Deed("search" if read.search else "read")
+                judgement.broken(placed.rule, read, deed)[judgement.book.places.relative(location)] = False
 
 
-def judge_operands(case: Case) -> None:
+def judge_operands(judgement: Judgement) -> None:
     """`some-viewer .env` probably reads the file, although we can't know."""
-    for unknown in case.forecast.unknowns:
+    tree = judgement.tree
+    for unknown in judgement.forecast.unknowns:
         invocation = unknown.invocation
         if unknown.kind is not UnknownKind.OPAQUE or invocation is None:
             continue
-        for path in _existing_operands(invocation, case.forecast.cwd):
-            location, directory = os.path.realpath(path), os.path.isdir(path)
-            case.book.visit(location.rpartition("/")[0])
-            for placed in case.book.rules(reading=True):
-                if any(placed.guards_read(each, directory) for each in {location, os.path.normpath(path)}):
-                    detail = f"What {invocation.bin} does with it is not known."
-                    found = case.findings.doubted(placed.rule, placed.policy, invocation.span, "may read", detail)
-                    found[case.book.places.relative(location)] = directory
+        for path in _operand_paths(invocation, judgement.forecast.cwd):
+            if tree.kind(path) is Kind.ABSENT:
+                continue
+            location, directory = tree.physical(path), tree.kind(path, follow=True) is Kind.DIRECTORY
+            judgement.book.visit(location.rpartition("/")[0])
+            for placed in judgement.book.file_rules(reading=True):
+                if any(placed.guards_read(each, directory) for each in {location, posixpath.normpath(path)}):
+                    _may_read(judgement, placed, invocation)[judgement.book.places.relative(location)] = directory
         if invocation.gaps:
-            _judge_partly_known(case, invocation)
-        case.forecast.tree.tick()
+            _judge_partly_known(judgement, invocation)
+        judgement.tree.tick()
 
 
-def _judge_partly_known(case: Case, invocation: Invocation) -> None:
+def _judge_partly_known(judgement: Judgement, invocation: Invocation) -> None:
     """`viewer "$FOLDER/.env"`. Any unknown word may be a guarded file, so only one that shows a name counts."""
     for word in invocation.words:
         _, slash, name = values.suffix(word).rpartition("/")
-        for placed in case.book.rules(reading=True) if slash and name and not isinstance(word, str) else ():
-            if placed.covers(os.path.join(placed.policy.root, name)):
-                detail = f"What {invocation.bin} does with it is not known."
-                case.findings.doubted(placed.rule, placed.policy, invocation.span, f"may read …/{name}", detail)
+        for placed in judgement.book.file_rules(reading=True) if slash and name and not isinstance(word, str) else ():
+            if placed.covers(posixpath.join(placed.policy.root, name)):
+                _may_read(judgement, placed, invocation, f"…/{name}")
 
 
-def judge_moves(case: Case) -> None:
+def _may_read(judgement: Judgement, placed: PlacedRule, invocation: Invocation, target: str = "") -> Paths:
+    deed = Deed("read", target, certain=False)
+    return judgement.doubted(placed.rule, placed.policy, invocation, deed, (Why.OPAQUE_OPERAND, invocation.bin))
+
+
+def judge_moves(judgement: Judgement) -> None:
     """A move reads nothing, but one that takes a file from under a rule lets the next line read it."""
-    for step in case.forecast.steps:
+    for step in judgement.forecast.steps:
         if not (step.moved_to and step.existed):
             continue
-        directory = is_directory(step)
-        for placed in case.book.rules(reading=True):
+        directory = step.is_directory
+        for placed in judgement.book.file_rules(reading=True):
             # Below a directory, only a pattern for all that it holds is looked at.
             old, new = (f"{path}/\0" if directory else path for path in (step.location, step.moved_to))
             if not placed.rule.by_name and placed.covers(old) and not placed.covers(new):
-                detail = "The rule would not guard it under its new name."
-                case.findings.doubted(placed.rule, placed.policy, step.span, "moves away", detail)[step.path] = (
-                    directory
-                )
+                paths = judgement.doubted(placed.rule, placed.policy, step, Deed("move"), (Why.MOVED_OUT,))
+                paths[step.path] = directory
 
 
-def _existing_operands(invocation: Invocation, start: str) -> Iterator[str]:
+def _operand_paths(invocation: Invocation, start: str) -> Iterator[str]:
     """Also the file in `--env-file=.env`, `key=@.env` and `-v .env:/app/.env`."""
-    directory = os.path.join(start, invocation.cwd or ".")
+    directory = posixpath.join(start, invocation.cwd or ".")
     for before, word in dict.fromkeys(pairwise(invocation.argv)):
         if invocation.bin in _KEY_USERS and (before == "-i" or invocation.bin == "ssh-add"):
             continue
         if len(word) > _LONGEST_PATH or not word.isprintable():
             continue
         for name in dict.fromkeys((word, word.rpartition("=")[2].removeprefix("@"), word.partition(":")[0])):
-            if name and is_there(path := os.path.join(directory, name)):
-                yield path
+            if name:
+                yield posixpath.join(directory, name)

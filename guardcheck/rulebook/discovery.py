@@ -9,11 +9,11 @@ from functools import lru_cache
 from commandmod.model.paths import upwards, within
 from commandmod.model.tuples import NamedTuple
 from filemod.git import find_top_level
-from guardcheck.policy.document import pack
 from guardcheck.policy.errors import PolicyError
-from guardcheck.policy.inheritance import Inheritance
 from guardcheck.policy.model import BUILT_IN, PACKS, POLICY_NAME, Policy
-from guardcheck.policy.sources import WORK_TREE, Commit, WorkTree
+from guardcheck.rulebook.document import pack
+from guardcheck.rulebook.inheritance import Inheritance
+from guardcheck.rulebook.sources import WORK_TREE, Commit, WorkTree
 
 
 class Choice(NamedTuple):
@@ -32,10 +32,6 @@ class PolicySet(NamedTuple):
     searched: frozenset[str]  # the directories whose policy, if any, is accounted for
     user_files: tuple[str, ...]  # where the user's policy is looked for
     source: WorkTree
-
-    @property
-    def strict(self) -> bool:
-        return any(policy.strict for policy in self.policies)
 
     def policy_in(self, directory: str) -> Policy | None:
         """The policy of a directory that was not searched, such as one above a changed path."""

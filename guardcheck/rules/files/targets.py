@@ -8,12 +8,13 @@ from itertools import islice
 from commandmod.model import content, values
 from commandmod.model.content import Content
 from commandmod.model.event import Unknown, UnknownTarget
+from guardcheck.messages.findings import Deed
 from guardcheck.policy.paths import outermost
-from guardcheck.rules.case import VERBS, Case
-from guardcheck.rules.content import breach
+from guardcheck.rules.files.content import breach
+from guardcheck.rules.files.rule import ACCESSES
+from guardcheck.rules.files.shapes import Shape
+from guardcheck.rules.judgement import Judgement
 from guardcheck.rules.placed import PlacedRule
-from guardcheck.rules.protection import is_any_policy
-from guardcheck.rules.shapes import Shape
 
 _DISCARDING = frozenset(
     {"checkout", "checkout-index", "clean", "reset", "restore", "switch", "read-tree", "-f", "-rf", "-fr", "--force"}
@@ -21,70 +22,82 @@ _DISCARDING = frozenset(
 _EXAMPLES = 3  # existing files that a message names
 
 
-def judge_targets(case: Case) -> None:
+def judge_targets(judgement: Judgement) -> None:
     seen = set()
-    for unknown in case.forecast.unknowns:
+    for unknown in judgement.forecast.unknowns:
         target = unknown.target
         if target is None or (unknown.span, target) in seen:
             continue
         seen.add((unknown.span, target))
-        shape = Shape(target.path, recursive=target.recursive, fold=case.book.places.fold)
-        case.book.visit(shape.directory)
-        case.book.visit_below(shape.directory, case.forecast.tree.tick)
-        reading = case.book.rules(reading=True) if "read" in target.accesses else []
-        changing = case.book.rules(reading=False) if target.accesses != {"read"} else []
+        shape = Shape(target.path, judgement.tree, recursive=target.recursive, fold=judgement.book.places.fold)
+        judgement.book.visit(shape.directory)
+        judgement.book.visit_below(shape.directory, judgement.tree.tick)
+        reading = judgement.book.file_rules(reading=True) if "read" in target.accesses else []
+        changing = judgement.book.file_rules(reading=False) if target.accesses != {"read"} else []
         for placed in (*reading, *changing):
-            _Doubt(case, placed, unknown, target, shape).judge()
-        case.forecast.tree.tick()
+            _TargetJudge(judgement, placed, unknown, target, shape).judge()
+        judgement.tree.tick()
 
 
-class _Doubt:
+class _TargetJudge:
     """One rule against one such target."""
 
-    def __init__(self, case: Case, placed: PlacedRule, unknown: Unknown, target: UnknownTarget, shape: Shape) -> None:
-        self._case, self._placed, self._unknown, self._target, self._shape = case, placed, unknown, target, shape
+    def __init__(
+        self, judgement: Judgement, placed: PlacedRule, unknown: Unknown, target: UnknownTarget, shape: Shape
+    ) -> None:
+        self._judgement, self._placed, self._unknown, self._target, self._shape = (
+            judgement,
+            placed,
+            unknown,
+            target,
+            shape,
+        )
         self._rule = placed.rule
 
     def judge(self) -> None:
         rule, target = self._rule, self._target
-        accesses = [access for access in VERBS if access in target.accesses and access in rule.on]
+        accesses = [access for access in ACCESSES if access in target.accesses and access in rule.on]
         if not accesses or (target.search and not rule.searches):
             return
         if rule.wipes or rule.unsaved:
-            if "delete" in accesses and self._is_sweep() and not self._is_careful_git():
-                self._report("wipe" if rule.wipes else "destroy", self._wiped() if rule.wipes else self._unsaved())
+            if "delete" in accesses:
+                self._judge_sweep()
         elif rule.outside_project:
             if self._may_lie_outside():
-                self._object(VERBS[accesses[-1]], [])
-        elif rule.by_name and not self._case.book.found.strict:
+                self._object(accesses[-1], [])
+        elif rule.by_name and not self._judgement.book.strict:
             self._judge_by_name(accesses)
         elif not self._judge_existing(accesses) and "create" in accesses and self._may_be_new():
             self._object("create", [])
 
+    def _judge_sweep(self) -> None:
+        if self._is_sweep() and not self._is_careful_git():
+            self._report(*(("wipe", self._wiped()) if self._rule.wipes else ("destroy", self._unsaved())))
+
     def _is_sweep(self) -> bool:
         """Past a limit, the files that a search finds are known only by their shape."""
-        listed = self._case.forecast.cut_short and not self._unknown.cause.word.named
+        listed = self._judgement.forecast.cut_short and not self._unknown.cause.word.named
         return self._target.recursive or (listed and self._rule.unsaved)
 
     def _is_careful_git(self) -> bool:
         """Git never wipes a directory, and throws work away only in a few of its commands."""
-        run = None if self._unknown.by is None else self._case.forecast.invocations[self._unknown.by]
+        run = None if self._unknown.by is None else self._judgement.forecast.invocations[self._unknown.by]
         return run is not None and run.bin == "git" and (self._rule.wipes or _DISCARDING.isdisjoint(run.argv))
 
     def _judge_by_name(self, accesses: list[str]) -> None:
         """A change may still hit a file that exists. Policies are not searched for: those that were met stand in."""
         changes = [access for access in accesses if access != "read"]
-        if is_any_policy(self._rule):
-            met = filter(self._shape.may_be, self._case.book.met_files())
-            if {"modify", "delete"} & {*changes} and self._report(VERBS[changes[-1]], met):
+        if self._rule.is_any_policy:
+            met = filter(self._shape.may_be, self._judgement.book.met_files())
+            if {"modify", "delete"} & {*changes} and self._report(changes[-1], met):
                 return
             changes = []
         if not self._judge_existing(changes) and self._is_named() and self._may_break(None):
-            self._object(VERBS[accesses[-1]], [])
+            self._object(accesses[-1], [])
 
     def _judge_existing(self, accesses: list[str]) -> bool:
         on_existing = [access for access in accesses if access != "create"]
-        return bool(on_existing) and self._report(VERBS[on_existing[-1]], self._existing(on_existing))
+        return bool(on_existing) and self._report(on_existing[-1], self._existing(on_existing))
 
     def _report(self, verb: str, locations: Iterator[str]) -> bool:
         examples = list(islice(locations, _EXAMPLES))
@@ -94,20 +107,18 @@ class _Doubt:
 
     def _object(self, verb: str, examples: list[str]) -> None:
         """The finding has no paths: the examples are not all that it may touch."""
-        from guardcheck.messages.text import some_of
-
-        relative = self._case.book.places.relative
+        relative = self._judgement.book.places.relative
         path = values.show(self._target.path)
         what = relative(path) if path.startswith("/") else path
         if path == "…":
             what = "a file that is not known"
         elif what in (".", "…"):
             what = "files in the project"
-        such_as = f", such as {some_of([relative(each) for each in examples])}" if examples else ""
-        self._case.findings.doubted(self._rule, self._placed.policy, self._unknown.span, f"may {verb} {what}{such_as}")
+        deed = Deed(verb, what, certain=False, examples=tuple(map(relative, examples)))
+        self._judgement.doubted(self._rule, self._placed.policy, self._unknown, deed)
 
     def _is_named(self) -> bool:
-        paths = self._shape.spelled_out((self._placed.policy.root, self._case.book.places.home))
+        paths = self._shape.spelled_out((self._placed.policy.root, self._judgement.book.places.home))
         return any(self._placed.covers(path, self._target.recursive) for path in paths)
 
     def _may_lie_outside(self) -> bool:
@@ -122,11 +133,11 @@ class _Doubt:
         return (self._is_named() or any(map(self._shape.may_match, patterns))) and self._may_break(None)
 
     def _existing(self, accesses: list[str]) -> Iterator[str]:
-        tree, placed = self._case.forecast.tree, self._placed
+        tree, placed = self._judgement.tree, self._placed
         always = not self._rule.judges_content or accesses == ["read"]
         always = always or ("delete" in accesses and (self._rule.append_only or bool(self._rule.require_citation)))
         if always or "modify" in accesses:
-            found = self._shape.existing(tree, self._starts(), placed.concerns)
+            found = self._shape.existing(self._starts(), placed.concerns)
             yield from (location for location in found if always or self._may_break(tree.original(location)))
 
     def _starts(self) -> list[str]:
@@ -136,7 +147,7 @@ class _Doubt:
             return paths.starts()
         # A pattern for a name anywhere on the machine is looked for in the project alone.
         named = (each.start or self._placed.policy.root for each in paths.patterns if not each.negated)
-        lenient = not self._case.book.found.strict and "/.git/" not in self._shape.directory + "/"
+        lenient = not self._judgement.book.strict and "/.git/" not in self._shape.directory + "/"
         return outermost(start for start in named if not (lenient and "/.git/" in start + "/"))
 
     def _may_break(self, before: Content | None) -> bool:
@@ -152,9 +163,9 @@ class _Doubt:
 
     def _unsaved(self) -> Iterator[str]:
         """What starts with an unknown is looked for in the project alone."""
-        from guardcheck.rules.unsaved import Work
+        from guardcheck.rules.files.unsaved import Work
 
-        places = self._case.book.places
+        places = self._judgement.book.places
         start = places.root if places.contains(self._shape.directory, places.root) else self._shape.directory
-        work = Work(self._case, self._placed, [start])
-        return self._shape.existing(self._case.forecast.tree, [start], work.filter_for(start))
+        work = Work(self._judgement, self._placed, [start])
+        return self._shape.existing([start], work.filter_for(start))

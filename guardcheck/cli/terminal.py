@@ -8,9 +8,10 @@ from unicodedata import combining, east_asian_width
 
 from commandmod.model.event import Span
 from commandmod.model.tuples import NamedTuple
+from guardcheck.finding import Finding
 from guardcheck.messages.agent import advice, condensed, deed, remainder
 from guardcheck.messages.text import printable, shorten
-from guardcheck.report import Finding, Report
+from guardcheck.report import Report
 from guardcheck.verdict import Verdict
 
 _CODES = {"bold": "1", "dim": "2", "red": "31", "green": "32", "yellow": "33", "cyan": "36"}

@@ -1,0 +1,131 @@
+"""From a line to its report: the forecast, then the rules, then the recorded decisions."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING, TypeAlias
+
+from attrs import evolve
+
+from commandmod.model.event import Unknown
+from commandmod.model.faults import failure
+from commandmod.model.tuples import NamedTuple
+from filemod.forecast import resolution
+from filemod.model import Change, Forecast
+from guardcheck.finding import Finding
+from guardcheck.messages.findings import Objection, Why, worded
+from guardcheck.policy.errors import PolicyError
+from guardcheck.policy.model import ALWAYS_ON, BUILT_IN, PACKS, Policy
+from guardcheck.report import Report
+from guardcheck.rulebook.book import Rulebook
+from guardcheck.rules.judgement import Judgement
+from guardcheck.rules.kinds import KINDS
+from guardcheck.rules.unknowns import judge_unknowns, on_unknown
+from guardcheck.verdict import Verdict
+
+if TYPE_CHECKING:
+    from commandmod.programs.declaration import Program
+    from guardcheck.state.citations import Evidence
+    from guardcheck.state.conversation import Source
+
+PythonRule: TypeAlias = Callable[[Forecast], Iterable[Finding] | Finding | None]
+
+RULE_SECONDS = 1.0  # what the rules get even if the walk took all the time, so that what it found still counts
+
+
+class Judge(NamedTuple):
+    book: Rulebook
+    python_rules: Sequence[PythonRule] = ()
+    programs: Sequence[Program] = ()
+    decisions: bool = True  # whether recorded decisions may lift findings
+
+    def forecast(self, line: str, cwd: str, *, cross_check: bool = False, seconds: float | None = None) -> Forecast:
+        """The line's effects, worked out as the policies ask."""
+        book = self.book
+        return resolution.forecast(
+            line,
+            cwd,
+            root=book.found.root,
+            env=book.env,
+            programs=self.programs,
+            strict=book.strict,
+            cross_check=cross_check or any(policy.cross_check for policy in book.policies),
+            withhold=book.withholds,
+            seconds=seconds,
+        )
+
+    def report(self, line: str, forecast: Forecast, transcript: Source = None) -> Report:
+        """Raises only `PolicyError`. A limit or a fault in one part becomes an unknown, and the others still count."""
+        quotes = _Quotes(forecast, transcript)
+        judgement = Judgement(forecast, self.book, self.programs, quotes.objection)
+        forecast.tree.extend(RULE_SECONDS)
+        if failures := {each.reason: each for each in _failures(judgement, line)}:
+            known = {each.reason for each in forecast.unknowns}
+            added = (each for each in failures.values() if each.reason not in known)
+            forecast = evolve(forecast, unknowns=(*forecast.unknowns, *added))
+        findings = [worded(*each) for each in judgement.objections.items()]
+        findings += unknown_findings(forecast.unknowns, self.book.policies)
+        findings += self._python_findings(line, forecast)
+        citations = quotes.evidence().citations() if any(step.grounded for step in forecast.steps) else ()
+        forecast.tree.finish()
+        return Report(line, self._ordered(self._lifted(findings)) if findings else (), forecast, citations)
+
+    def _python_findings(self, line: str, forecast: Forecast) -> Iterator[Finding]:
+        for rule in self.python_rules:
+            try:
+                result = rule(forecast)
+                for finding in (result,) if isinstance(result, Finding) else result or ():
+                    if not isinstance(finding, Finding):
+                        raise TypeError(f"it gave a {type(finding).__name__}, not a Finding")
+                    yield finding
+            except Exception as error:
+                reason = (Why.PYTHON_RULE, getattr(rule, "__name__", type(rule).__name__), type(error).__name__, error)
+                verdict = on_unknown(self.book.policies)
+                yield worded(Objection("unknown-internal", verdict, (0, len(line)), reason=reason), {})
+
+    def _lifted(self, findings: list[Finding]) -> list[Finding]:
+        if not (self.decisions and self.book.has_decisions()):
+            return findings
+        from guardcheck.state.lifting import lift
+
+        fixed = [each for each in findings if each.rule in ALWAYS_ON]
+        return [*fixed, *lift([each for each in findings if each not in fixed], self.book.found.root)]
+
+    def _ordered(self, findings: list[Finding]) -> tuple[Finding, ...]:
+        """Strictest first, and the project's own rules next."""
+        order = (Verdict.DENY, Verdict.ASK, Verdict.ALLOW)
+        rules = (rule for policy in self.book.policies for rule in policy.rules)
+        packed = {rule.id for rule in rules if rule.source in (*PACKS, BUILT_IN)} if len(findings) > 1 else ()
+        return tuple(sorted(findings, key=lambda finding: (order.index(finding.verdict), finding.rule in packed)))
+
+
+def _failures(judgement: Judgement, line: str) -> Iterator[Unknown]:
+    """Runs every part of every kind of rule."""
+    for part in (part for kind in KINDS.values() for part in kind.parts(judgement.forecast)):
+        try:
+            part(judgement)
+        except PolicyError:
+            raise
+        except Exception as error:
+            yield failure(error, line)
+
+
+class _Quotes:
+    """Few lines cite anything, so the evidence is gathered only when it is asked for."""
+
+    def __init__(self, forecast: Forecast, transcript: Source) -> None:
+        self._forecast, self._transcript = forecast, transcript
+        self._evidence: Evidence | None = None
+
+    def evidence(self) -> Evidence:
+        from guardcheck.state.citations import Evidence
+
+        self._evidence = self._evidence or Evidence(self._forecast, self._transcript)
+        return self._evidence
+
+    def objection(self, change: Change, pools: Sequence[str]) -> str | None:
+        return self.evidence().objection(change, pools)
+
+
+def unknown_findings(unknowns: Sequence[Unknown], policies: Sequence[Policy]) -> tuple[Finding, ...]:
+    return tuple(worded(each, {}) for each in dict.fromkeys(judge_unknowns(unknowns, policies)))

@@ -1,0 +1,97 @@
+"""What a rule objects to, as data, and the words that it is put in."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from enum import Enum
+from typing import TypeAlias
+
+from commandmod.model.event import Span
+from commandmod.model.tuples import NamedTuple
+from guardcheck.finding import Finding
+from guardcheck.messages.text import some_of
+from guardcheck.verdict import Verdict
+
+_WRITE_IT_OUT = "Write it from literal text, or produce it in a temporary file first and copy that in a later command."
+# For each verb: its words after "may", and for what is certain.
+_VERBS = {
+    "create": ("create", "creates"),
+    "modify": ("change", "changes"),
+    "delete": ("delete", "deletes"),
+    "metadata": ("touch", "changes the metadata of"),
+    "read": ("read", "reads"),
+    "search": ("search", "searches"),
+    "move": ("move away", "moves away"),
+    "wipe": ("wipe", "wipes the directory"),
+    "destroy": ("destroy", "destroys"),
+    "discard": ("discard the changes in", "discards the changes in"),
+    "run": ("run", "runs"),
+}
+
+
+class Why(Enum):
+    FORBIDDEN = "The policy does not allow this."
+    LEFT_TO_USER = "The policy leaves this to the user."
+    NOT_LISTED = "No rule of the policy allows it."
+    UNKNOWN_PART = "Spell out the {}, so that this can be ruled out."
+    ELSEWHERE = "It runs on {}."
+    OPAQUE_WORDS = "What {} does with these words is not known."
+    OPAQUE_OPERAND = "What {} does with it is not known."
+    MOVED_OUT = "The rule would not guard it under its new name."
+    NO_REPOSITORY = "No repository holds a copy."
+    GIT_FAILED = "Git can't tell whether these files are committed."
+    UNCITED = "{}"  # the citations know which command would do
+    # Content
+    APPEND_ONLY = "It may only be appended to."
+    NOT_APPENDED = "It may only be appended to, and its present text would not be kept."
+    UNKNOWN_APPEND = "It may only be appended to, and what it would hold is not known. Append with >>."
+    TOO_LARGE = "It would have {} bytes; the limit is {}."
+    UNKNOWN_SIZE = "Its limit is {} bytes, and its size would not be known. " + _WRITE_IT_OUT
+    NO_MATCH = "Its text must match '{}', and it would not."
+    MATCH = "Its text must not match '{}', and it would."
+    UNKNOWN_TEXT = "Its text {} match '{}', and would not be known. " + _WRITE_IT_OUT
+    SLOW_MATCH = "Matching '{}' against its text takes too long."
+    # What no single rule answers for
+    SYNTAX = "This is not valid bash: {}. Correct the line."
+    PROGRAM = "The check can't see what it runs ({}). Spell it out, or save the script to a file first."
+    OPAQUE = "The policy wants every effect known, and {}."
+    LIMIT = "The check {}. Split the work into smaller commands."
+    INTERNAL = "The check was stopped by {}. Please report it."
+    PYTHON_RULE = "The Python rule {} failed: {}: {}"
+
+
+Reason: TypeAlias = tuple[Why, *tuple[object, ...]]  # with the facts that its sentence takes
+
+
+class Deed(NamedTuple):
+    verb: str  # one of `_VERBS`
+    target: str = ""  # what it is done to, where that is not the finding's paths
+    certain: bool = True
+    examples: tuple[str, ...] = ()  # of a target that is partly unknown
+
+
+class Objection(NamedTuple):
+    rule: str
+    verdict: Verdict
+    span: Span
+    deed: Deed | None = None
+    reason: Reason | None = None
+    advice: str = ""  # the rule's own `message`
+
+
+def worded(objection: Objection, paths: Mapping[str, bool]) -> Finding:
+    """`paths` tells which are directories. One is named only where no file in the finding says more."""
+    rule, verdict, span, deed, reason, advice = objection
+    if not (reason or advice):
+        reason = (Why.FORBIDDEN if verdict is Verdict.DENY else Why.LEFT_TO_USER,)
+    message = f"{reason[0].value.format(*reason[1:])} {advice}".strip() if reason else advice
+    files = [path for path, is_directory in paths.items() if not is_directory]
+    return Finding(rule, verdict, message, files or paths, span, action=_action(deed), certain=not deed or deed.certain)
+
+
+def _action(deed: Deed | None) -> str:
+    if deed is None:
+        return ""
+    possible, certain = _VERBS[deed.verb]
+    such_as = f", such as {some_of(deed.examples)}" if deed.examples else ""
+    return f"{certain if deed.certain else f'may {possible}'} {deed.target}{such_as}".strip()

@@ -1,0 +1,113 @@
+"""The policies that bear on one check. Their file rules are put in place only when something asks for them."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
+
+from commandmod.globs.policy import literally
+from commandmod.model.paths import upwards, within
+from guardcheck.harnesses import HARNESSES
+from guardcheck.policy.model import BUILT_IN, FACTS_BYTES, POLICY_NAME, Policy
+from guardcheck.rulebook.discovery import PolicySet
+from guardcheck.rulebook.placing import places_of
+from guardcheck.rules.files.rule import FileRule
+from guardcheck.rules.placed import PlacedRule, Places
+from guardcheck.state import has_decisions, state_folder, user_folder
+from guardcheck.verdict import Verdict
+
+
+class Rulebook:
+    """The `Book` of `rules.judgement`, which explains its methods."""
+
+    def __init__(self, found: PolicySet, env: Mapping[str, str]) -> None:
+        self.found, self.env = found, env
+        self.policies: Sequence[Policy] = found.policies
+        self.strict = any(policy.strict for policy in found.policies)
+        self._searched = set(found.searched)
+        self._met: list[Policy] = []  # policies that apply because they sit above a path of the line
+        self._tracked: list[str] | None = None
+        self._placed: dict[tuple[str, bool], list[PlacedRule]] = {}
+
+    @cached_property
+    def places(self) -> Places:
+        return places_of(self.found.root, self.found.home, self.env)
+
+    def visit(self, directory: str) -> None:
+        for each in upwards(directory or "/"):
+            if each in self._searched:
+                return
+            self._searched.add(each)
+            if policy := self.found.policy_in(each):
+                self._met.append(policy)
+
+    def visit_below(self, directory: str, tick: Callable[[], None]) -> None:
+        """Only the policies that git tracks are quick to find."""
+        if not (within(directory, self.found.root) or within(self.found.root, directory)):
+            return
+        if self._tracked is None:
+            from filemod.git.tracked import tracked_below
+
+            self._tracked = tracked_below(self.found.root, POLICY_NAME, tick)
+        for file in self._tracked:
+            if within(file, directory):
+                self.visit(file.rpartition("/")[0])
+
+    def file_rules(self, *, reading: bool) -> list[PlacedRule]:
+        active = (rule for policy in self.found.policies for rule in self._rules_of(policy, reading, confined=False))
+        return [*active, *(rule for policy in self._met for rule in self._rules_of(policy, reading, confined=True))]
+
+    def met_files(self) -> list[str]:
+        return [policy.source for policy in self._met if within(policy.source, self.found.root)]
+
+    def has_decisions(self) -> bool:
+        return has_decisions(self.found.root)
+
+    def withholds(self, location: str) -> bool:
+        """Whether a rule guards the file against reading, so that its bytes stay out of the report."""
+        self.visit(location.rpartition("/")[0])
+        return any(rule.covers(location) for rule in self.file_rules(reading=True))
+
+    def _rules_of(self, policy: Policy, reading: bool, *, confined: bool) -> list[PlacedRule]:
+        if reading and policy.source == BUILT_IN:
+            return []
+        if (policy.source, reading) not in self._placed:
+            rules = (rule for rule in _completed(policy, self.found) if _applies(rule, reading))
+            placed = [PlacedRule(rule, policy, self.places, confined=confined) for rule in rules]
+            self._placed[policy.source, reading] = placed
+        return self._placed[policy.source, reading]
+
+
+def _applies(rule: FileRule, reading: bool) -> bool:
+    return rule.verdict is not Verdict.ALLOW and ("read" in rule.on if reading else rule.on != {"read"})
+
+
+def _completed(policy: Policy, found: PolicySet) -> list[FileRule]:
+    """A policy's file rules, with those that follow from where things are on this machine."""
+    rules = [rule for rule in policy.rules if isinstance(rule, FileRule)]
+    if policy.source == BUILT_IN:
+        policies, settings = rules
+        own = policies.replaced(paths=tuple(map(literally, _own_paths(found))))
+        return [policies, own, settings.replaced(paths=(*settings.paths, *_settings_paths()))]
+    if policy.facts:
+        advice = "The facts file is given to the agent whole, so keep it short."
+        paths = (literally(policy.facts),)
+        rules.append(FileRule("facts-size", Verdict.DENY, policy.source, advice, paths=paths, max_bytes=FACTS_BYTES))
+    return rules
+
+
+def _own_paths(found: PolicySet) -> list[str]:
+    # A policy above the project would become the outermost, and so move the project's root.
+    possible = (os.path.join(directory, POLICY_NAME) for directory in upwards(found.root))
+    read = (file for policy in found.policies for file in policy.files)
+    folders = (*map(os.path.dirname, found.user_files), state_folder(found.root), user_folder())
+    return list(dict.fromkeys((*possible, *read, *folders)))
+
+
+def _settings_paths() -> list[str]:
+    harnesses = HARNESSES.values()
+    in_project = [f"/{path}" for harness in harnesses for path in harness.project_files]
+    of_user = [f"~/{harness.user_file}" for harness in harnesses]
+    moved = [literally(harness.user_settings()) for harness in harnesses if harness.home_variable in os.environ]
+    return [*in_project, *of_user, *moved]

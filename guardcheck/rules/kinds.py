@@ -1,0 +1,27 @@
+"""The kinds of rule. Each has a class, with its keys and its wording, and the parts of its judgement."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import TYPE_CHECKING
+
+from commandmod.model.tuples import NamedTuple
+from guardcheck.policy.model import Rule
+from guardcheck.rules import commands, files
+from guardcheck.rules.commands.rule import CommandRule
+from guardcheck.rules.files.rule import FileRule
+
+if TYPE_CHECKING:  # every hook event reads a policy, but few judge anything
+    from filemod.model import Forecast
+    from guardcheck.rules.judgement import Part
+
+
+class Kind(NamedTuple):
+    rule: type[Rule]
+    parts: Callable[[Forecast], Iterable[Part]]  # only those that this forecast needs are run, or even imported
+
+
+KINDS: Mapping[str, Kind] = {
+    "command": Kind(CommandRule, commands.parts),
+    "file": Kind(FileRule, files.parts),
+}

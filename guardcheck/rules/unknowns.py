@@ -1,0 +1,34 @@
+"""`on_unknown` and `on_opaque`, for the unknowns that no single rule answers for."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from commandmod.model.event import Unknown, UnknownKind
+from guardcheck.messages.findings import Objection, Why
+from guardcheck.policy.model import Policy
+from guardcheck.verdict import Verdict, strictest
+
+_FINDINGS = {
+    UnknownKind.SYNTAX: ("unknown-syntax", Why.SYNTAX),
+    UnknownKind.PROGRAM: ("unknown-program", Why.PROGRAM),
+    UnknownKind.TARGET: ("unknown-program", Why.PROGRAM),  # one of which nothing at all is known is just as bad
+    UnknownKind.OPAQUE: ("opaque-program", Why.OPAQUE),
+    UnknownKind.LIMIT: ("unknown-limit", Why.LIMIT),
+    UnknownKind.INTERNAL: ("unknown-internal", Why.INTERNAL),
+}
+
+
+def judge_unknowns(unknowns: Iterable[Unknown], policies: Sequence[Policy]) -> Iterator[Objection]:
+    for unknown in unknowns:
+        if unknown.kind is UnknownKind.OPAQUE:
+            verdict = strictest(policy.on_opaque for policy in policies)
+        else:
+            verdict = Verdict.ALLOW if unknown.target else on_unknown(policies)
+        if verdict is not Verdict.ALLOW:
+            rule, why = _FINDINGS[unknown.kind]
+            yield Objection(rule, verdict, unknown.span, reason=(why, unknown.reason.rstrip(".")))
+
+
+def on_unknown(policies: Sequence[Policy]) -> Verdict:
+    return strictest((Verdict.ASK, *(policy.on_unknown for policy in policies)))
