@@ -32,7 +32,7 @@ def expand(field: Sequence[Piece], text: Value, state: State) -> list[Value]:
     if pattern is None or not isinstance(base, str) or None in options.values() or not isinstance(ignored, str):
         return [values.repeated(shape)]
     search = _Search(state, base, {**options, "dotglob": True} if ignored else options)
-    if found := search.words(pattern, ignored.split(":") if ignored else []):
+    if found := search.words(pattern, ignored):
         return found
     if not search.complete:
         return [values.repeated(shape)]
@@ -65,9 +65,9 @@ class _Search:
         self.complete = True
         self.count = 0
 
-    def words(self, pattern: str, ignored: list[str]) -> list[Value]:
+    def words(self, pattern: str, ignored: str) -> list[Value]:
         found = dict(self._matches("", pattern.split("/"), True))
-        kept = [path for path in found if not self._is_ignored(path, ignored)] if ignored else found
+        kept = [path for path in found if not self._is_ignored(path, ignored.split(":"))] if ignored else found
         return [path if found[path] else values.repeated(path) for path in sorted(kept, key=values.encode)]
 
     def _matches(self, path: str, components: list[str], sure: bool) -> Iterator[tuple[str, bool]]:

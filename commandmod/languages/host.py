@@ -1,18 +1,24 @@
-"""All that code in another language can do to the outside. A program's `Call` is one, and documents each method."""
+"""All that code in another language can do to the outside, and what the readers of such code share."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import AbstractContextManager
-from typing import Protocol
+from typing import Literal, Protocol
 
+from commandmod.model import content
 from commandmod.model import operations as ops
 from commandmod.model.content import Content
-from commandmod.model.values import Outcome, Value
+from commandmod.model.tuples import NamedTuple
+from commandmod.model.values import UNKNOWN, Outcome, Value
 from commandmod.world.protocols import FileInfo, Listing, World
+
+Way = Literal["read", "write", "append", "remove", "remove_tree", "run", "other"]
 
 
 class Host(Protocol):
+    """A program's `Call` is one, and documents each method."""
+
     @property
     def world(self) -> World: ...
     @property
@@ -53,3 +59,25 @@ class Host(Protocol):
     def run(self, words: Sequence[Value], *, stdin: Content | None = ...) -> Outcome: ...
     def run_shell(self, code: Value) -> Outcome: ...
     def unknown_program(self, reason: str) -> Outcome: ...
+
+
+class Reach(NamedTuple):
+    """Something that a script may do besides reading its input and printing."""
+
+    kind: Way
+    what: Value = UNKNOWN  # a path or a command
+
+
+def follow(host: Host, reaches: Iterable[Reach]) -> None:
+    """Each is only possible, since we don't know which parts of the script run."""
+    for kind, what in dict.fromkeys(reaches):
+        host.world.tick()
+        if kind in ("write", "append"):
+            host.write(what, None, append=kind == "append", optional=True)
+        elif kind in ("remove", "remove_tree"):
+            host.remove(what, recursive=kind == "remove_tree", optional=True)
+        elif kind == "read":
+            host.read(what)
+        elif kind == "run" and isinstance(what, str):
+            with host.maybe():
+                host.run(["sh", "-c", what], stdin=content.UNKNOWN_CONTENT)

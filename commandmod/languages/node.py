@@ -148,11 +148,14 @@ def _transfer(host: Host, name: str, source: Value, destination: Value) -> None:
 
 
 def _run(host: Host, name: str, program: Value, others: list[Tokens], names: dict[str, Value]) -> None:
-    if any("cwd" in argument for argument in others):
-        return
-    if name == "exec":
-        if (code := inline.shell_code(program)) is not None:
-            host.run_shell(code)
-    elif isinstance(program, str):
-        listed = _arguments(others[0][1:]) if others and others[0][:1] == ["["] else []
-        host.run([program, *(_value(word, names) for word in listed if word)])
+    settings = [each for argument in others if argument[:1] == ["{"] for each in _arguments(argument[1:])]
+    directory = next((_value(each[2:] or each, names) for each in settings if each[:1] == ["cwd"]), ".")
+    with host.staying():
+        if directory != "." and host.enter(directory) is False:
+            return
+        if name == "exec":
+            if (code := inline.shell_code(program)) is not None:
+                host.run_shell(code)
+        elif isinstance(program, str):
+            listed = _arguments(others[0][1:]) if others and others[0][:1] == ["["] else []
+            host.run([program, *(_value(word, names) for word in listed if word)])

@@ -11,7 +11,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from commandmod.globs import patterns
-from commandmod.languages.reach import Reach
+from commandmod.languages.host import Reach
 from commandmod.model.values import Value
 
 _STRING = r"""(?:'[^'\\\n]*+'|"[^"\\$@\n]*+")"""

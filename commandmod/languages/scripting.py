@@ -6,8 +6,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from commandmod.languages import inline
-from commandmod.languages.host import Host
-from commandmod.languages.reach import Reach, follow
+from commandmod.languages.host import Host, Reach, follow
 from commandmod.model import operations as ops
 from commandmod.model import values
 from commandmod.model.values import Value

@@ -23,17 +23,23 @@ def follow(call: Call, program: Program, words: Sequence[Value], arguments: Argu
         return None
     if options.incomplete and not program.opaque:
         return False
-    if undeclared and not (program.lenient or program.opaque):
-        dashes = "-" if len(undeclared[0]) == 1 else "--"
-        call.unsure = f"what {dashes}{undeclared[0]} makes {call.name} do is not known"
-    elif call.context.strict and options.separator is None and any(map(_may_be_option, options.operands)):
-        call.unsure = f"an unknown word may be an option of {call.name}"
+    call.unsure = _why_unsure(call) or call.unsure
     outcome = (program.run or follow_roles)(call)
     if program.quiet and not call.printed and not options.has("verbose"):
         call.out("")
     if program.opaque and program.run:
         return call.opaque()
     return None if undeclared else outcome
+
+
+def _why_unsure(call: Call) -> str | None:
+    program, options = call.program, call.options
+    if options.undeclared and not (program.lenient or program.opaque):
+        dashes = "-" if len(options.undeclared[0]) == 1 else "--"
+        return f"what {dashes}{options.undeclared[0]} makes {call.name} do is not known"
+    if call.context.strict and options.separator is None and any(map(_may_be_option, options.operands)):
+        return f"an unknown word may be an option of {call.name}"
+    return None
 
 
 def follow_roles(call: Call) -> Outcome:
@@ -78,10 +84,14 @@ def act(call: Call, role: str, path: Value) -> None:
 
 
 def _run_command(call: Call, words: Sequence[Value]) -> Outcome:
-    if call.options.undeclared:  # it may have taken the next word as its value
-        call.unknown_program(f"an option of {call.name} is not known, so neither is what it runs")
+    check_wrapper_options(call)
     outcome = call.run(words)
     return call.opaque() if call.program.opaque else outcome
+
+
+def check_wrapper_options(call: Call) -> None:
+    if call.options.undeclared:  # it may have taken the next word as its value
+        call.unknown_program(f"an option of {call.name} is not known, so neither is what it runs")
 
 
 def _may_be_option(word: Value) -> bool:

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 from commandmod.languages.effort import GaveUp, check_length
-from commandmod.languages.reach import Reach, Way
+from commandmod.languages.host import Reach, Way
 from commandmod.model import values
 from commandmod.model.tuples import NamedTuple
 from commandmod.model.values import Hole, Value

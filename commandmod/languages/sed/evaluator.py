@@ -2,16 +2,21 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping, Sequence
 from enum import Enum
+from functools import lru_cache
 
 from commandmod.languages.effort import Effort, GaveUp, Invalid
-from commandmod.languages.matching import Pattern, bounded, substitute
-from commandmod.languages.sed import escapes
+from commandmod.languages.matching import Case, Pattern, Replacement, Translation, bounded, substitute
+from commandmod.languages.posix_regex import translate
 from commandmod.languages.sed.parser import LAST, Address, Command, Line, Regex, Script
 from commandmod.model.tuples import NamedTuple
 
 _MOST_LINES = 500_000
+_CONTROLS = {"a": "\a", "f": "\f", "n": "\n", "r": "\r", "t": "\t", "v": "\v"}
+_BASES = {"x": 16, "o": 8, "d": 10}
+_TOKEN = r"(?s)\\x[0-9a-fA-F]{1,2}|\\o[0-7]{1,3}|\\d[0-9]{1,3}|\\.?|&|[^\\&]+"
 
 
 class Settings(NamedTuple):
@@ -34,17 +39,17 @@ def check(script: Script, extended: bool) -> None:
         regexes = (command.first, command.last, command.substitution and command.substitution.regex)
         for regex in regexes:
             if isinstance(regex, Regex) and regex.source:
-                escapes.translation(regex, extended)
+                _translation(regex, extended)
             elif isinstance(regex, Regex) and regex.flags:
                 raise Invalid("flags on an empty pattern")
         if command.substitution and (regex := command.substitution.regex).source:
-            wanted = escapes.replacement(command.substitution.replacement).highest_group
-            if wanted > escapes.translation(regex, extended).groups:
+            wanted = _replacement(command.substitution.replacement).highest_group
+            if wanted > _translation(regex, extended).groups:
                 raise Invalid("a reference to no group")
         elif command.name == "y":
-            escapes.transliteration(command.text, command.other)
+            _transliteration(command.text, command.other)
         elif command.name in "aic":
-            escapes.text(command.text)
+            _text(command.text)
         elif command.name in "vL":
             raise GaveUp(f"versions of sed differ on `{command.name}`")
 
@@ -178,7 +183,7 @@ class _Machine:
         if name in "qQ":
             self._quit(command)
         elif name == "c" and self.ranges[index] is not _Range.OPEN:
-            self.output.text(escapes.text(command.text))
+            self.output.text(_text(command.text))
         elif name == "D" and self.end in self.space:
             self.space = self.space.partition(self.end)[2]
             return _Cycle.AGAIN
@@ -204,15 +209,15 @@ class _Machine:
                 head, end, _ = self.space.partition(self.end)
                 self.sinks.get(command.text, self.output).line(head, bool(end) or self.ended)
             case "a":
-                self.appended.append(escapes.text(command.text))
+                self.appended.append(_text(command.text))
             case "r":
                 self.appended.append(self.files[command.text])
             case "i":
-                self.output.text(escapes.text(command.text))
+                self.output.text(_text(command.text))
             case "=":
                 self.output.text(f"{self.number}\n")
             case "y":
-                self.space = self.space.translate(escapes.transliteration(command.text, command.other))
+                self.space = self.space.translate(_transliteration(command.text, command.other))
             case "z":
                 self.space = ""
             case "g":
@@ -232,7 +237,7 @@ class _Machine:
     def _substitute(self, command: Command) -> None:
         assert command.substitution
         regex, written, occurrence, flags = command.substitution
-        replacement = escapes.replacement(written)
+        replacement = _replacement(written)
         result = substitute(self._pattern(regex), replacement, self.space, first=occurrence, every="g" in flags)
         if result is not None:
             self.space, self.replaced = result, True
@@ -244,7 +249,7 @@ class _Machine:
     def _pattern(self, regex: Regex) -> Pattern:
         if regex.source:
             if regex not in self.patterns:
-                translation = escapes.translation(regex, self.extended)
+                translation = _translation(regex, self.extended)
                 self.patterns[regex] = Pattern(translation, ignore_case="i" in regex.flags, effort=self.effort)
             self.last_pattern = self.patterns[regex]
         if self.last_pattern is None:
@@ -290,3 +295,73 @@ class _Machine:
 def _line_number(address: Address) -> int | None:
     plain = isinstance(address, Line) and address != LAST and not address.step and not address.relative
     return address.number if plain and isinstance(address, Line) else None
+
+
+# What backslashes mean in patterns, replacements and texts
+
+
+def _coded(token: str) -> str | None:
+    """The character that an escape such as `\\t` or `\\x27` stands for."""
+    if token[0] != "\\":
+        return None
+    if len(token) > 2:
+        code = int(token[2:], _BASES[token[1]])
+        if not 0 < code < 128 or chr(code) == "\\":
+            raise GaveUp(f"the escape {token}")
+        return chr(code)
+    if token[1:] in "cdox":
+        raise GaveUp(f"the escape {token}")
+    return _CONTROLS.get(token[1])
+
+
+def _translation(regex: Regex, extended: bool) -> Translation:
+    if "m" in regex.flags:
+        raise GaveUp("a pattern for several lines")
+    pieces = []
+    for token in re.findall(_TOKEN, regex.source):
+        character = _coded(token)
+        if character and character in "$()*+.?[]^{|}-:":
+            raise GaveUp("versions of sed differ on an operator that is given by its code")
+        pieces.append(character or token)
+    return translate("".join(pieces), extended, "i" in regex.flags)
+
+
+@lru_cache(maxsize=64)
+def _replacement(written: str) -> Replacement:
+    parts: list[str | int | Case] = []
+    for token in re.findall(_TOKEN, written):
+        if token == "&":
+            parts.append(0)
+        elif token[0] != "\\":
+            parts.append(token)
+        elif character := _coded(token):
+            parts.append(character)
+        elif token[1] in "0123456789":
+            parts.append(int(token[1]))
+        else:
+            parts.append(Case(token[1]) if token[1] in "ULEul" else token[1])
+    return Replacement(parts)
+
+
+@lru_cache(maxsize=64)
+def _text(written: str) -> str:
+    """What `a`, `i` or `c` prints."""
+    if not written or (written[0] == "\\" and written[1:2] != "\n"):
+        raise GaveUp("versions of sed differ on a text that is empty or starts with a backslash")
+    tokens = re.findall(_TOKEN, written)
+    return "".join(_coded(token) or token.removeprefix("\\") for token in tokens) + "\n"
+
+
+@lru_cache(maxsize=64)
+def _transliteration(old: str, new: str) -> dict[int, int]:
+    sides = []
+    for written in (old, new):
+        tokens = re.findall(_TOKEN, written)
+        if not written.isascii() or any(each[0] == "\\" and each != "\\\\" and not _coded(each) for each in tokens):
+            raise GaveUp("`y` with an unknown escape, or with characters that depend on the locale")
+        sides.append("".join("\\" if token == "\\\\" else _coded(token) or token for token in tokens))
+    if len(sides[0]) != len(sides[1]):
+        raise Invalid("the strings of `y` differ in length")
+    if len(set(sides[0])) != len(sides[0]):
+        raise GaveUp("`y` names a character twice")
+    return str.maketrans(*sides)

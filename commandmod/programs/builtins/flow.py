@@ -48,12 +48,12 @@ def _eval(call: Call) -> Outcome:
 
 
 def _source(call: Call) -> Outcome:
-    from commandmod.programs.wrappers.script_files import load
+    from commandmod.programs.wrappers.shells import load_script
 
     if not call.operands:
         return False
     state, scope = call.state, call.state.scope
-    script = load(call, call.operands[0])
+    script = load_script(call, call.operands[0])
     if script is None:
         # Against a tree, this is mostly a virtual environment that is yet to be made, which changes no directory.
         if call.world.blind or call.context.strict:

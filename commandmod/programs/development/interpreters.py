@@ -60,7 +60,7 @@ def _run_module(call: Call, module: Value, words: Sequence[Value]) -> None:
 def _read_python(call: Call, code: Value, arguments: Sequence[Value]) -> None:
     text = _readable(call, code)
     if re.search(_SIGNS, text):
-        from commandmod.languages.python.statements import report_effects
+        from commandmod.languages.python.interpreter import report_effects
 
         report_effects(call, text, arguments)
 

@@ -5,13 +5,13 @@ from __future__ import annotations
 from commandmod.languages import markers
 from commandmod.languages.awk.parser import Token, reaches, tokenize, unescaped
 from commandmod.languages.effort import Effort, GaveUp
-from commandmod.languages.reach import Reach, follow
+from commandmod.languages.host import Reach, follow
 from commandmod.model import content, values
 from commandmod.model.content import Content
 from commandmod.model.values import Outcome, Value
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
-from commandmod.programs.editors.in_place import edited, rewrite
+from commandmod.programs.editors.in_place import edited, given_script, rewrite
 from commandmod.world.protocols import Kind
 
 _IN_PLACE = ("inplace", "inplace.awk")
@@ -22,9 +22,11 @@ _REASONS = {"write": "redirects", "append": "redirects", "run": "runs commands",
 
 def _awk(call: Call) -> Outcome:
     options = call.options
-    code, operands = _program(call)
+    code, operands = given_script(call, "source", "file", "exec"), call.operands
     if code is None:
-        return None
+        if not operands:
+            return None
+        code, *operands = operands
     tokens = _tokens(code)
     paths = [word for word in operands if word and not _assignment(word)]
     settings = dict(filter(None, map(_assignment, [*options.values("assign"), *operands])))
@@ -36,23 +38,19 @@ def _awk(call: Call) -> Outcome:
         outcome = program.edit(paths)
     else:
         outcome = program.filter(paths) if _reads_input(tokens) else None
+    return outcome if _follow_reaches(call, tokens) else None
+
+
+def _follow_reaches(call: Call, tokens: list[Token] | None) -> bool:
+    """Whether it does no more than read and print."""
+    options = call.options
     found = [Reach("other")] if tokens is None else list(reaches(tokens))
     if not options.only(*_PLAIN_OPTIONS, "mode") or any(name not in _IN_PLACE for name in options.values("include")):
         found.append(Reach("other"))
     follow(call, found)
-    reason = next((_REASONS[reach.kind] for reach in found if reach.kind != "read"), None)
-    return call.opaque(f"its program {reason}") if reason else outcome
-
-
-def _program(call: Call) -> tuple[Value | None, list[Value]]:
-    pieces = [
-        each.value if each.name == "source" else call.input(each.value)[1].text()
-        for each in call.options.given
-        if each.name in ("source", "file", "exec") and each.value is not None
-    ]
-    if pieces:
-        return values.join("\n", pieces), call.operands
-    return (call.operands[0] if call.operands else None), call.operands[1:]
+    if reason := next((_REASONS[reach.kind] for reach in found if reach.kind != "read"), None):
+        call.opaque(f"its program {reason}")
+    return reason is None
 
 
 def _tokens(code: Value) -> list[Token] | None:

@@ -1,4 +1,4 @@
-"""Editing in place, as `sed -i`, `perl -i` and `awk -i inplace` do: a new file takes the old one's name."""
+"""What sed, awk and perl share. When they edit in place, a new file takes the old one's name."""
 
 from __future__ import annotations
 
@@ -58,3 +58,13 @@ def backup_path(path: Value, suffix: Value | None) -> Value | None:
     if isinstance(suffix, str) and "*" in suffix:
         return markers.substitute(suffix, "*", values.single(path))
     return values.concat(path, suffix)
+
+
+def given_script(call: Call, text_option: str, *file_options: str) -> Value | None:
+    """The script that the options give in pieces, as text or in files."""
+    pieces = [
+        each.value if each.name == text_option else call.input(each.value)[1].text()
+        for each in call.options.given
+        if each.name in (text_option, *file_options) and each.value is not None
+    ]
+    return values.join("\n", pieces) if pieces else None

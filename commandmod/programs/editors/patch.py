@@ -27,8 +27,8 @@ def _patch(call: Call) -> Outcome:
     opened, source = call.input(call.operands[1] if len(call.operands) == 2 else options.value("input") or "-")
     if opened is False:
         return False
-    if options.has("dry-run", "version"):
-        return _Patcher(call).run(source) if call.tested and not options.has("version") else None
+    if options.has("version") or (options.has("dry-run") and not call.tested):
+        return None
     return _Patcher(call).run(source)
 
 
@@ -61,7 +61,7 @@ class _Patcher:
 
     def _unknown_patch(self) -> Outcome:
         if self.call.operands:
-            return self._doubt(self.call.operands[0], self.call.operands[0], removes=True)
+            return self._may_change(self.call.operands[0], self.call.operands[0], removes=True)
         if not self.dry and self.output is None:
             reason = "applies a patch that is not known"
             self.call.unknown_target(values.concat("./", Hole.ANY), WRITE | DELETE, reason=reason)
@@ -71,17 +71,18 @@ class _Patcher:
         """The file that it reads and the one that it writes, or None if there is no file to patch."""
         if self.call.operands:
             return self.call.operands[0], self.call.operands[0]
-        old, new = (name if name and _is_safe(name) else None for name in diff.paths(self.strip))
+        old, new = map(_if_safe, diff.paths(self.strip))
         if old and new and (diff.renamed or diff.copied):
             return old, new
         index = None if old or new else strip_name(diff.index_name, self.strip)
-        names = sorted(filter(None, (old, new, index if index and _is_safe(index) else None)), key=_preference)
-        present = [name for name in names if self.call.stat(name, follow=False).kind not in (Kind.ABSENT, Kind.UNKNOWN)]
-        if present:
-            return present[0], present[0]
-        if names and (_creates(diff) or diff.deleted or not all(self.call.stat(name).sure for name in names)):
-            return names[0], names[0]
-        return None
+        name = self._best(diff, sorted(filter(None, (old, new, _if_safe(index))), key=_preference))
+        return (name, name) if name else None
+
+    def _best(self, diff: FileDiff, names: list[str]) -> str | None:
+        found = [name for name in names if self.call.stat(name, follow=False).kind not in (Kind.ABSENT, Kind.UNKNOWN)]
+        if not found and (_creates(diff) or diff.deleted or not all(self.call.stat(name).sure for name in names)):
+            found = names
+        return found[0] if found else None
 
     def _apply(self, diff: FileDiff) -> Outcome:
         if (names := self._names(diff)) is None:
@@ -93,17 +94,11 @@ class _Patcher:
         if info.sure and info.kind not in (Kind.FILE, Kind.ABSENT) and not unusual:
             return self._reject(target)
         if unusual or (data := old.read()) is None or (self.dry and source in self.seen):
-            return self._doubt(source, target, removes=diff.deleted or diff.renamed or diff.unreadable)
+            return self._may_change(source, target, removes=diff.deleted or diff.renamed or diff.unreadable)
         if data if diff.created else info.kind is Kind.ABSENT and not _creates(diff):
             asks = info.sure and not self.options.has("force", "batch") and not self.call.operands
-            return False if asks else self._doubt(source, target, removes=True)
-        patched = self._patched(data, diff)
-        if patched is None or (diff.deleted and patched.data and not patched.backwards):
-            return self._doubt(source, target, removes=True)
-        if patched.backwards:
-            return self._reject(target)
-        outcome = self._finish(diff, source, target, old, patched)
-        return outcome if info.sure else None
+            return False if asks else self._may_change(source, target, removes=True)
+        return self._finish(diff, source, target, old, self._patched(data, diff), sure=info.sure)
 
     def _patched(self, data: bytes, diff: FileDiff) -> Patched | None:
         fuzz = natural(self.options.value("fuzz") or "2")
@@ -119,26 +114,37 @@ class _Patcher:
         clean = not (patched.rejected or patched.inexact)
         return patched if clean or not self.options.has("ignore-whitespace") else None
 
-    def _finish(self, diff: FileDiff, source: Value, target: Value, old: Content, patched: Patched) -> Outcome:
-        call = self.call
-        new = content.derive(lambda _: patched.data, old)
+    def _finish(
+        self, diff: FileDiff, source: Value, target: Value, old: Content, patched: Patched | None, *, sure: bool
+    ) -> Outcome:
+        if patched is None or (diff.deleted and patched.data and not patched.backwards):
+            return self._may_change(source, target, removes=True)
+        if patched.backwards:
+            return self._reject(target)
         outcome: Outcome = True
-        self.printed.append(new)
+        self.printed.append(content.derive(lambda _: patched.data, old))
         if self.output is None and not self.dry:
             if self.options.has("backup") or ((patched.rejected or patched.inexact) and self._backs_up_mismatches()):
                 self._back_up(target, old if source == target else None)
-            if not patched.data and (diff.deleted or self.options.has("remove-empty-files")):
-                outcome = self._remove(target)
-            elif patched.rejected < len(diff.hunks) or diff.git:
-                mode = diff.new_mode & 0o777 if diff.new_mode and diff.new_mode != diff.old_mode else None
-                bits = mode or call.stat(source).mode or 0o644
-                untouched = bool(diff.hunks) and patched.rejected == len(diff.hunks) and source == target
-                outcome = call.write(target, new, optional=untouched, replace=True, parents=True, mode=lambda *_: bits)
-            if diff.renamed and source != target and outcome is not False:
-                call.keep(source)
-                self._remove(source)
+            outcome = self._save(diff, source, target, patched)
         self.seen.add(target)
-        return self._reject(target) if patched.rejected else outcome
+        outcome = self._reject(target) if patched.rejected else outcome
+        return outcome if sure else None
+
+    def _save(self, diff: FileDiff, source: Value, target: Value, patched: Patched) -> Outcome:
+        call, new = self.call, self.printed[-1]
+        outcome: Outcome = True
+        if not patched.data and (diff.deleted or self.options.has("remove-empty-files")):
+            outcome = self._remove(target)
+        elif patched.rejected < len(diff.hunks) or diff.git:
+            mode = diff.new_mode & 0o777 if diff.new_mode and diff.new_mode != diff.old_mode else None
+            bits = mode or call.stat(source).mode or 0o644
+            untouched = bool(diff.hunks) and patched.rejected == len(diff.hunks) and source == target
+            outcome = call.write(target, new, optional=untouched, replace=True, parents=True, mode=lambda *_: bits)
+        if diff.renamed and source != target and outcome is not False:
+            call.keep(source)
+            self._remove(source)
+        return outcome
 
     def _backs_up_mismatches(self) -> bool:
         return self.options.last("backup-if-mismatch", "no-backup-if-mismatch") != "no-backup-if-mismatch"
@@ -147,11 +153,8 @@ class _Patcher:
         if path in self.seen:
             return
         prefix, suffix = self.options.value("prefix"), self.options.value("suffix")
-        if self.options.has("basename-prefix") or self.options.value("version-control") not in (
-            None,
-            "simple",
-            "never",
-        ):
+        numbered = self.options.value("version-control") not in (None, "simple", "never")
+        if numbered or self.options.has("basename-prefix"):
             self.call.unknown_target(values.concat(prefix or "./", Hole.ANY, values.basename(path), Hole.NAME), WRITE)
         else:
             name = values.concat(prefix or "", path, suffix or ("" if prefix else ".orig"))
@@ -172,7 +175,7 @@ class _Patcher:
             self.call.remove(path, empty_directory="only")
         return outcome
 
-    def _doubt(self, source: Value, target: Value, *, removes: bool) -> Outcome:
+    def _may_change(self, source: Value, target: Value, *, removes: bool) -> Outcome:
         """Report all that may become of a file when we can't tell how the hunks fit."""
         if self.dry:
             return None
@@ -187,9 +190,9 @@ class _Patcher:
         return None
 
 
-def _is_safe(name: str) -> bool:
+def _if_safe(name: str | None) -> str | None:
     """patch ignores a name that may lead out of its directory."""
-    return not name.startswith("/") and ".." not in name.split("/")
+    return name if name and not name.startswith("/") and ".." not in name.split("/") else None
 
 
 def _preference(name: str) -> tuple[int, int, int]:

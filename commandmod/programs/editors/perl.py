@@ -6,8 +6,8 @@ import re
 from collections.abc import Sequence
 
 from commandmod.languages import markers
+from commandmod.languages.host import follow
 from commandmod.languages.perl import Loop, Statement, compiles, parse_filter, run_filter
-from commandmod.languages.reach import follow
 from commandmod.model import content, values
 from commandmod.model.content import Content
 from commandmod.model.values import Outcome, Value

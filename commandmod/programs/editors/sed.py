@@ -8,15 +8,15 @@ from typing import TYPE_CHECKING
 
 from commandmod.languages import markers
 from commandmod.languages.effort import Effort, GaveUp, Invalid
-from commandmod.languages.reach import Reach, follow
-from commandmod.languages.sed.parser import Regex, parse_script
+from commandmod.languages.host import Reach, follow
+from commandmod.languages.sed.parser import Command, Regex, parse_script
 from commandmod.model import content, values
 from commandmod.model.content import Content, Lazy
 from commandmod.model.once import once
 from commandmod.model.values import Hole, Outcome, Value
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
-from commandmod.programs.editors.in_place import backup_path, rewrite
+from commandmod.programs.editors.in_place import backup_path, given_script, rewrite
 from commandmod.programs.search.unordered import each_line
 from commandmod.world.protocols import Kind
 
@@ -36,7 +36,7 @@ def _sed(call: Call) -> Outcome:
     bsd = in_place and not suffix and _starts_with_bsd_suffix(call)
     if bsd:
         suffix, paths = paths[0], paths[1:]
-    if (text := _script_text(call)) is None:
+    if (text := given_script(call, "expression", "file")) is None:
         if not paths:
             return False
         text, paths = paths[0], paths[1:]
@@ -46,8 +46,7 @@ def _sed(call: Call) -> Outcome:
         return False
     outcome = editor.edit(paths, suffix) if in_place else editor.filter(paths)
     if editor.script.executes or editor.script.error:
-        commands = (each.text for each in editor.script.commands if each.name == "e" and each.text and editor.known)
-        follow(call, (Reach("run", command) for command in commands))
+        follow(call, (Reach("run", each.text) for each in editor.commands_run()))
         return call.opaque("its script runs commands" if editor.script.executes else "its script is not known")
     return outcome if editor.exact and not editor.bsd else None
 
@@ -63,15 +62,6 @@ def _starts_with_bsd_suffix(call: Call) -> bool:
     return not call.options.has("expression", "file") or call.stat(word).exists is False
 
 
-def _script_text(call: Call) -> Value | None:
-    pieces = [
-        each.value if each.name == "expression" else call.input(each.value)[1].text()
-        for each in call.options.given
-        if each.name in ("expression", "file") and each.value is not None
-    ]
-    return values.join("\n", pieces) if pieces else None
-
-
 class _Editor:
     def __init__(self, call: Call, text: Value, *, bsd: bool) -> None:
         self.call, self.bsd = call, bsd
@@ -84,6 +74,9 @@ class _Editor:
         if self.exact and (call.tested or self.script.writes or call.options.has("in-place")):
             self._check()
         self.files = {} if self.refused else {name: self._file(name) for name in self.script.reads}
+
+    def commands_run(self) -> list[Command]:
+        return [each for each in self.script.commands if each.name == "e" and each.text and self.known]
 
     def _check(self) -> None:
         from commandmod.languages.sed.evaluator import check
@@ -137,9 +130,7 @@ class _Editor:
             self._mind_own_files([call.peek(path) for path in paths], self.script.reads)
         # GNU sed leaves the files as they are after `-i ''`, or refuses the line after `-i .bak`.
         optional = not self.exact or (self.bsd and bool(suffix)) or call.options.has("I")
-        # It stops at a directory and at `q`, so there the order decides which files it comes to.
-        stops = self.script.uses("qQ") or any(call.stat(path).kind is Kind.DIRECTORY for path in paths)
-        any_part = stops and len(paths) > 1 and (call.context.frame.unordered or call.context.frame.doubtful)
+        any_part = self._may_stop_anywhere(paths)
         optional |= any_part
         for path in paths:
             info, old = call.stat(path), call.read(path)
@@ -148,11 +139,8 @@ class _Editor:
                 if info.kind is Kind.ABSENT or any_part:
                     continue
                 break
-            if call.options.has("follow-symlinks") and call.stat(path, follow=False).kind is Kind.SYMLINK:
-                path = info.physical or values.UNKNOWN
             runs.append(_Run(self, [old]))
-            new = self._under_either_sed(old, runs[-1].output()) if self.bsd else runs[-1].output()
-            outcomes.append(rewrite(call, path, new, backup=backup_path(path, suffix), optional=optional))
+            outcomes.append(self._rewrite(path, old, runs[-1].output(), suffix, optional=optional))
             if self.script.uses("qQ"):
                 result = runs[-1].result()
                 optional |= result is None
@@ -163,6 +151,19 @@ class _Editor:
         if not self.script.writes:
             call.out("")
         return values.all_succeed(outcomes)
+
+    def _may_stop_anywhere(self, paths: Sequence[Value]) -> bool:
+        """It stops at a directory and at `q`, so there the order decides which files it comes to."""
+        frame = self.call.context.frame
+        stops = self.script.uses("qQ") or any(self.call.stat(path).kind is Kind.DIRECTORY for path in paths)
+        return stops and len(paths) > 1 and (frame.unordered or frame.doubtful)
+
+    def _rewrite(self, path: Value, old: Content, new: Content, suffix: Value | None, *, optional: bool) -> Outcome:
+        call = self.call
+        if call.options.has("follow-symlinks") and call.stat(path, follow=False).kind is Kind.SYMLINK:
+            path = call.stat(path).physical or values.UNKNOWN
+        new = self._under_either_sed(old, new) if self.bsd else new
+        return rewrite(call, path, new, backup=backup_path(path, suffix), optional=optional)
 
     def _under_either_sed(self, old: Content, new: Content) -> Content:
         if re.search(_GNU_ONLY, self.text) or self.script.uses("aicN"):

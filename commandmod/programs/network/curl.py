@@ -7,7 +7,6 @@ from commandmod.model.content import Content
 from commandmod.model.values import Hole, Outcome, Value
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
-from commandmod.programs.network.curl_options import OPTIONS
 from commandmod.programs.network.remote import file_name
 from commandmod.programs.roles import follow_option_roles
 from commandmod.programs.scanner import Given
@@ -142,10 +141,60 @@ def _save(call: Call, path: Value, data: Content, *, sure: bool) -> None:
     )
 
 
+# All options are declared, since one that is not would make the files that it writes unknown.
+_FILES = (
+    "--alt-svc=WRITE, -K --config=READ, -c --cookie-jar=WRITE, -D --dump-header=WRITE, --etag-save=WRITE,"
+    "--hsts=WRITE, --libcurl=WRITE, --netrc-file=READ, -o --output=FILE, --stderr=WRITE, --trace=WRITE,"
+    "--trace-ascii=WRITE"
+)
+_WITH_VALUE = (
+    "--abstract-unix-socket=X, --aws-sigv4=X, --cacert=X, --capath=X, -E --cert=X, --cert-type=X, --ciphers=X,"
+    "--connect-timeout=X, --connect-to=X, -C --continue-at=X, -b --cookie=X, --create-file-mode=X, --crlfile=X,"
+    "--curves=X, -d --data=X, --data-ascii=X, --data-binary=X, --data-raw=X, --data-urlencode=X, --delegation=X,"
+    "--dns-interface=X, --dns-ipv4-addr=X, --dns-ipv6-addr=X, --dns-servers=X, --doh-url=X, --egd-file=X, --engine=X,"
+    "--etag-compare=X, --expect100-timeout=X, -F --form=X, --form-string=X, --ftp-account=X,"
+    "--ftp-alternative-to-user=X, --ftp-method=X, -P --ftp-port=X, --ftp-ssl-ccc-mode=X,"
+    "--happy-eyeballs-timeout-ms=X, -H --header=X, --hostpubmd5=X, --hostpubsha256=X, --interface=X, --json=X,"
+    "--keepalive-time=X, --key=X, --key-type=X, --krb=X, --limit-rate=X, --local-port=X, --login-options=X,"
+    "--mail-auth=X, --mail-from=X, --mail-rcpt=X, --max-filesize=X, --max-redirs=X, -m --max-time=X, --noproxy=X,"
+    "--oauth2-bearer=X, --output-dir=X, --parallel-max=X, --pass=X, --pinnedpubkey=X, --preproxy=X, --proto=X,"
+    "--proto-default=X, --proto-redir=X, -x --proxy=X, --proxy-cacert=X, --proxy-capath=X, --proxy-cert=X,"
+    "--proxy-cert-type=X, --proxy-ciphers=X, --proxy-crlfile=X, --proxy-header=X, --proxy-key=X, --proxy-key-type=X,"
+    "--proxy-pass=X, --proxy-pinnedpubkey=X, --proxy-service-name=X, --proxy-tls13-ciphers=X, --proxy-tlsauthtype=X,"
+    "--proxy-tlspassword=X, --proxy-tlsuser=X, -U --proxy-user=X, --proxy1.0=X, --pubkey=X, -Q --quote=X,"
+    "--random-file=X, -r --range=X, --rate=X, -e --referer=X, -X --request=X, --request-target=X, --resolve=X,"
+    "--retry=X, --retry-delay=X, --retry-max-time=X, --sasl-authzid=X, --service-name=X, --socks4=X, --socks4a=X,"
+    "--socks5=X, --socks5-gssapi-service=X, --socks5-hostname=X, -Y --speed-limit=X, -y --speed-time=X,"
+    "-t --telnet-option=X, --tftp-blksize=X, -z --time-cond=X, --tls-max=X, --tls13-ciphers=X, --tlsauthtype=X,"
+    "--tlspassword=X, --tlsuser=X, --unix-socket=X, -T --upload-file=X, --url=X, --url-query=X, -u --user=X,"
+    "-A --user-agent=X, -w --write-out=X, --variable=X"
+)
+_SWITCHES = (
+    "--anyauth, -a --append, --basic, --cert-status, --compressed, --compressed-ssh, --create-dirs, --crlf, --digest,"
+    "-q --disable, --disable-eprt, --disable-epsv, --disallow-username-in-url, --doh-cert-status, --doh-insecure,"
+    "-f --fail, --fail-early, --fail-with-body, --false-start, --form-escape, --ftp-create-dirs, --ftp-pasv,"
+    "--ftp-pret, --ftp-skip-pasv-ip, --ftp-ssl-ccc, --ftp-ssl-control, -G --get, -g --globoff, --haproxy-protocol,"
+    "-I --head, --http0.9, -0 --http1.0, --http1.1, --http2, --http2-prior-knowledge, --http3, --http3-only,"
+    "--ignore-content-length, -i --include, -k --insecure, -4 --ipv4, -6 --ipv6, -j --junk-session-cookies,"
+    "-l --list-only, -L --location, --location-trusted, --mail-rcpt-allowfails, --metalink, --negotiate, -n --netrc,"
+    "--netrc-optional, -: --next, --no-alpn, -N --no-buffer, --no-clobber, --no-keepalive, --no-npn,"
+    "--no-progress-meter, --no-sessionid, --ntlm, --ntlm-wb, -Z --parallel, --parallel-immediate, --path-as-is,"
+    "--post301, --post302, --post303, -# --progress-bar, --proxy-anyauth, --proxy-basic, --proxy-digest,"
+    "--proxy-insecure, --proxy-negotiate, --proxy-ntlm, --proxy-ssl-allow-beast, --proxy-ssl-auto-client-cert,"
+    "--proxy-tlsv1, -p --proxytunnel, --raw, -J --remote-header-name, -O --remote-name, --remote-name-all,"
+    "-R --remote-time, --remove-on-error, --retry-all-errors, --retry-connrefused, --sasl-ir, -S --show-error,"
+    "-s --silent, --socks5-basic, --socks5-gssapi, --socks5-gssapi-nec, --ssl, --ssl-allow-beast,"
+    "--ssl-auto-client-cert, --ssl-no-revoke, --ssl-reqd, --ssl-revoke-best-effort, -2 --sslv2, -3 --sslv3,"
+    "--styled-output, --suppress-connect-headers, --tcp-fastopen, --tcp-nodelay, --tftp-no-options, -1 --tlsv1,"
+    "--tlsv1.0, --tlsv1.1, --tlsv1.2, --tlsv1.3, --tr-encoding, --trace-time, -B --use-ascii, -v --verbose, --xattr,"
+    "--clobber, --skip-existing, --ca-native, --trace-ids, --follow, --out-null, --show-headers, --progress-meter,"
+    "--buffer"
+)
+
 PROGRAMS = (
     Program(
         "curl",
-        OPTIONS,
+        f"{_FILES}, {_WITH_VALUE}, {_SWITCHES}",
         "URL...",
         run=_curl,
         summary="May write `-o`, `-O` and its logs. Reads what it sends (`@file`, `-F`, `-T`) and `file://` URLs.",

@@ -12,6 +12,7 @@ from commandmod.model.tuples import NamedTuple
 from commandmod.model.values import Outcome, Partial, Value, natural
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
+from commandmod.programs.roles import check_wrapper_options
 from commandmod.programs.search.launching import (
     MOST_PATHS,
     batch_in_any_order,
@@ -36,8 +37,7 @@ class _Input(NamedTuple):
 
 def _xargs(call: Call) -> Outcome:
     options = call.options
-    if options.undeclared:
-        call.unknown_program("an option of xargs is not known, so neither is what it runs")
+    check_wrapper_options(call)
     file = options.value("arg-file")
     opened, source = call.input("-" if file is None else file)
     if opened is False:

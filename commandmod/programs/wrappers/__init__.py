@@ -2,8 +2,7 @@
 
 HOMES = {
     "shells": "sh bash dash zsh ksh ash",
-    "users": "sudo doas su runuser",
-    "environment": "env",
+    "environment": "env sudo doas su runuser",
     "processes": "nice nohup timeout gtimeout time stdbuf setsid flock watch ionice taskset chrt unbuffer chronic "
     "caffeinate busybox shx strace ltrace xvfb-run script",
     "detached": "tmux screen at batch unshare",

@@ -12,7 +12,7 @@ from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
 from commandmod.programs.roles import follow
 from commandmod.programs.wrappers import shells
-from commandmod.programs.wrappers.script_files import load
+from commandmod.programs.wrappers.shells import load_script
 from commandmod.shell.options import read_options
 from commandmod.world.protocols import Kind
 
@@ -45,7 +45,7 @@ def _run_script(call: Call, path: str, words: Sequence[Value], program: Program 
         return _by_name(call, program, words)
     interpreter, *options = _interpreter(values.decode(head[:256]))
     if interpreter in shells.NAMES:
-        script = load(call, path)
+        script = load_script(call, path)
         return script and shells.run_code(
             call, interpreter, script[0], [path, *words], read_options(options)[0], script[1]
         )

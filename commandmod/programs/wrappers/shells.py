@@ -1,4 +1,4 @@
-"""sh, bash and their kin."""
+"""sh, bash and their kin, and the scripts that they are given."""
 
 from __future__ import annotations
 
@@ -9,10 +9,10 @@ from commandmod.model import values
 from commandmod.model.values import Outcome, Value
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
-from commandmod.programs.wrappers.script_files import load
 from commandmod.shell.options import read_options
 from commandmod.shell.scope import Source
 from commandmod.shell.streams import REST_OF_SCRIPT, Edge
+from commandmod.world.protocols import Kind
 
 NAMES = frozenset({"sh", "bash", "dash", "zsh", "ksh", "ash"})
 _DIALECTS: Mapping[str, Mapping[str, Outcome]] = {
@@ -42,7 +42,7 @@ def _shell(call: Call) -> Outcome:
         if options.get("noexec"):
             call.read(rest[0])
             return None
-        script = load(call, rest[0])
+        script = load_script(call, rest[0])
         return script and run_code(call, call.name, script[0], rest, options, script[1])
     if call.state.stream(0) is Edge.OUTSIDE:
         return call.opaque(f"{call.name} takes commands from outside the line")
@@ -71,6 +71,21 @@ def run_code(
         return call.run_shell(code, arguments, options=options, source=source)
     with call.context.entering(doubtful=True):
         call.run_shell(code, arguments, options=options, source=source)
+    return None
+
+
+def load_script(call: Call, path: Value) -> tuple[str, Source] | None:
+    """The code and where that comes from; or None, once it has been reported as unknown or opaque."""
+    info = call.stat(path)
+    code = call.read(path).text()
+    if isinstance(code, str) and "\0" not in code:
+        physical = info.physical if info.kind is Kind.FILE and not info.edited else None
+        return code, Source(call.span, path, physical, call.context.frame.source.machine)
+    name = values.show(path)
+    if info.edited or info.kind is Kind.SPECIAL or values.suffix(path) == "":
+        call.unknown_program(f"the shell code in {name} is not known" if name != "…" else "the script is not known")
+    else:
+        call.opaque(f"the script {name} can't be read")
     return None
 
 
