@@ -106,6 +106,10 @@ def test_a_formatter_takes_only_its_kind_of_file_in_a_directory(trial, line, sha
         ("await fs.promises.rename(`a.txt`, 'n')", {"delete a.txt", "create n"}),
         ("require('child_process').execSync('rm b.txt')", {"delete b.txt"}),
         ("const {spawnSync} = require('child_process'); spawnSync('rm', ['b.txt'])", {"delete b.txt"}),
+        (
+            "require('child_process').execSync('rm a.txt', {cwd: 'sub'}); fs.rmSync('b.txt')",
+            {"delete sub/a.txt", "delete b.txt"},
+        ),
         ("console.log(`fs.unlinkSync('a.txt')`) // fs.rmSync('b.txt')", set()),
         ("fs.unlinkSync(process.argv[1])", set()),
     ],
