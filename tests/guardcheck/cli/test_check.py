@@ -74,6 +74,7 @@ def test_json_report(project, cli):
     data = json.loads(cli("--json", "cd docs && rm api.md").out)
     assert data.pop("invocations")[1] == {
         "bin": "rm", "argv": ["rm", "api.md"], "gaps": [], "flags": {}, "cwd": "docs", "env": {}, "stdin": None,
+        "parent": None, "source": None,
     }  # fmt: skip
     finding = {"rule": "keep", "verdict": "deny", "message": "Edit it instead.", "paths": ["docs/api.md"]}
     change = {"path": "docs/api.md", "kind": "delete", "type": "file", "existed": True, "certain": True}
@@ -82,7 +83,7 @@ def test_json_report(project, cli):
         "command": "cd docs && rm api.md",
         "verdict": "deny",
         "findings": [{**finding, "span": [11, 20]}],
-        "changes": [{**change, "content": None}],
+        "changes": [{**change, "content": None, "by": 1}],
         "reads": [],
         "unknowns": [],
         "omitted": 0,
