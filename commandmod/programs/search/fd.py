@@ -18,7 +18,6 @@ from commandmod.model.values import Hole, Outcome, Value, natural
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
 from commandmod.programs.roles import follow
-from commandmod.programs.search.ignoring import SkipFilter, SkipRules
 from commandmod.programs.search.launching import (
     batch_in_any_order,
     captured,
@@ -27,7 +26,7 @@ from commandmod.programs.search.launching import (
     within_limit,
 )
 from commandmod.programs.search.unordered import lines_of
-from commandmod.programs.search.walking import Found, Walk, as_prefix
+from commandmod.programs.search.walking import Found, SkipFilter, SkipRules, Walk, as_prefix
 from commandmod.world.protocols import Kind
 
 _KINDS = {"f": Kind.FILE, "file": Kind.FILE, "d": Kind.DIRECTORY, "dir": Kind.DIRECTORY, "l": Kind.SYMLINK}

@@ -8,9 +8,16 @@ from commandmod.model.values import Outcome, Value
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
 from commandmod.programs.scanner import Arguments
-from commandmod.programs.search import request
-from commandmod.programs.search.request import Style, Syntax, Wanted
-from commandmod.programs.search.searching import finish, source
+from commandmod.programs.search.searching import (
+    Style,
+    Syntax,
+    Wanted,
+    finish,
+    patterns_and_paths,
+    source,
+    style_of,
+    wanted_by,
+)
 from commandmod.world.protocols import Kind
 
 _SYNTAXES: dict[str, Syntax] = {"extended-regexp": "extended", "egrep": "extended", "perl-regexp": "perl"}
@@ -53,7 +60,7 @@ class _Filter:
 
 def _grep(call: Call) -> Outcome:
     options = call.options
-    wanted, paths = request.patterns_and_paths(call)
+    wanted, paths = patterns_and_paths(call)
     if wanted is None:
         return None
     for path in options.values("exclude-from"):
@@ -76,7 +83,7 @@ def _request(call: Call, wanted: list[Value], operands: int) -> tuple[Wanted | N
     colored = options.value("color") not in (None, "never", "auto")
     if options.has(*_UNUSUAL) or colored or options.value("directories") == "skip" or call.name.startswith("z"):
         return None, None
-    style = request.style(call)
+    style = style_of(call)
     if style and style.named is None and operands > 1:
         style = style._replace(named=True)
     matchers = {each.name for each in options.given} & {"basic-regexp", "fixed-strings", *_SYNTAXES}
@@ -84,7 +91,7 @@ def _request(call: Call, wanted: list[Value], operands: int) -> tuple[Wanted | N
         return None, style
     ignore_case = options.last("ignore-case", "no-ignore-case") == "ignore-case"
     syntax = _SYNTAXES.get(next(iter(matchers), call.name), "basic")
-    found = request.wanted(call, wanted, syntax, ignore_case=ignore_case)
+    found = wanted_by(call, wanted, syntax, ignore_case=ignore_case)
     return found and found._replace(fixed=found.fixed or call.name == "fgrep"), style
 
 

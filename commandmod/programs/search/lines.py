@@ -9,7 +9,7 @@ from commandmod.languages import perl_regex, posix_regex
 from commandmod.languages.effort import Effort, GaveUp, Invalid
 from commandmod.languages.matching import Alphabet, Pattern, Translation, bounded
 from commandmod.model import values
-from commandmod.programs.search.request import Style, Wanted
+from commandmod.programs.search.searching import Style, Wanted
 
 _WORD = r"[\p{L}0-9_]"
 _MOST_PATTERNS = 200

@@ -12,12 +12,9 @@ from commandmod.model.values import Outcome, Value, natural
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
 from commandmod.programs.scanner import Arguments
-from commandmod.programs.search import request
-from commandmod.programs.search.ignoring import SkipFilter, SkipRules
-from commandmod.programs.search.request import Style, Wanted
-from commandmod.programs.search.searching import finish, source
+from commandmod.programs.search.searching import Style, Wanted, finish, patterns_and_paths, source, style_of, wanted_by
 from commandmod.programs.search.unordered import lines_of
-from commandmod.programs.search.walking import Walk, as_prefix
+from commandmod.programs.search.walking import SkipFilter, SkipRules, Walk, as_prefix
 from commandmod.world.protocols import NO_IDEA, Kind
 
 # The extensions of the commonest types. Older versions know fewer, so a search by type is never exact.
@@ -52,7 +49,7 @@ def _rg(call: Call) -> Outcome:
     skips = _skip_rules(options)
     if options.has("files"):
         return _list_files(call, skips, follow)
-    wanted, paths = request.patterns_and_paths(call)
+    wanted, paths = patterns_and_paths(call)
     if wanted is None:
         return False
     default = "-" if call.has_stdin and "-" not in options.values("file") else ""
@@ -104,7 +101,7 @@ def _any_case(glob: Value) -> str:
 
 
 def _request(call: Call, wanted: list[Value], paths: list[Value]) -> tuple[Wanted | None, Style | None]:
-    options, style = call.options, request.style(call)
+    options, style = call.options, style_of(call)
     if style is None or _is_unusual(call, style, paths):
         return None, None
     style = style._replace(counts_none=False)
@@ -113,7 +110,7 @@ def _request(call: Call, wanted: list[Value], paths: list[Value]) -> tuple[Wante
     if options.has(*_OTHER_MATCHES) or (case == "smart-case" and ("\\" in text or "[" in text or not text.isascii())):
         return None, style
     ignore_case = case == "ignore-case" or (case == "smart-case" and text == text.lower())
-    return request.wanted(call, wanted, "perl" if options.has("pcre2") else "rust", ignore_case=ignore_case), style
+    return wanted_by(call, wanted, "perl" if options.has("pcre2") else "rust", ignore_case=ignore_case), style
 
 
 def _is_unusual(call: Call, style: Style, paths: list[Value]) -> bool:

@@ -13,9 +13,9 @@ HOMES = {
     "compare": "diff cmp",
     "encodings": "base64 base32 xxd md5sum sha1sum sha224sum sha256sum sha384sum sha512sum b2sum shasum",
     "converters": "iconv dos2unix unix2dos mac2unix unix2mac openssl",
-    "queries": "jq gojq jaq yq",
-    "readers": "less more most bat batcat od hexdump hd strings file comm join column fold fmt expand unexpand pr "
-    "tsort look cksum sum md5 basenc diff3 sdiff colordiff diffstat bc dc pv readelf objdump nm size tree",
+    "readers": "jq gojq jaq yq less more most bat batcat od hexdump hd strings file comm join column fold fmt "
+    "expand unexpand pr tsort look cksum sum md5 basenc diff3 sdiff colordiff diffstat bc dc pv readelf "
+    "objdump nm size tree",
     "system": "sleep which whereis whoami logname hostname uname arch nproc uuidgen id ps pgrep pidof pstree top "
     "free uptime df du stat lsof ss netstat lscpu lsblk vmstat groups who w users last getent getconf "
     "locale printenv tty tput clear cal expr factor numfmt col colrm envsubst ping dig nslookup host "

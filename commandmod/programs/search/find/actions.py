@@ -10,9 +10,8 @@ from itertools import pairwise
 
 from commandmod.languages import markers
 from commandmod.languages.effort import GaveUp
-from commandmod.languages.find.bounds import bounds
 from commandmod.languages.find.formats import printed
-from commandmod.languages.find.model import FILE_PRINTERS, PRINTERS, RUNNERS, Operation, Primary, Query
+from commandmod.languages.find.model import FILE_PRINTERS, PRINTERS, RUNNERS, Operation, Primary, Query, bounds
 from commandmod.model import content, limits, values
 from commandmod.model.content import Content, Lazy
 from commandmod.model.values import Hole, Outcome, Value
