@@ -102,7 +102,7 @@ class Read(Caused):
     cause: Cause = field(default=NO_CAUSE, repr=False, eq=False)
 
 
-class Aftermath(Protocol):
+class BeforeAndAfter(Protocol):
     """The tree before and after the line, by absolute paths. A `location` or `directory` is physical."""
 
     def original(self, location: str) -> Content | None:
@@ -148,7 +148,7 @@ class Forecast:
     unknowns: tuple[Unknown, ...]
     root: str
     cwd: str
-    tree: Aftermath = field(repr=False, eq=False)
+    tree: BeforeAndAfter = field(repr=False, eq=False)
     actions: tuple[Action, ...] = ()
     omissions: tuple[Omission, ...] = field(default=(), repr=False)
     cut_short: bool = field(default=False, repr=False)  # a search met more files than are followed one by one

@@ -1,7 +1,7 @@
 """Everything that a line can do to files: one class for each operation, with only its own options.
 
 `rm -rf build` is `Step(Remove(recursive=True, missing_ok=True), "build")`. The defaults are those of `> file`, `rm`,
-`cp`, `mv`, `ln` and `mkdir`. What is not done to a local file is an `Action` (actions.py).
+`cp`, `mv`, `ln` and `mkdir`. All else is an `Action` (actions.py), which no world carries out.
 `FileTarget` and `ReadTarget` (event.py) are the public view of a step.
 """
 

@@ -8,7 +8,7 @@ from commandmod.model import values
 from commandmod.model.paths import within
 from commandmod.model.tuples import NamedTuple
 from commandmod.model.values import Outcome, Value
-from commandmod.world.protocols import Kind, World
+from commandmod.world.protocols import Kind, Paths
 
 
 class Directory(NamedTuple):
@@ -17,7 +17,7 @@ class Directory(NamedTuple):
     absolute: bool = False  # reached through an absolute path, so reported as one
     renames_seen: int = 0
 
-    def current(self, world: World) -> Directory:
+    def current(self, world: Paths) -> Directory:
         """A shell stays in its directory when that is renamed."""
         if self.renames_seen == len(world.renames):
             return self
@@ -27,7 +27,7 @@ class Directory(NamedTuple):
                 physical = values.UNKNOWN if new is None else new + physical[len(old) :]
         return self._replace(physical=physical, renames_seen=len(world.renames))
 
-    def shown(self, world: World) -> str | None:
+    def shown(self, world: Paths) -> str | None:
         """As an invocation reports it."""
         if not isinstance(self.physical, str):
             return None
@@ -41,12 +41,12 @@ class Directory(NamedTuple):
 LOST = Directory(values.UNKNOWN, values.UNKNOWN)
 
 
-def enter(world: World, origin: Directory, path: Value, *, logically: bool = False) -> tuple[Outcome, Directory]:
+def enter(world: Paths, origin: Directory, path: Value, *, logically: bool = False) -> tuple[Outcome, Directory]:
     """Where a change of directory leads if it succeeds. Only the shell's own `cd` takes `..` `logically`."""
     absolute = origin.absolute or values.prefix(path).startswith("/")
     direct, logical = values.below(origin.physical, path), values.below(origin.logical, path)
     if not isinstance(direct, str):
-        return True if world.blind else None, Directory(logical, direct, absolute, len(world.renames))
+        return world.presume(None), Directory(logical, direct, absolute, len(world.renames))
     if world.blind:
         return True, Directory(_clean(direct), _clean(direct), absolute)
     if str(path).partition("/")[0] == ".." and world.stat(str(origin.physical)).exists is False:

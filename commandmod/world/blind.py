@@ -11,7 +11,7 @@ from commandmod.model import operations as ops
 from commandmod.model.content import Content
 from commandmod.model.event import Effect, FileTarget, Payload, PayloadKind, ReadTarget
 from commandmod.model.values import Outcome, Value
-from commandmod.world.protocols import NO_IDEA, FileInfo, Handle, View, World
+from commandmod.world.protocols import NO_IDEA, FileInfo, Handle, View
 
 
 class _FileBytes(Content):
@@ -29,16 +29,16 @@ class _OpenFile:
     def __init__(self, data: Content) -> None:
         self.data = data
 
-    def write(self, world: World, data: Content, surely: bool, optional: bool) -> None:
+    def write(self, view: View, data: Content, surely: bool, optional: bool) -> None:
         self.data = content.concatenate(self.data, data if surely and not optional else content.UNKNOWN_CONTENT)
 
-    def is_at(self, world: World, path: str) -> bool:
+    def is_at(self, view: View, path: str) -> bool:
         return False
 
-    def reopen(self, world: World, append: bool) -> None:
+    def reopen(self, view: View, append: bool) -> None:
         self.data = content.UNKNOWN_CONTENT
 
-    def content(self, world: World) -> Content:
+    def content(self, view: View) -> Content:
         return self.data
 
 
@@ -99,6 +99,9 @@ class BlindWorld:
 
     def anchor(self, path: Value) -> Value:
         return path
+
+    def presume(self, outcome: Outcome) -> Outcome:
+        return outcome is not False
 
     def keep(self, path: str, takes: Callable[[str], bool] | None = None) -> None:
         pass

@@ -1,4 +1,4 @@
-"""Every question that the walker has about the outside.
+"""Every question that the walker has about the outside, in one small protocol for each job.
 
 `commandmod.parse` answers with a world that knows nothing, and `filemod.resolve` with one backed by the tree.
 Paths given to a world are relative to its starting directory or absolute, and are not cleaned.
@@ -86,28 +86,36 @@ class View(Protocol):
 class Handle(Protocol):
     """An open file. It follows the file, not its name."""
 
-    def write(self, world: World, data: Content, surely: bool, optional: bool) -> None:
+    def write(self, view: View, data: Content, surely: bool, optional: bool) -> None:
         """`surely`: every way of the line that opened the file comes to this write."""
 
-    def is_at(self, world: World, path: str) -> bool:
+    def is_at(self, view: View, path: str) -> bool:
         """Whether the path may lead to this file."""
 
-    def reopen(self, world: World, append: bool) -> None:
+    def reopen(self, view: View, append: bool) -> None:
         """It has been opened for writing once more, by a name such as /dev/stdout."""
 
-    def content(self, world: World) -> Content: ...
+    def content(self, view: View) -> Content: ...
 
 
-class World(View, Protocol):
-    blind: bool  # it knows no file, so globs and `~` stay as written
+class Paths(View, Protocol):
+    """Where paths lead as the line moves about."""
+
+    blind: bool  # it knows no file, so paths, globs and `~` stay as written
     start: str  # where the line starts, physically: "." if blind
     logical_start: str  # the same by the name it was reached by
-    environment: Mapping[str, str | None]  # the outer variables that are believed; None is unset
     # Each directory that the line has renamed, from and to; None if the ways of the line disagree.
     renames: tuple[tuple[str, str | None], ...]
 
-    def snapshot(self) -> View:
-        """The files as they are now, for output that is computed later."""
+    def anchor(self, path: Value) -> Value:
+        """A partly unknown path, with the directories that it is known to start with made physical."""
+
+    def presume(self, outcome: Outcome) -> Outcome:
+        """How to go on after a step that depends on files. With no tree to ask, it is taken to work."""
+
+
+class Recorder(Protocol):
+    """What the line does."""
 
     def apply(self, step: Step) -> Outcome:
         """Record a step, and carry it out as far as this world has files."""
@@ -115,14 +123,20 @@ class World(View, Protocol):
     def open(self, step: Step) -> tuple[Outcome, Handle]:
         """`apply` a read or a write, and keep the file open. What is then written counts as part of that one step."""
 
-    def anchor(self, path: Value) -> Value:
-        """A partly unknown path, with the directories that it is known to start with made physical."""
-
     def keep(self, path: str, takes: Callable[[str], bool] | None = None) -> None:
         """Note that the files at or below the path, or those that it `takes`, live on in an archive or a commit."""
 
     def take_back(self, path: str) -> None:
         """Note that a file which was kept is in its place again, and nowhere else, as after `git stash pop`."""
+
+    def disturb(self) -> None:
+        """An opaque step has run, so any file may have changed."""
+
+
+class Machine(Protocol):
+    """What there is beside the files."""
+
+    environment: Mapping[str, str | None]  # the outer variables that are believed; None is unset
 
     def temporary(self, directory: str, template: str) -> str | None:
         """A path that nothing uses yet, for `mktemp`."""
@@ -133,11 +147,20 @@ class World(View, Protocol):
     def vetted(self, path: str) -> bool:
         """Whether a script is committed and unmodified, or installed outside the project."""
 
-    def disturb(self) -> None:
-        """An opaque step has run, so any file may have changed."""
-
     def tick(self) -> None:
         """Raise `LimitExceeded` if time is up."""
+
+
+class Ways(Protocol):
+    """Control flow: a line may go several ways, and its steps may come in several orders."""
+
+    def fork(self) -> Self: ...
+
+    def join(self, other: Self) -> None:
+        """Become a world that may be this one or the other."""
+
+    def widen(self, before: Self) -> bool:
+        """Forget the content of files that differ from `before`, as a loop goes on. Says whether any was news."""
 
     def read_count(self) -> int:
         """How many reads it has recorded, which is the number of the next."""
@@ -148,10 +171,7 @@ class World(View, Protocol):
     def forget_order(self, mark: int) -> None:
         """The steps since the mark may have come in another order, so forget what several of them wrote."""
 
-    def fork(self) -> Self: ...
 
-    def join(self, other: Self) -> None:
-        """Become a world that may be this one or the other."""
-
-    def widen(self, before: Self) -> bool:
-        """Forget the content of files that differ from `before`, as a loop goes on. Says whether any was news."""
+class World(Paths, Recorder, Machine, Ways, Protocol):
+    def snapshot(self) -> View:
+        """The files as they are now, for output that is computed later."""

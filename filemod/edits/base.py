@@ -45,8 +45,8 @@ class Edit:
         result = values.agreed([*outcomes, *([False] if found.may_fail else [])])
         return None if self.overlay.disturbed or (self.step.optional and result is False) else result
 
-    def admit(self, how: Placing, place: Place, *, weak: bool, folder: bool = False) -> Admission:
-        """For a new file, link or `folder`. If the step is `weak`, it may not be taken at all."""
+    def admit(self, how: Placing, place: Place, *, optional: bool, folder: bool = False) -> Admission:
+        """For a new file, link or `folder`. If the step is `optional`, it may not be taken at all."""
         outcomes: list[Outcome] = []
         going, staying = [], []
         for option in options(place.node):
@@ -54,7 +54,7 @@ class Edit:
             outcomes.append(outcome)
             if taken is not False:
                 going.append(option)
-            if weak or not taken:
+            if optional or not taken:
                 staying.append(option)
         return Admission(values.agreed(outcomes), going, staying)
 
@@ -84,13 +84,13 @@ class Edit:
             self._back_up(how.backup, place.location, admission, sure=sure)
         kind = ChangeKind.MODIFY
         if None in admission.going and _creates(how):
-            present = any(admission.going) and self.overlay.disk.at(place.location) is not None
+            present = any(admission.going) and self.overlay.original.at(place.location) is not None
             kind = ChangeKind.MODIFY if present else ChangeKind.CREATE
         for old in filter(None, admission.going) if how.backup else ():
             if isinstance(old, Folder) or isinstance(new, Folder):  # it is not written over, but goes as a whole
                 kind, backup = ChangeKind.CREATE, self.ledger.steps[-1].location
                 self.record(
-                    place.location, ChangeKind.DELETE, old, sure=self.ledger.provenance[-1].firm, moved_to=backup
+                    place.location, ChangeKind.DELETE, old, sure=self.ledger.provenance[-1].sure, moved_to=backup
                 )
         # Where a link may have the name instead, the lookup has followed it to another place.
         there = options(self.overlay.at(place.location))
@@ -148,7 +148,7 @@ class Edit:
             self.ledger.shown(location),
             kind,
             file_type(node),
-            self.overlay.disk.at(location) is not None,
+            self.overlay.original.at(location) is not None,
             sure and self.step.certain and not tree.overlay.disturbed,
             self.step.span,
             self.step.grounded,

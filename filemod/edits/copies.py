@@ -39,7 +39,7 @@ class _Copy:
     def get(self, name: str) -> Node | None:
         if name not in self._made:
             view, how, landing = self._view, self._how, child(self._landing, name)
-            view.overlay.disk.budget.visit(1)
+            view.overlay.original.budget.visit(1)
             self._made[name] = merge(
                 source and copy_of(source, location, landing, view, how)
                 for option in options(self._folder.get(name))

@@ -30,19 +30,19 @@ def make_with_parents(edit: Edit, path: str) -> Outcome:
 def _make(edit: Edit, path: str, *, exist_ok: bool) -> Outcome:
     overlay = edit.overlay
     found = overlay.find(path.rstrip("/") or path, follow=False)
-    weak = edit.step.optional or len(found.places) > 1
+    optional = edit.step.optional or len(found.places) > 1
     outcomes: list[Outcome] = [False] if found.may_fail else []
     for location, node in found.places:
         others = [option for option in options(node) if option is not None]
         outcomes += (exist_ok and _is_directory(edit, location, option) for option in others)
         if None in options(node):
             outcomes.append(True)
-            overlay.put(location, merge([Folder(), *(options(node) if weak else others)]))
-            edit.record(location, ChangeKind.CREATE, Folder(), sure=found.sure and not weak and not others)
+            overlay.put(location, merge([Folder(), *(options(node) if optional else others)]))
+            edit.record(location, ChangeKind.CREATE, Folder(), sure=found.sure and not optional and not others)
     outcome = values.agreed(outcomes)
     if not overlay.disturbed:
         return outcome
-    if outcome and not weak:  # whatever an opaque step did before, the directory is there now
+    if outcome and not optional:  # whatever an opaque step did before, the directory is there now
         overlay.settled |= {found.guess}
     return True if outcome and exist_ok else None
 

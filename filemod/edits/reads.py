@@ -10,7 +10,7 @@ from commandmod.model import content
 from commandmod.model import operations as ops
 from commandmod.model.content import Content
 from commandmod.model.values import Outcome, agreed
-from commandmod.world.protocols import World
+from commandmod.world.protocols import View
 from filemod.model import Read
 from filemod.tree.lookup import Place
 from filemod.tree.nodes import File, Folder, Link, folder_in, options
@@ -24,19 +24,19 @@ class Reader:
     def __init__(self, files: list[File], *, may_be_missing: bool) -> None:
         self._files, self._may_be_missing = files, may_be_missing
 
-    def write(self, world: World, data: Content, surely: bool, optional: bool) -> None:
+    def write(self, view: View, data: Content, surely: bool, optional: bool) -> None:
         """Writing to it fails."""
 
-    def is_at(self, world: World, path: str) -> bool:
-        return cast(TreeView, world).may_lead_to(path, self._files)
+    def is_at(self, view: View, path: str) -> bool:
+        return cast(TreeView, view).may_lead_to(path, self._files)
 
-    def reopen(self, world: World, append: bool) -> None:
+    def reopen(self, view: View, append: bool) -> None:
         """Only what is open for writing is reopened."""
 
-    def content(self, world: World) -> Content:
+    def content(self, view: View) -> Content:
         if not self._files:
             return content.UNKNOWN_CONTENT
-        return cast(TreeView, world).content_of(self._files, or_nothing=self._may_be_missing)
+        return cast(TreeView, view).content_of(self._files, or_nothing=self._may_be_missing)
 
 
 def read(view: TreeView, step: ops.Step, reading: ops.Read) -> tuple[Outcome, Reader]:
@@ -85,7 +85,7 @@ def _files(
             return False
         return reading.takes is None or reading.takes(location[start:], is_directory)
 
-    for location, node in walk(folder, top, taken, view.overlay.disk):
+    for location, node in walk(folder, top, taken, view.overlay.original):
         names = [name for option in options(node) if isinstance(option, File) for name in (location, option.origin)]
         yield from (name for name in dict.fromkeys(names) if name and (not moved or not wanted or wanted(name, False)))
 
@@ -98,7 +98,7 @@ def _files_through_links(
     while pending:
         folder, top, prefix = pending.pop()
         taken = partial(_is_taken, reading, len(top.rstrip("/")) + 1, prefix)
-        for location, node in walk(folder, top, taken, view.overlay.disk):
+        for location, node in walk(folder, top, taken, view.overlay.original):
             linked = any(isinstance(option, Link) for option in options(node))
             for place, end in view.overlay.find(location, follow=True).places if linked else [(location, node)]:
                 if linked and (inner := folder_in(end)) and place not in seen and taken(location, True):

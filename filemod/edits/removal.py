@@ -13,13 +13,15 @@ from filemod.tree.nodes import Folder, Link, Option, folder_in, merge, options
 
 def remove(edit: Edit, how: ops.Remove) -> Outcome:
     found = edit.overlay.find(edit.path.rstrip("/") or edit.path, follow=False)
-    weak = edit.step.optional or len(found.places) > 1
+    optional = edit.step.optional or len(found.places) > 1
     slash, outcomes = edit.path.endswith("/"), []
     for place in found.places:
         if slash and how.recursive and any(isinstance(option, Link) for option in options(place.node)):
-            _empty_through_link(edit, how, weak=weak or len(options(place.node)) > 1)
+            _empty_through_link(edit, how, optional=optional or len(options(place.node)) > 1)
         swept = not edit.cause(place.location).word.named
-        outcomes.append(_remove_at(edit, how, place, weak=weak, sure=not found.may_fail, swept=swept, slash=slash))
+        outcomes.append(
+            _remove_at(edit, how, place, optional=optional, sure=not found.may_fail, swept=swept, slash=slash)
+        )
     if found.may_fail:
         outcomes.append(how.missing_ok)
     if how.missing_ok and all(outcomes):  # `rm -f` succeeds whatever an opaque step has done
@@ -28,10 +30,10 @@ def remove(edit: Edit, how: ops.Remove) -> Outcome:
 
 
 def _remove_at(
-    edit: Edit, how: ops.Remove, place: Place, *, weak: bool, sure: bool, swept: bool, slash: bool = False
+    edit: Edit, how: ops.Remove, place: Place, *, optional: bool, sure: bool, swept: bool, slash: bool = False
 ) -> Outcome:
     location, node = place
-    sure = sure and not weak and len(options(node)) == 1
+    sure = sure and not optional and len(options(node)) == 1
     left: list[Option] = []
     outcomes: set[Outcome] = set()
     for option in options(node):
@@ -43,7 +45,7 @@ def _remove_at(
             edit.record(
                 location, ChangeKind.DELETE, option, sure=sure and bool(removed), sweep=swept or whole, deep=whole
             )
-        if weak or not removed:
+        if optional or not removed:
             left.append(option)
     if left != [node]:
         edit.overlay.put(location, merge(left))
@@ -63,11 +65,11 @@ def _takes(edit: Edit, how: ops.Remove, option: Option, *, slash: bool) -> tuple
     return (how.empty_directory != "only",) * 2
 
 
-def _empty_through_link(edit: Edit, how: ops.Remove, *, weak: bool) -> None:
+def _empty_through_link(edit: Edit, how: ops.Remove, *, optional: bool) -> None:
     """`rm -r link/` empties the directory that the link leads to, and then fails to remove the link."""
     found = edit.overlay.find(edit.path, follow=True)
     for location, node in found.places:
         folder = folder_in(node)
         for name, entry in list(folder.entries().items()) if folder else ():
             place = Place(child(location, name), entry)
-            _remove_at(edit, how, place, weak=weak, sure=found.sure and node is folder, swept=True)
+            _remove_at(edit, how, place, optional=optional, sure=found.sure and node is folder, swept=True)

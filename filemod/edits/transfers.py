@@ -34,15 +34,17 @@ def transfer(edit: Edit, how: ops.Transfer) -> Outcome:
     folder = (into and edit.tree.stat(edit.path).physical) or edit.path
     names = Counter(map(values.basename, how.sources))
     for source in how.sources:
-        edit.overlay.disk.budget.tick()
+        edit.overlay.original.budget.tick()
         name = source.lstrip("/") if full_path else str(values.basename(source))
         landings = _landings(edit, how, folder, name, into)
         origin = edit.tree.absolute(source, edit.step.cwd)
         # A program does not overwrite a file that it has just made. Which comes first is known only if they are named.
         rivals = names[name] > 1 and not how.backup and edit.tree.stat(origin).kind is not Kind.DIRECTORY
         if not (rivals and named and landings[0] in taken):
-            weak = edit.step.optional or len(landings) > 1 or (rivals and not named)
-            outcomes.append(values.agreed([_carry(edit, how, source, origin, path, weak=weak) for path in landings]))
+            optional = any((edit.step.optional, len(landings) > 1, rivals and not named))
+            outcomes.append(
+                values.agreed([_carry(edit, how, source, origin, path, optional=optional) for path in landings])
+            )
             taken.update(landings if outcomes[-1] else ())
         if rivals:
             outcomes.append(None)
@@ -64,10 +66,10 @@ def _landings(edit: Edit, how: ops.Transfer, folder: str, name: str, into: Outco
     return inside if into or how.destination == "directory" else [*inside, edit.path]
 
 
-def _carry(edit: Edit, how: ops.Transfer, source: str, origin: str, path: str, *, weak: bool) -> Outcome:
+def _carry(edit: Edit, how: ops.Transfer, source: str, origin: str, path: str, *, optional: bool) -> Outcome:
     """Bring one source, which lies at `origin`, to just this path."""
     if isinstance(how, ops.Link) and how.symbolic:
-        return _symlink(edit, how, source, origin, path, weak=weak)
+        return _symlink(edit, how, source, origin, path, optional=optional)
     if how.parents and edit.tree.stat(origin, False).exists is not False:
         _make_parents(edit, path)
     if isinstance(how, ops.Move):
@@ -78,14 +80,14 @@ def _carry(edit: Edit, how: ops.Transfer, source: str, origin: str, path: str, *
         return False
     outcomes: list[Outcome] = []
     for location, node in found.places:
-        unsure = weak or not found.sure or len(options(node)) > 1
+        unsure = optional or not found.sure or len(options(node)) > 1
         for option in options(node):
             if option is None and edit.overlay.disturbed:
                 outcomes.append(_land_unseen(edit, how, location, path))
             elif option is None or not _is_carried(how, source, option):
                 outcomes.append(_refuse(edit, how, option, origin, path))
             else:
-                outcomes.append(_land(edit, how, location, option, path, weak=unsure))
+                outcomes.append(_land(edit, how, location, option, path, optional=unsure))
     return edit.outcome(found, outcomes)
 
 
@@ -93,13 +95,13 @@ def _make_parents(edit: Edit, path: str) -> None:
     make_with_parents(edit, posixpath.dirname(path.rstrip("/")))
 
 
-def _symlink(edit: Edit, how: ops.Link, text: str, origin: str, path: str, *, weak: bool) -> Outcome:
+def _symlink(edit: Edit, how: ops.Link, text: str, origin: str, path: str, *, optional: bool) -> Outcome:
     if how.parents:
         _make_parents(edit, path)
     own = edit.overlay.find(origin, follow=True)
     if not how.backup and own.places and own.guess == edit.overlay.find(path, follow=False).guess:
         how = how._replace(existing="fail")  # the same file
-    return bool(text) and _land(edit, how, own.guess, Link(text), path, weak=weak)
+    return bool(text) and _land(edit, how, own.guess, Link(text), path, optional=optional)
 
 
 def _prepare_copy(edit: Edit, how: ops.Copy | ops.Link, origin: str, path: str) -> bool:
@@ -142,7 +144,7 @@ def _land_unseen(edit: Edit, how: ops.Transfer, location: str, path: str) -> Out
         _doubt_below(edit, there.physical, "that an earlier step may have made")
     if there.kind is Kind.DIRECTORY:
         return None
-    return _land(edit, how, location, File(first=content.UNKNOWN_CONTENT), path.rstrip("/"), weak=True)
+    return _land(edit, how, location, File(first=content.UNKNOWN_CONTENT), path.rstrip("/"), optional=True)
 
 
 def _doubt_below(edit: Edit, location: str, why: str) -> None:
@@ -151,13 +153,13 @@ def _doubt_below(edit: Edit, location: str, why: str) -> None:
     edit.ledger.unknowns.append(Unknown(UnknownKind.TARGET, reason, edit.step.span, target, cause=edit.step.cause))
 
 
-def _land(edit: Edit, how: ops.Transfer, location: str, option: Present, path: str, *, weak: bool) -> Outcome:
+def _land(edit: Edit, how: ops.Transfer, location: str, option: Present, path: str, *, optional: bool) -> Outcome:
     """Bring what is at `location` to just this path."""
     slash = path.endswith("/")
     if slash and not isinstance(option, Folder):
         return None if how.existing == "skip" else False
     if isinstance(option, File) and isinstance(how, ops.Copy):
-        return _copy_file(edit, how, option, path, weak=weak)
+        return _copy_file(edit, how, option, path, optional=optional)
     if isinstance(option, File) and isinstance(how, ops.Link):
         option.linked = True
     if slash and not isinstance(how, ops.Move) and edit.tree.stat(path).kind is Kind.DIRECTORY:
@@ -166,12 +168,14 @@ def _land(edit: Edit, how: ops.Transfer, location: str, option: Present, path: s
         found = edit.overlay.find(path.rstrip("/") or path, follow=False)
     if slash and found.sure and isinstance(found.places[0].node, File | Link):
         return False
-    weak = weak or len(found.places) > 1
-    outcomes = [_land_at(edit, how, location, option, place, weak=weak, sure=found.sure) for place in found.places]
+    optional = optional or len(found.places) > 1
+    outcomes = [
+        _land_at(edit, how, location, option, place, optional=optional, sure=found.sure) for place in found.places
+    ]
     return values.agreed([*outcomes, *([False] if found.may_fail else [])])
 
 
-def _copy_file(edit: Edit, how: ops.Copy, file: File, path: str, *, weak: bool) -> Outcome:
+def _copy_file(edit: Edit, how: ops.Copy, file: File, path: str, *, optional: bool) -> Outcome:
     there = edit.overlay.find(path, follow=True)
     if there.sure:
         node, named = there.places[0].node, edit.overlay.find(path, follow=False).places[0].node
@@ -186,18 +190,18 @@ def _copy_file(edit: Edit, how: ops.Copy, file: File, path: str, *, weak: bool) 
     may_be_same = any(file in options(node) for _, node in there.places) and not how.backup
     write = ops.Write(edit.tree.content_of([file]), existing=how.existing, replace=how.replace)
     write = write._replace(parents=how.parents, mode=how.mode, backup=how.backup)
-    outcome, _ = open_file(edit, write, path, weak=weak, mode=edit.overlay.mode(file))
+    outcome, _ = open_file(edit, write, path, optional=optional, mode=edit.overlay.mode(file))
     return None if may_be_same else outcome
 
 
 def _land_at(
-    edit: Edit, how: ops.Transfer, location: str, option: Present, place: Place, *, weak: bool, sure: bool
+    edit: Edit, how: ops.Transfer, location: str, option: Present, place: Place, *, optional: bool, sure: bool
 ) -> Outcome:
     if same := _is_same(edit, how, location, option, place):
         return how.existing == "skip" or (None if isinstance(how, ops.Link) else False)
     if isinstance(how, ops.Move):
-        return _move_to(edit, how, location, option, place, weak=weak or same is None, sure=sure)
-    return _copy_to(edit, how, location, option, place, weak=weak or same is None, sure=sure)
+        return _move_to(edit, how, location, option, place, optional=optional or same is None, sure=sure)
+    return _copy_to(edit, how, location, option, place, optional=optional or same is None, sure=sure)
 
 
 def _is_same(edit: Edit, how: ops.Transfer, location: str, option: Present, place: Place) -> Outcome:
@@ -212,14 +216,14 @@ def _is_same(edit: Edit, how: ops.Transfer, location: str, option: Present, plac
 
 
 def _move_to(
-    edit: Edit, how: ops.Move, location: str, option: Present, place: Place, *, weak: bool, sure: bool
+    edit: Edit, how: ops.Move, location: str, option: Present, place: Place, *, optional: bool, sure: bool
 ) -> Outcome:
     is_folder = isinstance(option, Folder)
     if is_folder and within(place.location, location):
         if how.backup and place.node:  # it makes the backup before it finds out
-            edit.displace(how.backup, place, sure=sure and not weak)
+            edit.displace(how.backup, place, sure=sure and not optional)
         return None if place.node and how.existing != "overwrite" else False
-    admission = edit.admit(how, place, weak=weak, folder=is_folder)
+    admission = edit.admit(how, place, optional=optional, folder=is_folder)
     if admission.going:
         _put(edit, how, location, option, place, admission, sure=sure)
         whole = sure and not admission.staying
@@ -232,16 +236,16 @@ def _move_to(
 
 
 def _copy_to(
-    edit: Edit, how: ops.Copy | ops.Link, location: str, option: Present, place: Place, *, weak: bool, sure: bool
+    edit: Edit, how: ops.Copy | ops.Link, location: str, option: Present, place: Place, *, optional: bool, sure: bool
 ) -> Outcome:
     is_folder = isinstance(option, Folder)
     into_itself = is_folder and within(place.location, location)
     if into_itself:  # cp notices only once it meets its own copy
         _doubt_below(edit, place.location, "as it copies a directory into itself")
     if isinstance(option, Folder) and folder_in(place.node):
-        outcome = _merge_into(edit, how, location, option, place.location, weak=weak or into_itself)
+        outcome = _merge_into(edit, how, location, option, place.location, optional=optional or into_itself)
         return not into_itself and outcome
-    admission = edit.admit(how, place, weak=weak or into_itself, folder=is_folder)
+    admission = edit.admit(how, place, optional=optional or into_itself, folder=is_folder)
     if not admission.going:
         return admission.outcome
     new = copy_of(option, location, place.location, edit.tree.snapshot() if is_folder else edit.tree, how)
@@ -259,19 +263,21 @@ def _put(
 
 
 def _merge_into(
-    edit: Edit, how: ops.Copy | ops.Link, location: str, folder: Folder, landing: str, *, weak: bool
+    edit: Edit, how: ops.Copy | ops.Link, location: str, folder: Folder, landing: str, *, optional: bool
 ) -> Outcome:
     """Copy each entry of a folder into one that may exist already."""
     overlay, there = edit.overlay, edit.overlay.at(landing)
     if None in options(there):
-        overlay.put(landing, merge([Folder(), *(each for each in options(there) if weak or each)]))
+        overlay.put(landing, merge([Folder(), *(each for each in options(there) if optional or each)]))
         edit.record(landing, ChangeKind.CREATE, Folder(), sure=False)
-    weak = weak or any(isinstance(each, File | Link) for each in options(there))
+    optional = optional or any(isinstance(each, File | Link) for each in options(there))
     outcomes = []
     for name, node in sorted(folder.entries().items()):
-        overlay.disk.budget.tick()
+        overlay.original.budget.tick()
         ends = [end for each in options(node) for end in followed(each, child(location, name), edit.tree, how)]
         for source, option in ends:
             if option is not None and source != landing:
-                outcomes.append(_land(edit, how, source, option, child(landing, name), weak=weak or len(ends) > 1))
+                outcomes.append(
+                    _land(edit, how, source, option, child(landing, name), optional=optional or len(ends) > 1)
+                )
     return values.all_succeed(outcomes)

@@ -10,7 +10,7 @@ from commandmod.model import content, limits
 from commandmod.model import operations as ops
 from commandmod.model.content import EMPTY, UNKNOWN_CONTENT, Content
 from commandmod.model.values import Outcome
-from commandmod.world.protocols import Kind, World
+from commandmod.world.protocols import Kind, View
 from filemod.edits.base import Admission, Edit
 from filemod.edits.folders import change_metadata, make_with_parents
 from filemod.model import ChangeKind
@@ -25,15 +25,15 @@ _NEW_MODE = 0o644
 class OpenFile:
     """A file that is open for writing. All that is written through it is one step on each of its names."""
 
-    def __init__(self, edit: Edit, how: ops.Write, location: str, file: File, *, weak: bool, sure: bool) -> None:
+    def __init__(self, edit: Edit, how: ops.Write, location: str, file: File, *, optional: bool, sure: bool) -> None:
         self._edit, self._location, self.file = edit, location, file
-        self._append, self._weak, self._sure = how.append and not how.from_start, weak, sure
+        self._append, self._optional, self._sure = how.append and not how.from_start, optional, sure
         self.written: Content = EMPTY  # its length is the position in the file
         self._inside = how.from_start  # that position may not be the end
         self._certain = edit.step.certain and not edit.overlay.disturbed
         self._opened = len(edit.ledger.writes)
         edit.ledger.writes.append(Write(None, file, self._opened))
-        self._twins = edit.overlay.disk.hard_links(file, edit.ledger.root)
+        self._twins = edit.overlay.original.hard_links(file, edit.ledger.root)
         self.steps: dict[str, int] = {}
 
     def write(self, tree: TreeView, data: Content, surely: bool, optional: bool) -> None:
@@ -46,13 +46,13 @@ class OpenFile:
         data = self._unless_raced(tree, data)
         new = _overwritten(old, self.written, data) if self._inside else content.concatenate(old, data)
         self.written = content.concatenate(self.written, data) if surely and not optional else UNKNOWN_CONTENT
-        self.replace(tree, new, surely=surely and not optional, weak=optional and data is not UNKNOWN_CONTENT)
+        self.replace(tree, new, surely=surely and not optional, optional=optional and data is not UNKNOWN_CONTENT)
 
-    def replace(self, tree: TreeView, new: Content, *, surely: bool = True, weak: bool = False) -> None:
+    def replace(self, tree: TreeView, new: Content, *, surely: bool = True, optional: bool = False) -> None:
         overlay, ledger = tree.overlay, tree.ledger
         names = [(name, self.file) for name in tree.locations(self.file, self._location)]
         names += [(name, twin) for name, twin in self._twins if twin in options(overlay.at(name))]
-        stored = content.either(overlay.content(self.file), new) if weak or self._weak else new
+        stored = content.either(overlay.content(self.file), new) if optional or self._optional else new
         for file in {self.file, *(twin for _, twin in self._twins)}:
             overlay.store(file, stored, overlay.mode(file))
         for name, file in names:
@@ -105,19 +105,19 @@ class Writer:
     def __init__(self, files: list[OpenFile]) -> None:
         self._files = files
 
-    def write(self, world: World, data: Content, surely: bool, optional: bool) -> None:
+    def write(self, view: View, data: Content, surely: bool, optional: bool) -> None:
         for file in self._files:
-            file.write(cast(TreeView, world), data, surely, optional)
+            file.write(cast(TreeView, view), data, surely, optional)
 
-    def is_at(self, world: World, path: str) -> bool:
-        return cast(TreeView, world).may_lead_to(path, [each.file for each in self._files])
+    def is_at(self, view: View, path: str) -> bool:
+        return cast(TreeView, view).may_lead_to(path, [each.file for each in self._files])
 
-    def reopen(self, world: World, append: bool) -> None:
+    def reopen(self, view: View, append: bool) -> None:
         for file in self._files:
-            file.reopen(cast(TreeView, world), append=append)
+            file.reopen(cast(TreeView, view), append=append)
 
-    def content(self, world: World) -> Content:
-        return cast(TreeView, world).content_of(each.file for each in self._files) if self._files else UNKNOWN_CONTENT
+    def content(self, view: View) -> Content:
+        return cast(TreeView, view).content_of(each.file for each in self._files) if self._files else UNKNOWN_CONTENT
 
 
 def touch(edit: Edit, how: ops.Touch) -> Outcome:
@@ -133,7 +133,7 @@ def touch(edit: Edit, how: ops.Touch) -> Outcome:
 
 
 def open_file(
-    edit: Edit, how: ops.Write, path: str, *, weak: bool = False, mode: int | None = _NEW_MODE
+    edit: Edit, how: ops.Write, path: str, *, optional: bool = False, mode: int | None = _NEW_MODE
 ) -> tuple[Outcome, Writer]:
     """Open the path and write the data. `mode` is that of a new file."""
     if how.parents:
@@ -143,16 +143,16 @@ def open_file(
     exclusive = how.existing == "fail" or (how.existing == "noclobber" and edit.tree.stat(path).kind is Kind.ABSENT)
     in_place = not (how.replace or how.backup)
     found = edit.overlay.find(path, follow=in_place and not exclusive)
-    weak = weak or edit.step.optional or len(found.places) > 1
+    optional = optional or edit.step.optional or len(found.places) > 1
     outcomes, files = [], []
     for place in found.places:
-        admission = edit.admit(how, place, weak=weak)
+        admission = edit.admit(how, place, optional=optional)
         outcomes.append(admission.outcome)
         if not admission.going:
             continue
         if isinstance(place.node, File) and in_place:
             sure = found.sure and not admission.staying
-            file = OpenFile(edit, how, place.location, place.node, weak=bool(admission.staying), sure=sure)
+            file = OpenFile(edit, how, place.location, place.node, optional=bool(admission.staying), sure=sure)
             if how.append:
                 file.write(edit.tree, how.data, True, False)
             else:
@@ -179,13 +179,13 @@ def _create(
         data = content.concatenate(UNKNOWN_CONTENT if overlay.disturbed else EMPTY, data)
     for old in () if how.replace or how.backup else olds:  # it may have other names
         if len(tree.locations(old, place.location)) > 1:
-            OpenFile(edit, how, place.location, old, weak=True, sure=False).replace(tree, UNKNOWN_CONTENT)
+            OpenFile(edit, how, place.location, old, optional=True, sure=False).replace(tree, UNKNOWN_CONTENT)
     file = File()
     modes = {overlay.mode(old) for old in olds if how.mode or not how.replace} or {mode}
     overlay.store(file, data, modes.pop() if len(modes) == 1 else None)
     _apply_mode(edit, how.mode, file)
     step = edit.place(how, place, admission, file, sure=sure)
-    opened = OpenFile(edit, how, place.location, file, weak=False, sure=sure and not admission.staying)
+    opened = OpenFile(edit, how, place.location, file, optional=False, sure=sure and not admission.staying)
     opened.steps[place.location], opened.written = step, EMPTY if how.from_start else data
     edit.ledger.writes.append(Write(step, file, len(edit.ledger.writes)))
     return opened

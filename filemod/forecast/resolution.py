@@ -9,7 +9,7 @@ from commandmod.model import limits
 from commandmod.model.event import CommandEvent, FileTarget, Found, ReadTarget
 from commandmod.model.faults import failure
 from commandmod.programs.declaration import Program
-from filemod.forecast.aftermath import TreeAftermath
+from filemod.forecast.before_and_after import TreeBeforeAndAfter
 from filemod.forecast.world import TreeWorld
 from filemod.model import Forecast
 from filemod.sources.budget import Budget
@@ -35,7 +35,7 @@ def resolve(
         raise TypeError(f"resolve takes what commandmod.parse returns, not {type(event).__name__}")
     world = _world(cwd, root, env, strict=event.strict, withhold=None, seconds=None)
     found = _read(event.raw, world, event.programs, strict=event.strict, cross_check=event.cross_check)
-    world.overlay.disk.finish()
+    world.overlay.original.finish()
     return _forecast(world, found)
 
 
@@ -79,7 +79,7 @@ def resolve_targets(
             carry_out(world, target)
     except Exception as error:  # what was found so far still counts
         unknowns.append(failure(error, ""))
-    world.overlay.disk.finish()
+    world.overlay.original.finish()
     return _forecast(world, Found(unknowns=tuple(unknowns)))
 
 
@@ -121,11 +121,11 @@ def _forecast(world: TreeWorld, found: Found) -> Forecast:
     ledger = world.ledger
     steps = ledger.steps
     if ledger.temporary:
-        from filemod.forecast import stand_ins
+        from filemod.forecast import temporary_names
 
-        steps, unknowns = [*stand_ins.honest_steps(ledger)], (*unknowns, *stand_ins.unknown_names(ledger))
-    world.overlay.disk.outranked = any(each.bin in _RAISING_RIGHTS and each.reached for each in invocations)
-    aftermath = TreeAftermath(world.overlay.disk, ledger)
+        steps, unknowns = [*temporary_names.honest_steps(ledger)], (*unknowns, *temporary_names.unknown_names(ledger))
+    world.overlay.original.privileged = any(each.bin in _RAISING_RIGHTS and each.reached for each in invocations)
+    tree = TreeBeforeAndAfter(world.overlay.original, ledger)
     reads = tuple(ledger.reads.values())
     return Forecast(
         invocations,
@@ -134,7 +134,7 @@ def _forecast(world: TreeWorld, found: Found) -> Forecast:
         (*unknowns, *ledger.unknowns),
         ledger.root,
         world.start,
-        aftermath,
+        tree,
         actions,
         omissions,
         ledger.cut_short,

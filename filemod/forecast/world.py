@@ -102,6 +102,9 @@ class TreeWorld(TreeView):
         physical = self.overlay.find(folder + slash, follow=True).guess
         return values.concat(physical.rstrip("/"), values.drop_prefix(path, len(folder)))
 
+    def presume(self, outcome: Outcome) -> Outcome:
+        return outcome
+
     def temporary(self, directory: str, template: str) -> str | None:
         folder = self.overlay.find(self.absolute(directory), follow=True).guess
         if not self._is_temporary(folder):
@@ -137,7 +140,7 @@ class TreeWorld(TreeView):
         return any(within(location, folder) for folder in folders) and not within(location, self.ledger.root)
 
     def tick(self) -> None:
-        self.overlay.disk.budget.tick()
+        self.overlay.original.budget.tick()
 
     # Ways of the line
 
@@ -156,7 +159,7 @@ class TreeWorld(TreeView):
         for same in writes.values():
             if len({step for step, _ in same}) > 1 or (len(same) > 1 and same[0][1].opened < mark):
                 for step, (_, file, _) in same:
-                    blurred = content.blur(self.overlay.disk.bytes_of(file), steps[step].data or content.EMPTY)
+                    blurred = content.blur(self.overlay.original.bytes_of(file), steps[step].data or content.EMPTY)
                     steps[step] = evolve(steps[step], data=blurred)
                     self.overlay.store(file, blurred, self.overlay.mode(file))
 

@@ -20,7 +20,7 @@ class Way(NamedTuple):
 
 class Provenance(NamedTuple):
     way: Way
-    firm: bool  # it happens whenever its way is taken
+    sure: bool  # it happens whenever its way is taken
     source: str | None  # the folder that it is a copy of
 
 

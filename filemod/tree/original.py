@@ -25,7 +25,7 @@ class Original:
         self.start = start + "/"  # a physical directory: the way there needs no second look, and keeps its spelling
         self.source, self.budget, self.withhold = source, budget, withhold
         self.root = Folder(_Directory(self, "/"), "/")
-        self.outranked = False  # the line takes rights that we may lack, so it can enter folders that we can't
+        self.privileged = False  # the line takes rights that we may lack, so it can enter folders that we can't
         self._stored: list[Stored] = []
         self._ended: int | None = None
         self._stamps: dict[str, Status | None] = {}
@@ -163,7 +163,7 @@ def walk(
         path, folder = pending.pop()
         tree.budget.tick()
         entries = folder.entries()
-        unlisted = unlisted or (path if tree.outranked and not is_listable(folder) else None)
+        unlisted = unlisted or (path if tree.privileged and not is_listable(folder) else None)
         inner = []
         for name in sorted(entries):
             node, entry = entries[name], child(path, name)

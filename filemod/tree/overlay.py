@@ -17,10 +17,10 @@ class _Written(NamedTuple):
 
 
 class Overlay:
-    __slots__ = ("_files", "_last", "_owner", "_shares_files", "disk", "disturbed", "modes_lost", "root", "settled")
+    __slots__ = ("_files", "_last", "_owner", "_shares_files", "disturbed", "modes_lost", "original", "root", "settled")
 
-    def __init__(self, disk: Original) -> None:
-        self.disk, self.root = disk, disk.root
+    def __init__(self, original: Original) -> None:
+        self.original, self.root = original, original.root
         self.disturbed = False  # an opaque step has run
         self.settled: frozenset[str] = frozenset()  # folders that have been made since
         self.modes_lost = False  # after a recursive chmod
@@ -30,7 +30,7 @@ class Overlay:
         self._owner = object()  # the folders that carry it are ours alone
 
     def fork(self) -> Overlay:
-        other = Overlay(self.disk)
+        other = Overlay(self.original)
         other.root, other._files = self.root, self._files
         other.disturbed, other.settled, other.modes_lost = self.disturbed, self.settled, self.modes_lost
         self._shares_files = other._shares_files = True
@@ -47,12 +47,12 @@ class Overlay:
         return descend(self.root, location)
 
     def content(self, file: File) -> Content:
-        return written.content if (written := self._files.get(file)) else self.disk.bytes_of(file)
+        return written.content if (written := self._files.get(file)) else self.original.bytes_of(file)
 
     def mode(self, file: File) -> int | None:
         if self.modes_lost:
             return None
-        return written.mode if (written := self._files.get(file)) else self.disk.mode_of(file)
+        return written.mode if (written := self._files.get(file)) else self.original.mode_of(file)
 
     def is_written(self, file: File) -> bool:
         return file in self._files

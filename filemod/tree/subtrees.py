@@ -24,10 +24,10 @@ class Contents:
 
     def changes(self, change: Change, wanted: Callable[[str, bool], bool] | None) -> Iterator[Change]:
         view, top = self._view, change.location
-        disk, shown = view.overlay.disk, view.ledger.shown
+        original, shown = view.overlay.original, view.ledger.shown
         kind = ChangeKind.CREATE if change.kind is ChangeKind.MODIFY else change.kind
         unsure: tuple[str, ...] = ()  # folders that may not be there
-        for location, node in walk(self._folder, top, wanted, disk):
+        for location, node in walk(self._folder, top, wanted, original):
             certain = change.certain and not isinstance(node, Either) and not location.startswith(unsure)
             if isinstance(node, Either) and folder_in(node):
                 unsure += (location + "/",)
@@ -39,7 +39,7 @@ class Contents:
                     shown(location),
                     kind,
                     file_type(option),
-                    option.origin == location or (change.existed and disk.at(location) is not None),
+                    option.origin == location or (change.existed and original.at(location) is not None),
                     certain,
                     change.span,
                     location=location,

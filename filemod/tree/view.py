@@ -4,17 +4,24 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable
 from functools import reduce
+from typing import TypeVar
 
 from commandmod.model import content
 from commandmod.model.content import Content
 from commandmod.model.paths import within
 from commandmod.world.protocols import Entry, FileInfo, Kind, Listing
 from filemod.tree.ledger import Ledger, Way
-from filemod.tree.nodes import Either, File, Folder, Link, Option, folder_in, kind_of, options
+from filemod.tree.lookup import Found
+from filemod.tree.nodes import Either, File, Folder, Option, folder_in, kind_of, options
 from filemod.tree.original import is_listable
 from filemod.tree.overlay import Overlay
 
 _FOLDER_MODE = 0o755
+_T = TypeVar("_T")
+
+
+def _only(found: set[_T]) -> _T | None:
+    return found.pop() if len(found) == 1 else None
 
 
 class TreeView:
@@ -46,29 +53,31 @@ class TreeView:
         return path if not path or path.startswith("/") else f"{base}/{path}"
 
     def stat(self, path: str, follow: bool = True) -> FileInfo:
-        overlay = self.overlay
-        found = overlay.find(self.absolute(path), follow=follow)
+        found = self.overlay.find(self.absolute(path), follow=follow)
         if found.sure and not isinstance((place := found.places[0]).node, Either) and not path.endswith("/"):
             return self._info(place.location, place.node)
         ends = [(location, option) for location, node in found.places for option in options(node)]
         if path.endswith("/"):
             ends = [(location, option if isinstance(option, Folder) else None) for location, option in ends]
-        kinds = {kind_of(option) for _, option in ends} | ({Kind.ABSENT} if found.may_fail else set())
-        location, likeliest = next((end for end in ends if end[1] is not None), (found.guess, None))
-        settled = isinstance(likeliest, Folder) and location in overlay.settled
-        sure = len(kinds) == 1 and len(found.places) < 2 and (settled or not overlay.disturbed)
-        files = [option for _, option in ends if isinstance(option, File)]
-        modes = {overlay.mode(file) for file in files} or {_FOLDER_MODE if likeliest else None}
-        links = {option.target for _, option in ends if isinstance(option, Link)}
+        return self._likeliest(found, ends)
+
+    def _likeliest(self, found: Found, ends: list[tuple[str, Option]]) -> FileInfo:
+        """What the ends that a path may have agree on."""
+        present = [self._info(*end) for end in ends if end[1] is not None]
+        first = present[0] if present else self._info(found.guess, None)
+        kinds = {each.kind for each in present}
+        may_be_absent = found.may_fail or len(present) < len(ends)
+        sure = len(kinds) + may_be_absent == 1 and len(found.places) < 2 and first.sure
+        files = [each for each in present if each.kind in (Kind.FILE, Kind.SPECIAL)]
         return FileInfo(
-            kind_of(likeliest) if len(kinds - {Kind.ABSENT}) < 2 else Kind.UNKNOWN,
+            first.kind if len(kinds) < 2 else Kind.UNKNOWN,
             sure,
-            location if len(found.places) < 2 and location else None,
-            modes.pop() if len(modes) == 1 else None,
-            links.pop() if len(links) == 1 else None,
-            any(self._is_edited(*end) for end in ends),
-            any(file.linked for file in files),
-            not (sure or overlay.disturbed),
+            (first.physical or None) if len(found.places) < 2 else None,
+            _only({each.mode for each in files or [first]}),
+            _only({each.link for each in present} - {None}),
+            any(each.edited for each in present),
+            any(each.linked for each in files),
+            not (sure or self.overlay.disturbed),
         )
 
     def _info(self, location: str, option: Option) -> FileInfo:
@@ -100,7 +109,7 @@ class TreeView:
                     entries[name] = Entry(name, kind, present and None not in node.options)
                 else:
                     entries[name] = Entry(name, kind_of(node), present)
-        self.overlay.disk.budget.tick()
+        self.overlay.original.budget.tick()
         complete = not self.overlay.disturbed and all(is_listable(folder) for _, folder in folders)
         return Listing([entries[name] for name in sorted(entries)], complete)
 

@@ -120,7 +120,7 @@ def _replace(call: Call, job: _Job, path: Value, new: Value | None) -> Outcome:
     forced = call.options.has("force")
     info = call.stat(path, follow=False)
     tolerant = forced or (job.keeps and job.format.name in ("xz", "lzma"))
-    if info.sure and info.kind is Kind.SYMLINK and not tolerant:
+    if info.is_a(Kind.SYMLINK) and not tolerant:
         return None if job.format.name == "zstd" else False
     if new is None:
         return None

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from commandmod.model import values
-from commandmod.model.values import Hole, Outcome
+from commandmod.model.values import Hole, Outcome, Value
 from commandmod.programs.archives.unpacking import unpack_unknown
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
@@ -14,14 +16,7 @@ def _seven_zip(call: Call) -> Outcome:
     job, archive, *paths = [*(word for word in call.words if word not in switches), "", ""]
     paths = [path for path in paths if path]
     if job in ("a", "u"):
-        for path in paths or ["."]:
-            call.read_tree(path)
-        named = "." in values.show(values.basename(archive))
-        if call.write(archive if named else values.concat(archive, ".", Hole.NAME), None) is not False:
-            for path in paths if "-sdel" in switches else ():
-                call.keep(path)
-                call.remove(path, recursive=True)
-        return None
+        return _add(call, archive, paths, removes="-sdel" in switches)
     if job not in ("x", "e", "l", "t"):
         return call.opaque()
     if call.input(archive)[0] is False:
@@ -32,6 +27,17 @@ def _seven_zip(call: Call) -> Outcome:
     if call.name == "unrar":
         places = [path for path in paths if values.suffix(path).endswith("/")]
     return unpack_unknown(call, places[-1] if places and places[-1] else ".")
+
+
+def _add(call: Call, archive: Value, paths: Sequence[Value], *, removes: bool) -> Outcome:
+    for path in paths or ["."]:
+        call.read_tree(path)
+    named = "." in values.show(values.basename(archive))
+    if call.write(archive if named else values.concat(archive, ".", Hole.NAME), None) is not False and removes:
+        for path in paths:
+            call.keep(path)
+            call.remove(path, recursive=True)
+    return None
 
 
 def _cpio(call: Call) -> Outcome:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from commandmod.globs import patterns
 from commandmod.model import content, values
 from commandmod.model.values import Outcome, Value
@@ -32,12 +34,15 @@ def _unzip(call: Call) -> Outcome:
         return False
     members, matched = _select(call, found, sure=bool(outcome))
     if options.has("p"):
-        exact = found.complete and all(member.sure and member.kind is not Kind.SYMLINK for member in members)
-        files = (member.data for member in members if member.kind is Kind.FILE)
-        call.out(content.concatenate(*files) if exact and not options.has("a") else None)
+        call.out(None if options.has("a") or not found.complete else _joined(members))
         return matched
     sure = bool(outcome) and any(member.sure for member in found.members)
     return values.all_succeed([_extract(call, directory, Contents(members, found.complete), sure=sure), matched])
+
+
+def _joined(members: list[Member]) -> content.Content | None:
+    exact = all(member.sure and member.kind is not Kind.SYMLINK for member in members)
+    return content.concatenate(*(member.data for member in members if member.kind is Kind.FILE)) if exact else None
 
 
 def _archive_path(call: Call) -> Value:
@@ -83,22 +88,26 @@ def _extract(call: Call, directory: Value, found: Contents, *, sure: bool) -> Ou
         return unpack_unknown(call, values.UNKNOWN if options.has(":") else directory)
     members: list[Member] = []
     outcome: Outcome = True
-    for member in found.members:
-        parts = [part for part in member.name.split("/") if part not in ("", ".", "..")]
-        if not parts or (options.has("j", "f") and member.kind is Kind.DIRECTORY):
-            continue
-        member = member._replace(name=parts[-1] if options.has("j") else "/".join(parts))
+    for member in _renamed(call, found):
         taken = call.stat(values.below(directory, member.name), follow=False).exists
         if options.has("f") and taken is False:
             continue
         if taken is not False and member.kind is not Kind.DIRECTORY and not options.has("n"):
             outcome = outcome if overwrites else None
             member = member._replace(sure=member.sure and overwrites is not None and not options.has("f", "u"))
-        members.append(member._replace(data=content.UNKNOWN_CONTENT) if options.has("a") else member)
-    outcome = values.all_succeed(
-        [unpack(call, directory, members, "skip" if overwrites is False else "overwrite"), outcome]
-    )
+        members.append(member)
+    unpacked = unpack(call, directory, members, "skip" if overwrites is False else "overwrite")
+    outcome = values.all_succeed([unpacked, outcome])
     return outcome if found.complete else unpack_unknown(call, directory, overwrites=overwrites is not False)
+
+
+def _renamed(call: Call, found: Contents) -> Iterator[Member]:
+    """The members as they are written: no name leads out of the directory, and `-a` converts text."""
+    for member in found.members:
+        parts = [part for part in member.name.split("/") if part not in ("", ".", "..")]
+        if parts and not (call.options.has("j", "f") and member.kind is Kind.DIRECTORY):
+            data = content.UNKNOWN_CONTENT if call.options.has("a") else member.data
+            yield member._replace(name=parts[-1] if call.options.has("j") else "/".join(parts), data=data)
 
 
 def _overwrites(call: Call) -> Outcome:

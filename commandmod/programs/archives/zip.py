@@ -30,14 +30,10 @@ def _zip(call: Call) -> Outcome:
         return None
     target = _with_extension(options.value("output-file") or target)
     junked = options.has("junk-paths") and any(lists.values())  # it then matches patterns in ways of its own
-    takes, deep = None if junked else _filter(lists), options.has("recurse-paths")
-    if options.has("recurse-patterns"):
-        call.read_tree(".", search=True)
-    for source in sources if not options.has("delete", "copy-entries", "recurse-patterns") else ():
-        if source != "-" and not (options.has("symlinks") and call.stat(source, follow=False).is_a(Kind.SYMLINK)):
-            gathering.read_source(call, source, source, takes, follow=not options.has("symlinks"), deep=deep)
-    exact = not options.has(*_REWORKING, *_LOOSE) and all(isinstance(each, str) for each in lists["exclude"])
-    exact = exact and not junked and "-" not in sources and all(isinstance(each, str) for each in lists["include"])
+    takes = None if junked else _filter(lists)
+    _read(call, sources, takes)
+    known = all(isinstance(each, str) for words in lists.values() for each in words)
+    exact = known and not (junked or "-" in sources or options.has(*_REWORKING, *_LOOSE))
     archive = _archive(call, target, sources, takes) if exact else Archive("zip", lambda: NOTHING_KNOWN)
     if target == "-":
         call.out(archive)
@@ -49,13 +45,27 @@ def _zip(call: Call) -> Outcome:
         something = None  # it refuses two spellings of one name
     if options.has("split-size"):
         call.unknown_target(values.concat(str(target).removesuffix("ip"), Hole.NUMBER), WRITE)
-    outcome = call.write(target, archive, optional=not something)
-    for source in sources if outcome is not False else ():
+    if (outcome := call.write(target, archive, optional=not something)) is not False:
+        _after_storing(call, sources, takes, exact=exact, surely=bool(something))
+    return outcome and something
+
+
+def _read(call: Call, sources: list[Value], takes: Takes | None) -> None:
+    options, deep = call.options, call.options.has("recurse-paths")
+    if options.has("recurse-patterns"):
+        call.read_tree(".", search=True)
+    for source in sources if not options.has("delete", "copy-entries", "recurse-patterns") else ():
+        if source != "-" and not (options.has("symlinks") and call.stat(source, follow=False).is_a(Kind.SYMLINK)):
+            gathering.read_source(call, source, source, takes, follow=not options.has("symlinks"), deep=deep)
+
+
+def _after_storing(call: Call, sources: list[Value], takes: Takes | None, *, exact: bool, surely: bool) -> None:
+    deep = call.options.has("recurse-paths")
+    for source in sources:
         if exact and (deep or call.stat(source).kind is Kind.FILE):
             gathering.keep(call, source, source, takes)
-        if options.has("move"):
-            _remove(call, source, takes, deep, exact and bool(something))
-    return outcome and something
+        if call.options.has("move"):
+            _remove(call, source, takes, deep, exact and surely)
 
 
 def _sort_operands(call: Call) -> tuple[list[Value], dict[str, list[Value]]]:

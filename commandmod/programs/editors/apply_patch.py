@@ -49,7 +49,7 @@ def _apply(call: Call, section: Section, *, known: bool, sure: bool) -> bool:
     if call.stat(path).sure and call.stat(path).kind is not Kind.FILE:
         return False
     new = _updated(call, section, old) if known else None
-    sure &= call.world.blind or (new is not None and new.read() is not None)
+    sure &= bool(call.world.presume(None) or (new is not None and new.read() is not None))
     if section.move_to is None:
         return call.write(path, new, optional=not sure, create=False) is not False and sure
     if call.write(path_of(section.move_to), new, optional=not sure, parents=True) is False:

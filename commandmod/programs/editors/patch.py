@@ -179,13 +179,14 @@ class _Patcher:
         """Report all that may become of a file when we can't tell how the hunks fit."""
         if self.dry:
             return None
+        fits = self.call.world.presume(None)
         if self.output is None:
-            if self.options.has("backup") or (self._backs_up_mismatches() and not self.call.world.blind):
+            if self.options.has("backup") or (self._backs_up_mismatches() and not fits):
                 self._back_up(target, None)
             self.call.write(target, None, replace=True, parents=True, optional=True)
             if removes or self.options.has("remove-empty-files"):
                 self.call.remove(source, optional=True, missing_ok=True)
-        if not self.call.world.blind:
+        if not fits:
             self._reject(target, optional=True)
         return None
 

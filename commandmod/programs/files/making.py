@@ -40,7 +40,10 @@ def _mktemp(call: Call) -> Outcome:
         return None if options.has("t") else False  # on BSD, the operand of -t is a prefix
     path = _fresh(call, template)
     outcome: Outcome = True
-    if not options.has("dry-run") and not call.world.blind:
+    if call.world.blind and isinstance(template, str):  # its name would pass for one that the line spells out
+        call.unknown_target(path if call.operands else values.UNKNOWN, CREATE, reason="creates a temporary file")
+        path = values.UNKNOWN
+    elif not (options.has("dry-run") or call.world.blind):
         outcome = call.mkdir(path) if options.has("directory") else call.write(path, "", existing="fail")
     call.out("" if outcome is False else values.concat(path, "\n"))
     return outcome
@@ -54,13 +57,8 @@ def _fresh(call: Call, template: Value) -> Value:
     located = call.locate(folder or ".")
     if located and (path := call.world.temporary(located, name)):
         return posixpath.join(folder, posixpath.basename(path))
-    start, _, end = (
-        re.split("(X{3,})(?=[^X]*$)", template) if re.search("X{3,}[^X]*$", template) else (template, "", "")
-    )
-    shape = values.concat(start, Hole.NAME, end)
-    if call.world.blind:
-        call.unknown_target(values.UNKNOWN if not call.operands else shape, CREATE, reason="creates a temporary file")
-    return values.UNKNOWN if call.world.blind else shape
+    start, *end = re.split("X{3,}(?=[^X]*$)", template)
+    return values.concat(start, Hole.NAME, *end)
 
 
 PROGRAMS = (

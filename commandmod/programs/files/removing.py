@@ -93,12 +93,8 @@ def _rimraf(call: Call) -> Outcome:
             scope.options = options
         for path in paths:
             sure = isinstance(path, str) and (path == operand or call.options.has("glob"))
-            call.remove(
-                path if call.world.blind else values.single(path),
-                recursive=True,
-                missing_ok=True,
-                optional=call.options.has("interactive") or not sure,
-            )
+            path = path if isinstance(path, str) or path.written else values.single(path)
+            call.remove(path, recursive=True, missing_ok=True, optional=call.options.has("interactive") or not sure)
     return None
 
 

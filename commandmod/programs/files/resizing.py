@@ -86,15 +86,8 @@ def _truncate(call: Call) -> Outcome:
 
 
 def _dd(call: Call) -> Outcome:
-    given: dict[str, Value] = {}
-    for word in call.operands:
-        name, equals, _ = values.prefix(word).partition("=")
-        if not equals and isinstance(word, str):
-            return False
-        if not equals:
-            call.unsure = "an unknown word may name the file that dd writes"
-            call.unknown_target(values.UNKNOWN, WRITE, reason=call.unsure)
-        given[name] = values.drop_prefix(word, len(name) + 1)
+    if (given := _settings(call)) is None:
+        return False
     if given.get("status") != "none":
         call.complain()
     outcome, source = call.input(given["if"]) if "if" in given else (True, call.stdin(partly="count" in given))
@@ -102,26 +95,41 @@ def _dd(call: Call) -> Outcome:
         call.out("")
         return False
     flags = {flag for key in ("conv", "oflag", "iflag") for flag in values.show(given.get(key, "")).split(",")}
-    exact = set(given) <= _FOLLOWED and flags <= _PLAIN_FLAGS
-    data = content.Lazy(lambda: _taken(given, source), source) if exact else content.UNKNOWN_CONTENT
-    data = source if exact and not {"count", "skip"} & set(given) else data
+    data = content.UNKNOWN_CONTENT
+    if set(given) <= _FOLLOWED and flags <= _PLAIN_FLAGS:
+        data = content.Lazy(lambda: _taken(given, source), source) if {"count", "skip"} & set(given) else source
+    call.out("" if "of" in given else data)
     if "of" not in given:
-        call.out(data)
         return outcome
-    call.out("")
-    path, append = given["of"], "notrunc" in flags and ("append" in flags or outcome is False or source.size() == 0)
-    if call.stat(path).physical in source.origins():
+    append = "notrunc" in flags and ("append" in flags or outcome is False or source.size() == 0)
+    if call.stat(given["of"]).physical in source.origins():
         data = content.UNKNOWN_CONTENT
-    elif ("notrunc" in flags or "seek" in given) and not append:
-        old, written = _present(call, path), data
-        data = content.Lazy(lambda: _overlaid(old, written, _offset(given, "seek"), keep="notrunc" in flags), old, data)
-    unopened = outcome is None and not call.world.blind and call.stat(given.get("if", "/dev/stdin")).exists is None
-    return values.all_succeed(
-        [
-            outcome,
-            call.write(path, data, append=append, optional=unopened, create="nocreat" not in flags),
-        ]
-    )
+    elif not append:
+        data = _at_offset(call, given, data, keep="notrunc" in flags)
+    unopened = outcome is None and call.world.presume(call.stat(given.get("if", "/dev/stdin")).exists) is None
+    written = call.write(given["of"], data, append=append, create="nocreat" not in flags, optional=unopened)
+    return values.all_succeed([outcome, written])
+
+
+def _settings(call: Call) -> dict[str, Value] | None:
+    """Its `name=value` words. None if it refuses one."""
+    given: dict[str, Value] = {}
+    for word in call.operands:
+        name, equals, _ = values.prefix(word).partition("=")
+        if not equals and isinstance(word, str):
+            return None
+        if not equals:
+            call.unsure = "an unknown word may name the file that dd writes"
+            call.unknown_target(values.UNKNOWN, WRITE, reason=call.unsure)
+        given[name] = values.drop_prefix(word, len(name) + 1)
+    return given
+
+
+def _at_offset(call: Call, given: Mapping[str, Value], data: Content, *, keep: bool) -> Content:
+    if not (keep or "seek" in given):
+        return data
+    old = _present(call, given["of"])
+    return content.Lazy(lambda: _overlaid(old, data, _offset(given, "seek"), keep=keep), old, data)
 
 
 def _offset(given: Mapping[str, Value], key: str) -> int | None:

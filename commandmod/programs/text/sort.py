@@ -78,7 +78,7 @@ def _deliver(call: Call, outcome: Outcome, result: Content) -> Outcome:
     call.out(result if output is None else "")
     if output is None:
         return outcome
-    with call.maybe() if outcome is None and not call.world.blind else nullcontext():  # an input may be missing
+    with call.maybe() if call.world.presume(outcome) is None else nullcontext():  # an input may be missing
         return values.all_succeed([outcome, write_after_reading(call, output, result)])
 
 

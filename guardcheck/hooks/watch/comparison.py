@@ -5,7 +5,7 @@ from __future__ import annotations
 from zlib import crc32
 
 from commandmod.model.content import Content
-from filemod.forecast.aftermath import TreeAftermath
+from filemod.forecast.before_and_after import TreeBeforeAndAfter
 from filemod.git.survey import covers
 from filemod.model import Change, ChangeKind, FileType, Forecast
 from filemod.sources.budget import Budget
@@ -133,7 +133,7 @@ class _Present(Content):
         return len(data) >= old.size and crc32(data[: old.size]) == old.checksum
 
 
-class _Before(TreeAftermath):
+class _Before(TreeBeforeAndAfter):
     """The tree of a call that has run, with the guarded files as they were. The hook's own deadline bounds it."""
 
     def __init__(self, root: str, files: dict[str, Version]) -> None:

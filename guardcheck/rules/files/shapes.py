@@ -9,7 +9,7 @@ from commandmod.model import values
 from commandmod.model.paths import within
 from commandmod.model.values import Hole, Value
 from commandmod.world.protocols import Kind
-from filemod.model import Aftermath
+from filemod.model import BeforeAndAfter
 from guardcheck.policy.paths import Placed, spelling
 
 _FILLER = "\0"  # a name that only a wildcard matches
@@ -18,7 +18,7 @@ _FILLER = "\0"  # a name that only a wildcard matches
 class Shape:
     """Such a path. With `recursive` it stands for everything below it as well."""
 
-    def __init__(self, path: Value, tree: Aftermath, *, recursive: bool, fold: bool) -> None:
+    def __init__(self, path: Value, tree: BeforeAndAfter, *, recursive: bool, fold: bool) -> None:
         parts = [path] if isinstance(path, str) else list(path.parts)
         self._tree, self._fold, self.recursive = tree, fold, recursive
         if isinstance(parts[-1], str):

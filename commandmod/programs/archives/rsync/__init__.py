@@ -25,7 +25,7 @@ def _rsync(call: Call) -> Outcome:
     filters = _filters(call)
     if len(call.operands) < 2 or options.has("dry-run", "list-only"):
         return None
-    if deletes(options) and not (enabled(options, "recursive") or options.has("dirs")):
+    if deletes(options) and not _enters_directories(call):
         return False
     *paths, destination = call.operands
     fetched = [remote for path in paths if (remote := remote_path(path)) is not None]
@@ -33,18 +33,24 @@ def _rsync(call: Call) -> Outcome:
         return None if remote_path(destination) is not None else _download(call, fetched, destination)
     sources = _sources(call, paths)
     for source in sources:
-        kind = call.stat(source.path, follow=options.has("copy-links")).kind
-        if kind is not Kind.SYMLINK and (
-            kind is not Kind.DIRECTORY or enabled(options, "recursive") or options.has("dirs")
-        ):
-            takes = filters.takes if filters.rules else None
-            gathering.read_source(call, source.path, source.name, takes, follow=options.has("copy-links"))
+        _read(call, source, filters)
     if remote_path(destination) is None:
         return Mirror(call, filters, sources, destination).run()
     for source in sources if options.has("remove-source-files") else ():
         call.keep(source.path)
         call.remove(source.path, recursive=True, optional=True)
     return None
+
+
+def _read(call: Call, source: Source, filters: Filters) -> None:
+    follow = call.options.has("copy-links")
+    kind = call.stat(source.path, follow=follow).kind
+    if kind is not Kind.SYMLINK and (kind is not Kind.DIRECTORY or _enters_directories(call)):
+        gathering.read_source(call, source.path, source.name, filters.takes if filters.rules else None, follow=follow)
+
+
+def _enters_directories(call: Call) -> bool:
+    return enabled(call.options, "recursive") or call.options.has("dirs")
 
 
 def _sources(call: Call, paths: list[Value]) -> list[Source]:

@@ -16,7 +16,7 @@ from commandmod.programs.archives.unpacking import place
 from commandmod.programs.call import Call
 from commandmod.programs.scanner import Arguments
 from commandmod.shell.access import DELETE, WRITE
-from commandmod.world.protocols import Kind
+from commandmod.world.protocols import FileInfo, Kind
 
 _DELETING = ("delete", "del", "delete-before", "delete-during", "delete-delay", "delete-after", "delete-excluded")
 # These may leave files out, in ways that we don't work out.
@@ -60,20 +60,22 @@ class Mirror:
         if self._is_whole_copy():
             return self._copy_whole(self.sources[0])
         found = [self._gather(source) for source in self.sources]
-        listed = [member for each in found for member in each.members]
-        members = self._pruned([member for member in listed if self._is_copied(member)])
-        if len(listed) == len(members) == 1 and self._names_the_copy(members[0]):
-            outcome = self._put_alone(members[0])
-        else:
-            outcome = self._fill(members, {member.name for member in listed}, may_delete=present)
+        outcome = self._send([member for each in found for member in each.members], may_delete=present)
         for source, each in zip(self.sources, found, strict=True):
-            if self._lands_in_itself(source):
-                outcome = self._give_up([source])
-            if not each.complete or (deletes(self.options) and not all(member.sure for member in each.members)):
+            if self._lands_in_itself(source) or not self._is_all_known(each):
                 outcome = self._give_up([source])
             if self.options.has("remove-source-files") and outcome is not False:
                 self._remove_source(source, each)
         return values.all_succeed([outcome, present if self.exact else None])
+
+    def _is_all_known(self, found: Contents) -> bool:
+        return found.complete and (not deletes(self.options) or all(member.sure for member in found.members))
+
+    def _send(self, listed: list[Member], may_delete: Outcome) -> Outcome:
+        members = self._pruned([member for member in listed if self._is_copied(member)])
+        if len(listed) == len(members) == 1 and self._names_the_copy(members[0]):
+            return self._put_alone(members[0])
+        return self._fill(members, {member.name for member in listed}, may_delete)
 
     def _give_up(self, sources: list[Source]) -> Outcome:
         call = self.call
@@ -191,20 +193,12 @@ class Mirror:
     def _put(self, path: str, member: Member) -> Outcome:
         call, options = self.call, self.options
         there = call.stat(path, follow=member.kind is Kind.DIRECTORY and options.has("keep-dirlinks"))
-        if options.has("existing") and there.exists is False:
-            return True
-        if (
-            there.kind is Kind.DIRECTORY
-            if member.kind is Kind.DIRECTORY
-            else there.exists and options.has("ignore-existing")
-        ):
+        if self._is_passed_over(member, there):
             return True
         unsure = not member.sure or (there.exists is None and options.has("existing", "ignore-existing"))
         if there.kind is not Kind.ABSENT and (there.kind is Kind.DIRECTORY) != (member.kind is Kind.DIRECTORY):
             by_force = options.has("force") or deletes(options)
             call.remove(path, recursive=by_force, optional=unsure, empty_directory="too")
-        elif there.kind is member.kind is Kind.SYMLINK and there.sure and there.link == member.link:
-            return True
         elif there.kind is member.kind is Kind.FILE:
             differs = self._is_sent(path, member) if there.sure else None
             if differs is False:
@@ -216,6 +210,14 @@ class Mirror:
         replace = not (options.has("inplace") and there.kind is Kind.FILE)
         member = member._replace(name=path, sure=not unsure)
         return place(call, ".", member, replace=replace, parents=parents, backup=self.backup)
+
+    def _is_passed_over(self, member: Member, there: FileInfo) -> bool:
+        if self.options.has("existing") and there.exists is False:
+            return True
+        if member.kind is Kind.DIRECTORY:
+            return there.kind is Kind.DIRECTORY
+        same_link = member.kind is Kind.SYMLINK and there.is_a(Kind.SYMLINK) and there.link == member.link
+        return bool(same_link or (there.exists and self.options.has("ignore-existing")))
 
     def _is_sent(self, path: str, member: Member) -> Outcome:
         """Whether it replaces a file with other bytes. Files of one size are told apart by times that we don't know."""

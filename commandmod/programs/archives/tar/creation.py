@@ -32,17 +32,11 @@ def create(call: Call, *, adding: bool) -> Outcome:
     sources, last = operands(call)
     if not sources and not options.has("files-from"):
         return False
-    sources = [
-        each._replace(name=each.name.rstrip("/") or "/") if isinstance(each.name, str) else each for each in sources
-    ]
-    if matches_unusually(call):
-        sources = [source._replace(excluded=()) for source in sources]
+    sources = [_cleaned(call, source) for source in sources]
     exact = not (selects_loosely(call, last.excluded) or matches_unusually(call) or options.has("update"))
     deep = options.last("recursion", "no-recursion") != "no-recursion"
     for source in sources:
-        if (follow := options.has("dereference")) or not call.stat(_path(source), follow=False).is_a(Kind.SYMLINK):
-            takes = not_excluded(source.excluded)
-            gathering.read_source(call, _path(source), source.name, takes, follow=follow, deep=deep)
+        _read(call, source, deep)
     found = values.all_succeed(call.stat(_path(source), follow=False).exists for source in sources)
     written, stored = _write(call, target, _archive(call, sources, target, exact, deep, adding))
     for source in sources if stored and exact and deep else ():
@@ -50,6 +44,16 @@ def create(call: Call, *, adding: bool) -> Outcome:
     for source in sources if options.has("remove-files") and written is not False else ():
         _remove(call, source, exact and deep)
     return values.all_succeed([written, found if exact and not options.has("ignore-failed-read") else None])
+
+
+def _cleaned(call: Call, source: Named) -> Named:
+    name = (source.name.rstrip("/") or "/") if isinstance(source.name, str) else source.name
+    return Named(name, source.directory, () if matches_unusually(call) else source.excluded)
+
+
+def _read(call: Call, source: Named, deep: bool) -> None:
+    if (follow := call.options.has("dereference")) or not call.stat(_path(source), follow=False).is_a(Kind.SYMLINK):
+        gathering.read_source(call, _path(source), source.name, not_excluded(source.excluded), follow=follow, deep=deep)
 
 
 def _path(source: Named) -> Value:

@@ -26,8 +26,9 @@ from commandmod.shell.access import DELETE, WRITE
 from commandmod.world.protocols import Kind
 
 _FORMS = ("gzip", "bzip2", "xz", "zstd")
+_KEEPING: dict[str, ops.Existing] = {"keep-old-files": "fail", "skip-old-files": "skip"}
 # GNU tar refuses two of these together.
-_WAYS_TO_OVERWRITE = ("keep-old-files", "skip-old-files", "keep-newer-files", "overwrite", "unlink-first")
+_WAYS_TO_OVERWRITE = (*_KEEPING, "keep-newer-files", "overwrite", "unlink-first")
 
 
 def list_members(call: Call) -> Outcome:
@@ -76,22 +77,30 @@ def extract(call: Call) -> Outcome:
         found = NOTHING_KNOWN if options.has("ignore-zeros") else read_tar(source, call.world.tick)
     except Unreadable:
         return False
-    sure = bool(outcome) and _suits_options(call, source) and not selects_loosely(call, last.excluded)
-    ways = {option.name for option in options.given if option.name in _WAYS_TO_OVERWRITE}
-    sure = sure and not matches_unusually(call) and len(ways) < 2 and "unlink-first" not in ways
+    sure = bool(outcome) and _suits_options(call, source) and _is_exact(call, last)
     outcomes = []
     for selector in wanted or [last]:
         members = _select(call, found, selector._replace(excluded=last.excluded), sure)
         if options.has("to-stdout"):
-            exact = found.complete and len(wanted) < 2 and all(member.sure for member in members)
-            files = (each.data for each in members if each.kind is Kind.FILE and not each.link)
-            call.out(content.concatenate(*files) if exact else None)
+            call.out(_joined(members) if found.complete and len(wanted) < 2 else None)
         elif not options.has("to-command"):
             outcomes.append(_unpack(call, selector, Contents(members, found.complete)))
         outcomes.append((bool(members) or not wanted) if found.complete and sure else None)
     if not options.has("to-stdout", "verbose", "to-command"):
         call.out("")
     return values.all_succeed(outcomes)
+
+
+def _is_exact(call: Call, last: Named) -> bool:
+    ways = {option.name for option in call.options.given if option.name in _WAYS_TO_OVERWRITE}
+    return not (
+        selects_loosely(call, last.excluded) or matches_unusually(call) or len(ways) > 1 or "unlink-first" in ways
+    )
+
+
+def _joined(members: list[Member]) -> Content | None:
+    files = (each.data for each in members if each.kind is Kind.FILE and not each.link)
+    return content.concatenate(*files) if all(member.sure for member in members) else None
 
 
 def _select(call: Call, found: Contents, selector: Named, sure: bool) -> list[Member]:
@@ -116,36 +125,34 @@ def _unpack(call: Call, selector: Named, found: Contents) -> Outcome:
     options, directory = call.options, selector.directory
     if call.stat(directory).is_a(Kind.DIRECTORY) is False:  # it enters that only for a member
         return False if any(member.sure for member in found.members) else None
-    strip = natural(options.value("strip-components") or "0")
-    keeps = options.last("keep-old-files", "skip-old-files")
+    strip, absolute = natural(options.value("strip-components") or "0"), options.has("absolute-names")
+    anywhere = values.UNKNOWN if absolute else directory
     if options.has("recursive-unlink", "listed-incremental"):
         call.unknown_target(directory, DELETE, recursive=True)
     if strip is None or options.has("transform", "backup", "suffix"):
-        return unpack_unknown(call, values.UNKNOWN if options.has("absolute-names") else directory)
-    members = [
-        renamed for member in found.members if (renamed := _renamed(member, strip, options.has("absolute-names")))
-    ]
+        return unpack_unknown(call, anywhere)
+    members = [renamed for member in found.members if (renamed := _renamed(member, strip, absolute))]
     if options.has("one-top-level"):
         top = options.value("one-top-level") or _stem(archive_path(call))
         if not isinstance(top, str):
             return unpack_unknown(call, directory)
         members = [_below_top(member, top) for member in members]
-    listed = len(members)
-    if not options.has("absolute-names"):
-        members = [member for member in members if ".." not in member.name.split("/")]
-    existing: ops.Existing = "overwrite" if not keeps else "fail" if keeps == "keep-old-files" else "skip"
-    if options.has("keep-newer-files"):
-        members = [each._replace(sure=each.sure and _is_free(call, directory, each)) for each in members]
-    if not keeps:
-        _clear_the_way(call, directory, members)
-    outcome = unpack(call, directory, members, existing) and len(members) == listed
+    outcome = _write(call, directory, members)
     if found.complete:
         return outcome
-    bounded = isinstance(selector.name, str) and selector.name and not strip and not options.has("wildcards")
-    if bounded and not options.has("one-top-level"):
+    if values.known(selector.name) and not (strip or options.has("wildcards", "one-top-level")):
         call.unknown_target(values.below(directory, selector.name), WRITE, recursive=True)
         return None
-    return unpack_unknown(call, values.UNKNOWN if options.has("absolute-names") else directory, overwrites=not keeps)
+    return unpack_unknown(call, anywhere, overwrites=not options.has(*_KEEPING))
+
+
+def _write(call: Call, directory: Value, listed: list[Member]) -> Outcome:
+    members = [each for each in listed if call.options.has("absolute-names") or ".." not in each.name.split("/")]
+    if call.options.has("keep-newer-files"):
+        members = [each._replace(sure=each.sure and _is_free(call, directory, each)) for each in members]
+    if not (keeps := call.options.last(*_KEEPING)):
+        _clear_the_way(call, directory, members)
+    return unpack(call, directory, members, _KEEPING[keeps] if keeps else "overwrite") and len(members) == len(listed)
 
 
 def _renamed(member: Member, strip: int, absolute: bool) -> Member | None:

@@ -34,7 +34,7 @@ def remove(call: Call) -> Outcome:
 
     def otherwise(place: Place, reason: str) -> None:
         for word in words:
-            if isinstance(word, str) and bound(place, word) == word and call.world.blind:
+            if isinstance(word, str) and bound(place, word) == word and call.world.presume(None):
                 call.remove(from_cwd(call, place, word), recursive=call.options.has("r"))
             else:
                 may_change(call, place, [word], DELETE, reason)
@@ -129,7 +129,7 @@ def move(call: Call) -> Outcome:
 
     def otherwise(place: Place, reason: str) -> None:
         paths = [from_cwd(call, place, word) for word in call.operands]
-        call.move(paths[:-1] or paths, paths[-1], existing=_existing(call), optional=not call.world.blind)
+        call.move(paths[:-1] or paths, paths[-1], existing=_existing(call), optional=not call.world.presume(None))
 
     return in_each_state(call, _move, otherwise)
 

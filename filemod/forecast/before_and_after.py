@@ -14,7 +14,7 @@ from commandmod.world.protocols import Kind
 from filemod.git import find_top_level, open_repository
 from filemod.model import Change, ChangeKind
 from filemod.tree import lookup
-from filemod.tree.ledger import Ledger
+from filemod.tree.ledger import Kept, Ledger, Returned, Way
 from filemod.tree.nodes import File, folder_in, kind_of, options
 from filemod.tree.original import Original, Stored
 
@@ -24,31 +24,31 @@ if TYPE_CHECKING:
 Index = defaultdict[str, list[int]]
 
 
-class TreeAftermath:
-    def __init__(self, disk: Original, ledger: Ledger) -> None:
-        self._disk, self._ledger = disk, ledger
+class TreeBeforeAndAfter:
+    def __init__(self, original: Original, ledger: Ledger) -> None:
+        self._original, self._ledger = original, ledger
 
     def original(self, location: str) -> Content | None:
-        file = next((option for option in options(self._disk.at(location)) if isinstance(option, File)), None)
-        return self._disk.bytes_of(file) if file else None
+        file = next((option for option in options(self._original.at(location)) if isinstance(option, File)), None)
+        return self._original.bytes_of(file) if file else None
 
     def existing(self, directory: str, wanted: Callable[[str, bool], bool] | None = None) -> Iterator[tuple[str, bool]]:
-        return ((location, folder_in(node) is not None) for location, node in self._disk.below(directory, wanted))
+        return ((location, folder_in(node) is not None) for location, node in self._original.below(directory, wanted))
 
     def kind(self, path: str, *, follow: bool = False) -> Kind:
-        found = lookup.find(self._disk.root, path, follow=follow, hopeful=False)
+        found = lookup.find(self._original.root, path, follow=follow, hopeful=False)
         ends = options(found.places[0].node) if found.sure else ()
         return kind_of(ends[0]) if len(ends) == 1 else Kind.ABSENT
 
     def physical(self, path: str) -> str:
-        return lookup.find(self._disk.root, path, follow=True, hopeful=False).guess
+        return lookup.find(self._original.root, path, follow=True, hopeful=False).guess
 
     def names(self, directory: str) -> list[str]:
-        folder = folder_in(self._disk.at(directory))
+        folder = folder_in(self._original.at(directory))
         return list(folder.entries()) if folder else []
 
     def is_mount(self, location: str) -> bool:
-        own, above = map(self._disk.status, (location, location.rpartition("/")[0] or "/"))
+        own, above = map(self._original.status, (location, location.rpartition("/")[0] or "/"))
         return bool(own and above and own.device != above.device)
 
     def top_level(self, directory: str) -> str | None:
@@ -59,13 +59,13 @@ class TreeAftermath:
         return repository.survey(locations) if repository else None
 
     def tick(self) -> None:
-        self._disk.budget.tick()
+        self._original.budget.tick()
 
     def extend(self, seconds: float) -> None:
-        self._disk.budget.extend(seconds)
+        self._original.budget.extend(seconds)
 
     def finish(self) -> None:
-        self._disk.finish()
+        self._original.finish()
 
     def survives(self, location: str) -> bool:
         """After each step that may destroy a copy, there must surely be another, on that step's way of the line."""
@@ -86,17 +86,9 @@ class TreeAftermath:
 
     def _outlives(self, location: str, steps: list[int]) -> bool:
         """Whether a copy is surely left after the last of these steps."""
-        ledger = self._ledger
-        way = ledger.provenance[steps[-1]].way
-        holders = {location}
-        returns = [each for each in ledger.returned if each.location == location and each.way.own & way.maybe]
-        back = next((each for each in reversed(returns) if each.before_step <= steps[-1]), None)
-        kept = [
-            each
-            for number, each in enumerate(ledger.kept)
-            if each.way.own & way.surely and not (back and number < back.keeps and each.location == location)
-        ]
-        earlier = -1
+        way = self._ledger.provenance[steps[-1]].way
+        back, kept = self._keeps(location, way, steps[-1])
+        holders, earlier = {location}, -1
         for index in steps:
             self.tick()
             if back and earlier < back.before_step <= index:
@@ -104,17 +96,30 @@ class TreeAftermath:
             for keep in (each for each in kept if earlier < each.before_step <= index):
                 if any(within(each, keep.location) and (not keep.takes or keep.takes(each)) for each in holders):
                     return True
-            earlier = index
-            step, (own, firm, source) = ledger.steps[index], ledger.provenance[index]
-            if not own.own & way.maybe:
-                continue
-            copies = {step.location + each[len(source) :] for each in holders if source and within(each, source)}
-            holds = location in _originals(step)
-            if not holds and step.kind is not ChangeKind.CREATE and not (step.moved_to and not firm):
-                holders = {each for each in holders if not within(each, step.location)}
-            if firm and own.own & way.surely:
-                holders |= copies | ({step.location} if holds else set())
+            holders, earlier = self._holders_after(index, holders, location, way), index
         return bool(holders)
+
+    def _keeps(self, location: str, way: Way, last_step: int) -> tuple[Returned | None, list[Kept]]:
+        """When the file last came back to its place, and what is surely kept elsewhere despite that."""
+        returns = [each for each in self._ledger.returned if each.location == location and each.way.own & way.maybe]
+        back = next((each for each in reversed(returns) if each.before_step <= last_step), None)
+        return back, [
+            each
+            for number, each in enumerate(self._ledger.kept)
+            if each.way.own & way.surely and not (back and number < back.keeps and each.location == location)
+        ]
+
+    def _holders_after(self, index: int, holders: set[str], location: str, way: Way) -> set[str]:
+        """The places that surely hold the file's bytes after a step, from those before it."""
+        step, (own, sure, source) = self._ledger.steps[index], self._ledger.provenance[index]
+        if not own.own & way.maybe:
+            return holders
+        copies = {step.location + each[len(source) :] for each in holders if source and within(each, source)}
+        if location in _originals(step):
+            copies.add(step.location)
+        elif step.kind is not ChangeKind.CREATE and (sure or not step.moved_to):
+            holders = {each for each in holders if not within(each, step.location)}
+        return holders | copies if sure and own.own & way.surely else holders
 
     @cached_property
     def _indexes(self) -> tuple[Index, Index, Index]:
