@@ -309,6 +309,19 @@ def concatenate(*parts: Content) -> Content:
     return result
 
 
+def overwritten(old: Content, new: Content, offset: Callable[[], int | None], *, truncate: bool = False) -> Content:
+    """`old`, with `new` put over it at an offset."""
+
+    def compute() -> bytes | None:
+        before, start, data = old.read(), offset(), new.read()
+        if before is None or start is None or data is None or start > limits.CONTENT_BYTES:
+            return None
+        rest = b"" if truncate else before[start + len(data) :]
+        return before[:start].ljust(start, b"\0") + data + rest if data or truncate else before
+
+    return Lazy(compute, old, new)
+
+
 def either(first: Content, second: Content) -> Content:
     """A small set of alternatives; past that, only a start that they share is kept."""
     if first is second:

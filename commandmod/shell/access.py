@@ -230,16 +230,8 @@ class Access:
 
     # Copies, moves and links
 
-    def copy(
-        self,
-        sources: Sequence[Value],
-        target: Value,
-        *,
-        destination: ops.Destination = "either",
-        recursive: bool = False,
-        optional: bool = False,
-    ) -> Outcome:
-        return self.transfer(sources, target, ops.Copy(destination=destination, recursive=recursive), optional=optional)
+    def copy(self, sources: Sequence[Value], target: Value, *, recursive: bool = False) -> Outcome:
+        return self.transfer(sources, target, ops.Copy(recursive=recursive))
 
     def move(
         self,

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from functools import partial
 from typing import Self
 
@@ -62,17 +62,14 @@ class BlindWorld:
         # A loop with no known end is walked more than once, and a possible step need be listed only once.
         return tuple({index if each.certain else each: each for index, each in enumerate(targets)}.values())
 
+    def _nothing(self, *_: object, **__: object) -> None:
+        """There is no answer to give, and no tree in which to note anything."""
+
+    listing = temporary = repository = _nothing
+    note_search = note_limit = keep = take_back = disturb = tick = forget_order = join = _nothing
+
     def stat(self, path: str, follow: bool = True) -> FileInfo:
         return NO_IDEA
-
-    def listing(self, path: str) -> None:
-        return None
-
-    def note_search(self, path: str) -> None:
-        pass
-
-    def note_limit(self) -> None:
-        pass
 
     def content(self, path: str) -> Content:
         return content.UNKNOWN_CONTENT
@@ -103,26 +100,8 @@ class BlindWorld:
     def presume(self, outcome: Outcome) -> Outcome:
         return outcome is not False
 
-    def keep(self, path: str, takes: Callable[[str], bool] | None = None) -> None:
-        pass
-
-    def take_back(self, path: str) -> None:
-        pass
-
-    def temporary(self, directory: str, template: str) -> None:
-        return None
-
-    def repository(self, directory: str) -> None:
-        return None
-
     def vetted(self, path: str) -> bool:
         return False
-
-    def disturb(self) -> None:
-        pass
-
-    def tick(self) -> None:
-        pass
 
     def read_count(self) -> int:
         return len(self.reads)
@@ -130,14 +109,8 @@ class BlindWorld:
     def mark(self) -> int:
         return 0
 
-    def forget_order(self, mark: int) -> None:
-        pass
-
     def fork(self) -> Self:
         return self
-
-    def join(self, other: Self) -> None:
-        pass
 
     def widen(self, before: Self) -> bool:
         return False

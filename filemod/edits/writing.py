@@ -6,7 +6,7 @@ from typing import cast
 
 from attrs import evolve
 
-from commandmod.model import content, limits
+from commandmod.model import content
 from commandmod.model import operations as ops
 from commandmod.model.content import EMPTY, UNKNOWN_CONTENT, Content
 from commandmod.model.values import Outcome
@@ -44,7 +44,7 @@ class OpenFile:
         names = tree.locations(self.file, self._location)
         self._inside |= not self._append and any(self.steps.get(name) != last_step.get(name) for name in names)
         data = self._unless_raced(tree, data)
-        new = _overwritten(old, self.written, data) if self._inside else content.concatenate(old, data)
+        new = content.overwritten(old, data, self.written.size) if self._inside else content.concatenate(old, data)
         self.written = content.concatenate(self.written, data) if surely and not optional else UNKNOWN_CONTENT
         self.replace(tree, new, surely=surely and not optional, optional=optional and data is not UNKNOWN_CONTENT)
 
@@ -85,18 +85,6 @@ class OpenFile:
         """Truncate it, and write `data`."""
         self.written = data if data is EMPTY else self._unless_raced(tree, data)
         self.replace(tree, self.written)
-
-
-def _overwritten(old: Content, before: Content, new: Content) -> Content:
-    """`old`, with `new` put over it at the length of `before`."""
-
-    def compute() -> bytes | None:
-        bytes_, offset, data = old.read(), before.size(), new.read()
-        if bytes_ is None or offset is None or data is None or offset > limits.CONTENT_BYTES:
-            return None
-        return bytes_[:offset].ljust(offset, b"\0") + data + bytes_[offset + len(data) :] if data else bytes_
-
-    return content.Lazy(compute, old, before, new)
 
 
 class Writer:

@@ -7,9 +7,8 @@ from commandmod.model import operations as ops
 from commandmod.model.content import Content
 from commandmod.model.tuples import NamedTuple
 from commandmod.model.values import Hole, Outcome, Value
-from commandmod.programs.archives.compression import expand, expand_lazily, form_of
 from commandmod.programs.archives.gathering import gather
-from commandmod.programs.archives.packed import Compressed, Unreadable
+from commandmod.programs.archives.packed import Compressed, Unreadable, expand, expand_lazily, form_of
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
 from commandmod.shell.access import DELETE, WRITE

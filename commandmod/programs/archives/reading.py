@@ -10,8 +10,16 @@ from typing import TYPE_CHECKING
 
 from commandmod.model import content, limits, values
 from commandmod.model.content import Content, Lazy
-from commandmod.programs.archives.compression import expand, form_of
-from commandmod.programs.archives.packed import NOTHING_KNOWN, Archive, Contents, Member, Unreadable, settled
+from commandmod.programs.archives.packed import (
+    NOTHING_KNOWN,
+    Archive,
+    Contents,
+    Member,
+    Unreadable,
+    expand,
+    form_of,
+    settled,
+)
 from commandmod.world.protocols import Kind
 
 if TYPE_CHECKING:

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import partial
 
+from commandmod.model import content, values
 from commandmod.model import operations as ops
-from commandmod.model import values
 from commandmod.model.values import Outcome, Value
 from commandmod.programs.archives.packed import Member
 from commandmod.programs.call import Call
@@ -51,6 +51,12 @@ def place(
         write = partial(call.write, existing=existing, parents=parents, backup=backup, optional=optional)
         outcome = write(path, member.data, replace=replace, mode=(lambda *_: member.mode) if member.mode else None)
     return None if optional else outcome
+
+
+def joined(members: Sequence[Member]) -> content.Content | None:
+    """What unpacking to standard output prints."""
+    files = (each.data for each in members if each.kind is Kind.FILE and not each.link)
+    return content.concatenate(*files) if all(member.sure for member in members) else None
 
 
 def unpack_unknown(call: Call, directory: Value, *, overwrites: bool = True) -> Outcome:

@@ -9,7 +9,7 @@ from commandmod.model import content, values
 from commandmod.model.values import Outcome, Value
 from commandmod.programs.archives.packed import Contents, Member, Unreadable
 from commandmod.programs.archives.reading import read_zip
-from commandmod.programs.archives.unpacking import unpack, unpack_unknown
+from commandmod.programs.archives.unpacking import joined, unpack, unpack_unknown
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
 from commandmod.world.protocols import Kind
@@ -34,15 +34,11 @@ def _unzip(call: Call) -> Outcome:
         return False
     members, matched = _select(call, found, sure=bool(outcome))
     if options.has("p"):
-        call.out(None if options.has("a") or not found.complete else _joined(members))
+        links = any(member.kind is Kind.SYMLINK for member in members)  # it prints where they point
+        call.out(None if links or options.has("a") or not found.complete else joined(members))
         return matched
     sure = bool(outcome) and any(member.sure for member in found.members)
     return values.all_succeed([_extract(call, directory, Contents(members, found.complete), sure=sure), matched])
-
-
-def _joined(members: list[Member]) -> content.Content | None:
-    exact = all(member.sure and member.kind is not Kind.SYMLINK for member in members)
-    return content.concatenate(*(member.data for member in members if member.kind is Kind.FILE)) if exact else None
 
 
 def _archive_path(call: Call) -> Value:

@@ -10,7 +10,7 @@ from commandmod.model import values
 from commandmod.model.values import Outcome, Partial, Value
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
-from commandmod.programs.files.modes import mode_change
+from commandmod.programs.files.permissions import mode_change
 from commandmod.world.protocols import Kind
 
 _SHARED = (

@@ -128,8 +128,7 @@ def _settings(call: Call) -> dict[str, Value] | None:
 def _at_offset(call: Call, given: Mapping[str, Value], data: Content, *, keep: bool) -> Content:
     if not (keep or "seek" in given):
         return data
-    old = _present(call, given["of"])
-    return content.Lazy(lambda: _overlaid(old, data, _offset(given, "seek"), keep=keep), old, data)
+    return content.overwritten(_present(call, given["of"]), data, lambda: _offset(given, "seek"), truncate=not keep)
 
 
 def _offset(given: Mapping[str, Value], key: str) -> int | None:
@@ -146,15 +145,6 @@ def _taken(given: Mapping[str, Value], source: Content) -> Content | bytes | Non
     data = source.read()
     end = start + length if "count" in given else None
     return None if data is None else data[start:end]
-
-
-def _overlaid(old: Content, new: Content, offset: int | None, *, keep: bool) -> bytes | None:
-    before, data = old.read(), new.read()
-    if before is None or data is None or offset is None or offset > limits.CONTENT_BYTES:
-        return None
-    if keep and not data:
-        return before
-    return before[:offset].ljust(offset, b"\0") + data + (before[offset + len(data) :] if keep else b"")
 
 
 PROGRAMS = (

@@ -7,8 +7,7 @@ from commandmod.model import content, values
 from commandmod.model import operations as ops
 from commandmod.model.content import Content, Lazy
 from commandmod.model.values import Outcome, Value, natural
-from commandmod.programs.archives.compression import form_of
-from commandmod.programs.archives.packed import NOTHING_KNOWN, Archive, Contents, Member, Unreadable, settled
+from commandmod.programs.archives.packed import NOTHING_KNOWN, Archive, Contents, Member, Unreadable, form_of, settled
 from commandmod.programs.archives.reading import read_tar
 from commandmod.programs.archives.tar.options import (
     Named,
@@ -19,7 +18,7 @@ from commandmod.programs.archives.tar.options import (
     operands,
     selects_loosely,
 )
-from commandmod.programs.archives.unpacking import unpack, unpack_unknown
+from commandmod.programs.archives.unpacking import joined, unpack, unpack_unknown
 from commandmod.programs.call import Call
 from commandmod.programs.text.filters import shuffled
 from commandmod.shell.access import DELETE, WRITE
@@ -82,7 +81,7 @@ def extract(call: Call) -> Outcome:
     for selector in wanted or [last]:
         members = _select(call, found, selector._replace(excluded=last.excluded), sure)
         if options.has("to-stdout"):
-            call.out(_joined(members) if found.complete and len(wanted) < 2 else None)
+            call.out(joined(members) if found.complete and len(wanted) < 2 else None)
         elif not options.has("to-command"):
             outcomes.append(_unpack(call, selector, Contents(members, found.complete)))
         outcomes.append((bool(members) or not wanted) if found.complete and sure else None)
@@ -96,11 +95,6 @@ def _is_exact(call: Call, last: Named) -> bool:
     return not (
         selects_loosely(call, last.excluded) or matches_unusually(call) or len(ways) > 1 or "unlink-first" in ways
     )
-
-
-def _joined(members: list[Member]) -> Content | None:
-    files = (each.data for each in members if each.kind is Kind.FILE and not each.link)
-    return content.concatenate(*files) if all(member.sure for member in members) else None
 
 
 def _select(call: Call, found: Contents, selector: Named, sure: bool) -> list[Member]:
