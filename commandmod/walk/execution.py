@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from attrs import evolve
+
 from commandmod.expansion.pieces import ExpansionError
 from commandmod.model import content, values
 from commandmod.model.event import Span
@@ -49,7 +51,8 @@ def _start(
     arguments = scan(program, words[1:]) if program else Arguments()
     flags = invocations.declared_flags(program, arguments) if program else invocations.plain_flags(words[1:])
     invocation = invocations.describe(frame, name, words, flags, state, span)
-    walk.findings.add(invocation, once=frame.divided or frame.unreached or frame.repeating)
+    listed = evolve(invocation, cwd=None) if frame.divided else invocation
+    walk.findings.add(listed, once=frame.divided or frame.unreached or frame.repeating)
     call = Call(walk, state, span, invocation)
     call.options = arguments
     try:

@@ -33,7 +33,7 @@ def describe(
     if isinstance(stream := state.stream(0), Pipe):
         data, frame.run.feeder = state.unread(stream), stream.writer
         stdin = stream.text if stream is frame.pending.heredoc and not (stream.text and data is content.EMPTY) else None
-    cwd = None if frame.divided else scope.directory.current(state.world).shown(state.world)
+    cwd = scope.directory.current(state.world).shown(state.world)
     return Invocation(
         name,
         tuple(argv),
