@@ -8,6 +8,7 @@ from grounding.lazy import exports
 
 TYPE_CHECKING = False  # spares the import of `typing`
 if TYPE_CHECKING:
+    from commandmod.model.actions import Action, ActionKind, Does
     from commandmod.model.event import (
         CommandEvent,
         Effect,
@@ -23,7 +24,10 @@ if TYPE_CHECKING:
     from commandmod.programs.declaration import Program
 
 __all__ = [
+    "Action",
+    "ActionKind",
     "CommandEvent",
+    "Does",
     "Effect",
     "FileTarget",
     "Invocation",
@@ -36,5 +40,9 @@ __all__ = [
     "parse",
 ]
 __getattr__, __dir__ = exports(
-    __name__, "commandmod.model.event", "commandmod.programs.declaration", "commandmod.parsing"
+    __name__,
+    "commandmod.model.event",
+    "commandmod.model.actions",
+    "commandmod.programs.declaration",
+    "commandmod.parsing",
 )

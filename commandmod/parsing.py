@@ -24,7 +24,7 @@ def parse(
     with which bashlex reads the line as well.
     """
     world, declared = BlindWorld(), tuple(programs)
-    invocations, unknowns, actions, _ = read(line, world, declared, strict=strict, cross_check=cross_check)
+    invocations, unknowns, actions, *_ = read(line, world, declared, strict=strict, cross_check=cross_check)
     try:
         targets = world.targets()
     except Exception as error:  # content is lazy, so this is where a fault in computing it shows

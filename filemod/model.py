@@ -152,6 +152,12 @@ class Forecast:
     actions: tuple[Action, ...] = ()
     omissions: tuple[Omission, ...] = field(default=(), repr=False)
     cut_short: bool = field(default=False, repr=False)  # a search met more files than are followed one by one
+    left_out: tuple[Omission, ...] = field(default=(), repr=False)  # the commands that can't start
+
+    @property
+    def complete(self) -> bool:
+        """Whether all that the line does is in `changes`, `reads` and `actions`."""
+        return not (self.unknowns or self.omissions)
 
     @property
     def changes(self) -> tuple[Change, ...]:

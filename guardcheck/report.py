@@ -13,6 +13,7 @@ from guardcheck.finding import Finding
 from guardcheck.verdict import Verdict, strictest
 
 if TYPE_CHECKING:
+    from commandmod.model.actions import Action
     from filemod.model import Change, Forecast, Read
 
 SCHEMA = 1
@@ -54,6 +55,16 @@ class Report:
     def unknowns(self) -> tuple[Unknown, ...]:
         return self.forecast.unknowns if self.forecast else ()
 
+    @property
+    def actions(self) -> tuple[Action, ...]:
+        """What it does to anything but local files."""
+        return self.forecast.actions if self.forecast else ()
+
+    @property
+    def complete(self) -> bool:
+        """Whether all that it does is in `changes`, `reads` and `actions`."""
+        return self.forecast is not None and self.forecast.complete
+
     def to_dict(self) -> dict[str, Any]:
         """The report as `--json` prints it."""
         changes, omitted, unknowns = listing(self)
@@ -65,11 +76,13 @@ class Report:
             "invocations": [_invocation(each) for each in self.invocations],
             "changes": [_change(each) for each in changes],
             "reads": [{"path": each.path, "recursive": each.recursive, "by": each.by} for each in self.reads],
+            "actions": [_action(each) for each in self.actions],
             "unknowns": [
                 {"kind": each.kind.value, "reason": each.reason, "span": list(each.span), "by": each.by}
                 for each in unknowns
             ],
             "omitted": omitted,
+            "complete": self.complete and not unknowns,
             **({"citations": [dict(each) for each in self.citations]} if self.citations else {}),
         }
 
@@ -116,6 +129,16 @@ def _invocation(invocation: Invocation) -> dict[str, Any]:
         "stdin": invocation.stdin,
         "parent": invocation.parent,
         "source": invocation.source,
+    }
+
+
+def _action(action: Action) -> dict[str, Any]:
+    return {
+        "kind": action.kind.value,
+        "does": action.does.value,
+        "target": action.target,
+        "certain": action.certain,
+        "by": action.by,
     }
 
 

@@ -9,8 +9,8 @@ from guardcheck import Guard
 
 EXPORTS = {
     "grounding": "Citation FileCommand GrammarError parse",
-    "commandmod": "CommandEvent Effect FileTarget Invocation Payload PayloadKind Program ReadTarget Unknown "
-    "UnknownKind parse",
+    "commandmod": "Action ActionKind CommandEvent Does Effect FileTarget Invocation Payload PayloadKind Program "
+    "ReadTarget Unknown UnknownKind parse",
     "filemod": "Change ChangeKind FileType Forecast LimitExceeded Read resolve resolve_targets",
     "guardcheck": "Finding Guard PolicyError Report Verdict",
 }

@@ -42,6 +42,7 @@ class Action(Caused):
     span: tuple[int, int] = (0, 0)
     loss: str = field(default="", repr=False)  # what is then gone or given away for good, if anything
     cause: Cause = field(default=NO_CAUSE, repr=False, eq=False)
+    sweep: bool = field(default=False, repr=False)  # for a remote file: a whole directory, a glob or a discard
 
     @property
     def target(self) -> str:

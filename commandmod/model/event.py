@@ -143,7 +143,7 @@ class Unknown(Caused):
 
 @frozen
 class Omission(Caused):
-    """A run does more than we report, though to no file here."""
+    """Something that the forecast does not hold, and why. It changes no file here."""
 
     reason: str
     span: Span = (0, 0)
@@ -157,6 +157,7 @@ class Found(NamedTuple):
     unknowns: tuple[Unknown, ...] = ()
     actions: tuple[Action, ...] = ()
     omissions: tuple[Omission, ...] = ()
+    left_out: tuple[Omission, ...] = ()  # the commands that can't start
 
 
 @frozen

@@ -17,7 +17,7 @@ from commandmod.model.event import Invocation, Omission, Span, UnknownKind
 from commandmod.model.values import Outcome, Value
 from commandmod.programs.scanner import Arguments
 from commandmod.shell.access import Access
-from commandmod.shell.context import Context
+from commandmod.shell.context import Context, Machine
 from commandmod.shell.scope import Source
 from commandmod.shell.state import State, merge
 from commandmod.shell.streams import Edge, Pipe
@@ -182,9 +182,18 @@ class Call(Access):
         self.state.scope = outer
         return self.state.outcome
 
-    def run_elsewhere(self, machine: Value, command: Value | list[Value], stdin: Content | None = None) -> Outcome:
+    def run_elsewhere(
+        self,
+        machine: Value,
+        command: Value | list[Value],
+        stdin: Content | None = None,
+        *,
+        cwd: Value = ".",
+        env: Mapping[str, Value] | None = None,
+    ) -> Outcome:
         """Run shell code, or a list of words, on another machine or in a container."""
-        self.context.run_elsewhere(machine, command, stdin or content.UNKNOWN_CONTENT, self.state, self.span)
+        there = Machine(machine, stdin or content.UNKNOWN_CONTENT, cwd, env or {})
+        self.context.run_elsewhere(there, command, self.state, self.span)
         return None
 
     @property

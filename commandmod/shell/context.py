@@ -10,11 +10,21 @@ from commandmod.model.actions import Action
 from commandmod.model.causes import Cause, Trace
 from commandmod.model.content import Content
 from commandmod.model.event import Invocation, Omission, Span, UnknownKind, UnknownTarget
+from commandmod.model.tuples import NamedTuple
 from commandmod.model.values import Outcome, Value
 from commandmod.shell.frame import Frame
 from commandmod.shell.scope import Source
 from commandmod.shell.state import State
 from commandmod.syntax.nodes import Script
+
+
+class Machine(NamedTuple):
+    """Another host or a container, and what a command starts with there."""
+
+    name: Value
+    stdin: Content
+    cwd: Value
+    env: Mapping[str, Value]
 
 
 class Context(Protocol):
@@ -72,7 +82,5 @@ class Context(Protocol):
     ) -> None:
         """Run text in a new shell, whose `$0` is the first of the arguments."""
 
-    def run_elsewhere(
-        self, machine: Value, command: Value | list[Value], stdin: Content, state: State, span: Span
-    ) -> None:
+    def run_elsewhere(self, machine: Machine, command: Value | list[Value], state: State, span: Span) -> None:
         """Run shell code, or a list of words, on another machine."""

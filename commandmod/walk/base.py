@@ -17,6 +17,7 @@ from commandmod.shell.frame import Frame, Pending
 from commandmod.shell.scope import Scope, Source
 from commandmod.shell.state import EXIT, State
 from commandmod.syntax.nodes import Command
+from commandmod.walk.elsewhere import unknown_file
 from commandmod.walk.findings import Findings
 
 _HARMLESS_ACCESSES = frozenset({"read", "metadata"})
@@ -113,7 +114,9 @@ class Walk(Context):
         if frame.unreached:
             return
         if frame.source.machine is not None:  # whatever it does there, it does nothing to our files
-            self.omit(Omission(reason, span, cause))
+            if target:
+                self.act(unknown_file(frame.source.machine, target, span, cause))
+            self.omit(Omission(f"on {frame.source.machine}: {reason}", span, cause))
             return
         if target is None or not target.accesses <= _HARMLESS_ACCESSES:
             state.world.disturb()
@@ -128,6 +131,10 @@ class Walk(Context):
     def omit(self, omission: Omission) -> None:
         if not self.frame.unreached:
             self.findings.omissions.setdefault(omission)
+
+    def leave_out(self, reason: str, span: Span) -> None:
+        if not self.frame.unreached:
+            self.findings.left_out.setdefault(Omission(reason, span))
 
     def declares(self, name: str) -> bool:
         return name in self.programs

@@ -12,12 +12,13 @@ from commandmod.model.event import Found, Invocation, Omission, Unknown
 
 
 class Findings:
-    __slots__ = ("_by_identity", "_invocations", "_unindexed", "_unknowns", "actions", "omissions", "root")
+    __slots__ = ("_by_identity", "_invocations", "_unindexed", "_unknowns", "actions", "left_out", "omissions", "root")
 
     def __init__(self) -> None:
         self.root = Run()
         self.actions: dict[Action, None] = {}
         self.omissions: dict[Omission, None] = {}
+        self.left_out: dict[Omission, None] = {}
         self._invocations: dict[Run, Invocation] = {}
         self._by_identity: dict[Hashable, Run] = {}
         self._unindexed: list[Invocation] = []  # few lines need them indexed
@@ -47,7 +48,13 @@ class Findings:
         invocations = [self._invocations[run] for run in self.root.tree() if run.listed_as is run]
         for number, invocation in enumerate(invocations):
             invocation.run.number = number
-        return Found(tuple(invocations), tuple(self._unknowns.values()), tuple(self.actions), tuple(self.omissions))
+        return Found(
+            tuple(invocations),
+            tuple(self._unknowns.values()),
+            tuple(self.actions),
+            tuple(self.omissions),
+            tuple(self.left_out),
+        )
 
 
 def _identity(invocation: Invocation) -> Hashable:

@@ -34,6 +34,7 @@ def redirected(
     if (redirections.apply_apart if forked else redirections.apply)(redirects):
         states = body(state) + redirections.failures
     else:  # only here: for a failure that is merely possible, the message would cost every claim about the output
+        walk.leave_out(redirections.problem, span)
         state.write(state.stream(2), content.UNKNOWN_CONTENT, optional=True)
         states = state.end(False, 1) + redirections.failures
     for each in () if walk.frame.pending.keeps_redirections else states:
@@ -47,6 +48,7 @@ class _Redirections:
         self.traces: Mapping[Value, Trace] = {}
         self.saved: dict[int, Stream | None] = {}
         self.opened: list[Stream] = []
+        self.problem = "a redirection can't be expanded"
         self.failures: list[State] = []  # the ways on which a file did not open
 
     def apply(self, redirects: Sequence[Redirect]) -> bool:
@@ -60,6 +62,8 @@ class _Redirections:
                     raise
                 result = False
             if result is False:
+                word = redirect.target.constant
+                self.problem = f"the redirection {redirect.operator} {word} fails" if word else "a redirection fails"
                 return False
             if result is None:
                 self.failures += self._fork().end(False, 1)

@@ -7,18 +7,28 @@ from functools import partial
 from typing import Any
 
 from commandmod.expansion.pieces import ExpansionError
-from commandmod.model import content, values
-from commandmod.model.content import Content
+from commandmod.model import content
 from commandmod.model.event import Span
 from commandmod.model.values import Outcome, Value
+from commandmod.shell.context import Machine
 from commandmod.shell.directory import Directory
 from commandmod.shell.frame import Pending
 from commandmod.shell.scope import Scope, Source
 from commandmod.shell.state import EXIT, LINE, State, compact, split
-from commandmod.shell.streams import Pipe
 from commandmod.syntax import nodes
 from commandmod.syntax.nodes import Command, Script
-from commandmod.walk import alternatives, conditions, execution, lists, loops, scripts, simple, subshells, traps
+from commandmod.walk import (
+    alternatives,
+    conditions,
+    elsewhere,
+    execution,
+    lists,
+    loops,
+    scripts,
+    simple,
+    subshells,
+    traps,
+)
 from commandmod.walk.base import Walk
 from commandmod.walk.redirections import redirected
 from commandmod.world.blind import BlindWorld
@@ -102,6 +112,8 @@ class Walker(Walk):
             with self.entering(pending=pending):
                 states = runner(self, node, state)
         except ExpansionError as error:
+            if isinstance(node, nodes.Simple):
+                self.leave_out("its words can't be expanded", self.span(node.start, node.end))
             state.write(state.stream(2), content.UNKNOWN_CONTENT)
             if error.fatal:
                 state.jump = EXIT
@@ -144,19 +156,8 @@ class Walker(Walk):
     ) -> None:
         scripts.run_shell(self, code, state, source, arguments, options)
 
-    def run_elsewhere(
-        self, machine: Value, command: Value | list[Value], stdin: Content, state: State, span: Span
-    ) -> None:
-        """It is walked as any other code, in a new shell that has no tree."""
-        there = State(Scope(Directory(".", "."), {}), BlindWorld(), certain=state.certain)
-        pipe = there.scope.descriptors[0] = Pipe()
-        there.pipes[pipe], pipe.writer = stdin, self.frame.run.feeder
-        source = Source(span, machine=values.show(machine))
-        with self.entering(source=source, piped=range(0), divided=True):
-            if isinstance(command, list):
-                self.execute(command, there, span, builtins=False)
-            else:
-                self.run_shell(command, there, source, ("sh",), {})
+    def run_elsewhere(self, machine: Machine, command: Value | list[Value], state: State, span: Span) -> None:
+        elsewhere.run_elsewhere(self, machine, command, state, span)
 
 
 def _without_world(scope: Scope) -> State:

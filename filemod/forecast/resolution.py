@@ -117,7 +117,7 @@ def _world(
 
 
 def _forecast(world: TreeWorld, found: Found) -> Forecast:
-    invocations, unknowns, actions, omissions = found
+    invocations, unknowns, actions, omissions, left_out = found
     ledger = world.ledger
     steps = ledger.steps
     if ledger.temporary:
@@ -138,4 +138,5 @@ def _forecast(world: TreeWorld, found: Found) -> Forecast:
         actions,
         omissions,
         ledger.cut_short,
+        left_out,
     )

@@ -1,4 +1,4 @@
-"""All that a line will do, for a person: programs, then files with a diff, then what is unknown."""
+"""All that a line will do, for a person: programs, files with a diff, actions, then what is unknown."""
 
 from __future__ import annotations
 
@@ -9,7 +9,8 @@ from difflib import unified_diff
 from typing import Any
 
 from commandmod.model import values
-from commandmod.model.event import Invocation, Unknown
+from commandmod.model.actions import Action
+from commandmod.model.event import Invocation, Span
 from commandmod.model.limits import LimitExceeded
 from commandmod.model.paths import within
 from filemod.model import SHOWN_BYTES, Change, ChangeKind, FileType, Forecast
@@ -21,7 +22,7 @@ _ROWS = 50  # of each section
 _DIFF_LINES = 40  # of each file
 _COMPARED_LINES = 5000  # past this, difflib may take very long
 _WIDTH = 200
-_COLOURS = {"create": "green", "modify": "yellow", "delete": "red", "metadata": "cyan"}
+_COLOURS = {"create": "green", "modify": "yellow", "delete": "red", "metadata": "cyan", "read": "dim"}
 _DIFF_COLOURS = {"+": "green", "-": "red", "@": "cyan"}
 
 
@@ -32,12 +33,18 @@ def explanation(report: Report, style: Style, withheld: Callable[[str], bool]) -
     reads = dict.fromkeys(printable(read.path) + "/ and the files in it" * read.recursive for read in report.reads)
     programs = Counter(_invocation(each, style) for each in report.invocations)
     runs = [[shown + _notes([f"{times:,} times"] * (times > 1), style)] for shown, times in programs.items()]
+    actions = dict.fromkeys(_action(each, style) for each in report.actions)
+    omissions, left_out = (report.forecast.omissions, report.forecast.left_out) if report.forecast else ((), ())
+    doubts = [f"{each.kind.value:<9}{_about(each.reason, each.span, report, style)}" for each in unknowns]
+    doubts += [f"{'partial':<9}{_about(each.reason, each.span, report, style)}" for each in omissions]
     sections = (
         ("Programs", runs[:_ROWS], len(runs)),
+        ("Can't start", [[_about(each.reason, each.span, report, style)] for each in left_out[:_ROWS]], len(left_out)),
         ("Changes", [files.change(each) for each in changes[:_ROWS]] if files else [], len(changes) + omitted),
         ("Reads", [[each] for each in list(reads)[:_ROWS]], len(reads)),
+        ("Actions", [[each] for each in list(actions)[:_ROWS]], len(actions)),
         ("Citations", [[_citation(each)] for each in report.citations[:_ROWS]], len(report.citations)),
-        ("Unknown", [[_unknown(each, report.command, style)] for each in unknowns[:_ROWS]], len(unknowns)),
+        ("Unknown", [[each] for each in doubts[:_ROWS]], len(doubts)),
     )
     lines = []
     for title, rows, total in sections:
@@ -45,7 +52,7 @@ def explanation(report: Report, style: Style, withheld: Callable[[str], bool]) -
             if total > len(rows):
                 more = [f"and {total - len(rows):,} more"]
             else:
-                more = [] if rows else ["none"]
+                more = [] if rows else ["none" if report.complete else "none that are known"]
             lines += [style.paint(title, "bold"), *(f"  {line}" for row in (*rows, more) for line in row), ""]
     return lines + verdict_lines(report, style)
 
@@ -54,6 +61,7 @@ def _invocation(invocation: Invocation, style: Style) -> str:
     words = invocation.words or invocation.argv
     shown = " ".join(shlex.quote(word) if isinstance(word, str) else values.show(word) for word in words)
     notes = [] if invocation.cwd == "." else [f"in {invocation.cwd or 'a directory that is not known'}"]
+    notes += [f"from {invocation.source}"] if invocation.source else []
     return printable(shorten(shown, _WIDTH)) + _notes(notes if invocation.reached else ["not reached"], style)
 
 
@@ -61,9 +69,15 @@ def _notes(notes: Sequence[str], style: Style) -> str:
     return style.paint(f"  ({printable(', '.join(notes))})", "dim") if notes else ""
 
 
-def _unknown(unknown: Unknown, command: str, style: Style) -> str:
-    part = shorten(command[slice(*unknown.span)].strip(), 60)
-    return f"{unknown.kind.value:<9}{printable(unknown.reason)}{_notes([part] if part else [], style)}"
+def _about(reason: str, span: Span, report: Report, style: Style) -> str:
+    part = shorten(report.command[slice(*span)].strip(), 60)
+    return printable(reason) + _notes([part] if part else [], style)
+
+
+def _action(action: Action, style: Style) -> str:
+    does = style.paint(f"{action.does.value:<9}", _COLOURS[action.does.value])
+    notes = ["possibly"] * (not action.certain) + [action.loss] * bool(action.loss)
+    return f"{does}{action.kind.value} {printable(shorten(action.target, _WIDTH))}{_notes(notes, style)}"
 
 
 def _citation(citation: dict[str, Any]) -> str:

@@ -85,8 +85,10 @@ def test_json_report(project, cli):
         "findings": [{**finding, "span": [11, 20]}],
         "changes": [{**change, "content": None, "by": 1}],
         "reads": [],
+        "actions": [],
         "unknowns": [],
         "omitted": 0,
+        "complete": True,
     }
 
 
