@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from enum import Enum
+from typing import Literal
 
 from commandmod.model.tuples import NamedTuple
 
@@ -13,7 +14,7 @@ class Run:
     its place first, and has its index only when the walk has ended.
     """
 
-    __slots__ = ("feeder", "inner", "listed_as", "number", "outer")
+    __slots__ = ("builds", "feeder", "finds", "inner", "listed_as", "number", "outer")
 
     def __init__(self, outer: Run | None = None) -> None:
         self.outer = outer
@@ -21,6 +22,15 @@ class Run:
         self.feeder: Run | None = None  # the stage of a pipeline whose output it reads
         self.listed_as: Run | None = None  # itself, or an equal run. None if it starts no program, as a function call
         self.number: int | None = None
+        self.builds = False  # see `Invocation.builds`
+        self.finds: Literal["recipe", "guess"] | None = None  # how we came by the runs inside it, if not from code
+
+    def finder(self, how: Literal["recipe", "guess"]) -> Run | None:
+        """The nearest run around it whose inner runs come from a recipe, or are only guessed from its words."""
+        run = self.outer
+        while run and run.finds != how:
+            run = run.outer
+        return run
 
     def add(self) -> Run:
         self.inner.append(run := Run(self))

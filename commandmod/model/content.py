@@ -274,6 +274,7 @@ class OneOf(Content):
 
 
 UNKNOWN_CONTENT = Content()
+COMPILED = Content()  # what a compiler writes: a program that is as opaque as its source
 EMPTY = Exact(b"")
 
 

@@ -74,6 +74,14 @@ class Invocation:
         """The index of the run that starts it. None if the line's own shell does."""
         return self.run.outer.index if self.run.outer else None
 
+    @property
+    def builds(self) -> bool:
+        """Whether what is unknown of this run is only the project's tests, builds, linters or formatters at work.
+
+        The runs inside it, such as the commands of a recipe, each answer for themselves.
+        """
+        return self.run.builds
+
 
 @frozen
 class Payload:

@@ -5,8 +5,8 @@ Silence is safe. Output that `run` doesn't give is unknown, and so is any that i
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
-from contextlib import AbstractContextManager
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from typing import TYPE_CHECKING
 
 from commandmod.model import content, values
@@ -124,6 +124,18 @@ class Call(Access):
         """Report an effect that is not on a local file. `loss` names what is then gone or given away for good."""
         certain = self.state.certain and not (optional or self.unsure or self.guessing or self.context.frame.doubtful)
         self.context.act(Action(kind, does, target, certain, self.span, loss, Cause(self.own_run)))
+
+    @contextmanager
+    def capturing(self) -> Iterator[list[Content]]:
+        """Keep back what the programs that it runs in the block print. The list then holds that."""
+        state, outer, pipe, printed = self.state, self.state.scope, Pipe(), list[Content]()
+        state.scope = outer.copy()
+        state.scope.descriptors[1] = pipe
+        try:
+            yield printed
+        finally:
+            state.scope = outer
+            printed.append(state.pipes.pop(pipe, content.EMPTY))
 
     # Doubt
 

@@ -48,6 +48,8 @@ class Program:
     # The rest serves the built-in declarations, and may change.
     run: Callable[[Call], Outcome] | None = field(default=None, kw_only=True, repr=False)  # in place of the roles
     quiet: bool = field(default=False, kw_only=True, repr=False)  # prints nothing on success, unless --verbose
+    # With its declared options, it only runs the project's tests, builds, linters or formatters: see `building.py`.
+    builds: bool = field(default=False, kw_only=True, repr=False)
     # No undeclared option changes which files it writes, so one does not make its targets unknown.
     lenient: bool = field(default=False, kw_only=True, repr=False)
     # Options that its arguments amount to, for command rules: `git push origin +main` implies "force".

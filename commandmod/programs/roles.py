@@ -24,6 +24,10 @@ def follow(call: Call, program: Program, words: Sequence[Value], arguments: Argu
     if options.incomplete and not program.opaque:
         return False
     call.unsure = _why_unsure(call) or call.unsure
+    if program.builds:
+        from commandmod.programs.building import note_build
+
+        note_build(call)
     outcome = (program.run or follow_roles)(call)
     if program.quiet and not call.printed and not options.has("verbose"):
         call.out("")

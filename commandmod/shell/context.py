@@ -29,6 +29,7 @@ class Machine(NamedTuple):
 
 class Context(Protocol):
     strict: bool
+    steps: int  # commands walked so far
     assigned: dict[tuple[str, Value | None], Trace]  # where each variable's values came from; None for an array's
 
     @property

@@ -25,6 +25,7 @@ class Source(NamedTuple):
     physical: str | None = None  # its path, unless the line wrote it
     machine: str | None = None  # the host or container, unless it runs here
     pasted: bool = False  # names that were listed may have been pasted into its text
+    vetted: bool = False  # whether or not it is committed, as for a recipe
 
 
 Traps: TypeAlias = Mapping[str, tuple[tuple[Value, Source] | None, ...]]  # for each event, its possible handlers

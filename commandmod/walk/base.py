@@ -121,7 +121,8 @@ class Walk(Context):
         if target is None or not target.accesses <= _HARMLESS_ACCESSES:
             state.world.disturb()
         if kind is not UnknownKind.OPAQUE and self.in_vetted_script(state):
-            kind, reason, target = UnknownKind.OPAQUE, f"{frame.source.physical}: {reason}", None
+            place = f"{frame.source.physical}: " if frame.source.physical else ""
+            kind, reason, target = UnknownKind.OPAQUE, place + reason, None
         self.findings.add_unknown(Unknown(kind, reason, span, target, invocation, cause))
 
     def act(self, action: Action) -> None:
@@ -140,8 +141,8 @@ class Walk(Context):
         return name in self.programs
 
     def in_vetted_script(self, state: State) -> bool:
-        script = self.frame.source.physical
-        return script is not None and state.world.vetted(script)
+        source = self.frame.source
+        return source.vetted or (source.physical is not None and state.world.vetted(source.physical))
 
     # Budgets
 

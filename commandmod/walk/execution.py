@@ -84,7 +84,13 @@ def _run(call: Call, program: Program | None, words: Sequence[Value], arguments:
         from commandmod.programs.wrappers.executables import run_file
 
         return run_file(call, word, words[1:], program)
-    return follow(call, program, words[1:], arguments) if program else call.opaque()
+    if program:
+        return follow(call, program, words[1:], arguments)
+    if len(words) > 1:
+        from commandmod.programs.wrappers.guessing import run_trailing_command
+
+        run_trailing_command(call, words[1:])
+    return call.opaque()
 
 
 def _may_be_absent(word: Value) -> bool:
@@ -93,7 +99,8 @@ def _may_be_absent(word: Value) -> bool:
 
 def _base_name(word: Value) -> str | None:
     if isinstance(word, str):
-        return word.rpartition("/")[2] or None
+        name = word.rpartition("/")[2]
+        return name[:-4] if name.endswith(".exe") and catalog.find(name[:-4]) else name or None
     if word.written and not word.repeats:
         return word.written.rpartition("/")[2] if "/" in word.written else None
     if "/" not in word.suffix:

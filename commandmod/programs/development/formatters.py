@@ -77,15 +77,19 @@ def _formatter(
     """A `plain` one keeps no cache and loads no plug-in, so it is not opaque."""
     summary = when and f"May rewrite its files {when}."
     run = partial(_format, endings, writes, default)
-    return Program(name, options, "EDIT_TREE...", run=run, opaque=not plain, summary=summary)
+    return Program(name, options, "EDIT_TREE...", run=run, opaque=not plain, builds=True, summary=summary)
 
 
 _RUFF = (
     "--config=SETTING, --select=RULES, --ignore=RULES, --extend-select=RULES, --exclude=PATTERNS, --line-length=N,"
     "--extend-exclude=PATTERNS, --target-version=VERSION, --output-format=FORMAT, --stdin-filename=NAME, --diff,"
-    "--cache-dir=DIRECTORY, --check, --fix, --no-fix, --fix-only, --add-noqa, --unsafe-fixes, -o --output-file=WRITE"
+    "--cache-dir=DIRECTORY, --check, --fix, --no-fix, --fix-only, --add-noqa, --unsafe-fixes, -o --output-file=WRITE,"
+    "-q --quiet, --statistics, --no-cache, --preview, --show-fixes, --exit-zero"
 )
-_BIOME = "--write, --fix, --apply, --apply-unsafe, --unsafe, --config-path=PATH, --max-diagnostics=N, --reporter=NAME"
+_BIOME = (
+    "--write, --fix, --apply, --apply-unsafe, --unsafe, --config-path=PATH, --max-diagnostics=N, --reporter=NAME,"
+    "--error-on-warnings, --changed, --staged, --diagnostic-level=LEVEL, --colors=WHEN, --verbose"
+)
 
 
 def _ruff_fixes(options: Arguments) -> bool:
@@ -99,8 +103,9 @@ def _rustfmt_writes(options: Arguments) -> bool:
 PROGRAMS = (
     _formatter(
         "prettier",
-        "-w --write, -c --check, -l --list-different, --config=FILE, --ignore-path=FILE, --parser=NAME, --plugin=NAME,"
-        "--log-level=LEVEL, --print-width=N, --tab-width=N, --trailing-comma=HOW, --stdin-filepath=NAME",
+        "-w --write, -c --check, -l --list-different, --config=FILE, --ignore-path=FILE, --parser=NAME,"
+        "--plugin=PROGRAM, --cache, -u --ignore-unknown, --log-level=LEVEL, --print-width=N, --tab-width=N,"
+        "--trailing-comma=HOW, --stdin-filepath=NAME",
         f"{_SCRIPTS} {_STYLES} .json .jsonc .md .mdx .yml .yaml .html .graphql",
         _with("write"),
         "with `--write`",
@@ -108,6 +113,7 @@ PROGRAMS = (
     _formatter(
         "eslint stylelint",
         "--fix, --fix-dry-run, --fix-type=TYPES, -c --config=FILE, --ext=ENDINGS, -f --format=NAME, --rule=RULE,"
+        "--quiet, --cache, --no-color, --report-unused-disable-directives,"
         "--max-warnings=N, --ignore-path=FILE, --ignore-pattern=PATTERN, -o --output-file=WRITE",
         f"{_SCRIPTS} {_STYLES}",
         _with("fix"),
@@ -118,7 +124,7 @@ PROGRAMS = (
         "biome",
         subcommands=(
             _formatter(
-                "check format lint",
+                "check format lint ci",
                 _BIOME,
                 f"{_SCRIPTS} .css .json .jsonc",
                 _with("write", "fix", "apply", "apply-unsafe"),

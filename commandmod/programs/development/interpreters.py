@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from commandmod.languages import inline, markers
 from commandmod.model import values
 from commandmod.model.values import Outcome, Partial, Value
+from commandmod.programs.building import note_build
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
 from commandmod.programs.roles import act
@@ -16,7 +17,7 @@ from commandmod.programs.scanner import Arguments, scan
 # Modules that are the program of the same name.
 _PROGRAMS = frozenset(
     """pip pipx twine uv poetry pdm hatch flit pipenv black ruff isort autopep8 yapf autoflake pytest mypy pylint flake8
-    tox nox alembic""".split()
+    tox nox alembic unittest""".split()
 )
 # Code that has none of these can't reach a file in a way that we know, so it is not even parsed.
 _SIGNS = (
@@ -28,7 +29,7 @@ _SIGNS = (
 def _python(call: Call) -> Outcome:
     options, words = _own_options(call)
     if (module := options.value("m")) is not None:
-        _run_module(call, module, words)
+        _run_module(call, module, words, options)
     elif (code := options.value("c")) is not None:
         _read_python(call, code, ["-c", *words])
     elif not options.has("version", "help") and (code := _script_code(call, words[0] if words else None)):
@@ -46,8 +47,9 @@ def _own_options(call: Call) -> tuple[Arguments, Sequence[Value]]:
     return call.options, call.operands
 
 
-def _run_module(call: Call, module: Value, words: Sequence[Value]) -> None:
+def _run_module(call: Call, module: Value, words: Sequence[Value], options: Arguments) -> None:
     if module in _PROGRAMS:
+        note_build(call, options)
         call.run([module, *words])
     elif module == "guardcheck":
         call.run(["guard-check", *words])

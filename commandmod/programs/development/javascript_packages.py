@@ -7,20 +7,16 @@ from attrs import evolve
 from commandmod.model import values
 from commandmod.model.values import Outcome
 from commandmod.programs.call import Call
+from commandmod.programs.declaration import Program
+from commandmod.programs.development.recipes import managers
 from commandmod.programs.development.running import (
-    dispatch,
+    builder,
     enter_directory,
     manager,
     run_command,
     run_package,
     runner,
     task,
-)
-
-# `yarn NAME` runs a script of the package, or else an installed program. These names are seldom those of a script.
-_USUAL_PROGRAMS = frozenset(
-    """rimraf trash prisma prettier eslint biome stylelint node cdk vercel supabase drizzle-kit wrangler lerna changeset
-    sequelize knex typeorm cross-env dotenv""".split()
 )
 
 
@@ -32,33 +28,51 @@ def _execute(call: Call) -> Outcome:
     return enter_directory(call) is not False and call.run_shell(code)
 
 
-def _script_or_program(call: Call) -> Outcome:
-    if call.operands and call.operands[0] in _USUAL_PROGRAMS:
-        run_command(call)
-    return call.opaque()
-
-
-def _subcommand_or_program(call: Call) -> Outcome:
-    return _script_or_program(call) if call.operands[:1] and call.operands[0] in _USUAL_PROGRAMS else dispatch(call)
-
-
 def _yarn_exec(call: Call) -> Outcome:
     return call.run_shell(call.operands[0]) if len(call.operands) == 1 else run_command(call)
 
 
-def _yarn_workspace(call: Call) -> Outcome:
-    """`yarn workspace NAME …` is yarn again, in that package's directory."""
-    call.enter(values.UNKNOWN)
-    return call.run(["yarn", *call.operands[1:]])
-
-
 def _bun(call: Call) -> Outcome:
     if (code := call.options.value("eval", "print")) is None:
-        return _subcommand_or_program(call)
+        return managers.bun(call, Call.opaque)
     from commandmod.programs.development.interpreters import read_javascript
 
     read_javascript(call, code)
     return call.opaque()
+
+
+def _run_all(call: Call) -> Outcome:
+    if call.world.blind:
+        return call.opaque()
+    from commandmod.programs.development.recipes.scripts import run_all
+
+    return run_all(call)
+
+
+def _turbo(call: Call) -> Outcome:
+    if call.world.blind or call.options.has("dry-run"):
+        return call.opaque()
+    from commandmod.programs.development.recipes.scripts import run_across
+
+    return run_across(call, call.operands[: call.options.separator])
+
+
+def _create(call: Call) -> Outcome:
+    """`npm create vite@latest` runs the program `create-vite`."""
+    if call.operands and isinstance(name := call.operands[0], str) and name[:1].isalpha():
+        call.run([f"create-{name.partition('@')[0]}", *(word for word in call.operands[1:] if word != "--")])
+    return call.opaque()
+
+
+def _create_vite(call: Call) -> Outcome:
+    """`--overwrite` first empties the folder of all but `.git`."""
+    if not call.operands or not call.options.has("overwrite"):
+        return None
+    folder = call.operands[0]
+    for entry in listing.entries if (listing := call.listing(folder)) else ():
+        if entry.name != ".git":
+            call.remove(values.below(folder, entry.name), recursive=True, optional=True)
+    return None
 
 
 def _corepack(call: Call) -> Outcome:
@@ -67,20 +81,23 @@ def _corepack(call: Call) -> Outcome:
 
 
 _NPM = (
-    "--registry=URL, -w --workspace=NAME, --workspaces --ws, --prefix=DIRECTORY, -g --global, --location=WHERE,"
-    "--userconfig=FILE, --cache=DIRECTORY, --loglevel=LEVEL, -s --silent, -q --quiet, -f --force, -y --yes, --no,"
+    "--registry=URL, -w --workspace=NAME, --workspaces --ws -ws, -C --prefix=DIRECTORY, -g --global,"
+    "--location=WHERE,"
+    "--userconfig=CODE, --cache=DIRECTORY, --loglevel=LEVEL, -s --silent, -q --quiet, -f --force, -y --yes, --no,"
     "--dry-run, --json, --otp=CODE, --scope=NAME, --ignore-scripts, --offline, --prefer-offline, --prefer-online,"
-    "--no-install, --if-present, --include-workspace-root, --script-shell=PROGRAM, --node-options=TEXT, --verbose"
+    "--no-install, --if-present, --include-workspace-root, --script-shell=PROGRAM, --node-options=CODE, --verbose"
 )
 _PNPM = (
     "-C --dir=DIRECTORY, -F --filter=PATTERN, -r --recursive, -w --workspace-root, --registry=URL, -s --silent,"
-    "--reporter=NAME, --loglevel=LEVEL, -g --global, --parallel, --stream, --workspace-concurrency=N, --package=NAME"
+    "--reporter=NAME, --loglevel=LEVEL, -g --global, --parallel, --stream, --workspace-concurrency=N, --no-bail,"
+    "--package=PROGRAM, --if-present, --sequential, --aggregate-output, --include-workspace-root, -c --shell-mode"
 )
 _SAVING = "-D --save-dev --dev, -E --save-exact --exact, -O --save-optional, --omit=KIND, --include=KIND, --tag=NAME"
 _PUBLISHING = "--tag=NAME, --access=LEVEL, --otp=CODE, --dry-run, --registry=URL, --provenance"
-_NPX = f"{_NPM}, -p --package=NAME, -c --call=CODE, --ignore-existing, --bun"
+_NPX = f"{_NPM}, -p --package=PROGRAM, -c --call=CODE, --ignore-existing, --bun"
 _PUBLISH = task("publish", _PUBLISHING)
-_RUN = runner("run run-script", "-s --silent, --if-present, -T --top-level, -B --binaries-only", _script_or_program)
+_RUN = evolve(task("run run-script", "-s --silent, --if-present, -T --top-level, -B --binaries-only"), order="first")
+_CREATE = runner("create", "", _create)
 
 PROGRAMS = (
     manager(
@@ -100,52 +117,80 @@ PROGRAMS = (
         task("config c", "", task("set"), task("get"), task("delete rm del"), task("list ls")),
         task("version verison", "-m --message=TEXT, --preid=NAME"),
         task("login adduser add-user"),
-        task("init create innit"),
+        runner("init create innit", "", _create),
         task("link ln"),
         task("view info show v"),
         task("ls list la ll"),
-        summary="`exec` runs the program that it is given. All else is opaque.",
+        summary="Walks scripts, and `exec` runs the program that it is given. All else is opaque.",
+        run=managers.npm,
     ),
     runner("npx pnpx bunx", _NPX, _execute, "Runs the program of the package, or the code of `-c`."),
     manager(
         "pnpm",
         _PNPM,
-        runner("exec dlx", f"{_PNPM}, -c --shell-mode", _execute),
+        runner("exec dlx", _PNPM, _execute),
         _RUN,
+        _CREATE,
         _PUBLISH,
         task("install i", _SAVING),
         task("add", _SAVING),
         task("remove rm uninstall un"),
         task("update up upgrade"),
         task("test t tst"),
-        summary="`exec` and `dlx` run the program that they are given. All else is opaque.",
-        run=_subcommand_or_program,
+        summary="Walks scripts, and `exec` and `dlx` run the program that they are given. All else is opaque.",
+        run=managers.pnpm,
     ),
     manager(
         "yarn",
         "--cwd=DIRECTORY, --registry=URL, -s --silent, --non-interactive, --frozen-lockfile, --verbose",
         runner("exec", "", _yarn_exec),
         runner("dlx", "-p --package=NAME, -q --quiet", _execute),
-        runner("workspace", "", _yarn_workspace),
+        Program("workspace", order="first", opaque=True),
+        _CREATE,
         _RUN,
         task("publish", f"{_PUBLISHING}, --new-version=VERSION"),
         task("npm", "", _PUBLISH),
         task("add", _SAVING),
         task("upgrade up"),
-        summary="`exec` and `dlx` run the program that they are given. All else is opaque.",
-        run=_subcommand_or_program,
+        summary="Walks scripts, and `exec` and `dlx` run the program that they are given. All else is opaque.",
+        run=managers.yarn,
     ),
     manager(
         "bun",
-        "--cwd=DIRECTORY, -F --filter=PATTERN, -e --eval=CODE, -p --print=CODE, -b --bun, --silent, --env-file=FILE",
+        "--cwd=DIRECTORY, -F --filter=PATTERN, -e --eval=CODE, -p --print=CODE, -b --bun, --silent, --env-file=FILE,"
+        "--workspaces, --if-present, --elide-lines=N",
         runner("x", _NPX, _execute),
+        builder("test", "-t --test-name-pattern=PATTERN, --timeout=N, --bail[=N], --coverage, -u --update-snapshots"),
+        _CREATE,
         _RUN,
         _PUBLISH,
         task("install i", _SAVING),
         task("add a", _SAVING),
         task("remove rm"),
-        summary="`x` runs the program that it is given, and `-e` is read as for node. All else is opaque.",
+        summary="Walks scripts, `x` runs its program, and `-e` is read as for node. All else is opaque.",
         run=_bun,
+    ),
+    Program(
+        "npm-run-all run-s run-p",
+        "-s --sequential --serial, -p --parallel, -c --continue-on-error, -l --print-label, -n --print-name, --silent,"
+        "-r --race, --aggregate-output, --max-parallel=N",
+        run=_run_all,
+        lenient=True,
+        summary="Walks the scripts that it names.",
+    ),
+    Program(
+        "turbo",
+        "-F --filter=PATTERN, --dry-run --dry[=FORMAT], --concurrency=N, --force, --parallel, --continue",
+        run=_turbo,
+        lenient=True,
+        summary="May run the scripts that it names, in each package.",
+    ),
+    Program(
+        "create-vite",
+        "-t --template=NAME, --overwrite",
+        run=_create_vite,
+        opaque=True,
+        summary="`--overwrite` may empty its folder.",
     ),
     runner(
         "corepack",

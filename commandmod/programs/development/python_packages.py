@@ -37,7 +37,7 @@ _UV = (
     "--cache-dir=DIRECTORY, --config-file=FILE, --no-config, --no-progress, --native-tls, -p --python=VERSION"
 )
 _UV_RUNNING = (
-    f"{_UV}, {_INDEXES}, --index=URL, --default-index=URL, -w --with=NAME, --with-editable=PATH, --from=NAME,"
+    f"{_UV}, {_INDEXES}, --index=URL, --default-index=URL, -w --with=CODE, --with-editable=PATH, --from=CODE,"
     "--extra=NAME, --with-requirements=FILE, --all-extras, --group=NAME, --no-group=NAME, --only-group=NAME,"
     "--all-groups, --dev, --no-dev, --package=NAME, --all-packages, --env-file=FILE, --no-env-file, --isolated,"
     "--active, --no-sync, --locked, --frozen, --no-project, --exact, -U --upgrade, --refresh, --reinstall,"

@@ -2,13 +2,18 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Sequence
 
 from commandmod.model import values
+from commandmod.model.paths import upwards
 from commandmod.model.values import Outcome, Value
+from commandmod.programs.building import note_build
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
-from commandmod.programs.roles import follow
+from commandmod.programs.roles import follow, follow_option_roles
+from commandmod.programs.scanner import Arguments
+from commandmod.world.protocols import Kind
 
 Run = Callable[[Call], Outcome]
 
@@ -31,9 +36,36 @@ def runner(names: str, options: str, run: Run, summary: str = "") -> Program:
     return Program(names, options, "COMMAND", order="first", run=run, lenient=True, summary=summary)
 
 
+def builder(names: str, options: str = "", *, only: tuple[str, ...] = (), never: tuple[str, ...] = ()) -> Program:
+    """A tool that runs the project's tests, builds or linters. If its operands are tasks, `only` has their starts."""
+    summary = "Runs the project's own code."
+    if not only and not never:
+        return Program(names, options, run=follow_outputs, opaque=True, builds=True, summary=summary)
+
+    def run(call: Call) -> Outcome:
+        tasks = [values.show(word) for word in call.operands]
+        if all(each not in never and re.sub(r"^:.*:", "", each).startswith(only or "") for each in tasks):
+            note_build(call)
+        return follow_outputs(call)
+
+    return Program(names, options, run=run, opaque=True, summary=summary)
+
+
+def builders(names: str, *subcommands: Program) -> Program:
+    return Program(names, subcommands=subcommands, lenient=True, summary="Runs the project's own code.")
+
+
+def follow_outputs(call: Call) -> Outcome:
+    """It may fail before it comes to the files that its options name."""
+    if any(option.role in ("WRITE", "REMOVE_TREE") for option in call.options.given):
+        with call.maybe():
+            follow_option_roles(call)
+    return None
+
+
 def dispatch(call: Call) -> Outcome:
     chosen = call.program.subcommand(call.operands[0]) if call.operands else None
-    if chosen is None or chosen.opaque:
+    if chosen is None or (chosen.opaque and not chosen.builds):
         return call.opaque()
     return enter_directory(call) is not False and follow(call, chosen, call.operands[1:])
 
@@ -46,12 +78,16 @@ def enter_directory(call: Call) -> Outcome:
 
 
 def run_words(call: Call, words: Sequence[Value]) -> Outcome:
-    """Run a command as it stands. An option that we don't know may have taken its first word as a value."""
-    if enter_directory(call) is False:
-        return False
+    return enter_directory(call) is not False and run_installed(call, words, call.options)
+
+
+def run_installed(call: Call, words: Sequence[Value], options: Arguments) -> Outcome:
+    """Run a command with the project's programs first on PATH. An unknown option may have taken its first word."""
     if not words:
         return call.opaque()
-    if not any(option.value is None and not option.declared for option in call.options.given):
+    if not any(option.value is None and not option.declared for option in options.given):
+        call.incomplete(f"{call.name} looks for the program in the project first")
+        note_build(call, options)
         return call.run(words)
     for start in range(min(2, len(words))):
         if not values.prefix(words[start]).startswith("-"):
@@ -66,7 +102,18 @@ def run_command(call: Call) -> Outcome:
 
 def run_package(call: Call) -> Outcome:
     """Run the program of a package that is named as for installing: `@scope/tool@2`, `tool[extra]==1.0`."""
-    return run_words(call, [*map(_program_of, call.operands[:1]), *call.operands[1:]])
+    outcome = run_words(call, [*map(_program_of, call.operands[:1]), *call.operands[1:]])
+    always_fetches = call.name in ("pnpx", "uv", "uvx", "pipx") or "dlx" in call.invocation.argv
+    if always_fetches or not is_installed(call, *call.operands[:1]):
+        call.own_run.builds = False  # the code is not the project's
+    return outcome
+
+
+def is_installed(call: Call, name: Value = "") -> bool:
+    """Whether a package of the project has a program of this name."""
+    if not isinstance(name, str) or "/" in name or not isinstance(call.cwd.physical, str) or call.world.blind:
+        return False
+    return any(call.stat(f"{each}/node_modules/.bin/{name}").kind is Kind.FILE for each in upwards(call.cwd.physical))
 
 
 def _program_of(package: Value) -> Value:

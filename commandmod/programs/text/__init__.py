@@ -16,7 +16,7 @@ HOMES = {
     "readers": "jq gojq jaq yq less more most bat batcat od hexdump hd strings file comm join column fold fmt "
     "expand unexpand pr tsort look cksum sum md5 basenc diff3 sdiff colordiff diffstat bc dc pv readelf "
     "objdump nm size tree",
-    "system": "sleep which whereis whoami logname hostname uname arch nproc uuidgen id ps pgrep pidof pstree top "
+    "system": "sleep which whereis whoami logname hostname uname nproc uuidgen id ps pgrep pidof pstree top "
     "free uptime df du stat lsof ss netstat lscpu lsblk vmstat groups who w users last getent getconf "
     "locale printenv tty tput clear cal expr factor numfmt col colrm envsubst ping dig nslookup host "
     "whois apropos whatis sw_vers lsb_release pathchk namei getfacl lsattr sync pbcopy pbpaste date",

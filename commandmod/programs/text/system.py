@@ -101,7 +101,7 @@ PROGRAMS = (
     Program("sleep", run=_sleep, quiet=True, lenient=True, summary="Touches no file."),
     Program("which", "-a --all", run=_which, lenient=True, summary="Prints paths that end in the names given."),
     Program(
-        "whoami logname hostname uname arch nproc uuidgen id",
+        "whoami logname hostname uname nproc uuidgen id",
         order="none",
         run=_one_line,
         summary="Touches no file. Prints one name or number.",

@@ -5,7 +5,7 @@ from __future__ import annotations
 import posixpath
 from collections.abc import Sequence
 
-from commandmod.model import values
+from commandmod.model import content, values
 from commandmod.model.values import Outcome, Value
 from commandmod.programs import catalog
 from commandmod.programs.call import Call
@@ -18,6 +18,7 @@ from commandmod.world.protocols import Kind
 
 _PROGRAM_FOLDERS = frozenset({"bin", "sbin", ".bin", "gnubin"})
 _SYSTEM_FOLDERS = frozenset({"/bin", "/sbin", "/usr/bin", "/usr/sbin", "/usr/local/bin", "/opt/homebrew/bin"})
+_BUILD_WRAPPERS = ("gradlew", "mvnw")  # scripts that a project keeps only to start its build tool
 _LARGEST_SCRIPT = 1024 * 1024
 
 
@@ -38,6 +39,10 @@ def run_file(call: Call, path: str, words: Sequence[Value], program: Program | N
 
 def _run_script(call: Call, path: str, words: Sequence[Value], program: Program | None) -> Outcome:
     data, edited = call.peek(path), call.stat(path).edited
+    if content.COMPILED in data.alternatives():
+        return call.opaque()
+    if call.name in _BUILD_WRAPPERS and not edited and call.world.vetted(call.stat(path).physical or path):
+        return _by_name(call, program, words)
     head = data.read() if (data.size() or 0) <= _LARGEST_SCRIPT else None
     if head is None and edited:
         return call.unknown_program(f"the line writes {path} with code that is not known, and runs it")

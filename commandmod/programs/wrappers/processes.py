@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from commandmod.model import values
 from commandmod.model.values import Outcome
 from commandmod.programs.call import Call
@@ -63,6 +65,16 @@ def _script(call: Call) -> Outcome:
     return None
 
 
+def _each_command(call: Call) -> Outcome:
+    follow_option_roles(call)
+    with call.state.any_order():
+        for code in [*call.options.values("setup", "prepare"), *call.operands, *call.options.values("cleanup")]:
+            if isinstance(code, str):
+                with call.maybe():
+                    call.run_shell(re.sub(r"^(npm|pnpm|yarn|bun):", r"\1 run ", code))  # concurrently's short form
+    return None
+
+
 def _wrapper(name: str, options: str = "", operands: str = "COMMAND") -> Program:
     return Program(name, options, operands, order="first", summary="Runs a command.")
 
@@ -75,6 +87,38 @@ PROGRAMS = (
     _wrapper("ionice", "-c --class=CLASS, -n --classdata=N, -p --pid=PID, -t --ignore"),
     _wrapper("taskset", "-a --all-tasks, -c --cpu-list", "MASK COMMAND"),
     _wrapper("chrt", "-b --batch, -f --fifo, -i --idle, -o --other, -r --rr, -R --reset-on-fork", "PRIORITY COMMAND"),
+    _wrapper("tini dumb-init winpty ccache", "-s, -g, -v"),
+    _wrapper("arch", "-arm64, -arm64e, -x86_64, -i386, -32, -64, -arch=NAME"),
+    _wrapper("sandbox-exec", "-f=FILE, -n=NAME, -p=PROFILE, -D=SETTING"),
+    _wrapper("prlimit", "-n --nofile[=N], -v --as[=N], -t --cpu[=N], -u --nproc[=N], -s --stack[=N], -c --core[=N]"),
+    _wrapper("numactl", "-N --cpunodebind=NODES, -m --membind=NODES, -C --physcpubind=CPUS, -i --interleave=NODES, -l"),
+    _wrapper("faketime", "-f, -m", "TIME COMMAND"),
+    Program(
+        "xcrun",
+        "--sdk -sdk=NAME, --toolchain -toolchain=NAME, -r --run, -l --log, -v --verbose, -n --no-cache,"
+        "-f --find -find, --show-sdk-path, --show-sdk-version",
+        "COMMAND",
+        order="first",
+        run=lambda call: None if call.options.has("find") else follow_roles(call),
+        summary="Runs a command.",
+    ),
+    Program(
+        "hyperfine",
+        "-w --warmup=N, -r --runs=N, -m --min-runs=N, -M --max-runs=N, -N, -i --ignore-failure, -n --command-name=NAME,"
+        "-p --prepare=CODE, -s --setup=CODE, -c --cleanup=CODE, -S --shell=NAME, --style=HOW, --export-json=WRITE,"
+        "--export-markdown=WRITE, --export-csv=WRITE, -L --parameter-list=NAME=VALUES, -P --parameter-scan=NAME=N=N",
+        run=_each_command,
+        opaque=True,
+        summary="May run each piece of shell code that it is given.",
+    ),
+    Program(
+        "concurrently",
+        "-n --names=NAMES, -c --prefix-colors=COLORS, -p --prefix=TEXT, -k --kill-others, --kill-others-on-fail,"
+        "-s --success=WHICH, -m --max-processes=N, -r --raw, -g --group",
+        run=_each_command,
+        opaque=True,
+        summary="May run each piece of shell code that it is given.",
+    ),
     _wrapper("chronic", "-e, -v"),
     _wrapper("caffeinate", "-d, -i, -m, -s, -u, -t=SECONDS, -w=PID"),
     _wrapper(

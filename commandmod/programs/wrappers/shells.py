@@ -59,6 +59,7 @@ def run_code(
     arguments: Sequence[Value] = ("sh",),
     options: Mapping[str, Outcome] | None = None,
     source: Source | None = None,
+    env: Mapping[str, Value] | None = None,
 ) -> Outcome:
     """Run code in the named shell. Where that may read it otherwise than bash, its effects are only possible."""
     options = options or {}
@@ -68,9 +69,9 @@ def run_code(
         shell = values.known(values.basename(call.stat("/bin/sh").physical or "")) or shell
     options = {**_DIALECTS.get(shell, _ANY_SHELL), **options}
     if shell not in _DIFFERENCES or not isinstance(code, str) or not re.search(_DIFFERENCES[shell], code):
-        return call.run_shell(code, arguments, options=options, source=source)
+        return call.run_shell(code, arguments, env=env, options=options, source=source)
     with call.context.entering(doubtful=True):
-        call.run_shell(code, arguments, options=options, source=source)
+        call.run_shell(code, arguments, env=env, options=options, source=source)
     return None
 
 

@@ -100,6 +100,8 @@ class CommandJudge:
             self._object(rule, run, invocation, sure=sure)
         if policy.default is Verdict.ALLOW or invocation.machine or any(sure for _, _, sure in broken):
             return
+        if invocation.run.finder("recipe") or invocation.run.finder("guess"):  # to list `make test` is to allow it
+            return
         allowed = [(run, rule.unless) for rule, run in candidates if self._mentions(rule, invocation)]
         if not (command and command.is_listed(allowed)):
             deed = Deed("run", name or "a program that is not known")
@@ -108,7 +110,10 @@ class CommandJudge:
             ] = {}
 
     def _object(self, rule: CommandRule, run: Pattern, invocation: Invocation, *, sure: bool) -> None:
-        if sure and invocation.machine is None:  # a rule may be meant for this machine alone
+        if (runner := invocation.run.finder("guess")) and runner.index is not None:
+            why = (Why.OPAQUE_WORDS, self._forecast.invocations[runner.index].bin)
+            self._judgement.doubted(rule, self._policy, invocation, Deed("run", f'"{run.text}"', certain=False), why)
+        elif sure and invocation.machine is None:  # a rule may be meant for this machine alone
             self._judgement.broken(rule, invocation, Deed("run", f'"{run.text}"'))
         else:
             reason = (Why.ELSEWHERE, invocation.machine) if sure else (Why.UNKNOWN_PART, "command")

@@ -1,0 +1,1 @@
+"""Makefiles, as GNU make 4 reads them."""

@@ -1,0 +1,60 @@
+"""Which runs do no more than run the project's own tests, builds, linters or formatters.
+
+Such a run stays opaque. `Invocation.builds` only tells those who choose to trust the project's code.
+"""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from collections.abc import Iterator
+
+from commandmod.model.paths import within
+from commandmod.model.values import Value
+from commandmod.programs import catalog
+from commandmod.programs.call import Call
+from commandmod.programs.scanner import Arguments, scan
+
+_BEYOND = frozenset({"CODE", "PROGRAM"})  # an option with such a value runs more than the project's code
+_REPORTED = frozenset({"WRITE", "APPEND", "REMOVE_TREE", "PATTERN", "N"})  # these values name no code to run
+# Variables that carry options or name programs.
+_STEERING = re.compile(
+    r"PATH|.*(?:OPTS|OPTIONS|FLAGS|WRAPPER|PRELOAD|PLUGINS|RUNNER|LINKER|STARTUP|_HOME)|(?:DY)?LD_.*|CC|CXX|RUSTC"
+    r"|GO(?:ENV|ROOT|TOOLCHAIN|PROXY|CACHEPROG)|(?i:npm_config_.*)|CARGO_(?:ALIAS|BUILD)_.*|UV_.*|BASH_ENV|MAKEFILES|HOME"
+)
+_INSTALLED = re.compile(r"[^/]*|(?:.*/)?(?:node_modules/\.bin|\.?venv/bin)/[^/]*|/(?:usr/(?:local/)?)?bin/.*|\./\w+w")
+
+
+def note_build(call: Call, own: Arguments | None = None) -> None:
+    """Mark the run, unless its options, paths or variables take it beyond the project's code.
+
+    A program that runs commands gives its `own` options: its operands are then left to those commands.
+    """
+    invocation = call.invocation
+    if call.world.blind or not _is_inside(call, ".") or not _INSTALLED.fullmatch(next(iter(invocation.argv), "/")):
+        return
+    if any(_STEERING.fullmatch(name) and name != "MAKEFLAGS" for name in invocation.env):
+        return
+    paths: list[Value | None] = [text for name, text in invocation.env.items() if name.endswith("PATH")]
+    for each in (*_outer_options(call), own or call.options):
+        if each.undeclared or any(option.role in _BEYOND for option in each.given):
+            return
+        paths += [option.value for option in each.given if option.value and option.role not in _REPORTED]
+    paths += () if own else call.operands
+    texts = [path for path in paths if isinstance(path, str)]
+    if texts == paths and all(_is_inside(call, part) for text in texts for part in re.split("[:=, ]", text)):
+        call.own_run.builds = True
+
+
+def _outer_options(call: Call) -> Iterator[Arguments]:
+    """Those before each subcommand that has led to `call.program`."""
+    program, words = catalog.find(call.name), list(call.invocation.words[1:])
+    while program and program is not call.program:
+        yield (arguments := scan(program, words))
+        program = program.subcommand(arguments.operands[0]) if arguments.operands else None
+        words = arguments.operands[1:]
+
+
+def _is_inside(call: Call, path: str) -> bool:
+    located = call.locate(path or ".")
+    return located is not None and path[:1] != "~" and within(posixpath.normpath(located), call.world.start)

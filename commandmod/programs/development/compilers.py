@@ -1,0 +1,111 @@
+"""go, cargo, and the compilers that write the file of their `-o`."""
+
+from __future__ import annotations
+
+from commandmod.model import content, values
+from commandmod.model.values import Outcome
+from commandmod.programs.call import Call
+from commandmod.programs.declaration import Program
+from commandmod.programs.development.running import builder, builders, follow_outputs, task
+from commandmod.programs.roles import follow, follow_roles
+from commandmod.world.protocols import Kind
+
+
+def _compile(call: Call) -> Outcome:
+    follow_outputs(call)
+    if (path := call.options.value("o")) is None or path == "-" or not _is_spelled(call, "-o"):
+        return None
+    if call.stat(path).kind is not Kind.DIRECTORY and not values.suffix(path).endswith("/"):
+        is_text = call.options.has("E", "S")
+        call.write(path, None if is_text else content.COMPILED, optional=True, parents=call.name == "go")
+    return None
+
+
+def _is_spelled(call: Call, option: str) -> bool:
+    """An option that we don't know, such as `-xmode`, is scanned as a cluster of letters."""
+    return any(values.prefix(word).startswith(option) for word in call.words)
+
+
+def _go(call: Call) -> Outcome:
+    directory = call.options.value("C")
+    return (directory is None or call.enter(directory) is not False) and follow_roles(call)
+
+
+def _cargo(call: Call) -> Outcome:
+    toolchain = call.operands and values.prefix(call.operands[0]).startswith("+")
+    return follow(call, call.program, call.operands[1:]) if toolchain else follow_roles(call)
+
+
+def _compiler(names: str, options: str, summary: str = "") -> Program:
+    return Program(names, options, run=_compile, opaque=True, builds=True, summary=summary)
+
+
+_GO_BUILDING = (
+    "-o=FILE, -a, -n, -v, -x, -p=N, -race, -msan, -asan, -cover, -covermode=HOW, -coverpkg=PATTERN, -tags=TAGS, -json,"
+    "-trimpath, -mod=HOW, -modfile=FILE, -buildvcs, -buildmode=HOW, -gcflags=FLAGS, -ldflags=FLAGS, -work,"
+    "-toolexec=PROGRAM, -vettool=PROGRAM, -exec=PROGRAM, -overlay=CODE"
+)
+_GO_TESTING = (
+    f"{_GO_BUILDING}, -c, -run=PATTERN, -skip=PATTERN, -list=PATTERN, -bench=PATTERN, -benchmem, -benchtime=N,"
+    "-count=N, -timeout=N, -short, -failfast, -parallel=N, -cpu=N, -shuffle=N, -vet=NAMES, -fuzz=PATTERN,"
+    "-fuzztime=N, -fullpath, -coverprofile=WRITE, -cpuprofile=WRITE, -memprofile=WRITE, -trace=WRITE, -outputdir=CODE"
+)
+_CARGO = "--config=CODE, -Z=CODE, --color=WHEN, -q --quiet, -v --verbose, --locked, --frozen, --offline"
+_CARGO_PACKAGES = "-p --package=NAME, --manifest-path=FILE, -F --features=LIST, --target=TRIPLE, -r --release"
+_CARGO_BUILDING = (
+    f"{_CARGO}, {_CARGO_PACKAGES}, --workspace --all, --exclude=NAME, --all-targets, --all-features, --lib, --bins,"
+    "--no-default-features, --bin=NAME, --test=NAME, --tests, --example=NAME, --examples, --benches, --bench=NAME,"
+    "--doc, --profile=NAME, -j --jobs=N, --no-run, --no-fail-fast, --message-format=FORMAT, --no-deps, --check,"
+    "--keep-going"
+)
+_C = (
+    "-o=FILE, -c, -S, -E, -v, -w, -s, -D=MACRO, -U=MACRO, -I=PATTERN, -L=PATTERN, -l=NAME, -x=LANGUAGE, -std=NAME,"
+    "-O[=N], -g[=N], -W[=NAME], -f[=NAME], -m[=NAME], -M[=KIND], -MF=WRITE, -MT=NAME, -shared, -static, -pthread,"
+    "-pipe, -pedantic, -ansi, -rdynamic, -nostdlib, -no-pie, -pie, -isystem=PATTERN, -include=FILE, -arch=NAME,"
+    "-framework=NAME, -B=PROGRAM, -wrapper=PROGRAM, -fplugin=PROGRAM, -fuse-ld=PROGRAM, -specs=PROGRAM, -Xclang=CODE,"
+    "-Xlinker=CODE"
+)
+
+PROGRAMS = (
+    Program(
+        "go",
+        "-C=DIRECTORY",
+        subcommands=(
+            _compiler("build vet", _GO_BUILDING),
+            _compiler("test", _GO_TESTING),
+            builder("fmt", "-n, -x"),
+            builder("list", "-m, -f=PATTERN, -json, -deps, -e, -test, -tags=TAGS"),
+            builder("doc", "-all, -src, -short, -u, -c"),
+            task("mod", "", task("tidy")),
+            task("clean", "-modcache, -cache"),
+        ),
+        run=_go,
+        lenient=True,
+        summary="`build` and `test` may write their `-o`. All else is opaque.",
+    ),
+    Program(
+        "cargo",
+        f"{_CARGO}, -C=CODE",
+        subcommands=(
+            task(
+                "publish", f"{_CARGO_PACKAGES}, -n --dry-run, --registry=NAME, --token=TEXT, --allow-dirty, --no-verify"
+            ),
+            task("yank", "--version --vers=VERSION, --undo, --registry=NAME, --token=TEXT"),
+            *(task(names, _CARGO_PACKAGES) for names in ("run r", "remove rm")),
+            *(
+                builder(names, _CARGO_BUILDING)
+                for names in ("build b", "check c", "test t", "doc d", "clippy", "fmt", "bench")
+            ),
+            builders("nextest", builder("run", _CARGO_BUILDING)),
+        ),
+        run=_cargo,
+        lenient=True,
+        summary="Opaque.",
+    ),
+    _compiler("cc gcc g++ c++ clang clang++ gfortran", _C, "May write its `-o`."),
+    _compiler(
+        "rustc swiftc",
+        "-o=FILE, -O, -g, --edition=YEAR, --test, --crate-type=KIND, -C --codegen=CODE, -Z=CODE",
+        "May write its `-o`.",
+    ),
+)
