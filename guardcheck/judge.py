@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache
 from typing import TYPE_CHECKING, TypeAlias
 
 from attrs import evolve
@@ -11,7 +12,7 @@ from commandmod.model.event import Unknown
 from commandmod.model.faults import failure
 from commandmod.model.tuples import NamedTuple
 from filemod.forecast import resolution
-from filemod.model import Change, Forecast
+from filemod.model import Forecast
 from guardcheck.finding import Finding
 from guardcheck.messages.findings import Objection, Why, worded
 from guardcheck.policy.errors import PolicyError
@@ -56,8 +57,8 @@ class Judge(NamedTuple):
 
     def report(self, line: str, forecast: Forecast, transcript: Source = None) -> Report:
         """Raises only `PolicyError`. A limit or a fault in one part becomes an unknown, and the others still count."""
-        quotes = _Quotes(forecast, transcript)
-        judgement = Judgement(forecast, self.book, self.programs, quotes.objection)
+        evidence = cache(lambda: _evidence(forecast, transcript))  # few lines need it
+        judgement = Judgement(forecast, self.book, self.programs, lambda *cited: evidence().objection(*cited))
         forecast.tree.extend(RULE_SECONDS)
         if failures := {each.reason: each for each in _failures(judgement, line)}:
             known = {each.reason for each in forecast.unknowns}
@@ -66,7 +67,7 @@ class Judge(NamedTuple):
         findings = [worded(*each) for each in judgement.objections.items()]
         findings += unknown_findings(forecast.unknowns, self.book.policies)
         findings += self._python_findings(line, forecast)
-        citations = quotes.evidence().citations() if any(step.grounded for step in forecast.steps) else ()
+        citations = evidence().citations() if any(step.grounded for step in forecast.steps) else ()
         forecast.tree.finish()
         return Report(line, self._ordered(self._lifted(findings)) if findings else (), forecast, citations)
 
@@ -110,21 +111,10 @@ def _failures(judgement: Judgement, line: str) -> Iterator[Unknown]:
             yield failure(error, line)
 
 
-class _Quotes:
-    """Few lines cite anything, so the evidence is gathered only when it is asked for."""
+def _evidence(forecast: Forecast, transcript: Source) -> Evidence:
+    from guardcheck.state.citations import Evidence
 
-    def __init__(self, forecast: Forecast, transcript: Source) -> None:
-        self._forecast, self._transcript = forecast, transcript
-        self._evidence: Evidence | None = None
-
-    def evidence(self) -> Evidence:
-        from guardcheck.state.citations import Evidence
-
-        self._evidence = self._evidence or Evidence(self._forecast, self._transcript)
-        return self._evidence
-
-    def objection(self, change: Change, pools: Sequence[str]) -> str | None:
-        return self.evidence().objection(change, pools)
+    return Evidence(forecast, transcript)
 
 
 def unknown_findings(unknowns: Sequence[Unknown], policies: Sequence[Policy]) -> tuple[Finding, ...]:

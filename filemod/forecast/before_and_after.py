@@ -36,6 +36,9 @@ class TreeBeforeAndAfter:
         return ((location, folder_in(node) is not None) for location, node in self._original.below(directory, wanted))
 
     def kind(self, path: str, *, follow: bool = False) -> Kind:
+        start = self._original.start
+        if path.startswith(start) and not self._original.status(start + path[len(start) :].partition("/")[0]):
+            return Kind.ABSENT  # as most of a program's words are, which one look can tell
         found = lookup.find(self._original.root, path, follow=follow, hopeful=False)
         ends = options(found.places[0].node) if found.sure else ()
         return kind_of(ends[0]) if len(ends) == 1 else Kind.ABSENT

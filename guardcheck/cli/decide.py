@@ -7,6 +7,7 @@ import os
 import uuid
 from datetime import datetime
 
+from commandmod.globs.policy import check_pattern
 from commandmod.model.paths import within
 from guardcheck.cli.failures import UsageError
 from guardcheck.cli.options import load_guard, parser_for, project_root
@@ -14,7 +15,6 @@ from guardcheck.guard import Guard, in_force
 from guardcheck.messages.text import printable, printable_lines, shorten
 from guardcheck.policy.errors import suggest
 from guardcheck.policy.model import ALWAYS_ON, RESERVED_IDS
-from guardcheck.policy.paths import check_pattern
 from guardcheck.rules.commands.rule import CommandRule
 from guardcheck.state import decisions, moments, project_name, state_folder
 from guardcheck.state.record import ACTIVE, Decision

@@ -8,11 +8,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 
-from commandmod.globs.policy import ANY_DIRECTORIES, check_pattern, is_plain, name_test, parse_pattern, plain_ends
+from commandmod.globs.policy import ANY_DIRECTORIES, is_plain, name_test, parse_pattern, plain_ends
 from commandmod.model.paths import within
 from commandmod.model.tuples import NamedTuple
-
-__all__ = ["PathSet", "Placed", "check_pattern", "outermost", "plain_start", "spelling"]
 
 _REMEMBERED_DIRECTORIES = 20_000
 

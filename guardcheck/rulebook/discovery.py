@@ -11,8 +11,7 @@ from commandmod.model.tuples import NamedTuple
 from filemod.git import find_top_level
 from guardcheck.policy.errors import PolicyError
 from guardcheck.policy.model import BUILT_IN, PACKS, POLICY_NAME, Policy
-from guardcheck.rulebook.document import pack
-from guardcheck.rulebook.inheritance import Inheritance
+from guardcheck.rulebook.document import Inheritance, pack
 from guardcheck.rulebook.sources import WORK_TREE, Commit, WorkTree
 
 

@@ -7,9 +7,9 @@ from collections.abc import Mapping
 from datetime import datetime
 from typing import Any, TypeVar
 
+from commandmod.globs.policy import check_pattern
 from commandmod.model.tuples import NamedTuple
 from guardcheck.policy.errors import suggest
-from guardcheck.policy.paths import check_pattern
 from guardcheck.state import front_matter, moments
 from guardcheck.state.front_matter import Value
 

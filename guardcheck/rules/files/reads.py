@@ -114,7 +114,7 @@ def judge_moves(judgement: Judgement) -> None:
 
 def _operand_paths(invocation: Invocation, start: str) -> Iterator[str]:
     """Also the file in `--env-file=.env`, `key=@.env` and `-v .env:/app/.env`."""
-    directory = posixpath.join(start, invocation.cwd or ".")
+    directory = posixpath.join(start, invocation.cwd or ".").removesuffix("/.") or "/"
     for before, word in dict.fromkeys(pairwise(invocation.argv)):
         if invocation.bin in _KEY_USERS and (before == "-i" or invocation.bin == "ssh-add"):
             continue
