@@ -15,7 +15,7 @@ from guardcheck.guard import Guard, in_force
 from guardcheck.messages.text import printable, printable_lines, shorten
 from guardcheck.policy.errors import suggest
 from guardcheck.policy.model import ALWAYS_ON, RESERVED_IDS
-from guardcheck.rules.commands.rule import CommandRule
+from guardcheck.rules.files.rule import FileRule
 from guardcheck.state import decisions, moments, project_name, state_folder
 from guardcheck.state.record import ACTIVE, Decision
 
@@ -85,8 +85,9 @@ def _check_rule(guard: Guard, identity: str, *, by_path: bool) -> None:
     if not named and identity not in RESERVED_IDS:
         liftable = dict.fromkeys(rule.id for rule in rules if rule.id not in ALWAYS_ON)
         raise UsageError(f"no rule in force has the id {identity!r}. {suggest(identity, liftable)}")
-    if by_path and named and all(isinstance(rule, CommandRule) for rule in named):
-        raise UsageError(f"{identity} is a rule about commands, so --path would never apply. Try --once or --until.")
+    if by_path and named and not any(isinstance(rule, FileRule) for rule in named):
+        about = f"{identity} is a rule about {named[0].array}s"
+        raise UsageError(f"{about}, so --path would never apply. Try --once or --until.")
 
 
 def _pattern(text: str, cwd: str, root: str) -> str:

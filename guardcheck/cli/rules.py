@@ -65,8 +65,10 @@ def _data(policy: Policy) -> dict[str, Any]:
 
 
 def _rule_data(rule: Rule) -> dict[str, Any]:
-    given = {key: getattr(rule, key) for key in ("id", "verdict", "source", "message", *rule.keys)}
+    """`kind` names the rule's table, so an action rule's own key of that name becomes `actions`."""
+    names = ("id", "verdict", "source", "message", *rule.keys)
+    given = {"actions" if key == "kind" else key: getattr(rule, key) for key in names}
     return {
-        "kind": rule.kind,
+        "kind": rule.array,
         **{key: sorted(each) if isinstance(each, frozenset) else each for key, each in given.items()},
     }

@@ -9,6 +9,7 @@ from typing import TypeAlias
 from commandmod.model.event import Span
 from commandmod.model.tuples import NamedTuple
 from guardcheck.finding import Finding
+from guardcheck.messages.actions import NOUNS, action_words
 from guardcheck.messages.text import some_of
 from guardcheck.verdict import Verdict
 
@@ -40,6 +41,7 @@ class Why(Enum):
     MOVED_OUT = "The rule would not guard it under its new name."
     NO_REPOSITORY = "No repository holds a copy."
     GIT_FAILED = "Git can't tell whether these files are committed."
+    LOSS = "This can't be taken back: {}."
     UNCITED = "{}"  # the citations know which command would do
     # Content
     APPEND_ONLY = "It may only be appended to."
@@ -68,6 +70,7 @@ class Deed(NamedTuple):
     target: str = ""  # what it is done to, where that is not the finding's paths
     certain: bool = True
     examples: tuple[str, ...] = ()  # of a target that is partly unknown
+    kind: str = ""  # of an action, whose `does` is the verb
 
 
 class Objection(NamedTuple):
@@ -92,6 +95,7 @@ def worded(objection: Objection, paths: Mapping[str, bool]) -> Finding:
 def _action(deed: Deed | None) -> str:
     if deed is None:
         return ""
-    possible, certain = _VERBS[deed.verb]
+    possible, certain = action_words(deed.kind, deed.verb) if deed.kind else _VERBS[deed.verb]
+    target = f"the {NOUNS[deed.kind]} {deed.target}" if deed.kind else deed.target
     such_as = f", such as {some_of(deed.examples)}" if deed.examples else ""
-    return f"{certain if deed.certain else f'may {possible}'} {deed.target}{such_as}".strip()
+    return f"{certain if deed.certain else f'may {possible}'} {target}{such_as}".strip()

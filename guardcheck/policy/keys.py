@@ -80,6 +80,18 @@ def command_words(pattern: str) -> list[str]:
     return words
 
 
+def name_patterns(value: object) -> tuple[str, ...]:
+    """Globs on names, with `!` to take back."""
+    patterns: tuple[str, ...] = list_of(text, filled=True)(value)
+    for each in patterns:
+        name = each.removeprefix("!")
+        if not name or name != name.strip():
+            raise ValueError(f"has a bad pattern, {shown(each)}: it is empty, or has a blank at one end.")
+    if all(each.startswith("!") for each in patterns):
+        raise ValueError('has only patterns with !, so nothing matches. Put "*" before them.')
+    return patterns
+
+
 def files(value: object) -> Files:
     if not (isinstance(value, dict) and all(isinstance(each, str) for each in value.values())):
         raise ValueError('must be a table from quoted paths to text, such as { "docs/a.md" = "hello" }.')

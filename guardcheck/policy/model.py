@@ -42,7 +42,7 @@ class Examples(NamedTuple):
 class Rule:
     """What every kind of rule has. A key that the policy leaves out has the value that its class gives."""
 
-    kind: ClassVar[str]  # as in `[[file]]`
+    array: ClassVar[str]  # as in `[[file]]`
     keys: ClassVar[Mapping[str, Check]]  # its own, beside those of every rule
     required: ClassVar[tuple[str, ...]] = ()
 
@@ -52,6 +52,11 @@ class Rule:
         self.id, self.verdict, self.message = id, verdict, message
         self.source = source  # the file that it is written in, or the name of its pack
         vars(self).update(values)
+
+    @property
+    def objects(self) -> bool:
+        """Whether it gives findings. An `allow` rule only lists commands."""
+        return self.verdict is not Verdict.ALLOW
 
     def replaced(self, **values: Any) -> Self:
         return type(self)(**{**vars(self), **values})

@@ -10,12 +10,13 @@ from guardcheck.policy.model import Policy, Rule
 from guardcheck.verdict import Verdict, mildest
 
 if TYPE_CHECKING:
+    from commandmod.model.actions import Action
     from commandmod.model.event import Invocation, Unknown
     from commandmod.programs.declaration import Program
     from filemod.model import Change, Forecast, Read
     from guardcheck.rules.placed import PlacedRule, Places
 
-Step: TypeAlias = "Invocation | Change | Read | Unknown"
+Step: TypeAlias = "Invocation | Change | Read | Action | Unknown"
 Paths: TypeAlias = dict[str, bool]  # each with whether it is a directory
 Part: TypeAlias = Callable[["Judgement"], None]
 

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 
 from commandmod.model.tuples import NamedTuple
 from guardcheck.policy.model import Rule
-from guardcheck.rules import commands, files
+from guardcheck.rules import actions, commands, files
+from guardcheck.rules.actions.rule import ActionRule
 from guardcheck.rules.commands.rule import CommandRule
 from guardcheck.rules.files.rule import FileRule
 
@@ -24,4 +25,5 @@ class Kind(NamedTuple):
 KINDS: Mapping[str, Kind] = {
     "command": Kind(CommandRule, commands.parts),
     "file": Kind(FileRule, files.parts),
+    "action": Kind(ActionRule, actions.parts),
 }

@@ -116,10 +116,10 @@ def run_cli(arguments, capsys):
     return Done(status, *capsys.readouterr())
 
 
-def rule(kind, name, verdict="deny", **keys):
+def rule(array, name, verdict="deny", **keys):
     """A rule in TOML."""
     values = {"id": name, "verdict": verdict, **keys}
-    return f"[[{kind}]]\n" + "".join(f"{key} = {_as_toml(value)}\n" for key, value in values.items())
+    return f"[[{array}]]\n" + "".join(f"{key} = {_as_toml(value)}\n" for key, value in values.items())
 
 
 def _as_toml(value):

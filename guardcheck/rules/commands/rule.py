@@ -15,7 +15,7 @@ KEYS = {
 
 
 class CommandRule(Rule):
-    kind, keys, required = "command", KEYS, ("run",)
+    array, keys, required = "command", KEYS, ("run",)
 
     run: tuple[str, ...] = ()
     unless: tuple[str, ...] = ()

@@ -31,7 +31,7 @@ _PLACES = {"/": "the project", "~": "the home folder", "//": "/", "/.git": ".git
 
 
 class FileRule(Rule):
-    kind, keys = "file", KEYS
+    array, keys = "file", KEYS
 
     paths: tuple[str, ...] = ()
     outside_project = False

@@ -11,6 +11,7 @@ from commandmod.model.values import Hole, Value
 from commandmod.world.protocols import Kind
 from filemod.model import BeforeAndAfter
 from guardcheck.policy.paths import Placed, spelling
+from guardcheck.rules.names import overlap
 
 _FILLER = "\0"  # a name that only a wildcard matches
 
@@ -38,7 +39,7 @@ class Shape:
         location = spelling(location, self._fold)
         if not self.recursive and not location.endswith(self._ending()):
             return False
-        return any(_overlap(form, location) for form in self._forms())
+        return any(overlap(form, location) for form in self._forms())
 
     def _ending(self) -> str:
         return spelling(self._parts[-1], self._fold) if isinstance(self._parts[-1], str) else ""
@@ -60,7 +61,7 @@ class Shape:
         holds_files = pattern.directories or whole
         for tokens in _pattern_forms(pattern, self._fold):
             wanted = [tokens, [*tokens, "/", Hole.ANY]] if holds_files else [tokens]
-            if any(_overlap(form, each) for form in self._forms() for each in wanted):
+            if any(overlap(form, each) for form in self._forms() for each in wanted):
                 return True
         return False
 
@@ -81,7 +82,7 @@ class Shape:
             if not wanted(location, is_directory):
                 return False
             below = [*spelling(location, self._fold), "/", Hole.ANY]
-            return not is_directory or self._tokens[0] is Hole.ANY or any(_overlap(f, below) for f in self._forms())
+            return not is_directory or self._tokens[0] is Hole.ANY or any(overlap(f, below) for f in self._forms())
 
         return narrowed
 
@@ -110,32 +111,3 @@ def _segment_tokens(segment: str) -> list[str | Hole]:
 
     pieces = re.findall(r"\\.|\[[!^]?\]?(?:\[:\w+:\]|[^\]])*\]|.", segment, re.DOTALL)
     return [Hole.NAME if piece[0] in "*?[" else piece[-1] for piece in pieces]
-
-
-def _overlap(left: Sequence[str | Hole], right: Sequence[str | Hole]) -> bool:
-    """Whether some text fits both. Each item is a character or a hole."""
-    same = 0
-    while same < min(len(left), len(right)) and isinstance(left[same], str) and left[same] == right[same]:
-        same += 1
-    pending, seen = [(same, same)], set()
-    while pending:
-        if (state := pending.pop()) in seen:
-            continue
-        seen.add(state)
-        i, j = state
-        a, b = left[i] if i < len(left) else None, right[j] if j < len(right) else None
-        if a is None and b is None:
-            return True
-        if isinstance(a, Hole):
-            pending += [(i + 1, j), (i, j + 1)] if _fills(b, a) else [(i + 1, j)]
-        if isinstance(b, Hole):
-            pending += [(i, j + 1), (i + 1, j)] if _fills(a, b) else [(i, j + 1)]
-        if isinstance(a, str) and a == b:
-            pending.append((i + 1, j + 1))
-    return False
-
-
-def _fills(item: str | Hole | None, hole: Hole) -> bool:
-    if not isinstance(item, str):
-        return False
-    return hole is Hole.ANY or (item != "/" if hole is Hole.NAME else item.isdecimal())
