@@ -14,8 +14,9 @@ PACKAGES = ("grounding", "commandmod", "filemod", "guardcheck")
 # Archives are read from bytes in memory; `import_module` loads declarations on demand.
 PURE_LIBRARIES = set(
     """__future__ abc ast attrs base64 bashlex binascii bisect bz2 collections contextlib difflib enum fnmatch functools
-    gzip hashlib heapq importlib io itertools json lzma math operator posixpath re regex shlex stat string struct sys
-    tarfile textwrap tomllib types typing unicodedata urllib.parse warnings yaml zipfile zlib""".split()
+    gzip hashlib heapq importlib io itertools json logging lzma math operator posixpath re regex shlex sqlglot stat
+    string struct sys tarfile textwrap tomllib types typing unicodedata urllib.parse warnings yaml zipfile
+    zlib""".split()
 )
 # The parts of each package, lowest first. A part may import only those before it: in a function or for a type too.
 LAYERS = {
