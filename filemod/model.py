@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Protocol
 from attrs import field, frozen
 
 from commandmod.model.actions import Action
-from commandmod.model.causes import NO_CAUSE, Cause, Caused, Run
+from commandmod.model.causes import NO_CAUSE, Cause, Caused, Run, producing
 from commandmod.model.content import Content
 from commandmod.model.event import Invocation, Omission, Span, Unknown
 
@@ -166,16 +166,7 @@ class Forecast:
 
     def producers(self, runs: Iterable[Run]) -> list[Invocation]:
         """The programs whose output these runs give or take: their own, and all that is piped into those."""
-        first = set(runs)
-        pending, seen, found = list(first), set(first), set[int]()
-        while pending:
-            run = pending.pop()
-            if run.listed_as and run.index is not None:
-                found.add(run.index)
-            # What a wrapper starts makes its output, but what `find` starts only takes its names.
-            inner = () if run.listed_as and run in first else run.inner
-            pending += (new := [each for each in (*inner, run.feeder) if each and each not in seen])
-            seen.update(new)
+        found = {run.index for run in producing(runs) if run.index is not None}
         return [self.invocations[index] for index in sorted(found)]
 
     def each_change(self) -> Iterator[Change]:

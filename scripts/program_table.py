@@ -22,7 +22,10 @@ TITLES = {
     "network": "Network",
     "wrappers": "Wrappers and shells",
     "development": "Interpreters, package managers and formatters",
-    "services": "Databases, clouds and clusters",
+    "services": "Forges, containers, clusters and clouds",
+    "packages": "Other package managers",
+    "databases": "Databases",
+    "system": "Processes and the machine",
 }
 INTRODUCTION = """\
 # Programs

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from enum import Enum
 from typing import Literal
 
@@ -49,6 +49,20 @@ class Run:
         while pending:
             yield (run := pending.pop())
             pending += reversed(run.inner)
+
+
+def producing(runs: Iterable[Run]) -> Iterator[Run]:
+    """The runs of the programs whose output these give or take: their own, and all that is piped into those."""
+    first = set(runs)
+    pending, seen = list(first), set(first)
+    while pending:
+        run = pending.pop()
+        if run.listed_as:
+            yield run.listed_as
+        # What a wrapper starts makes its output, but what `find` starts only takes its names.
+        inner = () if run.listed_as and run in first else run.inner
+        pending += (new := [each for each in (*inner, run.feeder) if each and each not in seen])
+        seen.update(new)
 
 
 class Origin(Enum):

@@ -213,6 +213,10 @@ class Call(Access):
         """For the words that it comes up with, as `find` and `read` do."""
         return Trace(Origin.LISTING, (self.own_run,))
 
+    def producers(self, words: Sequence[Value]) -> list[Invocation]:
+        """The programs whose output these words are, as `pgrep` is in `kill $(pgrep x)`."""
+        return self.context.producers(run for word in words for run in self.cause(word).word.runs)
+
     def _traces_of(self, words: Sequence[Value]) -> Mapping[Value, Trace]:
         listed = self.listed
         return {word: self.traces.get(word, listed) for word in map(values.single, words)}

@@ -12,7 +12,21 @@ from importlib import import_module
 from commandmod.programs.declaration import Program
 
 # The most used come first, so that most lines import few.
-FAMILIES = ("text", "search", "git", "editors", "files", "wrappers", "development", "network", "archives", "services")
+FAMILIES = (
+    "text",
+    "search",
+    "git",
+    "editors",
+    "files",
+    "wrappers",
+    "development",
+    "network",
+    "archives",
+    "services",
+    "packages",
+    "databases",
+    "system",
+)
 _ALSO_PROGRAMS = frozenset({"echo", "printf", "test", "[", "true", "false", "pwd", "kill"})
 
 
@@ -35,6 +49,8 @@ def find(name: str) -> Program | None:
             return _declared(module)[name]
     if name in ("sr-file", "sr"):
         return _declared("grounded")[name]
+    if name.startswith(("mkfs.", "newfs_")):  # one for each file system
+        return find("mkfs")
     unversioned = name.rstrip("0123456789.")  # python3.12, perl5.36
     return find(unversioned) if unversioned != name and unversioned in ("python", "perl", "pip") else None
 

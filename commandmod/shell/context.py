@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from typing import Protocol
 
 from commandmod.model.actions import Action
-from commandmod.model.causes import Cause, Trace
+from commandmod.model.causes import Cause, Run, Trace
 from commandmod.model.content import Content
 from commandmod.model.event import Invocation, Omission, Span, UnknownKind, UnknownTarget
 from commandmod.model.tuples import NamedTuple
@@ -41,6 +41,9 @@ class Context(Protocol):
     def act(self, action: Action) -> None: ...
 
     def omit(self, omission: Omission) -> None: ...
+
+    def producers(self, runs: Iterable[Run]) -> list[Invocation]:
+        """The programs, of those walked so far, whose output these runs give or take."""
 
     def unknown(
         self,

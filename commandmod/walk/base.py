@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from abc import abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from commandmod.model import limits
 from commandmod.model.actions import Action
-from commandmod.model.causes import Cause, Run
+from commandmod.model.causes import Cause, Run, producing
 from commandmod.model.event import Invocation, Omission, Span, Unknown, UnknownKind, UnknownTarget
 from commandmod.model.tuples import NamedTuple
 from commandmod.programs.declaration import Program
@@ -136,6 +136,9 @@ class Walk(Context):
     def leave_out(self, reason: str, span: Span) -> None:
         if not self.frame.unreached:
             self.findings.left_out.setdefault(Omission(reason, span))
+
+    def producers(self, runs: Iterable[Run]) -> list[Invocation]:
+        return [self.findings.invocation_of(run) for run in producing(runs)]
 
     def declares(self, name: str) -> bool:
         return name in self.programs

@@ -35,6 +35,9 @@ class Findings:
             run.listed_as, self._invocations[run] = run, invocation
             self._unindexed.append(invocation)
 
+    def invocation_of(self, run: Run) -> Invocation:
+        return self._invocations[run]
+
     def add_unknown(self, unknown: Unknown) -> None:
         invocation = unknown.invocation and (unknown.invocation.words, unknown.invocation.cwd)
         target = unknown.target and unknown.target._replace(content=None)

@@ -160,6 +160,10 @@ class _Redirections:
     def _open(self, redirect: Redirect, path: Value, *, optional: bool = False) -> Outcome:
         access, operator = Access(self.walk, self.state, self.span), redirect.operator
         access.own_run, access.traces = self.run, self.traces
+        if values.prefix(path).startswith(("/dev/tcp/", "/dev/udp/")):
+            from commandmod.programs.network.sockets import open_socket
+
+            open_socket(access, path, sends=operator not in ("<", "<cat"))
         if operator == "<cat":
             outcome, stream = access.open_input(path)
             self.state.write(self.state.stream(1), self.state.take(stream) if outcome is not False else content.EMPTY)

@@ -6,7 +6,8 @@ HOMES = {
     "flow": "true : false exit logout return break continue eval source . exec command builtin trap wait",
     "predicates": "test [",
     "declarations": "declare typeset local export readonly unset let",
-    "settings": "set shopt shift alias kill type hash ulimit umask unalias jobs disown bg fg times help compgen "
+    "settings": "set shopt shift alias type hash ulimit umask unalias jobs disown bg fg times help compgen "
     "complete caller history",
+    "signals": "kill",
     "input": "read mapfile readarray getopts",
 }

@@ -74,7 +74,7 @@ PROGRAMS = (
     Program("shift", order="none", run=_shift, summary="Positional parameters are followed."),
     Program("alias", order="none", run=_alias, summary="Where aliases are expanded, using one is an unknown program."),
     Program(
-        "kill type hash ulimit unalias jobs disown bg fg times help compgen complete caller",
+        "type hash ulimit unalias jobs disown bg fg times help compgen complete caller",
         lenient=True,
         summary="Touches no file.",
     ),

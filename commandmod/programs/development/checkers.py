@@ -6,6 +6,7 @@ Each declares the options that keep it within the project's own tests and builds
 from __future__ import annotations
 
 from commandmod.programs.development.running import builder, builders
+from commandmod.programs.packages.rows import with_publishing_goals
 
 _JAVASCRIPT_TESTS = (
     "-t --testNamePattern --test-name-pattern=PATTERN, -c --config=FILE, -u --update --updateSnapshot, --run, --ci,"
@@ -97,17 +98,22 @@ PROGRAMS = (
     builder(
         "ctest", "-R=PATTERN, -E=PATTERN, -j --parallel=N, -V --verbose, --output-on-failure, --test-dir=DIRECTORY"
     ),
-    builder(
-        "gradle gradlew",
-        "--tests=PATTERN, -x --exclude-task=NAME, -q --quiet, -i --info, -s --stacktrace, --no-daemon, --offline,"
-        "--console=HOW, --continue, --parallel, --rerun-tasks, --build-cache, --warning-mode=HOW",
-        only=_GRADLE_TASKS,
+    with_publishing_goals(
+        builder(
+            "gradle gradlew",
+            "--tests=PATTERN, -x --exclude-task=NAME, -q --quiet, -i --info, -s --stacktrace, --no-daemon, --offline,"
+            "--console=HOW, --continue, --parallel, --rerun-tasks, --build-cache, --warning-mode=HOW",
+            only=_GRADLE_TASKS,
+        ),
     ),
-    builder(
-        "mvn mvnw",
-        "-q --quiet, -B --batch-mode, -o --offline, -e --errors, -pl --projects=NAMES, -am --also-make, -T --threads=N,"
-        "-ntp --no-transfer-progress, -DskipTests, -Dtest=PATTERN, -DfailIfNoTests, -fae --fail-at-end",
-        only=_MAVEN_PHASES,
+    with_publishing_goals(
+        builder(
+            "mvn mvnw",
+            "-q --quiet, -B --batch-mode, -o --offline, -e --errors, -pl --projects=NAMES, -am --also-make,"
+            "-T --threads=N, -ntp --no-transfer-progress, -DskipTests, -Dtest=PATTERN, -DfailIfNoTests,"
+            "-fae --fail-at-end",
+            only=_MAVEN_PHASES,
+        ),
     ),
     builders(
         "swift",

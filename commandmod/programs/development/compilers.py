@@ -7,6 +7,7 @@ from commandmod.model.values import Outcome
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
 from commandmod.programs.development.running import builder, builders, follow_outputs, task
+from commandmod.programs.packages.rows import adds, publishes, removes, withdraws
 from commandmod.programs.roles import follow, follow_roles
 from commandmod.world.protocols import Kind
 
@@ -78,6 +79,7 @@ PROGRAMS = (
             builder("doc", "-all, -src, -short, -u, -c"),
             task("mod", "", task("tidy")),
             task("clean", "-modcache, -cache"),
+            adds("get install", "-u, -t, -tool, -v"),
         ),
         run=_go,
         lenient=True,
@@ -87,11 +89,13 @@ PROGRAMS = (
         "cargo",
         f"{_CARGO}, -C=CODE",
         subcommands=(
-            task(
+            adds("add install", f"{_CARGO_PACKAGES}, --dev, --build, --path=DIRECTORY, --version=VERSION, --dry-run"),
+            removes("remove rm uninstall", _CARGO_PACKAGES),
+            publishes(
                 "publish", f"{_CARGO_PACKAGES}, -n --dry-run, --registry=NAME, --token=TEXT, --allow-dirty, --no-verify"
             ),
-            task("yank", "--version --vers=VERSION, --undo, --registry=NAME, --token=TEXT"),
-            *(task(names, _CARGO_PACKAGES) for names in ("run r", "remove rm")),
+            withdraws("yank", "--version --vers=VERSION, --undo, --registry=NAME, --token=TEXT"),
+            task("run r", _CARGO_PACKAGES),
             *(
                 builder(names, _CARGO_BUILDING)
                 for names in ("build b", "check c", "test t", "doc d", "clippy", "fmt", "bench")

@@ -6,6 +6,7 @@ from commandmod.model.values import Outcome
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
 from commandmod.programs.development.running import manager, run_command, run_words, runner
+from commandmod.programs.packages.rows import adds, removes
 from commandmod.programs.wrappers.environment import split_assignments
 
 
@@ -36,6 +37,8 @@ PROGRAMS = (
         "bundle bundler",
         "",
         runner("exec exe ex e", "--gemfile=FILE, --keep-file-descriptors", run_command),
+        adds("add", "-v --version=VERSION, -g --group=NAME"),
+        removes("remove"),
         summary="`exec` runs the program that it is given. All else is opaque.",
     ),
     manager(

@@ -11,7 +11,7 @@ from commandmod.model.values import Outcome, Partial, Value
 from commandmod.programs.building import note_build
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
-from commandmod.programs.roles import act
+from commandmod.programs.roles import act, follow
 from commandmod.programs.scanner import Arguments, scan
 
 # Modules that are the program of the same name.
@@ -34,7 +34,18 @@ def _python(call: Call) -> Outcome:
         _read_python(call, code, ["-c", *words])
     elif not options.has("version", "help") and (code := _script_code(call, words[0] if words else None)):
         _read_python(call, code, words or [""])
+    if not options.has("c", "m"):
+        _follow_framework(call, words)
     return None
+
+
+def _follow_framework(call: Call, words: Sequence[Value]) -> None:
+    """`python manage.py …` and `php artisan …` are commands of their frameworks."""
+    if words[1:] and (isinstance(words[0], Partial) or words[0].endswith(("manage.py", "artisan"))):
+        from commandmod.programs.databases.migrations import script_program
+
+        if program := script_program(words[0], words[1]):
+            follow(call, program, words[1:])
 
 
 def _own_options(call: Call) -> tuple[Arguments, Sequence[Value]]:
@@ -51,6 +62,8 @@ def _run_module(call: Call, module: Value, words: Sequence[Value], options: Argu
     if module in _PROGRAMS:
         note_build(call, options)
         call.run([module, *words])
+    elif module == "django":
+        call.run(["django-admin", *words])
     elif module == "guardcheck":
         call.run(["guard-check", *words])
     elif module == "json.tool":
@@ -79,6 +92,10 @@ def _node(call: Call) -> Outcome:
 
 
 def _deno(call: Call) -> Outcome:
+    if call.operands[:1] == ["publish"] and not call.options.has("help"):
+        from commandmod.programs.packages.rows import publish
+
+        publish(call)
     if call.operands[:1] == ["eval"]:
         for code in call.operands[1:2]:
             read_javascript(call, code)
@@ -117,6 +134,7 @@ def _php(call: Call) -> Outcome:
     if code is None and not call.options.has("version", "help", "syntax-check", "process-code"):
         code = _script_code(call, call.options.value("file") or next(iter(call.operands), None))
     scripting.report_effects(call, _readable(call, code), scripting.PHP)
+    _follow_framework(call, call.operands)
     return None
 
 

@@ -18,6 +18,7 @@ from commandmod.programs.development.running import (
     runner,
     task,
 )
+from commandmod.programs.packages.rows import adds, publishes, removes, withdraws
 
 
 def _execute(call: Call) -> Outcome:
@@ -93,9 +94,10 @@ _PNPM = (
     "--package=PROGRAM, --if-present, --sequential, --aggregate-output, --include-workspace-root, -c --shell-mode"
 )
 _SAVING = "-D --save-dev --dev, -E --save-exact --exact, -O --save-optional, --omit=KIND, --include=KIND, --tag=NAME"
+_SAVING += ", --save, --no-save, --legacy-peer-deps, --no-audit, --no-fund, --frozen-lockfile, -g --global"
 _PUBLISHING = "--tag=NAME, --access=LEVEL, --otp=CODE, --dry-run, --registry=URL, --provenance"
 _NPX = f"{_NPM}, -p --package=PROGRAM, -c --call=CODE, --ignore-existing, --bun"
-_PUBLISH = task("publish", _PUBLISHING)
+_PUBLISH = publishes("publish", _PUBLISHING)
 _RUN = evolve(task("run run-script", "-s --silent, --if-present, -T --top-level, -B --binaries-only"), order="first")
 _CREATE = runner("create", "", _create)
 
@@ -104,11 +106,11 @@ PROGRAMS = (
         "npm",
         _NPM,
         evolve(runner("exec x exe", _NPX, _execute), order="anywhere"),
-        task("publish pu pub publ publi publis", _PUBLISHING),  # npm takes any start that is not ambiguous
-        task("unpublish unp unpu unpub unpubl unpubli unpublis"),
-        task("install add i in ins inst insta instal isnt isnta isntal isntall", _SAVING),
+        publishes("publish pu pub publ publi publis", _PUBLISHING),  # npm takes any start that is not ambiguous
+        withdraws("unpublish unp unpu unpub unpubl unpubli unpublis"),
+        adds("install add i in ins inst insta instal isnt isnta isntal isntall", _SAVING),
         task("ci clean-install ic install-clean isntall-clean", _SAVING),
-        task("uninstall unlink remove rm r un", _SAVING),
+        removes("uninstall unlink remove rm r un", _SAVING),
         task("update up upgrade udpate"),
         task("run run-script rum urn"),
         task("test t tst"),
@@ -132,9 +134,10 @@ PROGRAMS = (
         _RUN,
         _CREATE,
         _PUBLISH,
-        task("install i", _SAVING),
-        task("add", _SAVING),
-        task("remove rm uninstall un"),
+        withdraws("unpublish"),
+        adds("install i", _SAVING),
+        adds("add", _SAVING),
+        removes("remove rm uninstall un"),
         task("update up upgrade"),
         task("test t tst"),
         summary="Walks scripts, and `exec` and `dlx` run the program that they are given. All else is opaque.",
@@ -148,9 +151,11 @@ PROGRAMS = (
         Program("workspace", order="first", opaque=True),
         _CREATE,
         _RUN,
-        task("publish", f"{_PUBLISHING}, --new-version=VERSION"),
+        publishes("publish", f"{_PUBLISHING}, --new-version=VERSION"),
         task("npm", "", _PUBLISH),
-        task("add", _SAVING),
+        adds("add", _SAVING),
+        removes("remove"),
+        task("global", "", adds("add"), removes("remove")),
         task("upgrade up"),
         summary="Walks scripts, and `exec` and `dlx` run the program that they are given. All else is opaque.",
         run=managers.yarn,
@@ -164,9 +169,9 @@ PROGRAMS = (
         _CREATE,
         _RUN,
         _PUBLISH,
-        task("install i", _SAVING),
-        task("add a", _SAVING),
-        task("remove rm"),
+        adds("install i", _SAVING),
+        adds("add a", _SAVING),
+        removes("remove rm"),
         summary="Walks scripts, `x` runs its program, and `-e` is read as for node. All else is opaque.",
         run=_bun,
     ),

@@ -15,6 +15,7 @@ from commandmod.programs.development.running import (
     runner,
     task,
 )
+from commandmod.programs.packages.rows import adds, follow_packages, publishes, removes
 
 
 def _uv_run(call: Call) -> Outcome:
@@ -29,9 +30,10 @@ def _uv_run(call: Call) -> Outcome:
 _INDEXES = "-i --index-url=URL, --extra-index-url=URL, -f --find-links=URL"
 _INSTALLING = (
     f"{_INDEXES}, -r --requirement=FILE, -c --constraint=FILE, -e --editable=PATH, -t --target=DIRECTORY, -U --upgrade,"
-    "--prefix=DIRECTORY, --root=DIRECTORY, --user, --system, --break-system-packages, --force-reinstall, --dry-run"
+    "--prefix=DIRECTORY, --root=DIRECTORY, --user, --system, --break-system-packages, --force-reinstall, --dry-run,"
+    "--no-deps, --no-build-isolation, --pre, --only-binary=NAMES, --no-binary=NAMES, --python-version=VERSION"
 )
-_PIP_TASKS = (task("install", _INSTALLING), task("uninstall", "-y --yes, -r --requirement=FILE"))
+_PIP_TASKS = (adds("install", _INSTALLING), removes("uninstall", "-y --yes, -r --requirement=FILE"))
 _UV = (
     "--directory=DIRECTORY, --project=DIRECTORY, -q --quiet, -v --verbose, --color=WHEN, --offline, -n --no-cache,"
     "--cache-dir=DIRECTORY, --config-file=FILE, --no-config, --no-progress, --native-tls, -p --python=VERSION"
@@ -43,7 +45,11 @@ _UV_RUNNING = (
     "--active, --no-sync, --locked, --frozen, --no-project, --exact, -U --upgrade, --refresh, --reinstall,"
     "--prerelease=HOW, -m --module, -s --script"
 )
-_PUBLISH = task("publish", "-r --repository=NAME, -u --username=NAME, -p --password=TEXT, --token=TEXT, --dry-run")
+_PUBLISH = publishes("publish", "-r --repository=NAME, -u --username=NAME, -p --password=TEXT, --token=TEXT, --dry-run")
+_DEPENDENCIES = (
+    adds("add", "-D --dev, -G --group=NAME, --optional=NAME, -r --requirements=FILE, --extra=NAME, --dry-run"),
+    removes("remove uninstall", "-D --dev, -G --group=NAME, --dry-run"),
+)
 _UV_TOOL = runner("run", _UV_RUNNING, run_package)
 _RUNS = "`run` runs the program that it is given. All else is opaque."
 
@@ -53,13 +59,16 @@ PROGRAMS = (
         "--python=PROGRAM, --proxy=URL, --log=FILE, --cache-dir=DIRECTORY, --timeout=N, --retries=N, --cert=FILE,"
         "--trusted-host=NAME, -q --quiet, -v --verbose, --isolated, --no-cache-dir, --disable-pip-version-check",
         subcommands=_PIP_TASKS,
-        opaque=True,
+        run=follow_packages,
+        lenient=True,
+        summary="Which packages it adds or removes. It stays opaque.",
     ),
     manager(
         "uv",
         _UV,
         runner("run", _UV_RUNNING, after_installing(_uv_run)),
-        manager("tool", _UV, _UV_TOOL, task("upgrade update")),
+        manager("tool", _UV, _UV_TOOL, task("upgrade update"), adds("install"), removes("uninstall")),
+        *_DEPENDENCIES,
         task("pip", "", *_PIP_TASKS),
         _PUBLISH,
         summary="`run` and `tool run` run the program that they are given. All else is opaque.",
@@ -70,6 +79,8 @@ PROGRAMS = (
         "-C --directory=DIRECTORY, -P -p --project=DIRECTORY, -q --quiet, -v --verbose, -n --no-interaction, --no-ansi,"
         "-e --env=NAME",
         runner("run", "", after_installing(run_command)),
+        adds("install", "-d --dev, -E --extras=NAMES, -G --with=NAMES, --without=NAMES, --only=NAMES, -r=FILE"),
+        *_DEPENDENCIES,
         _PUBLISH,
         summary=_RUNS,
     ),
@@ -79,6 +90,8 @@ PROGRAMS = (
         runner(
             "run", "--spec=NAME, --python=PROGRAM, --no-cache, --pip-args=TEXT, -i --index-url=URL, -q", run_package
         ),
+        adds("install", "--python=PROGRAM"),
+        removes("uninstall"),
         summary=_RUNS,
     ),
     manager(
@@ -87,7 +100,8 @@ PROGRAMS = (
         runner(
             "run", "-n --name=NAME, -p --prefix=PATH, --cwd=DIRECTORY, --no-capture-output --live-stream", run_command
         ),
-        task("remove uninstall", "-n --name=NAME, -p --prefix=PATH, --all, -y --yes"),
+        adds("install", "-n --name=NAME, -p --prefix=PATH, -c --channel=NAME, -f --file=FILE, -y --yes"),
+        removes("remove uninstall", "-n --name=NAME, -p --prefix=PATH, --all, -y --yes"),
         summary=_RUNS,
     ),
 )

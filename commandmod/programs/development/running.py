@@ -11,6 +11,7 @@ from commandmod.model.values import Outcome, Value
 from commandmod.programs.building import note_build
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
+from commandmod.programs.packages.rows import follow_packages
 from commandmod.programs.roles import follow, follow_option_roles
 from commandmod.programs.scanner import Arguments
 from commandmod.world.protocols import Kind
@@ -66,7 +67,7 @@ def follow_outputs(call: Call) -> Outcome:
 def dispatch(call: Call) -> Outcome:
     chosen = call.program.subcommand(call.operands[0]) if call.operands else None
     if chosen is None or (chosen.opaque and not chosen.builds):
-        return call.opaque()
+        return follow_packages(call)
     return enter_directory(call) is not False and follow(call, chosen, call.operands[1:])
 
 

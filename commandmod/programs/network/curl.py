@@ -8,12 +8,19 @@ from commandmod.model.values import Hole, Outcome, Value
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
 from commandmod.programs.network.remote import file_name
+from commandmod.programs.network.requests import Request, request
 from commandmod.programs.roles import follow_option_roles
-from commandmod.programs.scanner import Given
+from commandmod.programs.scanner import Arguments, Given
 from commandmod.shell.access import CREATE
 
 _AT_FILE = ("data", "data-ascii", "data-binary", "json", "header", "proxy-header", "write-out")
 _NAMED_AT_FILE = ("data-urlencode", "url-query", "variable")
+_BODY = "data data-ascii data-binary data-raw data-urlencode json form form-string upload-file quote".split()
+_BESIDE_BODY = ("url-query", "user-agent", "referer", "variable")
+_ELSEWHERE = (
+    "proxy preproxy proxy1.0 socks4 socks4a socks5 socks5-hostname resolve connect-to unix-socket abstract-unix-socket "
+    "doh-url dns-servers engine request-target proto-default"
+).split()
 _PLAIN = ("silent", "show-error", "location", "fail", "output", "remote-name", "create-dirs", "output-dir", "url")
 
 
@@ -21,9 +28,7 @@ def _curl(call: Call) -> Outcome:
     options = call.options
     if call.unsure and all(name.startswith("no-") for name in options.undeclared):  # any switch can be turned off
         call.unsure = None
-    for option in options.given:
-        for path in _sent_files(call, option):
-            call.input(path)
+    _requests(call)
     follow_option_roles(call)
     urls = [*call.operands, *options.values("url")]
     outputs = [option for option in options.given if option.name in ("output", "remote-name")]
@@ -35,6 +40,39 @@ def _curl(call: Call) -> Outcome:
     if options.has("write-out", "dump-header", "stderr", "trace", "trace-ascii") or not urls:
         call.out(None)
     return call.opaque("curl takes more options from a file") if options.has("config") else None
+
+
+def _requests(call: Call) -> None:
+    """After `--next`, the options start afresh."""
+    start, given = 0, list[Given]()
+    for option in call.options.given:
+        if option.name == "next":
+            _request(call, given, call.operands[start : option.position])
+            start, given = option.position, []
+        else:
+            given.append(option)
+    _request(call, given, call.operands[start:])
+    if call.options.has(*_ELSEWHERE):
+        call.incomplete("curl is told to connect to another place than its URL names")
+
+
+def _request(call: Call, given: list[Given], urls: list[Value]) -> None:
+    options = Arguments()
+    body: list[Content | Value] = []
+    query: list[Content | Value] = []
+    for option in given:
+        options.add(option)
+        files: list[Content | Value] = [call.input(path)[1] for path in _sent_files(call, option)]
+        if option.name in _BODY:
+            body += files or [call.stdin() if option.value == "." else option.value or ""]
+        elif option.name in _BESIDE_BODY or (files and option.name == "header"):
+            query += files or [option.value or ""]
+    if options.has("get") and not options.has("upload-file", "form"):
+        body, query = [], [*query, *body]
+    for url in (*urls, *options.values("url")):
+        for each in _alternatives(url) if isinstance(url, str) and "{" in url and not options.has("globoff") else [url]:
+            if not values.prefix(each).lower().startswith("file://"):
+                request(call, Request(each, options.value("request"), body, options.values("header"), query))
 
 
 def _sent_files(call: Call, option: Given) -> list[Value]:
@@ -197,6 +235,6 @@ PROGRAMS = (
         f"{_FILES}, {_WITH_VALUE}, {_SWITCHES}",
         "URL...",
         run=_curl,
-        summary="May write `-o`, `-O` and its logs. Reads what it sends (`@file`, `-F`, `-T`) and `file://` URLs.",
+        summary="Makes requests, and may write `-o`, `-O` and its logs. Reads what it sends, and `file://` URLs.",
     ),
 )

@@ -2,16 +2,13 @@
 
 from __future__ import annotations
 
-from commandmod.globs import patterns
 from commandmod.model import content, values
-from commandmod.model.values import Hole, Outcome, Value
+from commandmod.model.values import Hole, Outcome
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
-from commandmod.programs.network.remote import remote_path
+from commandmod.programs.network.copying import copy_between_machines
 from commandmod.programs.roles import follow_option_roles
 from commandmod.programs.scanner import scan
-from commandmod.shell.access import WRITE
-from commandmod.world.protocols import Kind
 
 _LOCAL_COMMANDS = ("proxycommand", "localcommand", "knownhostscommand")
 
@@ -38,34 +35,11 @@ def _run_local_commands(call: Call) -> None:
 
 
 def _scp(call: Call) -> Outcome:
-    if len(call.operands) < 2:
-        return False if all(isinstance(word, str) for word in call.operands) else None
     _run_local_commands(call)
-    *sources, destination = call.operands
-    recursive = call.options.has("r")
-    local = [source for source in sources if remote_path(source) is None]
-    if remote_path(destination) is not None:
-        for source in local:
-            (call.read_tree if recursive else call.read)(source)
-        return None
-    for source in sources:
-        if (path := remote_path(source)) is not None:
-            _download(call, path, destination, recursive)
-    outcome = call.copy(local, destination, recursive=recursive) if local else None
-    return outcome if local == sources else None
-
-
-def _download(call: Call, path: Value, destination: Value, recursive: bool) -> None:
-    name = values.basename(path)
-    if isinstance(name, str):  # the other machine expands a pattern
-        name = patterns.name_shape(name) if "{" not in name else values.UNKNOWN_NAME
-    info = call.stat(destination)
-    into = True if values.suffix(destination).endswith("/") else info.kind is Kind.DIRECTORY
-    landing = values.concat(destination, "/", name) if into else destination
-    if recursive or (info.kind is Kind.UNKNOWN and not into):
-        call.unknown_target(landing, WRITE, recursive=True)
-    else:
-        call.write(landing, None, optional=True)
+    outcome = copy_between_machines(call, recursive=call.options.has("r"), over_network=True)
+    if call.options.has("S", "D", "F"):
+        return call.opaque("scp is given a program to run, or settings that can name one")
+    return outcome
 
 
 def _keygen(call: Call) -> Outcome:

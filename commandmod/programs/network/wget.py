@@ -7,6 +7,7 @@ from commandmod.model.values import Hole, Outcome, Value
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
 from commandmod.programs.network.remote import file_name
+from commandmod.programs.network.requests import Request, request
 from commandmod.programs.roles import follow_option_roles
 from commandmod.shell.access import CREATE, WRITE
 
@@ -21,6 +22,7 @@ def _wget(call: Call) -> Outcome:
     urls = list(call.operands)
     for listing in options.values("input-file"):
         urls += [url for url in call.input(listing)[1].records() if url]
+    _requests(call, urls)
     if options.has("background") and not options.has("output-file", "append-output", "quiet"):
         call.unknown_target(values.concat("wget-log", Hole.NAME), CREATE)
     output = options.value("output-document")
@@ -36,6 +38,15 @@ def _wget(call: Call) -> Outcome:
         each for each in options.values("execute") if not values.prefix(each).startswith(("robots", "use_", "http"))
     ]
     return call.opaque("wget takes more options from -e or a file") if commands or options.has("config") else None
+
+
+def _requests(call: Call, urls: list[Value]) -> None:
+    options = call.options
+    body = [*options.values("post-data", "body-data"), *map(call.read, options.values("post-file", "body-file"))]
+    for url in urls:
+        request(call, Request(url, options.value("method"), body, options.values("header")))
+    if options.has("span-hosts", "execute"):
+        call.incomplete("wget may connect to other hosts than its URLs name")
 
 
 def _has_negative(call: Call, name: str, letter: str) -> bool:
@@ -88,7 +99,7 @@ PROGRAMS = (
     Program(
         "wget",
         "-O --output-document=FILE, -P --directory-prefix=DIRECTORY, -o --output-file=WRITE, -a --append-output=APPEND,"
-        "-i --input-file=FILE, --post-file=READ, --body-file=READ, --load-cookies=READ, --save-cookies=WRITE,"
+        "-i --input-file=FILE, --post-file=FILE, --body-file=FILE, --load-cookies=READ, --save-cookies=WRITE,"
         "--rejected-log=WRITE, --config=READ, -e --execute=SETTING, -b --background, -n=LETTERS, --no-clobber,"
         "-c --continue, -N --timestamping, --backups=N, --spider, -r --recursive, -m --mirror, -p --page-requisites,"
         "-x --force-directories, --no-directories, --no-host-directories, --protocol-directories, --cut-dirs=N,"
@@ -109,6 +120,6 @@ PROGRAMS = (
         "-I --include-directories=LIST, -X --exclude-directories=LIST, --no-parent, --no-cookies",
         "URL...",
         run=_wget,
-        summary="Writes `-O` and its logs, or may write the file that the URL names. Reads what it sends.",
+        summary="Makes requests. Writes `-O` and its logs, or the file that the URL names. Reads what it sends.",
     ),
 )

@@ -1,9 +1,18 @@
-"""Database, cloud, cluster and publishing programs. They are opaque; their options are declared for command rules."""
+"""Forges, containers, clusters and clouds, as tables of commands."""
 
+BY_VERBS = (
+    "doctl hcloud linode-cli vultr-cli scw civo oci ibmcloud aliyun openstack s3cmd azd sam serverless sls sst amplify "
+    "eb eksctl kops argocd flux velero vercel netlify firebase koyeb neonctl pscale turso "
+    "snow databricks stripe twilio sentry-cli nomad consul etcdctl tea"
+)
 HOMES = {
-    "databases": "psql pg_dump dropdb mysql mariadb mysqladmin sqlite3 mongo mongosh redis-cli valkey-cli prisma",
-    "clouds": "terraform tofu terragrunt pulumi cdk aws gcloud gsutil az gh",
-    "clusters": "kubectl oc helm docker podman docker-compose",
-    "publishing": "twine gem",
+    "forges": "gh glab",
+    "containers": "docker podman nerdctl docker-compose podman-compose",
+    "clusters": "kubectl oc helm",
+    "infrastructure": "terraform tofu terragrunt pulumi cdk cdktf",
+    "clouds": "aws gcloud az",
+    "storage": "gsutil rclone",
+    "vendors": f"{BY_VERBS} heroku fly flyctl supabase wrangler bq railway kubeadm restic borg",
+    "credentials": "security vault bao pass gopass secret-tool bw",
     "guard": "guard-check",
 }

@@ -1,53 +1,126 @@
-"""Cloud consoles and infrastructure tools."""
+"""aws, gcloud and az. The commands that are commonest or print a credential have rows. Others go by their verbs."""
 
 from __future__ import annotations
 
-from commandmod.programs.services.remote import remote
+from commandmod.programs.declaration import Program
+from commandmod.programs.services.storage import GCLOUD_STORAGE, S3
+from commandmod.programs.tables import creates, deletes, group, local, modifies, reads, table
 
-# Terraform takes each of these with one dash or two.
-_TERRAFORM = (
-    "chdir=DIRECTORY var=SETTING var-file=PATH target=ADDRESS replace=ADDRESS state=PATH out=PATH parallelism=N "
-    "lock-timeout=TIME destroy auto-approve no-color json lock input refresh refresh-only compact-warnings force"
+
+def _reading(service: str, commands: str, with_values: str = "", *others: Program) -> Program:
+    return group(service, reads(commands, ",".join(f"--{name}=X" for name in with_values.split())), *others)
+
+
+def _listing(*path: str) -> Program:
+    inner = _listing(*path[1:]) if path[1:] else reads("list ls")
+    return group(path[0], inner)
+
+
+_AWS = (
+    S3,
+    _reading(
+        "sts",
+        "get-caller-identity",
+        "",
+        reads("get-session-token get-federation-token assume-role", prints="aws sts", opaque=True),
+    ),
+    _reading(
+        "ec2",
+        "describe-instances describe-images describe-volumes describe-snapshots describe-vpcs describe-subnets "
+        "describe-security-groups describe-regions",
+        "filters instance-ids owners",
+    ),
+    _reading("s3api", "list-buckets list-objects list-objects-v2 head-object head-bucket", "bucket key prefix"),
+    _reading("rds", "describe-db-instances describe-db-clusters describe-db-snapshots", "db-instance-identifier"),
+    _reading("cloudformation", "describe-stacks describe-stack-events list-stacks", "stack-name"),
+    _reading("ecs", "list-clusters list-services list-tasks describe-services", "cluster services"),
+    _reading("eks", "list-clusters describe-cluster", "name", local("get-token", prints="aws eks", opaque=True)),
+    _reading("dynamodb", "list-tables describe-table", "table-name"),
+    _reading(
+        "logs",
+        "describe-log-groups describe-log-streams filter-log-events get-log-events tail",
+        "log-group-name log-stream-name filter-pattern start-time since",
+    ),
+    _reading(
+        "iam",
+        "list-users list-roles get-user get-role",
+        "",
+        creates("create-access-key", prints="aws iam", opaque=True),
+    ),
+    _reading(
+        "secretsmanager",
+        "list-secrets describe-secret",
+        "secret-id",
+        reads("get-secret-value batch-get-secret-value", "--secret-id=X", prints="aws secretsmanager"),
+    ),
+    group(
+        "ssm",
+        reads(
+            "get-parameter get-parameters get-parameters-by-path",
+            "--name=X, --names=X, --path=X, --with-decryption",
+            prints="aws ssm",
+            when="with-decryption",
+        ),
+    ),
+    group(
+        "configure",
+        local("list list-profiles"),
+        local("export-credentials", "--format=X", prints="aws configure"),
+        group("get", local("aws_secret_access_key aws_session_token", prints="aws configure"), local("region output")),
+    ),
 )
+_GCLOUD = (
+    GCLOUD_STORAGE,
+    _listing("compute", "instances"),
+    _listing("container", "clusters"),
+    _listing("sql", "instances"),
+    _listing("projects"),
+    group("config", local("list get get-value"), local("set unset", opaque=True)),
+    group("auth", local("list"), local("print-access-token print-identity-token", prints="gcloud auth")),
+    group("secrets", reads("list"), group("versions", reads("access", "--secret=X", prints="gcloud secrets"))),
+    local("version"),
+)
+_AZ = (
+    _listing("group"),
+    _listing("vm"),
+    _listing("resource"),
+    group(
+        "account", local("list show"), local("get-access-token", prints="az account"), local("set clear", opaque=True)
+    ),
+    group("keyvault", group("secret", reads("show", "--vault-name=X", prints="az keyvault"))),
+    group(
+        "storage",
+        group("account", group("keys", reads("list", "--account-name=X", prints="az storage"))),
+        group("blob", modifies("upload upload-batch", "-f --file=SEND_FILE, -s --source=UPLOAD", opaque=True)),
+    ),
+    group("deployment", group("group", deletes("delete", opaque=True))),
+    local("version"),
+)
+_SUMMARY = "Its commonest commands, and those that print a credential. Others are known by their verbs, and opaque."
 
 PROGRAMS = (
-    remote(
-        "terraform tofu terragrunt",
-        ",".join(f"-{each.partition('=')[0]} --{each}" for each in _TERRAFORM.split())
-        + ", -h -help --help, --all, --working-dir --terragrunt-working-dir=DIRECTORY, --non-interactive",
-    ),
-    remote(
-        "pulumi",
-        "-C --cwd=DIRECTORY, -s --stack=NAME, -t --target=URN, -m --message=TEXT, -v --verbose=N, --color=WHEN,"
-        "-y --yes, -f --skip-preview, --force, --non-interactive, --dry-run --preview-only, -h --help",
-    ),
-    remote(
-        "cdk",
-        "-a --app=COMMAND_LINE, -c --context=SETTING, --profile=NAME, -r --role-arn=ARN, -o --output=DIRECTORY, --all,"
-        "-f --force, -v --verbose, -h --help",
-    ),
-    remote(
+    table(
         "aws",
-        "--profile=NAME, --region=NAME, --output=FORMAT, --query=QUERY, --endpoint-url=URL, --color=WHEN, --debug,"
+        "--profile=NAME, --region=NAME, --output=FORMAT, --query=QUERY, --endpoint-url=CONFIG, --color=WHEN, --debug,"
         "--ca-bundle=PATH, --cli-read-timeout=SECONDS, --cli-connect-timeout=SECONDS, --no-cli-pager, --no-paginate,"
-        "--no-sign-request, --no-verify-ssl, --recursive, --force, --delete, --dryrun, --dry-run, --no-dry-run,"
-        "--include=GLOB, --exclude=GLOB",
+        "--no-sign-request, --no-verify-ssl, --recursive, --force, --delete, --dry-run --dryrun, --no-dry-run,"
+        "--include=GLOB, --exclude=GLOB, --max-items=N, --help",
+        *_AWS,
+        summary=_SUMMARY,
     ),
-    remote(
+    table(
         "gcloud",
         "--project=NAME, --account=NAME, --configuration=NAME, --format=FORMAT, --filter=QUERY, --verbosity=LEVEL,"
-        "--zone=NAME, --region=NAME, --impersonate-service-account=NAME, -q --quiet, -r -R --recursive, -h --help",
+        "--zone=NAME, --region=NAME, --impersonate-service-account=NAME, -q --quiet, -r -R --recursive, --limit=N,"
+        "--dry-run, -h --help",
+        *_GCLOUD,
+        summary=_SUMMARY,
     ),
-    remote("gsutil", "-m, -q, -D, -o=SETTING, -h=HEADER, -u=PROJECT, -i=ACCOUNT, -r -R --recursive, -f, -a"),
-    remote(
+    table(
         "az",
         "--subscription=NAME, -g --resource-group=NAME, -n --name=NAME, -o --output=FORMAT, --query=QUERY, -y --yes,"
-        "--no-wait, --debug, --verbose, --only-show-errors, -h --help",
-    ),
-    remote(
-        "gh",
-        "-R --repo=NAME, --title=TEXT, --body=TEXT, --body-file=READ, --notes=TEXT, --notes-file=READ, --json=FIELDS,"
-        "--jq=QUERY, -X --method=NAME, --hostname=HOST, --search=TEXT, --yes, --admin, --help",
-        summary="Reads `--body-file` and `--notes-file`.",
+        "--no-wait, --debug, --verbose, --only-show-errors, --dry-run --dryrun, -h --help",
+        *_AZ,
+        summary=_SUMMARY,
     ),
 )

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from commandmod.globs.rsync import Filters
 from commandmod.model import values
+from commandmod.model.actions import Does
 from commandmod.model.values import Outcome, Value
 from commandmod.programs.archives import gathering
 from commandmod.programs.archives.rsync.mirroring import Mirror, Source, deletes, enabled
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
+from commandmod.programs.network.copying import may_be_remote, reach
 from commandmod.programs.network.remote import remote_path
 from commandmod.programs.roles import act
 from commandmod.shell.access import DELETE, WRITE
@@ -23,6 +25,7 @@ def _rsync(call: Call) -> Outcome:
         if option.value is not None and option.name in ("log-file", "password-file", "write-batch"):
             act(call, option.role, option.value)
     filters = _filters(call)
+    _reach_other_machines(call)
     if len(call.operands) < 2 or options.has("dry-run", "list-only"):
         return None
     if deletes(options) and not _enters_directories(call):
@@ -51,6 +54,26 @@ def _read(call: Call, source: Source, filters: Filters) -> None:
 
 def _enters_directories(call: Call) -> bool:
     return enabled(call.options, "recursive") or call.options.has("dirs")
+
+
+def _reach_other_machines(call: Call) -> None:
+    options = call.options
+    remote = [place for place in call.operands if remote_path(place) is not None]
+    if remote and options.has("rsh", "rsync-path"):
+        call.incomplete("rsync is told which program to connect with")
+    lists = len(call.operands) < 2 or options.has("dry-run", "list-only")
+    if not lists and may_be_remote(call.operands[-1]):
+        _upload(call, call.operands[:-1], call.operands[-1])
+        return
+    for place in remote:
+        reach(call, Does.DELETE if options.has("remove-source-files") and not lists else Does.READ, place)
+
+
+def _upload(call: Call, paths: list[Value], destination: Value) -> None:
+    reach(call, Does.MODIFY, destination, [call.peek(path) for path in paths])
+    if deletes(call.options) and remote_path(destination) is not None:
+        loss = f"the files at {values.show(destination)} that the source lacks"
+        reach(call, Does.DELETE, destination, loss="" if call.options.has("backup", "backup-dir") else loss)
 
 
 def _sources(call: Call, paths: list[Value]) -> list[Source]:

@@ -1,0 +1,48 @@
+"""The package managers and publishers of languages."""
+
+from __future__ import annotations
+
+from commandmod.programs.databases.migrations import ECTO, ENTITY_FRAMEWORK
+from commandmod.programs.packages.rows import adds, publishes, registry_client, removes, withdraws
+from commandmod.programs.tables import group
+
+_PLAIN = "--dry-run, -h --help"
+
+
+PROGRAMS = (
+    registry_client(
+        "twine",
+        "-r --repository=NAME, --repository-url=URL, -u --username=NAME, -p --password=TEXT, --config-file=PATH,"
+        "--skip-existing, --non-interactive, --no-color, --verbose, -h --help",
+        publishes("upload"),
+    ),
+    registry_client(
+        "gem",
+        "--config-file=PATH, --host --registry=URL, -k --key=NAME, --otp=CODE, -v --version=VERSION, -q, -h --help",
+        adds("install i", "-N --no-document, -s --source=URL, -i --install-dir=DIRECTORY, --user-install"),
+        removes("uninstall"),
+        publishes("push"),
+        withdraws("yank"),
+    ),
+    registry_client(
+        "composer", f"{_PLAIN}, --dev, -d --working-dir=DIRECTORY", adds("require req"), removes("remove rm")
+    ),
+    registry_client(
+        "lerna changeset jsr vsce ovsx maturin", _PLAIN, publishes("publish upload"), withdraws("unpublish")
+    ),
+    registry_client("nuget", _PLAIN, publishes("push"), withdraws("delete")),
+    registry_client(
+        "dotnet",
+        f"{_PLAIN}, -v --version=VERSION, -s --source=URL",
+        group("add", adds("package")),
+        group("remove", removes("package")),
+        group("package", adds("add"), removes("remove")),
+        group("nuget", publishes("push"), withdraws("delete")),
+        ENTITY_FRAMEWORK,
+    ),
+    registry_client(
+        "dart flutter", f"-n {_PLAIN}", group("pub", adds("add", "--dev"), removes("remove"), publishes("publish"))
+    ),
+    registry_client("mix", _PLAIN, publishes("hex.publish"), *ECTO),
+    registry_client("pod", _PLAIN, group("trunk", publishes("push"), withdraws("delete"))),
+)
