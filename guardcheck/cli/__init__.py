@@ -1,5 +1,6 @@
 """The command line. Each command is a module with `run(arguments) -> int`, imported only when it is asked for."""
 
+import os
 import sys
 
 COMMANDS = {
@@ -25,14 +26,23 @@ _REPORTING = ("explain", "rules", "replay", "log", "decisions")  # `--json test`
 
 def main(arguments: list[str] | None = None) -> int:
     """Run `guard-check`, and return its exit status."""
+    if arguments is None:
+        _put_pythonpath_last()
     words = sys.argv[1:] if arguments is None else arguments
     name, rest = _choose(words)
-    if name == "hook":  # it answers its own errors, in the form that its harness takes as a refusal
+    # The hook answers its own errors, in the form that its harness takes as a refusal.
+    if name == "hook" and rest not in (["-h"], ["--help"]):
         return _run(name, rest)
 
     from guardcheck.cli.failures import reporting_failures
 
     return reporting_failures(lambda: _run(name, rest))
+
+
+def _put_pythonpath_last() -> None:
+    """With `PYTHONPATH=src`, a project's `src/token.py` would stand in for the standard library's."""
+    if (given := os.environ.get("PYTHONPATH")) and not sys.flags.ignore_environment:
+        sys.path.sort(key={os.path.abspath(folder) for folder in given.split(os.pathsep)}.__contains__)
 
 
 def _choose(words: list[str]) -> tuple[str, list[str]]:

@@ -31,6 +31,10 @@ def run(arguments: list[str]) -> int:
         if options.line is not None:
             parser.error("--batch reads its lines from standard input")
         return serve(options)
+    if "--" not in arguments and (meant := _command_meant(word := options.line or "")):
+        raise UsageError(
+            f"there is no command {word}. Did you mean `{meant}`? To check it as a line, put -- before it."
+        )
     report = checked(parser, options)
     if options.json:
         print(json.dumps(report.to_dict()))
@@ -38,19 +42,22 @@ def run(arguments: list[str]) -> int:
         from guardcheck.cli.terminal import Style, verdict_lines
 
         print("\n".join(verdict_lines(report, Style.of(sys.stdout))))
-        if options.line.isalpha() and "--" not in arguments:
-            _warn_if_misspelt(options.line)
     return EXIT_STATUS[report.verdict]
 
 
-def _warn_if_misspelt(word: str) -> None:
-    """`guard-check doctr` checks the line `doctr`, and its answer could be taken for the doctor's."""
+def _command_meant(word: str) -> str | None:
+    """`guard-check doctr` would check the line `doctr`, and its `allow` would pass for the doctor's answer."""
+    if word in COMMANDS or not word.replace("-", "").isalnum():
+        return None
     from difflib import get_close_matches
     from shutil import which
 
-    near = get_close_matches(word, [*COMMANDS, "--help", "--version"], n=1, cutoff=0.75)
-    if near and not which(word):
-        print(f"guard-check: that is the verdict on the line {word!r}. Did you mean `{near[0]}`?", file=sys.stderr)
+    from commandmod.programs import catalog
+
+    swapped = [name for name in COMMANDS if sorted(name) == sorted(word.lower())]  # `tset` is also a rare program
+    if not swapped and word != "help" and (which(word) or catalog.is_builtin(word) or catalog.find(word)):
+        return None
+    return next(iter(swapped or get_close_matches(word.lower(), [*COMMANDS, "--help", "--version"], 1, 0.75)), None)
 
 
 def line_parser(command: str, description: str) -> argparse.ArgumentParser:

@@ -4,7 +4,7 @@ import io
 import os
 import sys
 from collections.abc import Callable
-from typing import BinaryIO
+from typing import BinaryIO, TextIO
 
 from guardcheck.cli import USAGE_ERROR
 from guardcheck.messages.text import printable
@@ -22,10 +22,14 @@ def reporting_failures(command: Callable[[], int]) -> int:
     """No failure may end in status 0 or 1, which are verdicts."""
     _prepare_streams()
     try:
-        status = command()
+        try:
+            status = command()
+        except SystemExit:  # after --help
+            sys.stdout.flush()
+            raise
         sys.stdout.flush()
     except BrokenPipeError:  # as after `| head`
-        _drop_output()
+        _drop_output(sys.stdout)
         return _BROKEN_PIPE
     except (PolicyError, UsageError) as error:
         return _fail(str(error))
@@ -65,11 +69,14 @@ def _fail(message: str) -> int:
     try:
         sys.stdout.flush()
     except OSError:
-        _drop_output()
-    print(f"guard-check: {printable(message)}", file=sys.stderr)
+        _drop_output(sys.stdout)
+    try:
+        print(f"guard-check: {printable(message)}", file=sys.stderr, flush=True)
+    except OSError:
+        _drop_output(sys.stderr)
     return USAGE_ERROR
 
 
-def _drop_output() -> None:
+def _drop_output(stream: TextIO) -> None:
     """Python would try again to flush it at exit, complain, and change the status."""
-    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import argparse
 import os
 
 from filemod.git import find_top_level
 from guardcheck.cli.failures import UsageError
+from guardcheck.cli.options import Parser
 from guardcheck.messages.text import printable
 from guardcheck.policy.model import POLICY_NAME
 
@@ -36,7 +36,7 @@ extends = ["recommended"]
 
 def run(arguments: list[str]) -> int:
     description = f"Write a short {POLICY_NAME}. An existing one is never overwritten."
-    parser = argparse.ArgumentParser("guard-check init", description=description, allow_abbrev=False)
+    parser = Parser("init", description)
     parser.add_argument("--cwd", metavar="DIR", help="where to write it; by default the git top level, or else here")
     parser.add_argument("--schema", action="store_true", help="print the JSON Schema of a policy, and write nothing")
     options = parser.parse_args(arguments)

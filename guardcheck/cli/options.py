@@ -4,18 +4,27 @@ from __future__ import annotations
 
 import argparse
 import os
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NoReturn
 
 from guardcheck.cli.failures import UsageError
+from guardcheck.messages.text import printable
 from guardcheck.policy.errors import PolicyError
 
 if TYPE_CHECKING:
     from guardcheck.guard import Guard
 
 
+class Parser(argparse.ArgumentParser):
+    def __init__(self, command: str, description: str) -> None:
+        super().__init__(f"guard-check {command}".strip(), description=description, allow_abbrev=False)
+
+    def error(self, message: str) -> NoReturn:
+        super().error(printable(message))
+
+
 def parser_for(command: str, description: str) -> argparse.ArgumentParser:
     """A parser that has `--cwd`, `--policy` and `--policy-ref`."""
-    parser = argparse.ArgumentParser(f"guard-check {command}".strip(), description=description, allow_abbrev=False)
+    parser = Parser(command, description)
     parser.add_argument("--cwd", default=".", metavar="DIR", help="the directory to work from")
     parser.add_argument("--policy", metavar="FILE", help="use this in place of the project's .guard-check.toml")
     parser.add_argument("--policy-ref", metavar="REF", help="read the policy from this commit, not the work tree")

@@ -27,7 +27,11 @@ def _escaped(character: str) -> str:
 def printable_lines(text: str) -> str:
     """The text with its lines and tabs kept, and whatever could steer a terminal shown as escapes."""
     lines = text.replace("\r\n", "\n").replace("\r", "\n")
-    return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]", lambda found: _escaped(found[0]), lines)
+    return re.sub(
+        r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]",
+        lambda found: _escaped(found[0]),
+        lines,
+    )
 
 
 def shorten(text: str, width: int) -> str:
