@@ -103,7 +103,7 @@ class Guard:
         from guardcheck.report import Report
 
         try:
-            call = pending(name, arguments)
+            call = pending(name, arguments, self._found.tools)
         except ToolError as error:
             return self._unreadable_call(name, error)
         if call is None:

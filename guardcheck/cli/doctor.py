@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import argparse
+import os
 
-from guardcheck.cli.diagnosis import diagnose
+from guardcheck.cli.diagnosis import diagnose, has_problem
+from guardcheck.cli.mistakes import misnamed_policies, mistaken_patterns
 from guardcheck.cli.options import load_guard, parser_for
 from guardcheck.cli.settings import add_harness, chosen_project
 from guardcheck.guard import in_force
@@ -17,13 +19,15 @@ from guardcheck.state import health
 
 
 def run(arguments: list[str]) -> int:
-    parser = parser_for("doctor", "Try each registered hook on a sample call. Exits 1 on a problem, or with no hook.")
+    parser = parser_for(
+        "doctor", "Say whether an agent started here is guarded. Exits 1 on a problem, or with no hook."
+    )
     add_harness(parser, required=False)
     options = parser.parse_args(arguments)
 
     project = chosen_project(options)
     chosen = [HARNESSES[options.harness]] if options.harness else list(HARNESSES.values())
-    harnesses = {harness.title: diagnose(harness, project) for harness in chosen}
+    harnesses = {harness.title: diagnose(harness, os.path.realpath(options.cwd), project) for harness in chosen}
     policy = _policy_remarks(options)
     _show("Policy", policy, "usable")
     for title, remarks in harnesses.items():
@@ -31,7 +35,7 @@ def run(arguments: list[str]) -> int:
     if not any(harnesses.values()):
         print(f"No agent is guarded here. Run: guard-check install {options.harness or '|'.join(HARNESSES)}")
         return 1
-    return int(any(map(_has_problem, [policy, *harnesses.values()])))
+    return int(any(map(has_problem, [policy, *harnesses.values()])))
 
 
 def _policy_remarks(options: argparse.Namespace) -> list[Remark]:
@@ -41,15 +45,13 @@ def _policy_remarks(options: argparse.Namespace) -> list[Remark]:
         return [Remark("problem", f"hooks block every call: {error}")]
     policies = in_force(guard).policies
     remarks = [Remark("ok", f"{policy.source}: {count(len(policy.rules), 'rule')}") for policy in policies]
-    return remarks + [Remark("problem", text) for text in (*facts_problems(guard), *health.problems(guard.root))]
-
-
-def _has_problem(remarks: list[Remark]) -> bool:
-    return any(remark.level == "problem" for remark in remarks)
+    mistakes = (*misnamed_policies(in_force(guard), os.path.realpath(options.cwd)), *mistaken_patterns(in_force(guard)))
+    problems = (*mistakes, *facts_problems(guard), *health.problems(guard.root))
+    return remarks + [Remark("problem", text) for text in problems]
 
 
 def _show(title: str, remarks: list[Remark], sound: str) -> None:
-    standing = "needs attention" if _has_problem(remarks) else sound
+    standing = "needs attention" if has_problem(remarks) else sound
     print(f"{title}: {standing if remarks else 'not installed'}")
     for remark in remarks:
         print(f"  {remark.level:8} {printable(remark.text)}")

@@ -7,10 +7,11 @@ usage: guard-check hook [--harness NAME] [--root DIR] [--policy FILE] [--policy-
 
 Answer one event of an agent's harness, given as JSON on standard input. `guard-check install` registers it.
 
-  --harness NAME    claude, codex, gemini, cursor or copilot; by default it is told from the payload
+  --harness NAME    as for `install`; by default it is told from the payload
   --root DIR        the project whose policy applies even when a call starts outside it
   --policy FILE     use this in place of the project's .guard-check.toml
-  --policy-ref REF  read the policy from this commit, not the work tree"""
+  --policy-ref REF  read the policy from this commit, not the work tree
+  --scope KIND      written by `install`, so that two entries answer a call only once"""
 
 
 def run(arguments: list[str]) -> int:

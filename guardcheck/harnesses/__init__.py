@@ -9,8 +9,12 @@ from guardcheck.harnesses.copilot import Copilot
 from guardcheck.harnesses.cursor import Cursor
 from guardcheck.harnesses.event import HookError
 from guardcheck.harnesses.gemini import Gemini
+from guardcheck.harnesses.opencode import OpenCode
+from guardcheck.harnesses.pi import Pi
 
-HARNESSES: dict[str, type[Harness]] = {each.name: each for each in (Claude, Codex, Gemini, Cursor, Copilot)}
+HARNESSES: dict[str, type[Harness]] = {
+    each.name: each for each in (Claude, Codex, Gemini, Cursor, Copilot, OpenCode, Pi)
+}
 ALIASES = {"claude-code": "claude", "codex-cli": "codex", "gemini-cli": "gemini", "copilot-cli": "copilot"}
 
 

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any, Literal, TypeAlias
 
+from commandmod.model.paths import upwards, within
 from commandmod.model.tuples import NamedTuple
+from filemod.git import find_top_level
 from guardcheck.harnesses.event import TRIAL_SESSION, Event, HookError, Kind
 
 Json: TypeAlias = dict[str, Any]
@@ -14,6 +16,7 @@ Json: TypeAlias = dict[str, Any]
 
 TIMEOUT_SECONDS = 30  # a resident process and then the client may each use the hook's whole deadline
 OR_BLOCK = " || exit 2"  # ends a command in a harness that runs the call after any other failure
+PLUGIN = "guard-check"
 SESSION_EVENTS = dict.fromkeys(("SessionStart", "UserPromptSubmit", "SubagentStart", "SubagentStop", "Stop"), "")
 
 
@@ -32,7 +35,8 @@ class Harness:
 
     # Settings
 
-    project_files: tuple[str, ...]  # we write to the first
+    project_files: tuple[str, ...]  # the first is the one to commit
+    local_file = ""  # a project file that is not for git, and that is found from all of the repository
     user_file: str  # below the home folder
     home_variable = ""  # moves the first folder of `user_file`
     takes_comments = False
@@ -40,7 +44,8 @@ class Harness:
     matchers: Mapping[str, str]  # each event that we register, with the tools that it is for
     gates: tuple[str, ...] = ("PreToolUse",)  # the events that can refuse a call
     fail_closed: Json = {}  # what a gate's hook needs so that a crash or a timeout blocks
-    trust_step = ""  # what the user must do before a project's hooks run
+    loader = ""  # for a harness that has plugins and no hooks: our script that runs the entries, beside their file
+    trust_step = ""  # what the user must do before our entries run
 
     @classmethod
     def user_settings(cls) -> str:
@@ -49,14 +54,10 @@ class Harness:
         return os.path.join(os.path.expanduser("~"), cls.user_file)
 
     @classmethod
-    def settings_path(cls, project: str | None) -> str:
-        """The file that we write, for a project or else for the user."""
-        return os.path.join(project, cls.project_files[0]) if project else cls.user_settings()
-
-    @classmethod
-    def entries(cls, command: str) -> dict[str, Json]:
+    def entries(cls, command: Callable[[str], str]) -> dict[str, Json]:
+        """`command` gives the shell command for an event."""
         return {
-            event: ({"matcher": matcher} if matcher else {}) | cls.entry(command, event in cls.gates)
+            event: ({"matcher": matcher} if matcher else {}) | cls.entry(command(event), event in cls.gates)
             for event, matcher in cls.matchers.items()
         }
 
@@ -65,13 +66,22 @@ class Harness:
         hook = {"type": "command", "command": command, "timeout": TIMEOUT_SECONDS}
         return {"hooks": [hook | cls.fail_closed if gate else hook]}
 
-    # For `doctor`
+    # For `doctor`. `start` is the folder that the harness is started in.
 
     @classmethod
-    def inspect(cls, path: str, project: str) -> Iterator[Remark]:
-        """What else decides whether the hook in this file runs."""
-        if cls.trust_step and path != cls.user_settings():
-            yield Remark("note", cls.trust_step)
+    def project_settings(cls, start: str) -> list[str]:
+        """The project files that it reads."""
+        return [os.path.join(start, name) for name in cls.project_files]
+
+    @classmethod
+    def plugin_hooks(cls, start: str) -> list[str]:
+        """The hooks file of our plugin, if that is installed and enabled."""
+        return []
+
+    @classmethod
+    def inspect(cls, path: str, start: str) -> Iterator[Remark]:
+        """What else decides whether the entries in this file run. A problem means that they don't."""
+        yield from ()
 
     shell_tool = "Bash"
 
@@ -131,11 +141,17 @@ class Harness:
             raise HookError('the payload\'s "cwd" is not a string')
         project = self.project()
         cwd = os.path.abspath(self.text("cwd") or project or default_cwd)
+        if isinstance(arguments, dict):
+            arguments = self.as_resolved(tool, arguments, cwd)
         texts = {field: self.text(*keys) for field, keys in self.keys.items()}
         return Event(kind, self.name, cwd, project, tool=tool, arguments=arguments, **texts)
 
     def call(self) -> tuple[str, Any]:
         return self.text("tool_name"), self.payload.get("tool_input")
+
+    def as_resolved(self, tool: str, arguments: Json, cwd: str) -> Json:
+        """The arguments, with each path replaced by the one that the tool will really use."""
+        return arguments
 
     def project(self) -> str:
         return os.environ.get(self.project_variable, "")
@@ -161,7 +177,37 @@ class Harness:
         """Whether text in the answer to this event reaches the model."""
         return self.kind != "subagent_stop"
 
+    def warning(self, text: str) -> Json:
+        """For the start of a session: tells the agent, and the user too where that is possible."""
+        return {"systemMessage": text, **self.context(f"Tell the user: {text}")}
+
     def context(self, text: str) -> Json:
         if self.kind == "stop":  # the agent goes on, with this text
             return {"decision": "block", "reason": text}
         return {"hookSpecificOutput": {"hookEventName": self.event_name, "additionalContext": text}}
+
+
+def up_to_the_top(start: str) -> list[str]:
+    """The folder, and those above it in the same work tree."""
+    top = find_top_level(start) or start
+    return [folder for folder in upwards(start) if within(folder, top)]
+
+
+def recorded(path: str, *keys: str) -> Any:
+    """A value in one of a harness's own JSON files. Empty if it isn't there."""
+    from guardcheck.harnesses.settings import parse_settings
+
+    try:
+        with open(path, "rb") as file:
+            value: Any = parse_settings(file.read(), comments=True)
+        for key in keys:
+            value = value[key]
+    except (OSError, ValueError, LookupError, TypeError):
+        return {}
+    return value
+
+
+def lexical(path: str) -> str:
+    """As Node resolves a path: `..` goes before any link is followed, and `~` is a name like any other."""
+    path = os.path.normpath(path) if path else path
+    return f"./{path}" if path.startswith("~") else path

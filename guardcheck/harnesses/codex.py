@@ -8,7 +8,8 @@ import time
 from collections.abc import Iterator, Mapping
 from typing import IO, Any
 
-from guardcheck.harnesses.base import SESSION_EVENTS, Harness, Json, Remark
+from filemod.git.layout import main_checkout
+from guardcheck.harnesses.base import PLUGIN, SESSION_EVENTS, Harness, Json, Remark, up_to_the_top
 
 _SERVER_SECONDS = 15.0
 
@@ -17,16 +18,31 @@ class Codex(Harness):
     name, title = "codex", "Codex"
     project_files = (".codex/hooks.json",)
     user_file, home_variable = ".codex/hooks.json", "CODEX_HOME"
-    matchers = {"PreToolUse": "Bash|apply_patch", "PostToolUse": "Bash|wait_agent", **SESSION_EVENTS}
+    matchers = {
+        "PreToolUse": "^(Bash|apply_patch|mcp__.*)$",
+        "PostToolUse": "^(Bash|apply_patch|mcp__.*|wait_agent)$",
+        **SESSION_EVENTS,
+    }
     fail_closed = {"onFailure": "block"}
     trust_step = (
         "Codex skips hooks until you trust them: start `codex` in the project, and accept the project and hooks."
     )
 
     @classmethod
-    def inspect(cls, path: str, project: str) -> Iterator[Remark]:
+    def project_settings(cls, start: str) -> list[str]:
+        """In a linked worktree it reads those of the main one."""
+        return [os.path.join(main_checkout(folder), cls.project_files[0]) for folder in up_to_the_top(start)]
+
+    @classmethod
+    def plugin_hooks(cls, start: str) -> list[str]:
+        from glob import escape, glob
+
+        return glob(f"{escape(os.path.dirname(cls.user_settings()))}/plugins/cache/*/{PLUGIN}/*/hooks/hooks.json")
+
+    @classmethod
+    def inspect(cls, path: str, start: str) -> Iterator[Remark]:
         """Codex skips an untrusted hook without a word, but it can be asked."""
-        level, evidence = _trust(path, project)
+        level, evidence = _trust(path, start)
         yield Remark(level, f"{evidence}. {cls.trust_step}" if level == "problem" else evidence)
 
     @classmethod

@@ -1,11 +1,13 @@
-"""Copilot CLI, from its documentation. Its own payloads name no event; those for Claude Code's hooks do."""
+"""Copilot CLI. Its own payloads name no event; those for Claude Code's hooks do."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+import os
+from collections.abc import Iterator, Mapping
 from typing import Any
 
-from guardcheck.harnesses.base import TIMEOUT_SECONDS, Harness, Json
+from commandmod.model.paths import within
+from guardcheck.harnesses.base import PLUGIN, TIMEOUT_SECONDS, Harness, Json, Remark, recorded, up_to_the_top
 from guardcheck.harnesses.event import TRIAL_SESSION, Kind
 
 # The first of these keys that a payload has tells its event.
@@ -26,18 +28,48 @@ class Copilot(Harness):
     user_file, home_variable = ".copilot/hooks/guard-check.json", "COPILOT_HOME"
     required = {"version": 1}
     matchers = {
-        "preToolUse": "bash|powershell|create|edit|str_replace_editor|apply_patch|view|grep|rg",
-        "postToolUse": "bash",
+        "preToolUse": "",  # nothing marks the name of an MCP tool
+        "postToolUse": "bash|create|edit|str_replace_editor|apply_patch|.*-.*",
         "sessionStart": "",
         "userPromptSubmitted": "",
     }
     gates = ("preToolUse",)
-    trust_step = "Copilot CLI loads a repository's hooks only in a trusted folder."
+    project_variable = "COPILOT_PROJECT_DIR"
+    events = {**Harness.events, "sessionStart": "start"}
     keys = {"session": ("sessionId", "session_id"), "prompt": ("prompt",)}
 
     @classmethod
     def entry(cls, command: str, gate: bool) -> Json:
         return {"type": "command", "bash": command, "timeoutSec": TIMEOUT_SECONDS}
+
+    @classmethod
+    def project_settings(cls, start: str) -> list[str]:
+        return super().project_settings(up_to_the_top(start)[-1])
+
+    @classmethod
+    def plugin_hooks(cls, start: str) -> list[str]:
+        """One from a marketplace in a folder is loaded from there, and any other is copied."""
+        settings, found = cls._own_file("settings.json"), []
+        for key, is_on in dict(recorded(settings, "enabledPlugins")).items():
+            name, _, market = key.partition("@")
+            if is_on and name == PLUGIN:
+                folder = recorded(settings, "extraKnownMarketplaces", market, "source", "path")
+                found.append(
+                    f"{folder}/plugins/claude" if folder else cls._own_file(f"installed-plugins/{market}/{name}")
+                )
+        return [os.path.join(folder, "hooks/hooks.json") for folder in found]
+
+    @classmethod
+    def inspect(cls, path: str, start: str) -> Iterator[Remark]:
+        trusted = any(within(start, folder) for folder in recorded(cls._own_file("config.json"), "trustedFolders"))
+        opted_in = os.environ.get("GITHUB_COPILOT_PROMPT_MODE_REPO_HOOKS") == "true"
+        if path in cls.project_settings(start) and not (trusted or opted_in):
+            advice = "Start `copilot` here once, and have it remember the folder"
+            yield Remark("problem", f"`copilot -p` skips {path}, since this folder isn't trusted. {advice}")
+
+    @classmethod
+    def _own_file(cls, name: str) -> str:
+        return os.path.join(os.path.dirname(os.path.dirname(cls.user_settings())), name)
 
     @classmethod
     def sample_call(cls, event: str, line: str, cwd: str) -> Json:
@@ -55,7 +87,12 @@ class Copilot(Harness):
         return next((kind for key, kind in _TELLTALES.items() if key in self.payload), unmarked)
 
     def call(self) -> tuple[str, Any]:
-        return (self.text("toolName"), self.payload.get("toolArgs")) if "toolName" in self.payload else super().call()
+        if "toolName" in self.payload:
+            return self.text("toolName"), self.payload.get("toolArgs")
+        tool, arguments = super().call()
+        # To a hook of Claude Code's, it shows the patch of a GPT model as an edit.
+        is_patch = tool == "Edit" and isinstance(arguments, str) and not arguments.lstrip().startswith("{")
+        return "apply_patch" if is_patch else tool, arguments
 
     @property
     def can_ask(self) -> bool:
@@ -67,6 +104,9 @@ class Copilot(Harness):
     @property
     def takes_context(self) -> bool:
         return self.kind in ("after_tool", "start")
+
+    def warning(self, text: str) -> Json:
+        return self.context(f"Tell the user: {text}")
 
     def context(self, text: str) -> Json:
         return {"additionalContext": text}

@@ -16,8 +16,9 @@ class Cursor(Harness):
     required = {"version": 1}
     matchers = {
         "beforeShellExecution": "",
-        "preToolUse": "^(Write|Delete|Read|Grep)$",
-        "postToolUse": "^Shell$",
+        "preToolUse": "^(Write|Delete|Read|Grep|MCP:.*)$",
+        "postToolUse": "^(Shell|Write|Delete|MCP:.*)$",
+        "postToolUseFailure": "^Shell$",
         "sessionStart": "",
         "beforeSubmitPrompt": "",
     }
@@ -45,7 +46,7 @@ class Cursor(Harness):
         return {"command": command, "timeout": TIMEOUT_SECONDS, **(cls.fail_closed if gate else {})}
 
     @classmethod
-    def inspect(cls, path: str, project: str) -> Iterator[Remark]:
+    def inspect(cls, path: str, start: str) -> Iterator[Remark]:
         if os.path.islink(path):
             yield Remark("problem", f"{path} is a link, which Cursor is reported to ignore")
 
@@ -85,6 +86,9 @@ class Cursor(Harness):
     @property
     def takes_context(self) -> bool:
         return self.kind in ("after_tool", "start")
+
+    def warning(self, text: str) -> Json:
+        return self.context(f"Tell the user: {text}")
 
     def context(self, text: str) -> Json:
         return {"additional_context": text}

@@ -10,8 +10,8 @@ import json
 import os
 import re
 import shlex
-from collections.abc import Iterator
-from typing import Any, NoReturn
+from collections.abc import Callable, Iterator
+from typing import Any, NoReturn, TypeAlias
 
 from commandmod.model.tuples import NamedTuple
 from guardcheck.harnesses.base import OR_BLOCK, Harness, Json
@@ -19,6 +19,9 @@ from guardcheck.harnesses.base import OR_BLOCK, Harness, Json
 _STRING_OR_COMMENT = r'("(?:[^"\\\n]|\\.)*+"?)|//[^\n]*+|/\*(?s:.*?)(?:\*/|\Z)'
 
 CLIENT = "guardcheck/resident/client.py"
+Replaces: TypeAlias = Callable[[str], bool]
+
+_PRECONDITION = r"^! (?:test -d|command -v) .* && exit 0; (?:PYTHONPATH= )?"  # as `install` writes it
 _OPERATORS = frozenset(";&|()<>")
 
 
@@ -34,14 +37,20 @@ def parse_settings(data: bytes, *, comments: bool = False) -> Json:
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise SettingsError(f"line {line} is not UTF-8; save it as UTF-8") from error
-    settings = _decode(re.sub(_STRING_OR_COMMENT, _blank_comment, text) if comments else text)
+    settings = _decode(_without_comments(text) if comments else text)
     if not isinstance(settings, dict):
         raise SettingsError("it does not hold a JSON object")
     return settings
 
 
-def _blank_comment(found: re.Match[str]) -> str:
-    return found[1] or " " + "\n" * found[0].count("\n")
+def has_comments(data: bytes) -> bool:
+    text = data.decode(errors="replace")
+    return text != _without_comments(text)
+
+
+def _without_comments(text: str) -> str:
+    """Everything else keeps its place."""
+    return re.sub(_STRING_OR_COMMENT, lambda found: found[1] or re.sub(r"[^\r\n]", " ", found[0]), text)
 
 
 def _decode(text: str) -> object:
@@ -49,7 +58,7 @@ def _decode(text: str) -> object:
         return json.loads(text if text.strip() else "{}", object_pairs_hook=_unique_keys, parse_constant=_not_a_number)
     except json.JSONDecodeError as error:
         if text.startswith(("//", "/*"), error.pos):
-            raise SettingsError(f"line {error.lineno} has a comment, which plain JSON can't keep") from error
+            raise SettingsError(f"line {error.lineno} has a comment, so its harness ignores it") from error
         raise SettingsError(
             f"it is not valid JSON at line {error.lineno}, column {error.colno}: {error.msg}"
         ) from error
@@ -71,13 +80,35 @@ def _not_a_number(word: str) -> NoReturn:
 
 
 def render_settings(settings: Json, like: bytes) -> bytes:
-    """With the indentation and line endings of `like`. A byte order mark is dropped, as not every harness takes one."""
-    indented = re.search(rb'[\r\n]([ \t]+)"', like)
+    """In the style of `like`, whose comments are kept. A byte order mark is dropped, as not every harness takes one."""
+    old = like.decode("utf-8-sig").replace("\r\n", "\n")
+    indented = re.search(r'\n([ \t]+)"', old)
+    indent = indented[1] if indented else "  "
+    commented = has_comments(like)
     try:
-        text = json.dumps(settings, indent=indented[1].decode() if indented else 2, ensure_ascii=False, allow_nan=False)
+        shown = settings.get("hooks", {}) if commented else settings
+        text = json.dumps(shown, indent=indent, ensure_ascii=False, allow_nan=False)
     except ValueError as error:
         raise SettingsError("it holds a number that is too large to write back") from error
-    return (text + "\n").replace("\n", "\r\n" if b"\r\n" in like else "\n").encode(errors="backslashreplace")
+    text = _with_hooks(old, text.replace("\n", "\n" + indent), indent) if commented else text + "\n"
+    return text.replace("\n", "\r\n" if b"\r\n" in like else "\n").encode(errors="backslashreplace")
+
+
+def _with_hooks(text: str, hooks: str, indent: str) -> str:
+    """Only the value of "hooks" is written anew. The comments that were inside it then stand above it."""
+    plain, decoder = _without_comments(text), json.JSONDecoder()
+    if not plain.strip():
+        return _with_hooks(text + "\n{}\n", hooks, indent)
+    end = opening = plain.index("{") + 1
+    while (start := plain.find('"', end)) >= 0:
+        key, after_key = decoder.raw_decode(plain, start)
+        _, end = decoder.raw_decode(plain, len(plain) - len(plain[after_key:].lstrip(": \t\r\n")))
+        if key == "hooks":
+            inside = (found[0] for found in re.finditer(_STRING_OR_COMMENT, text[start:end]) if not found[1])
+            comments = "".join(f"{comment}\n{indent}" for comment in inside)
+            return f'{text[:start]}{comments}"hooks": {hooks}{text[end:]}'
+    comma = "," if end > opening else "\n"
+    return f'{text[:opening]}\n{indent}"hooks": {hooks}{comma}{text[opening:]}'
 
 
 class Registration(NamedTuple):
@@ -133,18 +164,15 @@ def _readable(location: str, data: bytes) -> Json:
         return {}
 
 
-def with_our_entries(settings: Json, harness: type[Harness], command: str) -> Json:
-    return _merged({**harness.required, **settings} if harness.required else settings, harness.entries(command))
-
-
-def without_our_entries(settings: Json, harness: type[Harness]) -> Json:
-    result = _merged(settings, {})
+def with_entries(settings: Json, harness: type[Harness], wanted: dict[str, Json], replaces: Replaces) -> Json:
+    """With the wanted entry for each event, in place of those whose command it `replaces`."""
+    result = _merged({**harness.required, **settings} if wanted else settings, wanted, replaces)
     if settings.get("hooks") and not result["hooks"] and not harness.required:
         del result["hooks"]
     return result
 
 
-def _merged(settings: Json, wanted: dict[str, Json]) -> Json:
+def _merged(settings: Json, wanted: dict[str, Json], replaces: Replaces) -> Json:
     events = settings.get("hooks", {})
     if not isinstance(events, dict):
         raise SettingsError('"hooks" is not an object')
@@ -152,7 +180,7 @@ def _merged(settings: Json, wanted: dict[str, Json]) -> Json:
     for event in {**events, **wanted}:
         entries = events.get(event, [])
         if isinstance(entries, list):
-            replaced = _replaced(entries, wanted.get(event))
+            replaced = _replaced(entries, wanted.get(event), replaces)
             if replaced or not entries:
                 merged[event] = replaced
         elif event in wanted:
@@ -162,11 +190,11 @@ def _merged(settings: Json, wanted: dict[str, Json]) -> Json:
     return {**settings, "hooks": merged} if merged or events else settings
 
 
-def _replaced(entries: list[Any], wanted: Json | None) -> list[Any]:
+def _replaced(entries: list[Any], wanted: Json | None, replaces: Replaces) -> list[Any]:
     """Ours keeps its place, because Codex records its trust in a hook by position."""
     result = []
     for entry in entries:
-        others = [hook for hook in _members(entry) if not is_only_our_hook(_command(hook))]
+        others = [hook for hook in _members(entry) if not replaces(_command(hook))]
         if len(others) == len(_members(entry)):
             result.append(entry)
         elif others:
@@ -192,13 +220,15 @@ def runs_our_hook(command: str) -> bool:
     return _hook_position(_words(command)) is not None
 
 
-def is_only_our_hook(command: str) -> bool:
-    """Whether the command does nothing else, which makes it ours to replace and remove."""
-    words = _words(command.removesuffix(OR_BLOCK))
+def own_words(command: str) -> tuple[list[str], list[str]] | None:
+    """The program and the hook's options, if the command does nothing else, which makes it ours to replace."""
+    words = _words(re.sub(_PRECONDITION, "", command).removesuffix(OR_BLOCK))
     position = _hook_position(words)
     if position is None or any(word and set(word) <= _OPERATORS for word in words):
-        return False
-    return all(word.startswith("-") for word in words[1:position])
+        return None
+    if not all(word.startswith("-") for word in words[1:position]):
+        return None
+    return words[: position + 1], words[position + 2 :]
 
 
 def _hook_position(words: list[str]) -> int | None:

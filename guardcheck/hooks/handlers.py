@@ -2,19 +2,17 @@
 
 from __future__ import annotations
 
-import os
 from contextlib import suppress
 from typing import TYPE_CHECKING
 from zlib import crc32
 
-from commandmod.model.paths import upwards
-from guardcheck.guard import Guard, seen_from
+from guardcheck.guard import Guard, in_force, seen_from
 from guardcheck.harnesses import tools
 from guardcheck.harnesses.base import Harness, Json
-from guardcheck.harnesses.event import TRIAL_SESSION, Event, HookError
+from guardcheck.harnesses.event import TRIAL_SESSION, Event
+from guardcheck.hooks import scope
 from guardcheck.hooks.options import Options
 from guardcheck.hooks.ruling import Ruling, rule_on, rule_on_record
-from guardcheck.policy.model import POLICY_NAME
 from guardcheck.state import Session
 from guardcheck.verdict import Verdict
 
@@ -27,25 +25,30 @@ def answer(harness: Harness, options: Options, guard: Guard | None = None) -> Js
     if harness.kind is None:
         return harness.no_objection()
     event = harness.event(harness.kind, options.cwd or ".")
+    if not scope.applies(event, options) or (event.kind == "before_tool" and tools.is_harmless(event.tool)):
+        return harness.no_objection()
     try:
-        if event.kind == "before_tool" and tools.pending(event.tool, event.arguments) is None:
+        guard = seen_from(guard, event.cwd) if guard else _load(event, options)
+        if event.kind == "before_tool" and _pending(event, guard) is None:
             return harness.no_objection()
-        return _answer(harness, event, seen_from(guard, event.cwd) if guard else _load(event, options))
+        return _answer(harness, event, options, guard)
     except BaseException as error:
         if event.kind == "before_tool" and event.session != TRIAL_SESSION:
             _log_failure(event, options.root or event.project or event.cwd, error)
         raise
 
 
-def _answer(harness: Harness, event: Event, guard: Guard) -> Json | None:
+def _answer(harness: Harness, event: Event, options: Options, guard: Guard) -> Json | None:
     session = _session(event, guard.root)
     if event.kind == "before_tool":
-        verdict, text, _ = _before_tool(event, guard, session, harness.can_ask)
+        verdict, text, _ = _before_tool(event, options, guard, session, harness.can_ask)
         if verdict is not Verdict.ALLOW:
             # The reason for a question is shown to the user, not to the model.
             return harness.refusal(verdict.value, text if verdict is Verdict.ASK else _with_mail(text, session))
     else:
         text = _observe(event, guard, session)
+        if text and event.kind != "after_tool" and not scope.speaks(event, options, session):
+            text = ""
     if not harness.takes_context:
         return harness.no_objection()
     text = _with_mail(text, session)
@@ -62,29 +65,23 @@ def _with_mail(text: str, session: Session) -> str:
 
 
 def _load(event: Event, options: Options) -> Guard:
-    if options.root and not os.path.isdir(options.root):
-        raise HookError(f"the hook was installed for {options.root}, which is gone; run `guard-check install` again")
-    root = options.root or event.project or _own_project()
-    return Guard.load(event.cwd, options.policy, policy_ref=options.policy_ref, root=root)
+    return Guard.load(event.cwd, options.policy, policy_ref=options.policy_ref, root=scope.project_of(event, options))
 
 
-def _own_project() -> str | None:
-    """Codex names no project, but it starts its hooks in one."""
-    with suppress(FileNotFoundError):
-        here = os.getcwd()
-        if any(os.path.lexists(os.path.join(folder, POLICY_NAME)) for folder in upwards(here)):
-            return here
-    return None
+def _pending(event: Event, guard: Guard) -> tools.ShellCall | tools.FileCall | None:
+    return tools.pending(event.tool, event.arguments, in_force(guard).tools)
 
 
 def _session(event: Event, root: str) -> Session:
     return Session(root, event.session, event.agent, event.harness, event.transcript or None)
 
 
-def _before_tool(event: Event, guard: Guard, session: Session, can_ask: bool) -> Ruling:
+def _before_tool(event: Event, options: Options, guard: Guard, session: Session, can_ask: bool) -> Ruling:
     report = guard.check_tool(event.tool, event.arguments, event.cwd, transcript=session)
     if event.session == TRIAL_SESSION:
         return rule_on(report, can_ask=can_ask)
+    if report.findings and not scope.speaks(event, options, session):
+        return Ruling(Verdict.ALLOW)
     ruling = rule_on_record(
         report,
         session,
@@ -106,7 +103,7 @@ def _prepare_for(event: Event, guard: Guard, session: Session, report: Report) -
         from guardcheck.hooks.subagents import note_call
 
         note_call(session, guard, report)
-    if report.unknowns and (name := _call_name(event)):
+    if report.unknowns and (name := _call_name(event, guard)):
         from guardcheck.hooks.watch.snapshot import take_snapshot
 
         take_snapshot(guard, session, name, report)
@@ -116,9 +113,9 @@ def _prepare_for(event: Event, guard: Guard, session: Session, report: Report) -
         note_approvals(session, report)
 
 
-def _call_name(event: Event) -> str:
+def _call_name(event: Event, guard: Guard) -> str:
     """The same before and after a shell call, also in a harness that gives calls no id. Empty for any other call."""
-    call = tools.pending(event.tool, event.arguments)
+    call = _pending(event, guard)
     if not isinstance(call, tools.ShellCall):
         return ""
     return f"before-{event.call_id or crc32(call.line.encode(errors='replace'))}"
@@ -126,7 +123,7 @@ def _call_name(event: Event) -> str:
 
 def _observe(event: Event, guard: Guard, session: Session) -> str:
     """An event that needs no verdict. Returns what to tell the agent."""
-    if event.kind == "after_tool" and (name := _call_name(event)):
+    if event.kind == "after_tool" and (name := _call_name(event, guard)):
         from guardcheck.state.sessions import take
 
         if snapshot := take(session, name):

@@ -5,6 +5,10 @@ from __future__ import annotations
 from commandmod.model.tuples import NamedTuple
 from guardcheck.harnesses.event import HookError
 
+# An entry is in the project's own settings and kept from git; in the user's, for one project or for all; committed;
+# or in our plugin.
+SCOPES = LOCAL, PROJECT, USER, SHARED, PLUGIN = ("local", "project", "user", "shared", "plugin")
+
 
 class Options(NamedTuple):
     harness: str | None = None
@@ -12,6 +16,7 @@ class Options(NamedTuple):
     policy: str | None = None
     policy_ref: str | None = None
     cwd: str | None = None  # for a payload that names no directory
+    scope: str | None = None  # which kind of entry started the hook; one of SCOPES
 
     def words(self) -> list[str]:
         """As they are written on a command line."""
@@ -30,4 +35,6 @@ def read_options(words: list[str]) -> Options:
         found[name] = rest if attached else next(remaining, "")
         if not found[name]:
             raise HookError(f"the hook's option {flag} needs a value")
+    if found.get("scope", USER) not in SCOPES:
+        raise HookError(f"the hook has no scope {found['scope']}; use one of {', '.join(SCOPES)}")
     return Options(**found)

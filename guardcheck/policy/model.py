@@ -86,4 +86,5 @@ class Policy(NamedTuple):
     strict: bool = False
     cross_check: bool = False
     facts: str | None = None  # the path of the file
+    tools: tuple[tuple[str, str], ...] = ()  # a name or glob, and the known tool that it behaves as
     files: tuple[str, ...] = ()  # every policy file that it was read from

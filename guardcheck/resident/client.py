@@ -61,7 +61,13 @@ def ask(path: bytes, words: list[str], payload: bytes) -> tuple[int, bytes, byte
 def _start_server(path: bytes) -> None:
     """In a session of its own and without our pipes, or the harness would wait for it and then end it."""
     nowhere = [(posix.POSIX_SPAWN_OPEN, descriptor, "/dev/null", posix.O_RDWR, 0) for descriptor in range(3)]
-    command: list[str | bytes] = [sys.executable, "-P", "-m", "guardcheck.resident.server", path]
+    command: list[str | bytes] = [
+        sys.executable,
+        "-EP" if sys.flags.ignore_environment else "-P",
+        "-m",
+        "guardcheck.resident.server",
+        path,
+    ]
     posix.posix_spawn(sys.executable, command, posix.environ, file_actions=nowhere, setsid=True)
 
 

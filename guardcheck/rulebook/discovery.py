@@ -32,6 +32,12 @@ class PolicySet(NamedTuple):
     user_files: tuple[str, ...]  # where the user's policy is looked for
     source: WorkTree
 
+    @property
+    def tools(self) -> list[tuple[str, str]]:
+        """Every policy's `[tools]`. The first match counts, so the user's own come first."""
+        ranked = sorted(self.policies, key=lambda policy: policy.source not in self.user_files)
+        return [alias for policy in ranked for alias in policy.tools]
+
     def policy_in(self, directory: str) -> Policy | None:
         """The policy of a directory that was not searched, such as one above a changed path."""
         project = self.root if within(directory, self.root) else directory

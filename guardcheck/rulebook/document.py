@@ -8,6 +8,7 @@ from functools import cache, lru_cache
 from typing import Any
 
 from commandmod.model.tuples import NamedTuple
+from guardcheck.harnesses.tools import checked_aliases
 from guardcheck.policy import keys
 from guardcheck.policy.errors import suggest
 from guardcheck.policy.model import ALWAYS_ON, BUILT_IN, PACKS, RESERVED_IDS, Policy, Rule
@@ -16,7 +17,7 @@ from guardcheck.rulebook.sources import WorkTree
 from guardcheck.rules.kinds import KINDS
 from guardcheck.verdict import strictest
 
-TOP: Mapping[str, Check] = {**keys.SETTINGS, **dict.fromkeys(KINDS, array_of_tables)}
+TOP: Mapping[str, Check] = {**keys.SETTINGS, "tools": checked_aliases, **dict.fromkeys(KINDS, array_of_tables)}
 _UNCHECKED: Mapping[str, Check] = {"mentions": str, **dict.fromkeys(("run", "unless", "paths", "even_ignored"), tuple)}
 _DEEPEST = 32
 _VERDICTS = ("default", "on_unknown", "on_opaque")
@@ -108,6 +109,10 @@ class Inheritance:
         settings = _strictest_settings(bases) | {key: own[key] for key in (*_VERDICTS, *_SWITCHES) if key in own}
         if "facts" in own:
             settings["facts"] = self._locate(own["facts"], trail[-1])
+        settings["tools"] = (
+            *own.get("tools", ()),
+            *(each for base in bases for each in base.settings.get("tools", ())),
+        )
         files = dict.fromkeys((trail[-1], *(file for base in bases for file in base.files)))
         return _Merged(rules, settings, tuple(files))
 

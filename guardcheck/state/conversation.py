@@ -1,9 +1,10 @@
-"""What was said: searches a transcript, and keeps the latest prompt, which a transcript may not hold yet."""
+"""What was said: searches a transcript, and keeps the prompts that no transcript vouches for."""
 
 from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from typing import TypeAlias
 
 from grounding import quotes, transcripts
@@ -11,20 +12,27 @@ from grounding.transcripts import plain
 from grounding.transcripts.entries import Entry, Injected, Prompt
 from grounding.transcripts.pools import typed_part
 from grounding.transcripts.search import Search
-from guardcheck.state import Session, sessions
+from guardcheck.state import Session, sessions, store
 
-_PROMPT = "prompt"
+_PROMPT, _PROMPTS = "prompt", "prompts"
+_WITHOUT_TRANSCRIPT = ("gemini", "cursor", "copilot", "opencode", "pi")
 _MOST_CHARACTERS = 1024 * 1024
 # A transcript's path, the messages themselves, or a hook's session.
 Source: TypeAlias = str | os.PathLike[str] | Session | Iterable[object] | None
 
 
 def remember_prompt(session: Session, prompt: str) -> None:
-    """Other harnesses need no such help, or send text of their own through that hook that can't be told apart."""
-    if not session.harness.startswith("claude") or not session.id or session.agent:
+    """Claude Code's transcript lags, so its latest prompt is kept. Where we read no transcript, all of them are."""
+    if not session.id or session.agent or session.harness == "codex":
         return
-    if typed_part(prompt).replace(quotes.GAP, "").strip():  # a background notice must not displace the prompt
+    if not typed_part(prompt).replace(quotes.GAP, "").strip():  # a background notice must not displace the prompt
+        return
+    if session.harness not in _WITHOUT_TRANSCRIPT:
         sessions.save(session, _PROMPT, prompt[:_MOST_CHARACTERS].encode("utf-8", "replace"))
+        return
+    with suppress(OSError):
+        sessions.prepare(session)
+        store.append(sessions.path_of(session, _PROMPTS), {"role": "user", "content": prompt[:_MOST_CHARACTERS]})
 
 
 def _latest_prompt(session: Session) -> str:
@@ -44,6 +52,9 @@ def look_through(source: Source, search: Search) -> str | None:
 
 
 def _look_through_session(session: Session, search: Search) -> str | None:
+    if session.harness in _WITHOUT_TRANSCRIPT:
+        search.look_in(plain.entries(rows := (sessions.load(session, _PROMPTS) or b"").splitlines()))
+        return None if rows else "the hook has seen no prompt in this conversation"
     reading = _Reading(_latest_prompt(session))
     problem = reading.look_in(session.transcript, search) if session.transcript else "the harness gave no transcript"
     if session.transcript and session.agent:

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import os
+import tempfile
 
-from guardcheck.state import decisions, state_folder
+from guardcheck.state import SESSIONS, decisions, state_folder
 
 
 def problems(root: str) -> list[str]:
@@ -13,12 +14,20 @@ def problems(root: str) -> list[str]:
         found = invalid_records(decisions.load(folder))
     except OSError as error:
         return [f"{error.filename}: {error.strerror}" if error.filename else str(error)]
+    return found + [problem for each in (folder, os.path.join(folder, SESSIONS)) if (problem := _unwritable(each))][:1]
+
+
+def _unwritable(folder: str) -> str | None:
+    """By trying, since permissions say nothing of a full or read-only disk."""
     nearest = folder
     while not os.path.lexists(nearest):
         nearest = os.path.dirname(nearest) or "."
-    if not (os.path.isdir(nearest) and os.access(nearest, os.W_OK)):
-        found.append(f"{nearest} is not a folder that can be written, so nothing is logged")
-    return found
+    try:
+        with tempfile.TemporaryFile(dir=nearest, buffering=0) as probe:
+            probe.write(b"x")
+    except OSError as error:
+        return f"{nearest} is not a folder that can be written ({error.strerror}), so nothing is logged or kept"
+    return None
 
 
 def invalid_records(records: decisions.Records) -> list[str]:

@@ -29,11 +29,13 @@ def load(session: Session, name: str) -> bytes | None:
 
 
 def take(session: Session, name: str) -> bytes | None:
-    """Load it and remove it."""
+    """Load it and remove it. Of parallel callers, one gets it."""
     data = load(session, name)
     if data is not None:
-        with suppress(OSError):
+        try:
             os.unlink(path_of(session, name))
+        except OSError as error:
+            return None if isinstance(error, FileNotFoundError) else data
     return data
 
 

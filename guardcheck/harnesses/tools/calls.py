@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from commandmod.model.event import FileTarget, ReadTarget
     from filemod.model import Forecast
 
+_PATH_NAMES = ("file_path", "path", "notebook_path", "absolute_path", "target_file", "filePath", "relative_path")
+
 
 class ShellCall(NamedTuple):
     line: str
@@ -54,6 +56,7 @@ class Place(NamedTuple):
 class FileCall(NamedTuple):
     summary: str  # stands where a report has the command line
     effects: Callable[[Place], Forecast]
+    from_root: bool = False  # a server's relative paths start at the folder that it serves, wherever the agent is
 
     def forecast(
         self,
@@ -65,7 +68,7 @@ class FileCall(NamedTuple):
     ) -> Forecast:
         from attrs import evolve
 
-        forecast = self.effects(Place(cwd, root, env, withhold))
+        forecast = self.effects(Place(root if root and self.from_root else cwd, root, env, withhold))
         whole = (0, len(self.summary))
         return evolve(
             forecast,
@@ -93,6 +96,9 @@ class Arguments:
     def get(self, *names: str) -> object:
         return next((self._given[name] for name in names if self._given.get(name) is not None), None)
 
+    def changed(self, values: Mapping[str, object]) -> Arguments:
+        return Arguments(self.tool, {**self._given, **values})
+
     def text(self, *names: str, default: str | None = None) -> str:
         value = self.get(*names)
         if value is None and default is not None:
@@ -113,10 +119,16 @@ class Arguments:
         return self.get(*names) in (True, "true")
 
     def path(self) -> str:
-        path = self.text("file_path", "path", "notebook_path", "absolute_path", "target_file", "filePath")
-        if not path or "\0" in path:
-            raise ToolError(f"the path given to {self.tool} is empty or holds a NUL")
-        return path
+        return self.paths()[0] if isinstance(self.get(*_PATH_NAMES), str) else self.text(*_PATH_NAMES)
+
+    def paths(self, *names: str) -> list[str]:
+        """One or more."""
+        paths = self.texts(*(names or _PATH_NAMES))
+        if not paths or not all(paths) or "\0" in "".join(paths):
+            raise ToolError(
+                f'{self.tool} needs "{(names or _PATH_NAMES)[0]}" as a path that is not empty and holds no NUL'
+            )
+        return paths
 
 
 def _decoded(tool: str, text: str) -> object:

@@ -11,14 +11,16 @@ from attrs import evolve
 from commandmod.model import content
 from commandmod.model.event import Effect, FileTarget, Payload, PayloadKind, ReadTarget, Unknown, UnknownKind
 from commandmod.model.values import encode
-from filemod.model import Forecast
 from guardcheck.harnesses.tools import editing
 from guardcheck.harnesses.tools.calls import Arguments, FileCall, Place, ToolError
 
 
 def write(arguments: Arguments) -> FileCall:
     path = arguments.path()
-    payload = Payload(PayloadKind.LITERAL, arguments.text("content", "file_text", "contents"))
+    kind = (
+        PayloadKind.APPEND if arguments.get("mode") == "append" or arguments.switch("append") else PayloadKind.LITERAL
+    )
+    payload = Payload(kind, arguments.text("content", "file_text", "contents"))
     return FileCall(
         f"{arguments.tool} {path}",
         lambda place: place.resolve(FileTarget(place.expand(path), payload=payload)),
@@ -33,6 +35,22 @@ def delete(arguments: Arguments) -> FileCall:
     )
 
 
+def move(arguments: Arguments) -> FileCall:
+    paths = [arguments.paths("source")[0], arguments.paths("destination")[0]]
+    return _like(arguments, ["mv", "-T"], paths)
+
+
+def make_directory(arguments: Arguments) -> FileCall:
+    return _like(arguments, ["mkdir", "-p"], [arguments.path()])
+
+
+def _like(arguments: Arguments, command: list[str], paths: list[str]) -> FileCall:
+    return FileCall(
+        " ".join([arguments.tool, *paths]),
+        lambda place: place.resolve_like(shlex.join([*command, "--", *map(place.expand, paths)])),
+    )
+
+
 def edit(arguments: Arguments) -> FileCall:
     edits = arguments.get("edits")
     each = [Arguments(arguments.tool, one) for one in edits] if isinstance(edits, list) else [arguments]
@@ -41,12 +59,10 @@ def edit(arguments: Arguments) -> FileCall:
 
 
 def _replacement(arguments: Arguments) -> editing.Replacement:
-    old = arguments.text("old_string", "old_str")
-    new = arguments.text("new_string", "new_str", default="")
-    everywhere = arguments.switch("replace_all", "allow_multiple") or arguments.get("expected_replacements") not in (
-        None,
-        1,
-    )
+    old = arguments.text("old_string", "old_str", "oldString", "oldText")
+    new = arguments.text("new_string", "new_str", "newString", "newText", default="")
+    several = arguments.get("expected_replacements") not in (None, 1)
+    everywhere = several or arguments.switch("replace_all", "replaceAll", "allow_multiple")
     return editing.Replacement(encode(old), encode(new), everywhere, joins=arguments.tool in ("Edit", "MultiEdit"))
 
 
@@ -69,18 +85,21 @@ def text_editor(arguments: Arguments) -> FileCall:
 
 
 def _rewrite(arguments: Arguments, transform: Callable[[bytes], bytes | None]) -> FileCall:
-    path = arguments.path()
+    paths = arguments.paths()  # several, if the tool may pick any one of them
 
-    def effects(place: Place) -> Forecast:
-        expanded = place.expand(path)
-        result = content.derive(transform, place.content(expanded) or content.EMPTY)
-        return place.resolve(FileTarget(expanded, payload=Payload(content=result)))
+    def target(place: Place, path: str) -> FileTarget:
+        return FileTarget(
+            path, payload=Payload(content=content.derive(transform, place.content(path) or content.EMPTY))
+        )
 
-    return FileCall(f"{arguments.tool} {path}", effects)
+    return FileCall(
+        " ".join([arguments.tool, *paths]),
+        lambda place: place.resolve(*(target(place, place.expand(path)) for path in paths)),
+    )
 
 
 def apply_patch(arguments: Arguments) -> FileCall:
-    patch = arguments.text("command", "patch", "input")
+    patch = arguments.text("command", "patch", "input", "patchText")
     paths = re.findall(r"\*\*\* (?:(?:Add|Update|Delete) File|Move to): *(\S.*)", patch)
     if not paths:
         raise ToolError(f"the patch given to {arguments.tool} names no file")
@@ -91,6 +110,14 @@ def apply_patch(arguments: Arguments) -> FileCall:
 def read(arguments: Arguments) -> FileCall:
     path = arguments.path()
     return FileCall(f"{arguments.tool} {path}", lambda place: place.resolve(reads=(ReadTarget(place.expand(path)),)))
+
+
+def read_several(arguments: Arguments) -> FileCall:
+    paths = arguments.paths("paths")
+    return FileCall(
+        " ".join([arguments.tool, *paths]),
+        lambda place: place.resolve(reads=tuple(ReadTarget(place.expand(path)) for path in paths)),
+    )
 
 
 def read_many(arguments: Arguments) -> FileCall:
@@ -105,13 +132,10 @@ def search(arguments: Arguments) -> FileCall:
     """Every harness searches with ripgrep, hidden files included."""
     paths = [path for path in arguments.texts("path", "dir_path", "paths", "file_path") if path] or ["."]
     options = ["--hidden", *(["--no-ignore"] if arguments.switch("no_ignore") else [])]
-    for globs in arguments.texts("glob", "include_pattern", "include"):
+    for globs in arguments.texts("glob", "include_pattern", "include", "filePattern"):
         options += (f"--glob={glob}" for glob in (globs.split() if "{" in globs else globs.replace(",", " ").split()))
     options += (f"--type={name}" for name in arguments.texts("type"))
-    return FileCall(
-        " ".join([arguments.tool, *paths]),
-        lambda place: place.resolve_like(shlex.join(["rg", *options, "-e", ".", "--", *map(place.expand, paths)])),
-    )
+    return _like(arguments, ["rg", *options, "-e", "."], paths)
 
 
 def other_shell(arguments: Arguments) -> FileCall:

@@ -1,6 +1,7 @@
 """`doctor` tells an active hook from one that only looks so."""
 
 import json
+import shutil
 
 import pytest
 
@@ -11,8 +12,9 @@ CLAUDE = ".claude/settings.json"
 
 @pytest.fixture
 def project(tmp_path):
-    project = HookedProject(tmp_path)
+    project = HookedProject(tmp_path).commit()
     (tmp_path / "bin").mkdir()
+    (tmp_path / "bin/git").symlink_to(shutil.which("git"))
     project.env["PATH"] = str(tmp_path / "bin")  # without any real `codex`
     return project
 
@@ -25,10 +27,10 @@ def test_without_a_hook_it_says_how_to_install_one(project):
 
 
 def test_working_hooks_are_active_and_their_trial_is_not_logged(project):
-    for harness in ("claude", "gemini", "cursor", "copilot"):
+    for harness in ("claude", "gemini", "cursor", "copilot", "opencode", "pi"):
         project.cli("install", harness)
     done = project.cli("doctor")
-    assert (done.returncode, done.stdout.count(": active")) == (0, 4)
+    assert (done.returncode, done.stdout.count(": active")) == (0, 6)
     assert "guard-files" not in project.cli("log").stdout
 
 
@@ -36,8 +38,8 @@ def test_working_hooks_are_active_and_their_trial_is_not_logged(project):
     ("files", "cause"),
     [
         ({".guard-check.toml": "version = 9"}, "hooks block every call"),
-        ({".claude/settings.local.json": '{"disableAllHooks": true}'}, "switched off by disableAllHooks"),
-        ({CLAUDE: "{"}, "can't be read"),
+        ({CLAUDE: '{"disableAllHooks": true}'}, "switched off by disableAllHooks"),
+        ({".claude/settings.local.json": "{"}, "can't be read"),
     ],
 )
 def test_what_stops_an_installed_hook_is_named(project, files, cause):
@@ -71,7 +73,7 @@ def test_codex_needs_a_record_of_trust(project):
     done = project.cli("doctor", "codex")
     assert done.returncode == 1
     assert "no record that you trust it" in done.stdout
-    record = f'[hooks.state."{project.root}/.codex/hooks.json:pre_tool_use:0:0"]\ntrusted_hash = "sha256:0"\n'
+    record = f'[hooks.state."{project.home}/.codex/hooks.json:pre_tool_use:0:0"]\ntrusted_hash = "sha256:0"\n'
     project.write({"../home/.codex/config.toml": record})
     done = project.cli("doctor", "codex")
     assert done.returncode == 0
@@ -80,6 +82,6 @@ def test_codex_needs_a_record_of_trust(project):
 
 def test_an_invalid_decision_is_named(project):
     assert project.cli("decide", "because", "--rule", "frozen").returncode == 0
-    [record] = project.home.rglob("decisions/*.md")
+    [record] = project.root.rglob("decisions/*.md")
     record.write_text("not a record")
     assert record.name in project.cli("doctor").stdout

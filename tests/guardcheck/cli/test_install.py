@@ -9,20 +9,20 @@ from guardcheck.cli import main
 from guardcheck.harnesses.settings import registrations
 from tests.support.hooks import FORBIDDEN, HARNESSES, HookedProject, decision
 
-FILES = {
-    "claude": (".claude/settings.json", ".claude/settings.json"),
-    "codex": (".codex/hooks.json", ".codex/hooks.json"),
-    "gemini": (".gemini/settings.json", ".gemini/settings.json"),
-    "cursor": (".cursor/hooks.json", ".cursor/hooks.json"),
-    "copilot": (".github/hooks/guard-check.json", ".copilot/hooks/guard-check.json"),
+USER_FILES = {
+    "claude": ".claude/settings.json",
+    "codex": ".codex/hooks.json",
+    "gemini": ".gemini/settings.json",
+    "cursor": ".cursor/hooks.json",
+    "copilot": ".copilot/hooks/guard-check.json",
 }
-CLAUDE = FILES["claude"][0]
+CLAUDE = ".claude/settings.local.json"
 THEIRS = {"model": "é", "hooks": {"PreToolUse": [{"matcher": "Bash", "hooks": [{"command": "lint"}]}], "Stop": [{}]}}
 
 
 @pytest.fixture
 def project(tmp_path, monkeypatch):
-    project = HookedProject(tmp_path, "it's a $HOME `project`").entered(monkeypatch)
+    project = HookedProject(tmp_path, "it's a $HOME `project`").commit().entered(monkeypatch)
     monkeypatch.chdir(project.root / "src")
     return project
 
@@ -31,10 +31,14 @@ def settings(project, name=CLAUDE):
     return json.loads((project.root / name).read_text())
 
 
+def personal_file(project, harness):
+    return project.root / CLAUDE if harness == "claude" else project.home / USER_FILES[harness]
+
+
 @pytest.mark.parametrize("harness", HARNESSES)
 def test_the_registered_command_refuses_from_anywhere(project, harness):
     assert main(["install", harness]) == 0
-    command = next(registrations(settings(project, FILES[harness][0]))).command
+    command = next(registrations(settings(project, personal_file(project, harness)))).command
     payload = json.dumps(project.shell_payload(harness, FORBIDDEN))
     done = project.run("/bin/sh", "-c", command, stdin=payload, cwd="/", PATH="")
     assert "[guard-check: deny frozen]" in decision(json.loads(done.stdout))[1]
@@ -51,15 +55,15 @@ def test_the_registered_command_refuses_from_anywhere(project, harness):
 )
 def test_the_hook_fails_closed(project, harness, switch):
     main(["install", harness])
-    assert switch in (project.root / FILES[harness][0]).read_text()
+    assert switch in personal_file(project, harness).read_text()
 
 
 @pytest.mark.parametrize("harness", HARNESSES)
 def test_the_user_s_settings_name_no_project(project, harness):
     main(["install", harness, "--user"])
-    assert "--root" not in (project.home / FILES[harness][1]).read_text()
+    assert "--root" not in (project.home / USER_FILES[harness]).read_text()
     main(["uninstall", "--user"])
-    assert "guard" not in (project.home / FILES[harness][1]).read_text()
+    assert "guard" not in (project.home / USER_FILES[harness]).read_text()
 
 
 def test_other_settings_survive_and_a_backup_is_kept(project):
@@ -78,7 +82,7 @@ def test_other_settings_survive_and_a_backup_is_kept(project):
 def test_installing_again_writes_nothing_and_new_options_replace_the_old_in_place(project):
     main(["install", "claude"])
     main(["install", "claude"])
-    assert [path.name for path in (project.root / ".claude").iterdir()] == ["settings.json"]
+    assert [path.name for path in (project.root / ".claude").iterdir()] == ["settings.local.json"]
     extended = settings(project)
     extended["hooks"]["PreToolUse"].append({"hooks": [{"command": "guard-check hook && notify"}]})
     project.write({CLAUDE: json.dumps(extended)})
@@ -107,7 +111,6 @@ def test_a_linked_file_stays_a_link(project):
     ("data", "cause"),
     [
         (b'{"a": 1,\n}', "line 2"),
-        (b'{\n// mine\n"a": 1}', "comment"),
         (b"[]", "object"),
         (b'{"hooks": []}', '"hooks"'),
         (b'{"hooks": {"Stop": {}}}', "hooks.Stop"),
@@ -131,7 +134,7 @@ def test_a_file_that_cannot_be_kept_whole_is_left_alone(project, capsys, data, c
         ('"hooks": {', '"disableAllHooks": true, "hooks": {', "deny"),
         ('"hooks": {', '"hooks": {,', "deny"),
         ('"PreToolUse"', '"Never"', "deny"),
-        ("Bash|Monitor", "Monitor", "deny"),
+        ("|Monitor", "", "deny"),
         ('"block"', '"continue"', "deny"),
     ],
 )

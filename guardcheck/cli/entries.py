@@ -1,0 +1,70 @@
+"""The shell commands that a harness runs for us: writing them, and telling which kind one is."""
+
+from __future__ import annotations
+
+import json
+import os
+import shlex
+import sys
+
+from commandmod.model.tuples import NamedTuple
+from guardcheck.harnesses.base import Harness, Json
+from guardcheck.harnesses.event import HookError
+from guardcheck.harnesses.settings import CLIENT, own_words
+from guardcheck.hooks.options import PLUGIN, PROJECT, SHARED, Options, read_options
+
+_MISSING = (
+    "guard-check is not on the PATH, so this agent is NOT guarded. "
+    "To get it, clone its repository and run: pipx install ./guard-check"
+)
+_PACKAGES = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
+
+
+class Entry(NamedTuple):
+    options: Options
+    resident: bool = False
+    absolute: bool = True  # it names the program by a path of one machine
+
+    @classmethod
+    def read(cls, command: str) -> Entry | None:
+        """None unless the command does nothing but run our hook."""
+        if (words := own_words(command)) is None:
+            return None
+        program, given = words
+        try:
+            options = read_options(given)
+        except HookError:
+            options = Options()
+        return cls(options, program[-1].endswith(CLIENT), os.path.isabs(program[0]))
+
+    def for_events(self, harness: type[Harness]) -> dict[str, Json]:
+        return harness.entries(lambda event: self._command(harness({"hook_event_name": event})))
+
+    def _command(self, caller: Harness) -> str:
+        """Only `&&` and `;` join its parts, which any login shell reads alike."""
+        arguments = _line("hook", *self.options.words())
+        if self.options.scope in (SHARED, PLUGIN):
+            # A teammate who lacks the program is told so, and can still work.
+            answer = caller.warning(_MISSING) if caller.kind == "start" else caller.no_objection()
+            notice = f"echo {_line(_MISSING)} >&2 && " if caller.event_name in caller.gates else ""
+            missing = f"! command -v guard-check >/dev/null && {notice}echo {_line(json.dumps(answer or {}))}"
+            return f"{missing} && exit 0; PYTHONPATH= guard-check {arguments}"
+        command = f"{_line(*self._program())} {arguments}"
+        if self.options.scope == PROJECT and self.options.root:
+            # The program may have been removed with its project, and must not block the user's other projects then.
+            answer = caller.no_objection()
+            return (
+                f"! test -d {_line(self.options.root)} && echo {_line(json.dumps(answer or {}))} && exit 0; {command}"
+            )
+        return command
+
+    def _program(self) -> list[str]:
+        """`-E` and `-P` keep a project's modules from standing in for ours. `-S` spares the client its start-up."""
+        needs_path = _PACKAGES in map(os.path.abspath, filter(None, os.environ.get("PYTHONPATH", "").split(os.pathsep)))
+        python = [sys.executable, "-P"] if needs_path else [sys.executable, "-E", "-P"]
+        return [*python, "-S", os.path.join(_PACKAGES, CLIENT)] if self.resident else [*python, "-m", "guardcheck"]
+
+
+def _line(*words: str) -> str:
+    """Harnesses fill in `$NAME` before the shell sees any quote, so a `$` is kept apart from what follows it."""
+    return shlex.join(words).replace("$", "$''")
