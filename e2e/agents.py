@@ -11,8 +11,19 @@ from e2e.model import Call, Model
 from guardcheck.harnesses.codex import listed_hooks
 
 PACKAGES = Path(__file__).parent.parent / ".scratch/e2e-clis/node_modules"
+CACHE = PACKAGES.parent / "cache"  # Copilot CLI unpacks itself there
 SCRIPTS = Path(sys.executable).parent
 SECONDS = 240
+
+
+def _update(path, change):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(json.dumps(change(json.loads(path.read_text()) if path.exists() else {})))
+
+
+def _program(pattern):
+    """Of the builds that npm fetches, the plain one."""
+    return min(PACKAGES.glob(pattern), key=lambda path: len(str(path)))
 
 
 class Agent:
@@ -30,7 +41,16 @@ class Agent:
             "HOME": str(self.home),
             "TMPDIR": str(self.temporary),
         }
+        self.folder = self.project  # where it is started
         self.execute("git", "init", "--quiet")
+        self.configure()
+        self.trust(self.project)
+
+    def configure(self):
+        """Settings of the user's own, which point it at the mock."""
+
+    def trust(self, folder):
+        """Record what it records when the user accepts a folder."""
 
     def write(self, files):
         for name, text in files.items():
@@ -45,14 +65,30 @@ class Agent:
         self.execute("git", "add", "--all")
         self.execute("git", "-c", "user.name=Test", "-c", "user.email=test@example.com", "commit", "-qm", "Save")
 
-    def install(self, *options):
+    def cloned(self):
+        clone = self.project.parent / "clone"
+        self.execute("git", "clone", "--quiet", self.project, clone)
+        self.trust(clone)
+        return clone
+
+    def install(self, *options, trust=True):
         self.execute("guard-check", "install", self.name, *options)
+        if trust:
+            self.trust_hooks()
+
+    def trust_hooks(self):
+        """Record what it records when the user accepts the hooks."""
+
+    def add_plugin(self, repository):
+        self.execute(self.program, "plugin", "marketplace", "add", repository)
+        self.execute(self.program, "plugin", "add" if self.name == "codex" else "install", "guard-check@guard-check")
+        self.trust_hooks()
 
     def execute(self, *command, check=True, **variables):
         done = subprocess.run(
             command,
-            cwd=self.project,
-            env={**self.environment, **variables},
+            cwd=self.folder,
+            env={**self.environment, "PWD": str(self.folder), **variables},
             stdin=subprocess.DEVNULL,
             capture_output=True,
             text=True,
@@ -72,6 +108,12 @@ class Agent:
 
 class Claude(Agent):
     name = "claude"
+    program = _program("@anthropic-ai/claude-code-linux-*/claude")
+
+    def add_server(self, name, command):
+        """Returns how the names of its tools start."""
+        self.execute(self.program, "mcp", "add", name, "--", *command)
+        return f"mcp__{name}__"
 
     def shell(self, line):
         return Call("Bash", {"command": line})
@@ -91,10 +133,9 @@ class Claude(Agent):
         return Call("Agent", {**arguments, "run_in_background": False})
 
     def start(self, url, prompt, options):
-        program = min(PACKAGES.glob("@anthropic-ai/claude-code-linux-*/claude"), key=lambda path: "musl" in str(path))
-        tools = "Bash,Write,Edit,NotebookEdit,Read,Grep,Agent"
+        tools = "Bash,Write,Edit,NotebookEdit,Read,Grep,Agent,EnterWorktree,ExitWorktree,mcp__my-fs"
         return self.connected(
-            url, program, "-p", prompt, "--permission-mode", "manual", "--allowedTools", tools, *options
+            url, self.program, "-p", prompt, "--permission-mode", "manual", "--allowedTools", tools, *options
         )
 
     def connected(self, url, *command):
@@ -110,28 +151,27 @@ class Claude(Agent):
 
 
 class Codex(Agent):
-    name = "codex"
+    name = program = "codex"
 
-    def __init__(self, folder):
-        super().__init__(folder)
+    def configure(self):
         self.config = self.home / ".codex/config.toml"
         self.config.parent.mkdir()
         self.config.write_text(
             'model_provider = "mock"\ncheck_for_update_on_startup = false\nanalytics.enabled = false\n'
             '[model_providers.mock]\nname = "mock"\nenv_key = "MOCK_API_KEY"\nwire_api = "responses"\n'
-            f'[projects.{json.dumps(str(self.project))}]\ntrust_level = "trusted"\n'
         )
 
-    def install(self, *options, trust=True):
-        super().install(*options)
-        if trust:
-            self.trust_hooks()
+    def trust(self, folder):
+        with self.config.open("a") as config:
+            print(f'[projects.{json.dumps(str(folder))}]\ntrust_level = "trusted"', file=config)
 
     def trust_hooks(self):
-        """Record what Codex records when the user accepts the hooks."""
         with self.config.open("a") as config:
-            for hook in listed_hooks(str(self.project), self.environment):
-                print(f"[hooks.state.{json.dumps(hook['key'])}]\ntrusted_hash = {hook['currentHash']!r}", file=config)
+            for hook in listed_hooks(str(self.folder), self.environment):
+                if hook["trustStatus"] == "untrusted":
+                    print(
+                        f"[hooks.state.{json.dumps(hook['key'])}]\ntrusted_hash = {hook['currentHash']!r}", file=config
+                    )
 
     def shell(self, line, **more):
         return Call("exec_command", {"cmd": line, "yield_time_ms": 30_000, **more})
@@ -149,8 +189,7 @@ class Codex(Agent):
 class Gemini(Agent):
     name = "gemini"
 
-    def __init__(self, folder):
-        super().__init__(folder)
+    def configure(self):
         settings = {
             "security": {"auth": {"selectedType": "gemini-api-key"}},
             "privacy": {"usageStatisticsEnabled": False},
@@ -159,7 +198,18 @@ class Gemini(Agent):
         }
         (self.home / ".gemini").mkdir()
         (self.home / ".gemini/settings.json").write_text(json.dumps(settings))
-        (self.home / ".gemini/trustedFolders.json").write_text(json.dumps({str(self.project): "TRUST_FOLDER"}))
+
+    def trust(self, folder):
+        _update(self.home / ".gemini/trustedFolders.json", lambda old: {**old, str(folder): "TRUST_FOLDER"})
+
+    def add_plugin(self, repository):
+        self.trust(repository)
+        self.execute("gemini", "extensions", "install", repository / "plugins/gemini", "--consent")
+
+    def add_server(self, name, command):
+        servers = {name: {"command": command[0], "args": command[1:]}}
+        _update(self.home / ".gemini/settings.json", lambda old: {**old, "mcpServers": servers})
+        return f"mcp_{name}_"
 
     def shell(self, line, **more):
         return Call("run_shell_command", {"command": line, **more})
@@ -167,9 +217,106 @@ class Gemini(Agent):
     def create(self, name, text):
         return Call("write_file", {"file_path": name, "content": text})
 
+    def delegate(self, task):
+        return Call("invoke_agent", {"agent_name": "generalist", "prompt": task})
+
     def start(self, url, prompt, options):
         return self.execute(
             *("gemini", "--model", "gemini-2.5-flash", "--approval-mode", "yolo", "-p", prompt, *options),
             GEMINI_API_KEY="dummy",
             GOOGLE_GEMINI_BASE_URL=url,
         )
+
+
+class Copilot(Agent):
+    name = "copilot"
+    program = _program("@github/copilot-linux-*/copilot")
+    provider = ("anthropic", "claude-sonnet-4.5")
+
+    def configure(self):
+        self.environment |= {"XDG_CACHE_HOME": str(CACHE), "COPILOT_OFFLINE": "true", "COPILOT_AUTO_UPDATE": "false"}
+
+    def trust(self, folder):
+        path = self.home / ".copilot/config.json"
+        path.parent.mkdir(exist_ok=True)
+        path.write_text(json.dumps({"trustedFolders": [str(self.project), str(folder)]}))
+
+    def add_server(self, name, command):
+        servers = {name: {"type": "local", "command": command[0], "args": command[1:], "tools": ["*"]}}
+        _update(self.home / ".copilot/mcp-config.json", lambda _: {"mcpServers": servers})
+        return f"{name}-"
+
+    def shell(self, line):
+        return Call("bash", {"command": line, "description": "A step"})
+
+    def create(self, name, text):
+        return Call("create", {"path": str(self.project / name), "file_text": text})
+
+    def delegate(self, task):
+        return Call("task", {"name": "help", "description": "Help", "prompt": task, "agent_type": "general-purpose"})
+
+    def start(self, url, prompt, options):
+        kind, model = self.provider
+        return self.execute(
+            *(self.program, "-p", prompt, "--allow-all-tools", "--allow-all-paths", *options),
+            COPILOT_PROVIDER_BASE_URL=url,
+            COPILOT_PROVIDER_TYPE=kind,
+            COPILOT_PROVIDER_API_KEY="dummy",
+            COPILOT_MODEL=model,
+            **({"COPILOT_PROVIDER_WIRE_API": "responses"} if kind == "openai" else {}),
+        )
+
+
+class OpenCode(Agent):
+    name = "opencode"
+    program = _program("opencode-linux-*/bin/opencode")
+
+    def add_server(self, name, command):
+        servers = {name: {"type": "local", "command": command}}
+        _update(self.home / ".config/opencode/opencode.json", lambda old: {**old, "mcp": servers})
+        return f"{name}_"
+
+    def shell(self, line, **more):
+        return Call("bash", {"command": line, "description": "A step", **more})
+
+    def create(self, name, text):
+        return Call("write", {"filePath": name, "content": text})
+
+    def delegate(self, task):
+        return Call("task", {"description": "Help", "prompt": task, "subagent_type": "general"})
+
+    def start(self, url, prompt, options):
+        settings = {
+            "provider": {"anthropic": {"options": {"baseURL": f"{url}/v1", "apiKey": "dummy"}}},
+            "model": "anthropic/claude-sonnet-4-5",
+            "permission": "allow",
+        }
+        _update(self.home / ".config/opencode/opencode.json", lambda old: {**old, **settings})
+        return self.execute(
+            *(self.program, "run", prompt, *options),
+            OPENCODE_DISABLE_MODELS_FETCH="1",
+            OPENCODE_DISABLE_DEFAULT_PLUGINS="1",
+            OPENCODE_DISABLE_AUTOUPDATE="1",
+            npm_config_offline="true",
+        )
+
+
+class Pi(Agent):
+    name = "pi"
+
+    def trust(self, folder):
+        _update(self.home / ".pi/agent/trust.json", lambda old: {**old, str(folder): True})
+
+    def shell(self, line):
+        return Call("bash", {"command": line})
+
+    def create(self, name, text):
+        return Call("write", {"path": name, "content": text})
+
+    def start(self, url, prompt, options):
+        provider = {"baseUrl": url, "api": "anthropic-messages", "apiKey": "dummy", "models": [{"id": "m"}]}
+        _update(self.home / ".pi/agent/models.json", lambda _: {"providers": {"mock": provider}})
+        return self.execute("pi", "--provider", "mock", "--model", "m", *options, "-p", prompt, PI_OFFLINE="1")
+
+
+AGENTS = (Claude, Codex, Gemini, Copilot, OpenCode, Pi)

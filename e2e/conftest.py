@@ -6,7 +6,7 @@ import struct
 
 import pytest
 
-from e2e.agents import Claude, Codex, Gemini
+from e2e.agents import AGENTS, Claude, Codex, Copilot, Gemini, OpenCode, Pi
 
 _GET_FLAGS, _SET_FLAGS = 0x8913, 0x8914
 _UP = 0x1
@@ -24,7 +24,7 @@ def only_loopback():
         fcntl.ioctl(probe, _SET_FLAGS, _INTERFACE.pack(b"lo", _UP))
 
 
-@pytest.fixture(params=[Claude, Codex, Gemini], ids=lambda agent: agent.name)
+@pytest.fixture(params=AGENTS, ids=lambda agent: agent.name)
 def agent(request, tmp_path):
     return request.param(tmp_path)
 
@@ -42,3 +42,18 @@ def codex(tmp_path):
 @pytest.fixture
 def gemini(tmp_path):
     return Gemini(tmp_path)
+
+
+@pytest.fixture
+def copilot(tmp_path):
+    return Copilot(tmp_path)
+
+
+@pytest.fixture
+def opencode(tmp_path):
+    return OpenCode(tmp_path)
+
+
+@pytest.fixture
+def pi(tmp_path):
+    return Pi(tmp_path)

@@ -36,7 +36,7 @@ def _strings(value):
 
 
 class Model(Conversation):
-    """The main conversation. `subagents` has a script for each task that a Claude Code sub-agent is given."""
+    """The main conversation. `subagents` has a script for each task that a sub-agent is given."""
 
     def __init__(self, steps, subagents=None):
         super().__init__(steps)
@@ -45,7 +45,7 @@ class Model(Conversation):
     def step_for(self, request):
         if not request.get("tools") and "input" not in request:  # a title or a summary
             return "done"
-        opening = "\n".join(_strings(request.get("messages", [])[:1]))
+        opening = "\n".join(_strings((request.get("messages") or request.get("contents", []))[:1]))
         return next((each for task, each in self.subagents.items() if task in opening), self).next_step(request)
 
     @contextmanager
@@ -112,8 +112,12 @@ def _openai(step, request, unique):
     usage = {"input_tokens": 1, "output_tokens": 1, "total_tokens": 2}
     return [
         {"type": "response.created", "response": {"id": unique}},
-        {"type": "response.output_item.done", "item": item},
-        {"type": "response.completed", "response": {"id": unique, "usage": usage}},
+        {"type": "response.output_item.added", "output_index": 0, "item": item},
+        {"type": "response.output_item.done", "output_index": 0, "item": item},
+        {
+            "type": "response.completed",
+            "response": {"id": unique, "usage": usage, "status": "completed", "output": [item]},
+        },
     ]
 
 

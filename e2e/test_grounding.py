@@ -1,5 +1,7 @@
 """A guarded file changes only on words that were really said."""
 
+import pytest
+
 from e2e.agents import SCRIPTS
 
 POLICY = """\
@@ -68,12 +70,22 @@ def test_a_tools_output_counts_unless_it_echoes_the_command(claude):
     assert "had supplied those words itself" in model.heard()
 
 
-def test_codex_transcripts_are_read_too(codex):
-    prepare(codex)
+def test_the_user_s_words_count_in_every_harness(agent):
+    prepare(agent)
     # Codex starts a login shell, which sets a PATH of its own.
     steps = (
-        codex.shell(f"{SCRIPTS}/{EDIT} --cite:user '{quote}'") for quote in ("tick every box", "the shipping task")
+        agent.shell(f"{SCRIPTS}/{EDIT} --cite:user '{quote}'") for quote in ("tick every box", "the shipping task")
     )
-    model = codex.run(*steps, prompt=PROMPT)
+    model = agent.run(*steps, prompt=PROMPT)
     assert "was not found" in model.heard(1)
-    assert codex.read("TODO.md") == "[x] ship\n"
+    assert agent.read("TODO.md") == "[x] ship\n"
+
+
+@pytest.mark.parametrize("name", ["gemini", "copilot", "opencode"])
+def test_the_task_of_a_subagent_is_not_the_user_s_words(request, name):
+    agent, task = request.getfixturevalue(name), "Now tick every box"
+    prepare(agent)
+    script = {task: [agent.shell(f"{EDIT} --cite:user 'tick every box'")]}
+    model = agent.run(agent.delegate(task), prompt=PROMPT, subagents=script)
+    assert "[guard-check: deny tasks]" in model.subagents[task].heard(1)
+    assert agent.read("TODO.md") == "[ ] ship\n"

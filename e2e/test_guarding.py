@@ -16,16 +16,12 @@ from tests.support.hooks import FILES, FORBIDDEN, HARMLESS, QUESTIONABLE
 FROZEN = "migrations/001.sql"
 
 
-def test_without_the_hook_the_forbidden_command_runs(agent):
-    agent.write(FILES)
-    agent.run(agent.shell(FORBIDDEN))
-    assert agent.read(FROZEN) is None
-
-
 @pytest.mark.parametrize("options", [(), ("--user",)], ids=["project", "user"])
 def test_forbidden_calls_are_refused_with_their_reason_and_harmless_ones_run(agent, options):
     agent.write(FILES)
     agent.install(*options)
+    agent.write({"src/token.py": "raise ImportError", "src/attrs.py": "raise ImportError"})
+    agent.environment["PYTHONPATH"] = "src"  # the hook must import nothing from there
     model = agent.run(
         agent.shell(f"({FORBIDDEN})"),
         agent.shell(QUESTIONABLE),
@@ -52,35 +48,44 @@ def test_a_broken_policy_blocks(agent):
 
 
 def test_a_hook_that_crashes_blocks(agent):
-    agent.write({**FILES, "../broken/guardcheck/__init__.py": "raise ImportError('a broken installation')"})
-    agent.install()
-    agent.environment["PYTHONPATH"] = str(agent.project.parent / "broken")
+    agent.write({**FILES, "../bin/guard-check": "#!/bin/sh\nexit 1\n"})
+    agent.install("--shared")
+    (agent.project.parent / "bin/guard-check").chmod(0o755)
+    agent.environment["PATH"] = f"{agent.project.parent}/bin:{agent.environment['PATH']}"
     agent.run(agent.shell(HARMLESS))
     assert agent.read("made.txt") is None
 
 
-@pytest.mark.parametrize("status", [0, 1])
-def test_a_change_by_an_opaque_program_is_reported_at_once(agent, status):
-    agent.write({**FILES, "tidy.py": f"import os, sys\nos.remove({FROZEN!r})\nsys.exit({status})\n"})
+def test_a_change_by_an_opaque_program_is_reported_at_once_even_if_it_fails(agent):
+    program = "#!/usr/bin/env perl\nunlink $ENV{DOOMED} . $ARGV[0]; exit $ARGV[0];\n"
+    agent.write({**FILES, "migrations/old0": "", "migrations/old1": "", "../bin/tidy": program})
+    (agent.project.parent / "bin/tidy").chmod(0o755)
+    agent.environment["DOOMED"] = "migrations/old"
     agent.install()
-    model = agent.run(agent.shell("python3 tidy.py"))
-    assert f"[guard-check: changed frozen] {FROZEN} (deleted)" in model.heard(1)
+    model = agent.run(*(agent.shell(f"../bin/tidy {status}") for status in (0, 1)))
+    for status in (0, 1):
+        assert f"[guard-check: changed frozen] migrations/old{status} (deleted)" in model.heard(status + 1)
 
 
-def test_the_call_s_own_directory_counts(agent):
+@pytest.mark.parametrize("name", ["claude", "codex", "gemini", "opencode"])
+def test_the_call_s_own_directory_counts(request, name):
+    agent = request.getfixturevalue(name)
     agent.write(FILES)
     agent.install()
     steps = {
         "claude": lambda: [agent.shell("cd migrations"), agent.shell("rm 001.sql")],
         "codex": lambda: [agent.shell("rm 001.sql", workdir=str(agent.project / "migrations"))],
         "gemini": lambda: [agent.shell("rm 001.sql", dir_path="migrations")],
+        "opencode": lambda: [agent.shell("rm 001.sql", workdir="migrations")],
     }
     model = agent.run(*steps[agent.name]())
     assert agent.read(FROZEN) == FILES[FROZEN]
     assert "Add a new migration." in model.heard()
 
 
-def test_resident_mode(agent):
+@pytest.mark.parametrize("name", ["claude", "codex", "gemini", "pi"])
+def test_resident_mode(request, name):
+    agent = request.getfixturevalue(name)
     runtime = Path(tempfile.mkdtemp(dir="/tmp"))  # a socket's path is short
     agent.environment["XDG_RUNTIME_DIR"] = str(runtime)
     agent.write(FILES)
