@@ -56,6 +56,8 @@ class Variables(Protocol):
 
     def spend(self, characters: int) -> None: ...
 
+    def incomplete(self, reason: str) -> None: ...
+
 
 def evaluate(expression: Value, variables: Variables, depth: int = 0) -> int | None:
     """Raises `ExpansionError` where bash reports an error."""
@@ -65,6 +67,8 @@ def evaluate(expression: Value, variables: Variables, depth: int = 0) -> int | N
         if expression.isascii() and expression.isdecimal() and expression[0] != "0" and len(expression) < 19:
             return int(expression)
         return _Evaluation(expression, variables, depth).whole()
+    if not values.is_numbered(expression):  # `a[$(command)]` is a number too
+        variables.incomplete("arithmetic on text that is not known may run commands in it")
     text = "".join(part if isinstance(part, str) else _UNKNOWN_NAME for part in expression.parts)
     try:
         _Evaluation(text, variables, depth).whole()  # for what it assigns
@@ -193,6 +197,8 @@ class _Evaluation:
         return _wrapped(_BINARY[symbol][1](left, right))
 
     def _load(self, reference: str) -> int | None:
+        if _UNKNOWN_NAME in reference and not re.fullmatch(rf"(?:\w+\[)?{_UNKNOWN_NAME}\]?", reference):
+            self.variables.incomplete("arithmetic on a variable that is not known may run commands in it")
         if self.live is False or _UNKNOWN_NAME in reference:
             return None
         value = self.variables.operand(reference)

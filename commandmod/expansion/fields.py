@@ -78,11 +78,18 @@ def _bounded(value: Value, separators: Value) -> list[list[Piece]] | None:
     ]
 
 
+def may_split(field: list[Piece]) -> bool:
+    """Whether an unknown inside this longer word may hold a separator."""
+    return len(field) > 1 and any(map(_is_loose, field))
+
+
+def _is_loose(piece: Piece) -> bool:
+    value, kind = piece
+    return isinstance(value, Partial) and kind == EXPANDED and not value.written and Hole.NUMBER not in value.parts
+
+
 def _finished(field: list[Piece], strict: bool) -> Iterator[list[Piece]]:
-    loose = [
-        isinstance(value, Partial) and kind == EXPANDED and not value.written and Hole.NUMBER not in value.parts
-        for value, kind in field
-    ]
+    loose = [*map(_is_loose, field)]
     if field and all(loose):
         yield [(values.repeated(value), kind) for value, kind in field]
     elif field:

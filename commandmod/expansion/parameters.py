@@ -127,6 +127,7 @@ def _indirect(store: Store, subject: _Subject, node: Parameter) -> _Subject:
             raise ExpansionError
         return _Subject(store, *split_reference(reference))
     else:
+        store.incomplete(f"what {subject.name} refers to is not known, and may run commands")
         subject.items = [values.UNKNOWN]
     return subject
 

@@ -7,8 +7,8 @@ from functools import reduce
 
 from commandmod.expansion.pieces import ExpansionError
 from commandmod.model import limits, values
-from commandmod.model.causes import UNTRACED, VARIABLE, Trace, combined
-from commandmod.model.event import UnknownKind
+from commandmod.model.causes import UNTRACED, VARIABLE, Cause, Trace, combined
+from commandmod.model.event import Omission, UnknownKind
 from commandmod.model.values import Partial, Value
 from commandmod.shell import variables
 from commandmod.shell.context import Context
@@ -18,6 +18,7 @@ from commandmod.syntax import parse_expression
 from commandmod.syntax.nodes import Parameter, Quoted
 
 _NUMBERS = frozenset({"$", "!", "RANDOM", "SRANDOM", "SECONDS", "EPOCHSECONDS", "LINENO", "BASHPID", "PPID", "UID"})
+_INTEGERS = frozenset({"RANDOM", "SRANDOM", "SECONDS", "OPTIND", "HISTCMD", "MAILCHECK"})
 
 
 class Store:
@@ -29,6 +30,10 @@ class Store:
 
     def spend(self, characters: int) -> None:
         self.context.spend(characters)
+
+    def incomplete(self, reason: str) -> None:
+        frame = self.context.frame
+        self.context.omit(Omission(reason, frame.source.span or (0, 0), Cause(frame.run)))
 
     def number(self, expression: Value) -> int | None:
         from commandmod.expansion.arithmetic import evaluate
@@ -43,6 +48,8 @@ class Store:
             if "n" not in variable.attributes:
                 return variable.held
             target = self._dereference(name)
+            if target is None or "[" in target:
+                self.incomplete(f"what {name} refers to is not followed, and may run commands")
             if target is None:
                 return values.UNKNOWN
             return None if target == name else self.held(target)
@@ -113,6 +120,8 @@ class Store:
         name = self._writable(name)
         variable = scope.variables.get(name, variables.UNSET)
         old = (self.item(name, subscript) or "") if append else ""
+        if name in _INTEGERS and not is_numeric(value):
+            self.incomplete(f"what {name} is set to is arithmetic, which may run commands")
         if "i" in variable.attributes:
             number = self.number(values.concat("(", old or "0", ")+(", value or "0", ")"))
             value = values.UNKNOWN_NUMBER if number is None else str(number)
@@ -161,6 +170,7 @@ class Store:
         name = self._writable(name)
         held = self.held(name)
         if subscript in (None, "@", "*") or not isinstance(held, Array):
+            self._expanded_again(subscript or "")
             self.state.scope.variables[name] = variables.UNSET
         elif (key := self._key(held, subscript or "0")) is not None and held.exact:
             self.state.scope.set(name, held._replace(items={k: v for k, v in held.items.items() if k != key}))
@@ -174,6 +184,7 @@ class Store:
     def forget_all(self) -> None:
         """Any variable may have been assigned."""
         scope = self.state.scope
+        self.incomplete("which variable is set is not known")
         for name in [*scope.variables, *scope.outer]:
             if "r" not in scope.variable(name).attributes:
                 scope.set(name, values.UNKNOWN)
@@ -186,6 +197,8 @@ class Store:
 
     def _expanded_again(self, subscript: Value) -> Value:
         """Bash expands a subscript even where it comes from a value, as in `unset 'a[$i]'`."""
+        if not values.is_numbered(subscript):
+            self.incomplete("a subscript is not known, and may run commands")
         if not isinstance(subscript, str) or not ("$" in subscript or "`" in subscript):
             return subscript
         self.may_run_code(subscript)
@@ -221,6 +234,8 @@ class Store:
             self.forget_all()
             self.state.scope.variables[name] = Variable((values.UNKNOWN,), "n")
             return "_"
+        if "[" in target:
+            self.incomplete(f"what {name} refers to is not followed, and may run commands")
         if "r" in self.state.scope.variables.get(target, variables.UNSET).attributes:
             raise ExpansionError
         return target
@@ -229,6 +244,10 @@ class Store:
 def split_reference(reference: str) -> tuple[str, str | None]:
     name, bracket, rest = reference.partition("[")
     return name, rest.removesuffix("]") if bracket else None
+
+
+def is_numeric(value: Value) -> bool:
+    return value in (values.UNKNOWN_NUMBER, values.FAILING_STATUS) or values.natural(value) is not None
 
 
 def is_exact(words: Sequence[Value]) -> bool:

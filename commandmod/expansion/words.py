@@ -19,11 +19,12 @@ from commandmod.syntax.nodes import Literal, Part, Word
 
 
 class Expander:
-    __slots__ = ("any_order", "context", "shuffled", "state", "substituted", "trace", "traces")
+    __slots__ = ("any_count", "any_order", "context", "shuffled", "state", "substituted", "trace", "traces")
 
     def __init__(self, context: Context, state: State, *, any_order: bool = False) -> None:
         self.context, self.state = context, state
         self.any_order = any_order  # the caller can do with words whose order is unknown
+        self.any_count = False  # it is all one to the caller how many words there are
         self.shuffled = False  # and has been given some
         self.substituted = False  # it has run a command
         self.trace = LITERAL  # of the word being expanded
@@ -59,6 +60,8 @@ class Expander:
             if self.any_order and len(pieces) == 1:
                 pieces = self._in_some_order(pieces[0])
             for field in fields.split(pieces, self.store.item("IFS"), strict=self.context.strict):
+                if not self.any_count and fields.may_split(field):
+                    self.store.incomplete("an unquoted value that is not known may split into more words")
                 found += self._globbed(field)
                 check_count(found)
         return found

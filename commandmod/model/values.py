@@ -97,6 +97,11 @@ def natural(text: Value | None) -> int | None:
     return int(text) if isinstance(text, str) and text.isascii() and text.isdecimal() and len(text) < 19 else None
 
 
+def is_numbered(text: Value) -> bool:
+    """Whether all that is unknown of it is numbers, which can't be code."""
+    return isinstance(text, str) or not (Hole.ANY in text.parts or Hole.NAME in text.parts)
+
+
 def parts_of(value: Value) -> tuple[str | Hole, ...]:
     return (value,) if isinstance(value, str) else value.parts
 

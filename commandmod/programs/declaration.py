@@ -52,6 +52,10 @@ class Program:
     builds: bool = field(default=False, kw_only=True, repr=False)
     # No undeclared option changes which files it writes, so one does not make its targets unknown.
     lenient: bool = field(default=False, kw_only=True, repr=False)
+    # Declared options with which it does more than we report, by name; "*" if it always does. See `omissions.py`.
+    omits: str = field(default="", kw_only=True, repr=False)
+    # No word makes it run, read or write more, so a word that we don't know leaves it `complete`.
+    inert: bool = field(default=False, kw_only=True, repr=False)
     # Options that its arguments amount to, for command rules: `git push origin +main` implies "force".
     implies: Callable[[Arguments], Iterable[str]] | None = field(default=None, kw_only=True, repr=False)
     _named: dict[object, Program] = field(factory=dict, init=False, repr=False, eq=False)

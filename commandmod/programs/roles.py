@@ -9,6 +9,7 @@ from commandmod.model.values import Outcome, Partial, Value
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
 from commandmod.programs.notation import operand_roles
+from commandmod.programs.omissions import dashed, why_incomplete
 from commandmod.programs.scanner import Arguments, scan, scan_subcommand
 from commandmod.shell.access import MODIFY
 from commandmod.world.protocols import Kind
@@ -24,6 +25,8 @@ def follow(call: Call, program: Program, words: Sequence[Value], arguments: Argu
     if options.incomplete and not program.opaque:
         return False
     call.unsure = _why_unsure(call) or call.unsure
+    if not program.opaque and (reason := why_incomplete(call)):
+        call.incomplete(reason)
     if program.builds:
         from commandmod.programs.building import note_build
 
@@ -39,8 +42,7 @@ def follow(call: Call, program: Program, words: Sequence[Value], arguments: Argu
 def _why_unsure(call: Call) -> str | None:
     program, options = call.program, call.options
     if options.undeclared and not (program.lenient or program.opaque):
-        dashes = "-" if len(options.undeclared[0]) == 1 else "--"
-        return f"what {dashes}{options.undeclared[0]} makes {call.name} do is not known"
+        return f"what {dashed(options.undeclared[0])} makes {call.name} do is not known"
     if call.context.strict and options.separator is None and any(map(_may_be_option, options.operands)):
         return f"an unknown word may be an option of {call.name}"
     return None

@@ -11,7 +11,7 @@ from commandmod.model import content, values
 from commandmod.model import operations as ops
 from commandmod.model.causes import UNTRACED, Cause, combined
 from commandmod.model.content import Content
-from commandmod.model.event import Span, UnknownKind, UnknownTarget
+from commandmod.model.event import Omission, Span, UnknownKind, UnknownTarget
 from commandmod.model.values import Outcome, Partial, Value
 from commandmod.shell import streams
 from commandmod.shell.context import Context
@@ -103,7 +103,7 @@ class Access:
 
     def read(self, path: Value) -> Content:
         """Report a read, and give the bytes: unknown ones unless the path is a file."""
-        if stream := streams.named(path, self.state.scope.descriptors):
+        if stream := self._stream(path):
             return self.state.take(stream)
         if (text := self._text(path, READ)) is None:
             return content.UNKNOWN_CONTENT
@@ -124,7 +124,7 @@ class Access:
             self.world.apply(self._reading(ops.Read(True, search, takes, follows), path, text))
 
     def open_input(self, path: Value) -> tuple[Outcome, Stream]:
-        if stream := streams.named(path, self.state.scope.descriptors):
+        if stream := self._stream(path):
             return True, stream
         if (text := self._text(path, READ)) is None:
             return None, Edge.OUTSIDE
@@ -154,7 +154,7 @@ class Access:
         data = content.of(data)
         if self.unsure or (self.context.frame.doubtful and data.origins() != {self.stat(path).physical}):
             data = content.UNKNOWN_CONTENT
-        if stream := streams.named(path, self.state.scope.descriptors):
+        if stream := self._stream(path):
             self._reopen(stream, append=append)
             self.state.write(stream, data, optional=optional)
             return True
@@ -173,7 +173,7 @@ class Access:
         optional: bool = False,
     ) -> tuple[Outcome, Stream]:
         """Open a file as a redirection does."""
-        if stream := streams.named(path, self.state.scope.descriptors):
+        if stream := self._stream(path):
             self._reopen(stream, append=append)
             return True, stream
         if (text := self._text(path, WRITE, appends=append)) is None:
@@ -380,6 +380,11 @@ class Access:
             whole = values.UNKNOWN
         target = UnknownTarget(self.world.anchor(whole), accesses, recursive, appends, data, search)
         self.context.unknown(UnknownKind.TARGET, reason, self.span, self.state, target=target, cause=self.cause(path))
+
+    def _stream(self, path: Value) -> Stream | None:
+        if values.prefix(path).startswith(("/dev/pts/", "/dev/console")):
+            self.context.omit(Omission(f"{values.show(path)} may be another terminal", self.span, self.cause(path)))
+        return streams.named(path, self.state.scope.descriptors)
 
     def _reopen(self, stream: Stream, *, append: bool) -> None:
         """On Linux, /dev/stdout opens the file behind it afresh, which truncates it and writes from elsewhere."""

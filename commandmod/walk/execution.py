@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from attrs import evolve
 
@@ -16,6 +17,7 @@ from commandmod.programs.declaration import Program
 from commandmod.programs.roles import follow
 from commandmod.programs.scanner import Arguments, scan
 from commandmod.shell.state import State
+from commandmod.shell.steering import steering_variable
 from commandmod.walk import invocations
 from commandmod.walk.base import Walk
 
@@ -34,6 +36,8 @@ def execute(walk: Walk, words: Sequence[Value], state: State, span: Span, *, bui
     run = frame.run.add() if frame.run.listed_as else frame.run  # a command of the shell has taken its place already
     with walk.descending(run=run, tested=tested, doubtful=frame.doubtful or doubtful):
         call, outcome = _start(walk, program, _as_if_present(words) if doubtful else words, state, span)
+    if doubtful and any(_may_be_absent(word) and not _may_be_absent(after) for word, after in pairwise(words)):
+        call.incomplete("a word may be absent, which gives those after it another meaning")
     return _end(call, None if call.guessing or (doubtful and not frame.doubtful) else outcome)
 
 
@@ -55,10 +59,28 @@ def _start(
     walk.findings.add(listed, once=frame.divided or frame.unreached or frame.repeating)
     call = Call(walk, state, span, invocation)
     call.options = arguments
+    if program and (reason := _why_another_may_run(call, words[0], builtin=builtin is not None)):
+        call.incomplete(reason)
     try:
         return call, _run(call, program, words, arguments)
     except ExpansionError:  # of a builtin that assigns or calculates
         return call, False
+
+
+def _why_another_may_run(call: Call, word: Value, *, builtin: bool) -> str | None:
+    """Why what starts may not be just the program that we know by this name."""
+    scope = call.state.scope
+    if scope.variables and (name := steering_variable(scope, exported=not builtin)):
+        return f"{name} may change what programs do"
+    if builtin:
+        return None
+    if not isinstance(word, str):
+        return f"where {call.name} comes from is not known"
+    if "command_not_found_handle" in scope.functions:
+        return f"a function runs in place of {call.name} if that is missing"
+    if "/" not in word and (path := call.world.local_program(word, values.known(call.directory))):
+        return f"PATH leads to {path}"
+    return None
 
 
 def _end(call: Call, outcome: Outcome) -> list[State]:

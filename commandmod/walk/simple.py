@@ -8,7 +8,7 @@ from typing import cast
 
 from commandmod.expansion import assignments
 from commandmod.expansion.assignments import Items
-from commandmod.expansion.store import is_exact
+from commandmod.expansion.store import Store, is_exact
 from commandmod.expansion.words import Expander, check_count
 from commandmod.model import content, values
 from commandmod.model.causes import LITERAL, UNTRACED
@@ -37,6 +37,8 @@ def run_simple(walk: Walk, node: nodes.Simple, state: State) -> list[State]:
     if node.assignments or None in spelled or len(spelled) < len(node.words):
         command.expand(state, any_order=external and _ignores_order(name or "", spelled[-1]))
     if state.scope.options.get("xtrace", False) is not False:
+        if "PS4" in state.scope.variables or any(each.name == "PS4" for each in node.assignments):
+            Store(walk, state).incomplete("PS4 is expanded for each command, which may run others")
         state.write(state.stream(2), content.UNKNOWN_CONTENT)
     if node.redirects:
         states = redirected(walk, node.redirects, command.span, state, command.start, forked=external, run=command.run)
@@ -64,6 +66,7 @@ class _Command:
 
     def expand(self, state: State, *, any_order: bool) -> None:
         expander = Expander(self.walk, state, any_order=any_order)
+        expander.any_count = self.words[:1] == ["echo"] and "echo" not in state.scope.functions
         self.words, self.arrays = _expand(expander, self.node.words)
         self.shuffled, self.traces = expander.shuffled, expander.traces
         if self.node.assignments:

@@ -8,13 +8,15 @@ from typing import Any
 
 from commandmod.expansion.pieces import ExpansionError
 from commandmod.model import content
-from commandmod.model.event import Span
+from commandmod.model.event import Omission, Span
 from commandmod.model.values import Outcome, Value
+from commandmod.programs import catalog
 from commandmod.shell.context import Machine
 from commandmod.shell.directory import Directory
 from commandmod.shell.frame import Pending
 from commandmod.shell.scope import Scope, Source
 from commandmod.shell.state import EXIT, LINE, State, compact, split
+from commandmod.shell.steering import steering_variable
 from commandmod.syntax import nodes
 from commandmod.syntax.nodes import Command, Script
 from commandmod.walk import (
@@ -79,8 +81,17 @@ _ENDED_BY_ERREXIT = (nodes.Simple, nodes.Pipeline, nodes.Subshell, nodes.Conditi
 class Walker(Walk):
     def walk(self, script: Script, world: World) -> None:
         scope = Scope(Directory(world.logical_start, world.start), world.environment)
-        traps.leave_shell(self, scripts.run_script(self, script, State(scope, world)))
+        for state in traps.leave_shell(self, scripts.run_script(self, script, State(scope, world))):
+            self._note_leftovers(state.scope)
         self._list_unreached(placed=world.blind)
+
+    def _note_leftovers(self, scope: Scope) -> None:
+        """Some agents keep their shell, where these would change what the next line does."""
+        if name := steering_variable(scope, exported=True):
+            self.omit(Omission(f"{name} may change what programs do", (0, self.line_length)))
+        for name in scope.functions:
+            if catalog.is_builtin(name) or catalog.find(name):
+                self.omit(Omission(f"a function stays in the place of {name}", (0, self.line_length)))
 
     def run(self, node: Command, state: State) -> list[State]:
         self.reached[id(node)] = node

@@ -103,6 +103,9 @@ class BlindWorld:
     def vetted(self, path: str) -> bool:
         return False
 
+    def local_program(self, name: str, directory: str | None) -> str | None:
+        return None
+
     def read_count(self) -> int:
         return len(self.reads)
 

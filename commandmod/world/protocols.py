@@ -147,6 +147,9 @@ class Machine(Protocol):
     def vetted(self, path: str) -> bool:
         """Whether a script is committed and unmodified, or installed outside the project."""
 
+    def local_program(self, name: str, directory: str | None) -> str | None:
+        """Where the outer PATH may find this program in the project, in a temporary folder, or as the line wrote it."""
+
     def tick(self) -> None:
         """Raise `LimitExceeded` if time is up."""
 

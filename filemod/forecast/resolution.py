@@ -29,7 +29,7 @@ def resolve(
     """What the line will do if it starts in `cwd`. Reads the tree, and never writes.
 
     Paths are reported from `root`: by default the git top level, or else `cwd`.
-    Of `env`, by default this process's, only HOME, TMPDIR and USER are believed.
+    Of `env`, by default this process's, only HOME, TMPDIR and USER are believed. PATH says where programs come from.
     """
     if not isinstance(event, CommandEvent):
         raise TypeError(f"resolve takes what commandmod.parse returns, not {type(event).__name__}")
@@ -112,8 +112,9 @@ def _world(
     budget = Budget(limits.SECONDS if seconds is None else seconds)
     overlay = Overlay(Original(DISK, budget, withhold, start if present else ""))
     overlay.disturbed = not present  # the line does run somewhere, so its steps must not all just fail
-    environment = {name: (os.environ if env is None else env).get(name) for name in _BELIEVED}
-    return TreeWorld(overlay, ledger, start, logical, environment, strict=strict)
+    env = os.environ if env is None else env
+    environment, search_path = {name: env.get(name) for name in _BELIEVED}, env.get("PATH", os.defpath).split(":")
+    return TreeWorld(overlay, ledger, start, logical, environment, strict=strict, search_path=search_path)
 
 
 def _forecast(world: TreeWorld, found: Found) -> Forecast:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Self, cast
 
 from attrs import evolve
@@ -14,7 +14,7 @@ from commandmod.model import content, values
 from commandmod.model import operations as ops
 from commandmod.model.paths import child, within
 from commandmod.model.values import Outcome, Value
-from commandmod.world.protocols import Handle
+from commandmod.world.protocols import Handle, Kind
 from filemod.edits import reads
 from filemod.sources.disk import temporary_folders
 from filemod.tree.ledger import Kept, Ledger, Returned, Way, Write
@@ -37,9 +37,11 @@ class TreeWorld(TreeView):
         environment: Mapping[str, str | None],
         *,
         strict: bool,
+        search_path: Sequence[str] = (),
     ) -> None:
         super().__init__(overlay, ledger, start, strict=strict)
         self.logical_start, self.environment = logical_start, environment
+        self._search_path = search_path
         # Shared by all forks.
         self._repositories: dict[str, GitRepository | None] = {}
         self._vetted: dict[str, bool] = {}
@@ -134,6 +136,22 @@ class TreeWorld(TreeView):
             else:
                 self._vetted[path] = not self._is_temporary(path)
         return self._vetted[path]
+
+    def local_program(self, name: str, directory: str | None) -> str | None:
+        for entry in self._search_path:
+            if directory is None and not entry.startswith("/"):
+                return os.path.join(entry, name)
+            folder = os.path.join(directory or "/", entry)
+            info = self.stat(child(folder, name))
+            if info.kind is Kind.ABSENT:
+                continue
+            places = (os.path.normpath(folder), self.stat(folder).physical or folder, info.physical or folder)
+            local = any(within(place, self.ledger.root) or self._is_temporary(place) for place in places)
+            if local or info.edited:
+                return self.ledger.shown(child(places[0], name))
+            if (info.mode or 0) & 0o111 and info.kind is Kind.FILE:
+                break
+        return None
 
     def _is_temporary(self, location: str) -> bool:
         folders = temporary_folders(self.environment.get("TMPDIR"), self.environment.get("HOME"))

@@ -61,6 +61,7 @@ PROGRAMS = (
         "7z 7za 7zz unrar",
         order="none",
         run=_seven_zip,
+        omits="*",
         summary="Reads what it packs. What it unpacks is unknown, within the output directory.",
     ),
     Program(
@@ -70,6 +71,7 @@ PROGRAMS = (
         "-m --preserve-modification-time, -v --verbose, -a, -A --append, -B, -c, -l --link, -L --dereference, --quiet,"
         "--to-stdout, --no-absolute-filenames, --no-preserve-owner, --sparse",
         run=_cpio,
+        omits="*",
         summary="Reads what it packs. What it unpacks is unknown, within the output directory.",
     ),
 )

@@ -21,7 +21,8 @@ def _unzip(call: Call) -> Outcome:
         return None
     path, directory = _archive_path(call), options.value("d") or "."
     lists_only = options.has("l", "t", "v", "z", "Z", "c")
-    if isinstance(path, str) and any(character in path for character in "*?[") and not call.stat(path).exists:
+    if _is_pattern(call, path):
+        call.incomplete("which archives unzip reads is not known")
         return None if lists_only or options.has("p") else unpack_unknown(call, directory)
     outcome, source = call.input(path)
     if outcome is False or lists_only:
@@ -34,11 +35,19 @@ def _unzip(call: Call) -> Outcome:
         return False
     members, matched = _select(call, found, sure=bool(outcome))
     if options.has("p"):
-        links = any(member.kind is Kind.SYMLINK for member in members)  # it prints where they point
-        call.out(None if links or options.has("a") or not found.complete else joined(members))
+        _print(call, Contents(members, found.complete))
         return matched
     sure = bool(outcome) and any(member.sure for member in found.members)
     return values.all_succeed([_extract(call, directory, Contents(members, found.complete), sure=sure), matched])
+
+
+def _print(call: Call, found: Contents) -> None:
+    links = any(member.kind is Kind.SYMLINK for member in found.members)  # it prints where they point
+    call.out(None if links or call.options.has("a") or not found.complete else joined(found.members))
+
+
+def _is_pattern(call: Call, path: Value) -> bool:
+    return isinstance(path, str) and any(character in path for character in "*?[") and not call.stat(path).exists
 
 
 def _archive_path(call: Call) -> Value:

@@ -181,6 +181,7 @@ PROGRAMS = (
         "-sf --show-files, -nw --no-wild, -ws --wild-stop-dirs",
         "WRITE READ_TREE...",
         run=_zip,
+        omits="test temp-path split-size fix fixfix",
         summary="Reads what it packs, writes the archive, and removes the files with `-m`.",
     ),
 )

@@ -30,6 +30,7 @@ def _declare(call: Call) -> Outcome:
         scope.variables.update({export_marker(values.show(word)): variables.UNSET for word in words})
         return call.finish(0)
     if not words or any(letter in added for letter in "fFp"):
+        call.incomplete(f"{call.name} shows variables")
         return None
     if call.name == "local" and not scope.frames:
         return False
@@ -56,6 +57,8 @@ def _declare_one(call: Call, word: Value, added: str, removed: str, *, local: bo
     scope.variables[name] = declared = _with_attributes(variable, added, removed, is_set=name in scope.variables)
     if operator:
         value = _value(word, match.end())
+        if isinstance(declared.held, Array) and (values.prefix(value) or "(")[0] == "(" and value:
+            call.incomplete(f"{call.name} parses the value of an array again, which may run commands in it")
         if "n" in added:
             scope.set(name, value)
         elif "a" in added.lower() and values.prefix(value).startswith("("):  # bash parses it again
@@ -109,8 +112,9 @@ PROGRAMS = (
         "declare typeset local export readonly",
         order="none",
         run=_declare,
+        inert=True,
         summary="Variables and their attributes are followed.",
     ),
     Program("unset", "-f, -n, -v", order="first", run=_unset, summary="Variables and functions are followed."),
-    Program("let", order="none", run=_let, summary="Its arithmetic is done."),
+    Program("let", order="none", run=_let, inert=True, summary="Its arithmetic is done."),
 )

@@ -7,6 +7,7 @@ from commandmod.model import values
 from commandmod.model.values import Outcome
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
+from commandmod.programs.omissions import may_be_option
 from commandmod.shell import directory
 from commandmod.shell.state import EXIT, FAILED, RETURN, Jump
 
@@ -88,6 +89,8 @@ def _trap(call: Call) -> Outcome:
     code, *signals = call.operands if len(call.operands) > 1 else ["-", *call.operands]
     traps = dict(call.state.scope.traps)
     handler = None if code in ("-", "") else (code, call.context.frame.source._replace(span=call.span))
+    if handler:
+        call.incomplete("a trap may run at any time")
     for signal in signals:
         name = "EXIT" if signal == "0" else values.show(signal).upper().removeprefix("SIG")
         # What was set for an event that happens all the time may have run already.
@@ -98,18 +101,27 @@ def _trap(call: Call) -> Outcome:
 
 
 def _wait(call: Call) -> Outcome:
+    if any(may_be_option(word) or values.prefix(word).startswith("-p") for word in call.words):
+        call.incomplete("wait may set a variable")
     return call.finish(None if call.words else 0)
 
 
 _WALKED = "The code is walked as part of the line."
 PROGRAMS = (
-    Program("true : false", order="none", run=_true, summary="Succeeds or fails."),
-    Program("exit logout return", order="none", run=_leave, summary="Ends the shell, function or script."),
-    Program("break continue", order="none", run=_break, summary="Leaves a loop or a round."),
+    Program("true : false", order="none", run=_true, inert=True, summary="Succeeds or fails."),
+    Program("exit logout return", order="none", run=_leave, inert=True, summary="Ends the shell, function or script."),
+    Program("break continue", order="none", run=_break, inert=True, summary="Leaves a loop or a round."),
     Program("eval", order="none", run=_eval, summary=_WALKED),
     Program("source .", order="first", run=_source, summary=f"Reads the script. {_WALKED}"),
-    Program("exec", "-a=NAME, -c, -l", order="first", run=_exec, summary="Runs a command last, or keeps redirections."),
+    Program(
+        "exec",
+        "-a=NAME, -c, -l",
+        order="first",
+        run=_exec,
+        omits="a",
+        summary="Runs a command last, or keeps redirections.",
+    ),
     Program("command builtin", "-p, -v, -V", order="first", run=_command, summary="Runs a command, never a function."),
     Program("trap", "-l, -p", order="first", run=_trap, summary="EXIT and ERR handlers run; any other may run."),
-    Program("wait", order="none", run=_wait, summary="Settles what background jobs have done."),
+    Program("wait", order="none", run=_wait, inert=True, summary="Settles what background jobs have done."),
 )

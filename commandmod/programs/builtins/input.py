@@ -68,6 +68,8 @@ def _assign(call: Call, store: Store, names: Sequence[Value], lines: Sequence[Va
     for index, name in enumerate(map(str, names)):
         store.put(name, rows[0][index])
         if len(rows) > 1:
+            if "i" in store.state.scope.variable(name).attributes:
+                call.incomplete(f"what is read into {name} is arithmetic, which may run commands")
             store.state.scope.variables[name] = variables.any_of(row[index] for row in rows)
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import operator
 import re
 from collections.abc import Callable, Sequence
-from itertools import product
+from itertools import pairwise, product
 
 from commandmod.expansion.store import Store, is_exact
 from commandmod.model import content, values
@@ -33,7 +33,10 @@ def unary(access: Access, name: str, operand: Value) -> Outcome:
         empty = False if filled else values.may_equal(operand, "")
         return empty if name == "-z" else values.negate(empty)
     if name == "-v":
-        value = Store(access.context, access.state).get(operand) if isinstance(operand, str) else values.UNKNOWN
+        store = Store(access.context, access.state)
+        if not isinstance(operand, str):
+            store.incomplete("the variable that is tested is not known, and its subscript may run commands")
+        value = store.get(operand) if isinstance(operand, str) else values.UNKNOWN
         return None if value == values.UNKNOWN else value is not None
     return None if name in ("-t", "-o", "-R") else _file_test(access, name, operand)
 
@@ -89,6 +92,8 @@ def compare(name: str, left: Value, right: Value, number: Callable[[Value], int 
 
 def _test(call: Call) -> Outcome:
     words = list(call.words)
+    if _may_test_a_variable(words):
+        call.incomplete("an unknown word may be -v, whose subscript may run commands")
     if call.name == "[" and (not words or words.pop() != "]"):
         return False if is_exact(call.words) else None
     try:
@@ -96,6 +101,16 @@ def _test(call: Call) -> Outcome:
     except _Malformed:
         return _fail_loudly(call) if _lacks_an_operator(words) else None
     return call.finish(None if outcome is None else int(not outcome))
+
+
+def _may_test_a_variable(words: Sequence[Value]) -> bool:
+    """As `[ $x ]` and `[ "$x" "$y" ]` may."""
+    if any(isinstance(word, Partial) and word.repeats and not values.is_numbered(word) for word in words):
+        return True
+    return any(
+        values.may_equal(word, "-v") is not False and (not isinstance(after, str) or "[" in after)
+        for word, after in pairwise(words)
+    )
 
 
 def _fail_loudly(call: Call) -> Outcome:
@@ -147,4 +162,8 @@ def _integer(word: Value) -> int | None:
     return int(word) if isinstance(word, str) else None
 
 
-PROGRAMS = (Program("test [", order="none", run=_test, summary="Decided against the tree, but for times and owners."),)
+PROGRAMS = (
+    Program(
+        "test [", order="none", run=_test, inert=True, summary="Decided against the tree, but for times and owners."
+    ),
+)

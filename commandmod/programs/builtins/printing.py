@@ -76,6 +76,6 @@ def _printed(call: Call, template: Value, arguments: Sequence[Value]) -> tuple[C
 
 
 PROGRAMS = (
-    Program("echo", order="none", run=_echo, summary="Exact output, as bash, dash or zsh prints it."),
+    Program("echo", order="none", run=_echo, inert=True, summary="Exact output, as bash, dash or zsh prints it."),
     Program("printf", "-v=NAME", order="first", run=_printf, lenient=True, summary="Exact output, also with `-v`."),
 )

@@ -14,6 +14,8 @@ from commandmod.shell.state import EXIT
 
 def _set(call: Call) -> Outcome:
     if not call.words or list(call.words) in (["-o"], ["+o"]):
+        if not call.words:
+            call.incomplete("set shows variables")
         return True
     scope = call.state.scope
     options, _, rest = read_options(call.words)
@@ -22,6 +24,8 @@ def _set(call: Call) -> Outcome:
         scope.arguments = tuple(rest)
     if options.get("keyword"):
         return call.unknown_program("after set -k, any word of a command may be an assignment")
+    if options.get("history") or options.get("posix"):
+        call.incomplete("with that option the shell reads commands in another way")
     if options.get("noexec"):
         scope.traps, call.state.jump = {}, EXIT
     return call.finish(0)
@@ -51,11 +55,13 @@ def _shift(call: Call) -> Outcome:
 
 def _alias(call: Call) -> Outcome:
     for word in call.words:
+        call.incomplete("an alias changes what later commands run")
         call.remember(f"alias {values.prefix(word).partition('=')[0]}", True)
     return None
 
 
 def _history(call: Call) -> Outcome:
+    call.incomplete("history uses the file of the user's commands")
     roles = {"w": "WRITE", "a": "APPEND", "r": "READ", "n": "READ"}
     if (letter := call.options.last(*roles)) and call.operands:
         act(call, roles[letter], call.operands[0])
@@ -70,14 +76,17 @@ def _succeed(call: Call) -> Outcome:
 
 PROGRAMS = (
     Program("set", order="none", run=_set, summary="Options and positional parameters are followed."),
-    Program("shopt", "-s, -u, -o, -p, -q", run=_shopt, lenient=True, summary="Options are followed."),
+    Program("shopt", "-s, -u, -o, -p, -q", run=_shopt, omits="o", lenient=True, summary="Options are followed."),
     Program("shift", order="none", run=_shift, summary="Positional parameters are followed."),
     Program("alias", order="none", run=_alias, summary="Where aliases are expanded, using one is an unknown program."),
     Program(
-        "type hash ulimit unalias jobs disown bg fg times help compgen complete caller",
+        "ulimit unalias disown bg fg times help compgen complete caller",
         lenient=True,
         summary="Touches no file.",
     ),
+    Program("type", "-a, -f, -p, -P, -t", inert=True, summary="Touches no file."),
+    Program("jobs", "-l, -n, -p, -r, -s", summary="Touches no file."),
+    Program("hash", "-d, -l, -r, -t", summary="Touches no file."),
     Program("umask", order="none", run=_succeed, summary="Touches no file."),
     Program(
         "history", "-a, -c, -d=N, -n, -p, -r, -s, -w", run=_history, summary="Reads or writes the file it is given."

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from commandmod.languages import markers
 from commandmod.languages.awk.parser import Token, reaches, tokenize, unescaped
 from commandmod.languages.effort import Effort, GaveUp
@@ -17,6 +19,8 @@ from commandmod.world.protocols import Kind
 _IN_PLACE = ("inplace", "inplace.awk")
 _SUFFIXES = ("inplace::suffix", "INPLACE_SUFFIX")
 _PLAIN_OPTIONS = ("field-separator", "assign", "file", "source", "include")
+# Even in what we take for a string or pattern: awks disagree on where those start and end.
+_HARD_TO_FOLLOW = r"\b(?:system|getline|ENVIRON|SYMTAB)\b|(?:\blength|\+\+|--)\s*/|\[[^\]\n]*/[^\n]*[>|]"
 _REASONS = {"write": "redirects", "append": "redirects", "run": "runs commands", "other": "is not plain"}
 
 
@@ -28,6 +32,12 @@ def _awk(call: Call) -> Outcome:
             return None
         code, *operands = operands
     tokens = _tokens(code)
+    if not values.is_numbered(code):
+        call.incomplete("the program of awk is not fully known")
+    elif re.search(_HARD_TO_FOLLOW, values.show(code)) or any(
+        values.prefix(word).startswith("/inet") for word in operands
+    ):
+        call.incomplete("the program of awk may reach beyond its files")
     paths = [word for word in operands if word and not _assignment(word)]
     settings = dict(filter(None, map(_assignment, [*options.values("assign"), *operands])))
     if (separator := options.value("field-separator")) is not None:

@@ -216,6 +216,7 @@ PROGRAMS = (
         "--read-only=BEHAVIOR, --follow-symlinks, -v --version",
         "EDIT READ",
         run=_patch,
+        omits="ed get",
         summary="Changes the files that its diff names, with exact content for unified and git diffs. "
         "Also `.orig` and `.rej` files.",
     ),

@@ -81,6 +81,10 @@ def _perl(call: Call) -> Outcome:
         script = markers.filled(values.join("\n", switches.code or _piped_script(call, switches)), "$_")
         follow(call, reaches(script, paths))
         return call.opaque()
+    if not all(values.is_numbered(code) and "ENV" not in values.show(code) for code in switches.code):
+        call.incomplete("the script of perl is not fully known, or shows variables")
+    if any(re.search(r"^[\s<>|+]|[\s|]$", values.show(path)) for path in paths):
+        call.incomplete("perl takes such a file name for a command or a redirection")
     call.complain()
     return outcome if loop else None
 

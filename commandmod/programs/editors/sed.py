@@ -41,7 +41,10 @@ def _sed(call: Call) -> Outcome:
             return False
         text, paths = paths[0], paths[1:]
     editor = _Editor(call, text, bsd=bsd or options.has("I"))
+    if not values.is_numbered(text):
+        call.incomplete("the script of sed is not fully known")
     if editor.refused:
+        call.incomplete("another sed may take the script that we refuse")
         editor.write_files([], optional=False)
         return False
     outcome = editor.edit(paths, suffix) if in_place else editor.filter(paths)

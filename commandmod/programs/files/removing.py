@@ -130,6 +130,7 @@ PROGRAMS = (
         "-f --force, -n --iterations=N, --random-source=FILE, -s --size=N, -u, --remove[=HOW], -v --verbose,"
         "-x --exact, -z --zero",
         run=_shred,
+        omits="random-source",
         quiet=True,
         summary="Overwrites files, and with `-u` removes them.",
     ),
@@ -144,6 +145,7 @@ PROGRAMS = (
         "trash trash-put",
         "-d --directory, -f --force, -F, -i --interactive, -r -R --recursive, -v --verbose, --trash-dir=DIRECTORY",
         run=_trash,
+        omits="*",
         summary="Removes files and directories, which survive in the trash.",
     ),
     Program(

@@ -66,7 +66,7 @@ def _grep(call: Call) -> Outcome:
     for path in options.values("exclude-from"):
         call.read(path)
     follow = options.has("dereference-recursive")
-    recursive = follow or options.has("recursive") or call.name == "rgrep" or options.value("directories") == "recurse"
+    recursive = follow or options.has("recursive") or call.name == "rgrep" or _may_recurse(options)
     chosen = _Filter(options)
     taken = [path for path in paths if path != "" and chosen.takes_operand(call, path)]
     implied = "" if recursive else "-"
@@ -76,6 +76,12 @@ def _grep(call: Call) -> Outcome:
     ]
     outcome = finish(call, sources, lambda: _request(call, wanted, len(paths)), follow=follow)
     return None if "" in paths else outcome
+
+
+def _may_recurse(options: Arguments) -> bool:
+    """grep takes any unique start of `--directories=recurse`."""
+    action = options.value("directories")
+    return action is not None and (not isinstance(action, str) or action.startswith("rec"))
 
 
 def _request(call: Call, wanted: list[Value], operands: int) -> tuple[Wanted | None, Style | None]:

@@ -250,6 +250,7 @@ PROGRAMS = (
         "COMMAND",
         order="first",
         run=_xargs,
+        omits="process-slot-var",
         summary="Runs its command on the items of its input, split and grouped as its options say.",
     ),
 )

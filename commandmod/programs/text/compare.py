@@ -40,7 +40,7 @@ def _read_folder(call: Call, folder: Value) -> None:
         name = path.rpartition("/")[2]
         return (deep or not is_directory) and not any(matches(name) for matches in excluded)
 
-    call.read_tree(folder, search=True, takes=takes)
+    call.read_tree(folder, search=True, takes=takes, follows=True)
 
 
 def _cmp(call: Call) -> Outcome:
@@ -72,7 +72,10 @@ PROGRAMS = (
         "-x --exclude=PATTERN, -X --exclude-from=READ, -S --starting-file=NAME, --from-file=READ, --to-file=READ,"
         "-i --ignore-case, -b --ignore-space-change, -w --ignore-all-space, -B --ignore-blank-lines, -a --text,"
         "-I --ignore-matching-lines=PATTERN, -D --ifdef=NAME, --line-format=FORMAT, --old-line-format=FORMAT,"
-        "--new-line-format=FORMAT, --unchanged-line-format=FORMAT, --horizon-lines=N, --color[=WHEN]",
+        "--new-line-format=FORMAT, --unchanged-line-format=FORMAT, --horizon-lines=N, --color[=WHEN],"
+        "-p --show-c-function, -t --expand-tabs, -T --initial-tab, -d --minimal, -e --ed, -n --rcs, --normal,"
+        "-E --ignore-tab-expansion, -Z --ignore-trailing-space, --strip-trailing-cr, --suppress-common-lines,"
+        "--left-column, --no-dereference",
         "READ...",
         run=_diff,
         lenient=True,

@@ -24,6 +24,10 @@ def _iconv(call: Call) -> Outcome:
     options = call.options
     if options.has("list"):
         return None
+    if not all(
+        isinstance(name, str) and "/" not in name.partition("//")[0] for name in options.values("from-code", "to-code")
+    ):
+        call.incomplete("iconv may read a character map")
     outcome, sources = call.inputs(call.operands)
     old, new = (_CODECS.get(str(options.value(name)).lower().replace("-", "")) for name in ("from-code", "to-code"))
     result = content.derive(partial(_recoded, old, new), content.concatenate(*sources))

@@ -16,6 +16,8 @@ def _base(call: Call) -> Outcome:
     options = call.options
     # On macOS `-i` names the input, which leaves it an operand here as well, and `-o` names the output.
     outcome, source = call.input(call.operands[0] if call.operands else "-")
+    if len(call.operands) > 1:
+        call.incomplete(f"which of its files {call.name} reads differs between versions")
     if (output := options.value("output")) is not None:
         return call.write(output, None) and None
     if len(call.operands) > 1 or options.has("ignore-garbage"):
@@ -122,6 +124,7 @@ PROGRAMS = (
         "-c --check, -b --binary, -t --text, --tag, -z --zero, -a --algorithm=N, -l --length=N",
         "READ...",
         run=_checksum,
+        omits="check",
         lenient=True,
         summary="Reads its files. Exact output.",
     ),

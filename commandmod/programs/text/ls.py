@@ -80,8 +80,10 @@ PROGRAMS = (
         "-S, -U, -v, -X, -c, -u, --group-directories-first, -R --recursive, -F, -i --inode, -s --size, -n, -g, -o, -G,"
         "-L --dereference, -H --dereference-command-line, --color[=WHEN], -I --ignore=PATTERN, --hide=PATTERN,"
         "-w --width=N, -T --tabsize=N, --sort=WORD, --time=WORD, --time-style=STYLE, --format=WORD, --block-size=N,"
-        "--quoting-style=WORD, --indicator-style=WORD",
+        "--quoting-style=WORD, --indicator-style=WORD, -C, -m, -x, -f, -k, -b, -q, -Q, -B, -e, -O, -@, -Z,"
+        "--full-time, --si, --classify[=WHEN], --author",
         run=_ls,
+        inert=True,
         lenient=True,
         summary="Reads no file's content. A plain listing's names are known, and their order if no locale alters it.",
     ),

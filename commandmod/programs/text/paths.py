@@ -135,12 +135,20 @@ def _print(call: Call, paths: Sequence[Value], results: Sequence[Value | None]) 
 _CANONICAL = "-e --canonicalize-existing, -m --canonicalize-missing, -z --zero"
 
 PROGRAMS = (
-    Program("dirname", "-z --zero", run=_dirname, lenient=True, summary="Exact output, as far as the path is known."),
+    Program(
+        "dirname",
+        "-z --zero",
+        run=_dirname,
+        inert=True,
+        lenient=True,
+        summary="Exact output, as far as the path is known.",
+    ),
     Program(
         "basename",
         "-a --multiple, -s --suffix=SUFFIX, -z --zero",
         order="first",
         run=_basename,
+        inert=True,
         lenient=True,
         summary="Exact output, as far as the path is known.",
     ),
@@ -149,6 +157,7 @@ PROGRAMS = (
         f"{_CANONICAL}, -L --logical, -P --physical, -q --quiet, --relative-to=DIRECTORY, --relative-base=DIRECTORY,"
         "-s --strip --no-symlinks",
         run=_realpath,
+        inert=True,
         lenient=True,
         summary="Exact output, from the tree.",
     ),
@@ -156,6 +165,7 @@ PROGRAMS = (
         "readlink",
         f"{_CANONICAL}, -f --canonicalize, -n --no-newline, -q --quiet -s --silent, -v --verbose",
         run=_readlink,
+        inert=True,
         lenient=True,
         summary="Exact output, from the tree.",
     ),

@@ -110,6 +110,14 @@ def _yes(call: Call) -> Outcome:
 
 
 PROGRAMS = (
-    Program("seq", order="none", run=_seq, summary="Exact output for whole numbers, also with `-w`, `-s` and `-f`."),
-    Program("yes", run=_yes, lenient=True, summary="Its endless output is known, as far as `head` takes it."),
+    Program(
+        "seq",
+        order="none",
+        run=_seq,
+        inert=True,
+        summary="Exact output for whole numbers, also with `-w`, `-s` and `-f`.",
+    ),
+    Program(
+        "yes", run=_yes, inert=True, lenient=True, summary="Its endless output is known, as far as `head` takes it."
+    ),
 )

@@ -170,6 +170,7 @@ PROGRAMS = (
         "--parallel=N, -u --unique, -z --zero-terminated",
         "READ...",
         run=_sort,
+        omits="random-source temporary-directory",
         summary="Reads its files and writes `-o`. Exact by text, number and field, if no locale alters the order.",
     ),
     Program(
@@ -178,6 +179,7 @@ PROGRAMS = (
         "-z --zero-terminated",
         "READ",
         run=_shuf,
+        omits="random-source",
         summary="Reads its file and writes `-o`. Its output is some of the lines.",
     ),
 )

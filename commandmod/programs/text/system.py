@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from itertools import pairwise
 
 from commandmod.model import values
 from commandmod.model.content import SomeOf
@@ -12,6 +13,7 @@ from commandmod.programs.declaration import Program
 from commandmod.programs.roles import follow_option_roles
 
 _COMPOUND = {"F": "%Y-%m-%d", "T": "%H:%M:%S", "R": "%H:%M", "D": "%m/%d/%y"}
+_TAKES_A_VALUE = r"-[a-zA-Z]*[oOpuUC]|--(?:sort|format|user)"  # of ps
 _NUMERIC = r"(?:%[-0]?[0-9]?[CdGgHIjmMNsSuUVwWyY])+"
 
 
@@ -26,6 +28,10 @@ def _which(call: Call) -> Outcome:
 
 
 def _one_line(call: Call) -> Outcome:
+    if call.name == "hostname" and not all(
+        word in ("-s", "-f", "-d", "-I", "--short", "--fqdn") for word in call.words
+    ):
+        call.incomplete("hostname may set the name of the machine")
     numeric = call.name == "nproc" or (call.name == "id" and list(call.words) in (["-u"], ["-g"]))
     text = Hole.ANY if _may_hold_slash(call) else Hole.NAME
     call.out(values.concat(Hole.NUMBER if numeric else text, "\n"))
@@ -36,7 +42,23 @@ def _may_hold_slash(call: Call) -> bool:
     return call.name == "uname" and not all(word in ("-s", "-m", "-r", "-n") for word in call.words)
 
 
+def _ps(call: Call) -> Outcome:
+    words = [values.show(word) for word in call.words]
+    letters = [word for before, word in pairwise(["", *words]) if not re.fullmatch(_TAKES_A_VALUE, before)]
+    if any(re.fullmatch(r"[a-zA-Z]*e[a-zA-Z]*|-[a-zA-Z]*E.*", word) for word in letters) or "environ" in "".join(words):
+        call.incomplete("ps shows the variables of processes")
+    return None
+
+
+def _informs_plainly(call: Call) -> Outcome:
+    if call.words:
+        call.incomplete(f"the words of {call.name} may name a file to read")
+    return None
+
+
 def _process_ids(call: Call) -> Outcome:
+    if any(re.match(r"-[a-zA-Z]*F|--(?:pidf|si)", values.prefix(word)) for word in call.words):
+        call.incomplete("pgrep reads a file or sends a signal")
     if all(word in ("-f", "-x", "-n", "-o", "-u") or values.prefix(word)[:1] != "-" for word in call.words):
         call.out(SomeOf([values.UNKNOWN_NUMBER]))
     return None
@@ -46,6 +68,8 @@ def _printenv(call: Call) -> Outcome:
     name = values.known(call.words[0]) if len(call.words) == 1 else None
     value = call.variable(name) if name and name.isidentifier() else None
     if not isinstance(value, str):
+        if name not in ("PATH", "SHELL", "PWD", "LANG", "TERM"):
+            call.incomplete("printenv shows variables")
         return None
     call.out(value + "\n")
     return True
@@ -73,6 +97,8 @@ def _date(call: Call) -> Outcome:
     follow_option_roles(call)
     options = call.options
     layouts = [word[1:] for word in call.operands if isinstance(word, str) and word.startswith("+")]
+    if not (options.has("j") or all(values.prefix(word).startswith("+") for word in call.operands)):
+        call.incomplete("date may set the clock")
     if len(layouts) != len(call.operands) or len(layouts) > 1 or options.has("file", "set"):
         return None
     sure = options.only("utc", "iso-8601", "rfc-email")
@@ -97,9 +123,17 @@ def _shape(layout: str) -> Value:
     return shape if "/" in layout else values.concat(shape.prefix, Hole.NAME, shape.suffix)
 
 
+_NO_CONTENT = "Changes no file, and shows the content of none."
 PROGRAMS = (
-    Program("sleep", run=_sleep, quiet=True, lenient=True, summary="Touches no file."),
-    Program("which", "-a --all", run=_which, lenient=True, summary="Prints paths that end in the names given."),
+    Program("sleep", run=_sleep, inert=True, quiet=True, lenient=True, summary="Touches no file."),
+    Program(
+        "which",
+        "-a --all, -s",
+        run=_which,
+        inert=True,
+        lenient=True,
+        summary="Prints paths that end in the names given.",
+    ),
     Program(
         "whoami logname hostname uname nproc uuidgen id",
         order="none",
@@ -110,24 +144,54 @@ PROGRAMS = (
     Program("printenv", order="none", run=_printenv, summary="Exact output for a variable that the line exports."),
     Program(
         "stat",
-        "-L --dereference, -c --format=FORMAT, --printf=FORMAT, -f, -t --terse",
+        "-L --dereference, -c --format=FORMAT, --printf=FORMAT, -f, -t --terse, -l, -r, -s, -x, -n",
         run=_stat,
+        inert=True,
         lenient=True,
         summary="Reads no file's content. Fails if a file is missing.",
     ),
-    Program("expr", order="none", run=_expr, summary="Exact output for one sum, difference or product."),
+    Program("expr", order="none", run=_expr, inert=True, summary="Exact output for one sum, difference or product."),
+    Program("ps", order="none", run=_ps, summary=_NO_CONTENT),
     Program(
-        "ps pidof pstree top free uptime df du lsof ss netstat lscpu lsblk vmstat groups who w users last "
-        "getent getconf locale tty tput clear cal factor numfmt col colrm envsubst ping dig nslookup host whois "
-        "whereis apropos whatis sw_vers lsb_release pathchk namei getfacl lsattr sync pbcopy pbpaste",
+        "pidof pstree free uptime df lscpu lsblk vmstat groups w getconf locale tty tput clear cal factor numfmt "
+        "col colrm whereis sw_vers lsb_release pathchk namei getfacl lsattr netstat",
         order="none",
-        summary="Changes no file, and shows the content of none.",
+        inert=True,
+        summary=_NO_CONTENT,
+    ),
+    Program(
+        "du",
+        "-a --all, -A --apparent-size, -b --bytes, -B --block-size=SIZE, -c --total, -d --max-depth=N, -g, -k, -m, -H,"
+        "-h --human-readable, --inodes, -L --dereference, -P, -s --summarize, -S --separate-dirs, --si, --time[=WORD],"
+        "-t --threshold=SIZE, -x --one-file-system, --exclude=PATTERN, -0 --null",
+        lenient=True,
+        summary=_NO_CONTENT,
+    ),
+    Program(
+        "lsof",
+        "-a, -b, -c=NAME, -d=FD, -F[=FIELDS], -g[=ID], -i[=ADDRESS], -l, -n, -p=PID, -P, -R, -s[=STATE], -t, -u=USER,"
+        "-U, -w",
+        lenient=True,
+        summary=_NO_CONTENT,
+    ),
+    Program(
+        "ss",
+        "-4, -6, -a --all, -e --extended, -H --no-header, -i --info, -l --listening, -m --memory, -n --numeric,"
+        "-o --options, -p --processes, -s --summary, -t --tcp, -u --udp, -w --raw, -x --unix",
+        lenient=True,
+        summary=_NO_CONTENT,
+    ),
+    Program("top", "-b, -c, -d=SECONDS, -H, -l=N, -n=N, -o=KEY, -p=PID, -u=USER", lenient=True, summary=_NO_CONTENT),
+    Program("who users last apropos whatis", order="none", run=_informs_plainly, summary=_NO_CONTENT),
+    Program(
+        "getent envsubst ping dig nslookup host whois sync pbcopy pbpaste", order="none", omits="*", summary=_NO_CONTENT
     ),
     Program(
         "date",
         "-d --date=TEXT, -f --file=READ, -I --iso-8601[=UNIT], -R --rfc-email, --rfc-3339=UNIT, -r --reference=FILE,"
         "-s --set=TEXT, -u --utc --universal, -v=ADJUSTMENT, -j",
         run=_date,
+        omits="set",
         lenient=True,
         summary="Its output has the shape of its format.",
     ),

@@ -101,6 +101,7 @@ PROGRAMS = (
         "-c -C --complement, -d --delete, -s --squeeze-repeats, -t --truncate-set1",
         order="first",
         run=_tr,
+        inert=True,
         lenient=True,
         summary="Exact output for ASCII sets, with ranges and classes.",
     ),

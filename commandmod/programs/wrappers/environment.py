@@ -37,6 +37,7 @@ def _env(call: Call) -> Outcome:
     cleared = call.operands[:1] == ["-"]
     assigned, command = split_assignments(call.operands[cleared:])
     if not command:
+        call.incomplete("env shows variables")
         return True
     if (folder := options.value("chdir")) is not None and call.enter(folder) is False:
         return False
@@ -90,6 +91,7 @@ PROGRAMS = (
         "COMMAND",
         order="first",
         run=_env,
+        omits="P argv0",
         summary="Runs a command, with its variables and directory.",
     ),
     Program(
@@ -102,16 +104,23 @@ PROGRAMS = (
         "COMMAND",
         order="first",
         run=_sudo,
+        omits="*",
         summary="Runs a command, with its variables and directory.",
     ),
     Program(
-        "doas", "-a=STYLE, -C=FILE, -L, -n, -s --shell, -u=USER", order="first", run=_sudo, summary="Runs a command."
+        "doas",
+        "-a=STYLE, -C=FILE, -L, -n, -s --shell, -u=USER",
+        order="first",
+        run=_sudo,
+        omits="*",
+        summary="Runs a command.",
     ),
     Program(
         "su runuser",
         "-c --command=CODE, --session-command=CODE, -f --fast, -g --group=GROUP, -G --supp-group=GROUP, -l --login,"
         "-m -p --preserve-environment, -P --pty, -s --shell=SHELL, -u --user=USER, -w --whitelist-environment=NAMES",
         run=_su,
+        omits="*",
         summary="Runs a command or shell code.",
     ),
 )

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import posixpath
+import re
 from collections.abc import Sequence
 
 from commandmod.model import content, values
@@ -19,12 +20,15 @@ from commandmod.world.protocols import Kind
 _PROGRAM_FOLDERS = frozenset({"bin", "sbin", ".bin", "gnubin"})
 _SYSTEM_FOLDERS = frozenset({"/bin", "/sbin", "/usr/bin", "/usr/sbin", "/usr/local/bin", "/opt/homebrew/bin"})
 _BUILD_WRAPPERS = ("gradlew", "mvnw")  # scripts that a project keeps only to start its build tool
+_PLAIN_FIRST_LINE = rb"#! ?(?:/usr)?/bin/(?:env +)?[\w.]+(?: +-[euxv]+)? *\n"
 _LARGEST_SCRIPT = 1024 * 1024
 
 
 def run_file(call: Call, path: str, words: Sequence[Value], program: Program | None) -> Outcome:
     info, folder = call.stat(path), posixpath.dirname(path)
     installed = posixpath.basename(folder) in _PROGRAM_FOLDERS and not info.edited
+    if program and (folder not in _SYSTEM_FOLDERS or info.edited):
+        call.incomplete(f"{path} may not be the {call.name} that we know")
     if installed and (program or folder in _SYSTEM_FOLDERS):
         return _by_name(call, program, words)
     if info.sure and (info.kind is Kind.DIRECTORY or (info.kind is Kind.FILE and not (info.mode or 0o111) & 0o111)):
@@ -33,6 +37,7 @@ def run_file(call: Call, path: str, words: Sequence[Value], program: Program | N
     for origin in call.peek(path).origins():  # a link to a program that we know, or a copy of one
         if posixpath.dirname(origin) in _SYSTEM_FOLDERS and (original := catalog.find(posixpath.basename(origin))):
             call.name = posixpath.basename(origin)
+            call.incomplete(f"{path} is {call.name} by another name")
             return follow(call, original, words)
     return _run_script(call, path, words, program)
 
@@ -49,6 +54,8 @@ def _run_script(call: Call, path: str, words: Sequence[Value], program: Program 
     if head is None or b"\0" in head[:256]:
         return _by_name(call, program, words)
     interpreter, *options = _interpreter(values.decode(head[:256]))
+    if head.startswith(b"#!") and not re.match(_PLAIN_FIRST_LINE, head):
+        call.incomplete(f"the first line of {path} may start any program")
     if interpreter in shells.NAMES:
         script = load_script(call, path)
         return script and shells.run_code(

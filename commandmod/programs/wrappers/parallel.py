@@ -42,6 +42,7 @@ PROGRAMS = (
         "--line-buffer, -r --no-run-if-empty, --tag, -t --verbose, -u --ungroup, --will-cite",
         order="first",
         run=_parallel,
+        omits="*",
         summary="Runs shell code for each item of one list.",
     ),
 )

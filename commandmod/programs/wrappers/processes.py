@@ -75,24 +75,24 @@ def _each_command(call: Call) -> Outcome:
     return None
 
 
-def _wrapper(name: str, options: str = "", operands: str = "COMMAND") -> Program:
-    return Program(name, options, operands, order="first", summary="Runs a command.")
+def _wrapper(name: str, options: str = "", operands: str = "COMMAND", omits: str = "") -> Program:
+    return Program(name, options, operands, order="first", omits=omits, summary="Runs a command.")
 
 
 PROGRAMS = (
     _wrapper("nice", "-n --adjustment=N, -NUM"),
-    _wrapper("nohup unbuffer busybox shx"),
+    _wrapper("nohup unbuffer busybox shx", omits="*"),
     _wrapper("stdbuf", "-i --input=MODE, -o --output=MODE, -e --error=MODE"),
     _wrapper("setsid", "-c --ctty, -f --fork, -w --wait"),
-    _wrapper("ionice", "-c --class=CLASS, -n --classdata=N, -p --pid=PID, -t --ignore"),
+    _wrapper("ionice", "-c --class=CLASS, -n --classdata=N, -p --pid=PID, -t --ignore", omits="pid"),
     _wrapper("taskset", "-a --all-tasks, -c --cpu-list", "MASK COMMAND"),
     _wrapper("chrt", "-b --batch, -f --fifo, -i --idle, -o --other, -r --rr, -R --reset-on-fork", "PRIORITY COMMAND"),
-    _wrapper("tini dumb-init winpty ccache", "-s, -g, -v"),
+    _wrapper("tini dumb-init winpty ccache", "-s, -g, -v", omits="*"),
     _wrapper("arch", "-arm64, -arm64e, -x86_64, -i386, -32, -64, -arch=NAME"),
-    _wrapper("sandbox-exec", "-f=FILE, -n=NAME, -p=PROFILE, -D=SETTING"),
+    _wrapper("sandbox-exec", "-f=FILE, -n=NAME, -p=PROFILE, -D=SETTING", omits="*"),
     _wrapper("prlimit", "-n --nofile[=N], -v --as[=N], -t --cpu[=N], -u --nproc[=N], -s --stack[=N], -c --core[=N]"),
     _wrapper("numactl", "-N --cpunodebind=NODES, -m --membind=NODES, -C --physcpubind=CPUS, -i --interleave=NODES, -l"),
-    _wrapper("faketime", "-f, -m", "TIME COMMAND"),
+    _wrapper("faketime", "-f, -m", "TIME COMMAND", omits="*"),
     Program(
         "xcrun",
         "--sdk -sdk=NAME, --toolchain -toolchain=NAME, -r --run, -l --log, -v --verbose, -n --no-cache,"
@@ -100,6 +100,7 @@ PROGRAMS = (
         "COMMAND",
         order="first",
         run=lambda call: None if call.options.has("find") else follow_roles(call),
+        omits="*",
         summary="Runs a command.",
     ),
     Program(
@@ -125,6 +126,7 @@ PROGRAMS = (
         "xvfb-run",
         "-a --auto-servernum, -d --auto-display, -e --error-file=APPEND, -f --auth-file=WRITE, -l --listen-tcp,"
         "-n --server-num=N, -p --xauth-protocol=NAME, -s --server-args=WORDS, -w --wait=SECONDS",
+        omits="*",
     ),
     Program(
         "timeout gtimeout",
@@ -147,6 +149,7 @@ PROGRAMS = (
         "-A --append, -c, -C, -e=EXPRESSION, -f --follow-forks, -o --output=FILE, -p=PID, -P=PATH, -q, -r, -s=SIZE, -t,"
         "-T, -v, -x, -y, -z, -Z, --trace=CALLS",
         "COMMAND",
+        omits="*",
         order="first",
         run=_reporting,
         summary="Runs a command, and writes `-o`.",
@@ -171,6 +174,7 @@ PROGRAMS = (
         "script",
         "-a --append, -c --command=CODE, -e --return, -f --flush, -q --quiet, -T --log-timing=WRITE",
         run=_script,
+        omits="*",
         summary="Runs shell code, and writes its record.",
     ),
 )

@@ -68,8 +68,11 @@ def run_code(
     if shell == "sh":
         shell = values.known(values.basename(call.stat("/bin/sh").physical or "")) or shell
     options = {**_DIALECTS.get(shell, _ANY_SHELL), **options}
+    if shell not in _DIALECTS:
+        call.incomplete(f"{shell} may read the code otherwise than bash")
     if shell not in _DIFFERENCES or not isinstance(code, str) or not re.search(_DIFFERENCES[shell], code):
         return call.run_shell(code, arguments, env=env, options=options, source=source)
+    call.incomplete(f"{shell} may read the code otherwise than bash")
     with call.context.entering(doubtful=True):
         call.run_shell(code, arguments, env=env, options=options, source=source)
     return None
@@ -98,6 +101,7 @@ PROGRAMS = (
         order="first",
         run=_shell,
         lenient=True,
+        omits="i login rcfile init-file posix O",
         summary="Walks the code of `-c`, of a script or of its input.",
     ),
 )

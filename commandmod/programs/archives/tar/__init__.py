@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 
 from commandmod.model import values
@@ -13,7 +14,7 @@ from commandmod.programs.notation import option_table
 from commandmod.programs.roles import act, follow
 
 _JOBS = ("create", "append", "update", "catenate", "delete", "extract", "list", "diff", "test-label")
-_KNOWN_COMPRESSORS = ("gzip", "pigz", "bzip2", "pbzip2", "lbzip2", "xz", "pixz", "zstd", "pzstd", "unzstd", "lz4")
+_PLAIN_COMPRESSOR = r"(?:gzip|pigz|[pl]?bzip2|xz|pixz|p?zstd|unzstd|lz4)(?: +-[-\w=]+| +\d+)* *"
 
 
 def _tar(call: Call) -> Outcome:
@@ -27,6 +28,8 @@ def _tar(call: Call) -> Outcome:
     for option in options.given:
         if option.value is not None and option.name in ("listed-incremental", "index-file", "volno-file"):
             act(call, option.role, option.value)
+    if is_remote(call, archive_path(call)) or any(values.prefix(word).startswith("@") for word in call.operands):
+        call.incomplete("tar uses an archive on another machine, or the members of another archive")
     outcome = _do(call, jobs.pop())
     return None if _run_helpers(call) else outcome
 
@@ -66,7 +69,7 @@ def _run_helpers(call: Call) -> bool:
     commands += [
         command
         for command in options.values("use-compress-program")
-        if values.prefix(command).partition(" ")[0] not in _KNOWN_COMPRESSORS
+        if not re.fullmatch(_PLAIN_COMPRESSOR, values.show(command))
     ]
     actions = options.values("checkpoint-action")
     commands += [values.drop_prefix(each, 5) for each in actions if values.prefix(each).startswith("exec=")]
@@ -82,6 +85,8 @@ PROGRAMS = (
         OPTIONS,
         "MEMBER...",
         run=_tar,
+        omits="catenate diff use-compress-program checkpoint-action backup suffix exclude-ignore "
+        "exclude-ignore-recursive listed-incremental",
         summary="Reads what it packs. Unpacks each member with its content, also from an archive made in the line.",
     ),
 )

@@ -26,6 +26,8 @@ def _find(call: Call) -> Outcome:
     except (Invalid, GaveUp) as reason:
         # An unknown word may be several, which mend the expression.
         if isinstance(reason, Invalid) and all(isinstance(word, str) for word in call.words):
+            if acts:
+                call.incomplete("another find may take the expression that we refuse")
             call.out("")
             return False
         return call.unknown_program("the expression of find can't be read") if acts else None
