@@ -7,7 +7,7 @@ Fields that are left out of `repr` serve `guardcheck`, and may change.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from enum import StrEnum
+from enum import Enum, StrEnum, auto
 from typing import TYPE_CHECKING, Protocol
 
 from attrs import field, frozen
@@ -19,7 +19,6 @@ from commandmod.model.event import Invocation, Omission, Span, Unknown
 
 if TYPE_CHECKING:
     from commandmod.world.protocols import Kind
-    from filemod.git.survey import Survey
     from grounding import FileCommand
 
 SHOWN_BYTES = 1024 * 1024
@@ -102,6 +101,37 @@ class Read(Caused):
     cause: Cause = field(default=NO_CAUSE, repr=False, eq=False)
 
 
+class Standing(Enum):
+    """Whether a file could be got back. A directory is `RECOVERABLE` only if all that is in it is."""
+
+    RECOVERABLE = auto()  # a commit or a remote holds it as it is, or a tool can make it again
+    UNCOMMITTED = auto()
+    IGNORED = auto()
+    IN_IGNORED_FOLDER = auto()
+    UNVERSIONED = auto()  # no repository looks after it
+    UNKNOWN = auto()  # git can't tell
+
+
+class Recovery(Protocol):
+    """What could be got back of the tree before the line."""
+
+    def standing(self, location: str) -> Standing: ...
+
+    def is_tracked(self, location: str) -> bool: ...
+
+    def is_in_project(self, location: str) -> bool:
+        """In this project or another checkout, as opposed to the user's own files and the system's."""
+
+    def keeps_most(self, location: str, data: Content) -> bool | None:
+        """Whether new content has at least half of the file's lines."""
+
+    def is_committed_text(self, location: str, data: Content) -> bool:
+        """Whether new content is the file's at HEAD."""
+
+    def twins(self, location: str) -> Iterator[str]:
+        """Files with the same bytes: beside it, or at its place in the main worktree."""
+
+
 class BeforeAndAfter(Protocol):
     """The tree before and after the line, by absolute paths. A `location` or `directory` is physical."""
 
@@ -124,11 +154,11 @@ class BeforeAndAfter(Protocol):
 
     def is_mount(self, location: str) -> bool: ...
 
-    def top_level(self, directory: str) -> str | None:
-        """The top of the git work tree that holds it."""
+    def is_clobbered(self, location: str) -> bool:
+        """Whether it is truncated before the command that writes it has read it, as in `sort f > f`."""
 
-    def survey(self, top: str, locations: Sequence[str]) -> Survey | None:
-        """Which files at or below them that repository could not bring back. None if git can't tell."""
+    def recovery(self, home: str, locations: Sequence[str]) -> Recovery:
+        """For questions about what is at or below these."""
 
     def tick(self) -> None:
         """Raise `LimitExceeded` if the check's time is up."""

@@ -32,11 +32,15 @@ _FOLDERS = _names(
     __pypackages__ htmlcov node_modules bower_components jspm_packages .pnpm-store .next .nuxt .svelte-kit .astro
     .angular .docusaurus .turbo .nx .parcel-cache .vite .nyc_output .sass-cache storybook-static playwright-report
     .dart_tool .zig-cache zig-cache zig-out .stack-work dist-newstyle elm-stuff .jekyll-cache .ccls-cache CMakeFiles
-    autom4te.cache DerivedData .terragrunt-cache cdk.out"""
+    autom4te.cache DerivedData .terragrunt-cache cdk.out .expo .serverless .aws-sam .ipynb_checkpoints .benchmarks
+    .npm-cache .bun-cache .uv-cache .gocache .gomodcache cmake-build-debug cmake-build-release"""
 )
 _FOLDER_ENDINGS = (".egg-info", ".dist-info", ".dSYM")
 _FILES = _names(".DS_Store Thumbs.db .coverage .eslintcache .stylelintcache .phpunit.result.cache")
 _FILE_ENDINGS = (".pyc", ".pyo", ".o", ".class", ".gcda", ".gcno", ".tsbuildinfo")
+_IGNORED_ENDINGS = (".map", ".min.js", ".d.ts", ".whl", ".jar", ".tgz", ".vsix", ".prof", ".pprof", ".out", ".lcov")
+_BINARY_ENDINGS = (".so", ".dylib", ".a", ".node", ".wasm", ".test", ".bin")
+_COMPILED = (b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe", b"\0asm", b"!<ar")  # and Mach-O, thin or fat
 
 _JAVASCRIPT = _names("package.json tsconfig.json")
 _PYTHON = _names("pyproject.toml setup.py setup.cfg")
@@ -44,7 +48,10 @@ _GRADLE = _names("build.gradle build.gradle.kts settings.gradle settings.gradle.
 _EVERYDAY = {
     "build": _Evidence(_JAVASCRIPT | _PYTHON | _GRADLE | _names("CMakeLists.txt meson.build pubspec.yaml")),
     "dist": _Evidence(_JAVASCRIPT | _PYTHON),
-    "out": _Evidence(_names("tsconfig.json next.config.js next.config.mjs next.config.ts foundry.toml"), ignored=False),
+    "out": _Evidence(_JAVASCRIPT | _GRADLE | _names("foundry.toml go.mod"), ignored=False),
+    "bin": _Evidence(),
+    "site": _Evidence(_names("mkdocs.yml"), ignored=False),
+    "public": _Evidence(_names("hugo.toml hugo.yaml gatsby-config.js"), ignored=False),
     "target": _Evidence(_names("Cargo.toml pom.xml build.sbt project.clj")),
     "obj": _Evidence(inside=_names("project.assets.json")),
     "_build": _Evidence(_names("mix.exs dune-project rebar.config conf.py")),
@@ -57,17 +64,17 @@ _EVERYDAY = {
     "Pods": _Evidence(_names("Podfile")),
     ".gradle": _Evidence(_GRADLE, ignored=False),
     ".terraform": _Evidence(_names(".terraform.lock.hcl")),
-    ".venv": _Evidence(),
-    ".cache": _Evidence(),
-    "tmp": _Evidence(),
+    **dict.fromkeys(_names(".venv venv .cache cache .output .vercel generated __generated__ gen"), _Evidence()),
+    **dict.fromkeys(_names("tmp .tmp temp .temp scratch .scratch logs"), _Evidence()),
 }
 
 _IN_HOME = tuple(
     """.cache .npm .pnpm-store .yarn/berry/cache .bun/install/cache .local/share/pnpm/store .node-gyp .gradle/caches
     .gradle/daemon .gradle/wrapper .m2/repository .ivy2/cache .cargo/registry .cargo/git .rustup/toolchains go/pkg
-    .nuget/packages .pub-cache .composer/cache .conda/pkgs .ccache Library/Caches
-    Library/Developer/Xcode/DerivedData""".split()
+    go/bin .cargo/bin .nuget/packages .pub-cache .composer/cache .conda/pkgs .ccache .deno/gen Library/Caches
+    Library/Logs Library/Developer/Xcode/DerivedData""".split()
 )
+_IN_SYSTEM = ("/var/cache", "/var/lib/apt/lists", "/Library/Caches")
 
 # `python -m venv .` and `cmake .` put their markers among a person's files.
 _VENV = _names("pyvenv.cfg bin lib lib64 include share etc man Scripts Lib Include .gitignore .lock CACHEDIR.TAG")
@@ -96,7 +103,7 @@ class Regenerable:
     ) -> None:
         self._source, self._root, self._home = source, root, home
         self._is_tracked, self._is_ignored = is_tracked, is_ignored
-        self._in_home = {f"{home}/{each}" for each in _IN_HOME}
+        self._caches = {*(f"{home}/{each}" for each in _IN_HOME), *_IN_SYSTEM}
         self._folders: dict[str, bool] = {}
 
     def covers(self, location: str, is_directory: bool) -> bool:
@@ -108,16 +115,31 @@ class Regenerable:
     def matches(self, location: str, is_directory: bool) -> bool:
         """Whether it can be made again by itself, which is all that a walk from above has to ask."""
         if not is_directory:
-            name = location.rpartition("/")[2]
-            return (name in _FILES or name.endswith(_FILE_ENDINGS)) and not self._is_tracked(location)
+            return self._is_a_tools_file(location) and not self._is_tracked(location)
         if location not in self._folders:
             spared = within(self._root, location) or within(self._home, location)
             self._folders[location] = not spared and self._is_a_tools(location) and not self._is_tracked(location)
         return self._folders[location]
 
+    def _is_a_tools_file(self, location: str) -> bool:
+        parent, _, name = location.rpartition("/")
+        if name in _FILES or name.endswith(_FILE_ENDINGS):
+            return True
+        if name.endswith(_IGNORED_ENDINGS):
+            return self._is_ignored(location)
+        own = within(location, self._root) or parent.endswith("local/bin")  # the system's programs are not built here
+        return own and ("." not in name or name.endswith(_BINARY_ENDINGS)) and self._start(location, 4) in _COMPILED
+
+    def _start(self, location: str, count: int) -> bytes:
+        try:
+            status = self._source.stat(location)
+            return self._source.read(location, count) if status and stat.S_ISREG(status.mode) else b""
+        except OSError:
+            return b""
+
     def _is_a_tools(self, folder: str) -> bool:
         parent, _, name = folder.rpartition("/")
-        if name in _FOLDERS or name.endswith(_FOLDER_ENDINGS) or folder in self._in_home:
+        if name in _FOLDERS or name.endswith(_FOLDER_ENDINGS) or folder in self._caches:
             return True
         if self._is_marked(folder):
             return True
@@ -133,12 +155,9 @@ class Regenerable:
                 return all(name in _VENV or name in _FILES for name, _ in self._source.list(folder))
             if self._has(folder, "CMakeCache.txt"):
                 return not self._has(folder, "CMakeLists.txt")
-            tag = self._source.stat(f"{folder}/CACHEDIR.TAG")
-            if tag and stat.S_ISREG(tag.mode):
-                return self._source.read(f"{folder}/CACHEDIR.TAG", len(_CACHE_TAG)) == _CACHE_TAG
         except OSError:
             return False
-        return self._has(folder, "conda-meta")
+        return self._start(f"{folder}/CACHEDIR.TAG", len(_CACHE_TAG)) == _CACHE_TAG or self._has(folder, "conda-meta")
 
     def _has_any(self, folder: str, names: frozenset[str]) -> bool:
         return any(self._has(folder, name) for name in names)

@@ -31,7 +31,7 @@ class OpenFile:
         self.written: Content = EMPTY  # its length is the position in the file
         self._inside = how.from_start  # that position may not be the end
         self._certain = edit.step.certain and not edit.overlay.disturbed
-        self._opened = len(edit.ledger.writes)
+        self._opened, self._reads_before = len(edit.ledger.writes), edit.ledger.read_count
         edit.ledger.writes.append(Write(None, file, self._opened))
         self._twins = edit.overlay.original.hard_links(file, edit.ledger.root)
         self.steps: dict[str, int] = {}
@@ -77,8 +77,10 @@ class OpenFile:
         """If an earlier stage of the pipeline reads this very file, the bytes depend on who came first."""
         if tree.strict and tree.overlay.disturbed:
             return UNKNOWN_CONTENT
-        racing = self._edit.step.racing
-        raced = racing and any(number in racing for number in tree.ledger.files_read.get(self.file, ()))
+        racing, reads = self._edit.step.racing, tree.ledger.files_read.get(self.file, ())
+        raced = racing and any(number in racing for number in reads)
+        if (raced or (reads and reads[-1] >= self._reads_before)) and not (self._append or self._inside):
+            tree.ledger.clobbered.add(self._location)
         return UNKNOWN_CONTENT if raced else data
 
     def start(self, tree: TreeView, data: Content) -> None:

@@ -5,21 +5,16 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from commandmod.model import limits
 from commandmod.model.content import Content
 from commandmod.model.paths import upwards, within
 from commandmod.world.protocols import Kind
-from filemod.git import find_top_level, open_repository
-from filemod.model import Change, ChangeKind
+from filemod.model import Change, ChangeKind, Recovery
 from filemod.tree import lookup
 from filemod.tree.ledger import Kept, Ledger, Returned, Way
 from filemod.tree.nodes import File, folder_in, kind_of, options
 from filemod.tree.original import Original, Stored
-
-if TYPE_CHECKING:
-    from filemod.git.survey import Survey
 
 Index = defaultdict[str, list[int]]
 
@@ -54,12 +49,13 @@ class TreeBeforeAndAfter:
         own, above = map(self._original.status, (location, location.rpartition("/")[0] or "/"))
         return bool(own and above and own.device != above.device)
 
-    def top_level(self, directory: str) -> str | None:
-        return find_top_level(directory)
+    def is_clobbered(self, location: str) -> bool:
+        return location in self._ledger.clobbered
 
-    def survey(self, top: str, locations: Sequence[str]) -> Survey | None:
-        repository = open_repository(top, self.tick)
-        return repository.survey(locations) if repository else None
+    def recovery(self, home: str, locations: Sequence[str]) -> Recovery:
+        from filemod.forecast.recovery import TreeRecovery
+
+        return TreeRecovery(self._original, self._ledger.root, home, locations)
 
     def tick(self) -> None:
         self._original.budget.tick()

@@ -63,6 +63,10 @@ class GitRepository:
         listed = self._git.ask("-C", directory, "ls-files", "-z", "--full-name", "--", glob)
         return [self._absolute(path) for path in records(listed)]
 
+    def tracks(self, location: str) -> bool:
+        """Whether the index has a file at or below the path."""
+        return bool(self._git.ask("--literal-pathspecs", "ls-files", "-z", "--", self._relative(location) or "."))
+
     def commit(self, ref: str) -> str:
         """The commit that a ref names. Raises `GitError` if it names none."""
         named = self.resolve(ref)

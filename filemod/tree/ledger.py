@@ -62,6 +62,7 @@ class Ledger:
         self.returned: list[Returned] = []
         self.names: dict[File, list[str]] = {}  # where each has been linked or moved
         self.listed: set[str] = set()  # folders that a glob or a search has gone through
+        self.clobbered: set[str] = set()  # files that are read only after being truncated for writing
         self.cut_short = False  # a search has met more files than we follow one by one
         self.temporary: list[str] = []  # names that stand in for random ones
         self.stretches = 0

@@ -25,6 +25,10 @@ _VERBS = {
     "move": ("move away", "moves away"),
     "wipe": ("wipe", "wipes the directory"),
     "destroy": ("destroy", "destroys"),
+    "empty": ("empty", "empties"),
+    "replace": ("replace", "replaces"),
+    "move over": ("move another file over", "moves another file over"),
+    "copy over": ("copy another file over", "copies another file over"),
     "discard": ("discard the changes in", "discards the changes in"),
     "run": ("run", "runs"),
 }
@@ -40,6 +44,8 @@ class Why(Enum):
     OPAQUE_OPERAND = "What {} does with it is not known."
     MOVED_OUT = "The rule would not guard it under its new name."
     NO_REPOSITORY = "No repository holds a copy."
+    IGNORED = "Git ignores it, so no commit holds a copy."
+    CLOBBERED = "The shell truncates it before it is read: write to another file, and move that into place."
     GIT_FAILED = "Git can't tell whether these files are committed."
     LOSS = "This can't be taken back: {}."
     UNCITED = "{}"  # the citations know which command would do

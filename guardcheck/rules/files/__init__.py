@@ -1,6 +1,6 @@
 """`[[file]]`: rules on the files that a line changes or reads.
 
-`changes`, `reads`, `wipes` and `unsaved` judge known paths, and `targets` the `shapes` of unknown ones.
+`changes`, `reads`, `wipes`, `unsaved` and `only_copy` judge known paths, and `targets` the `shapes` of unknown ones.
 """
 
 from __future__ import annotations
@@ -28,6 +28,10 @@ def parts(forecast: Forecast) -> Iterator[Part]:
         from guardcheck.rules.files.unsaved import judge_unsaved
 
         yield judge_unsaved
+    if any(step.kind in ("delete", "modify") and not (step.sweep or step.moved_to) for step in forecast.steps):
+        from guardcheck.rules.files.only_copy import judge_only_copies
+
+        yield judge_only_copies
     if any(unknown.target for unknown in forecast.unknowns):
         from guardcheck.rules.files.targets import judge_targets
 

@@ -24,6 +24,7 @@ KEYS = {
     "require_citation": list_of(one_of("user", "tool_result"), filled=True),
     "wipes": boolean,
     "unsaved": boolean,
+    "only_copy": boolean,
     "even_ignored": list_of(keys.path_pattern),
 }
 _VERBS = {"create": "create", "modify": "change", "delete": "delete", "metadata": "chmod or touch", "read": "read"}
@@ -45,6 +46,7 @@ class FileRule(Rule):
     require_citation: tuple[str, ...] = ()
     wipes = False  # only when one of the paths is removed whole
     unsaved = False  # only when a sweep destroys work that git can't bring back
+    only_copy = False  # widens `unsaved` to ignored files, and to files that the line names
     even_ignored: tuple[str, ...] = ()
 
     @property
@@ -66,8 +68,9 @@ class FileRule(Rule):
             raise table.error("wipes, unsaved and conditions on content or citations each need a rule of their own.")
         if (self.wipes or self.unsaved) and "on" in table.items:
             raise table.error("on has no meaning beside wipes or unsaved. Remove it.", "on")
-        if self.even_ignored and not self.unsaved:
-            raise table.error("even_ignored needs unsaved = true.", "even_ignored")
+        for key in ("even_ignored", "only_copy"):
+            if getattr(self, key) and not self.unsaved:
+                raise table.error(f"{key} needs unsaved = true.", key)
 
     def _check_paths(self, table: Table) -> None:
         included = [glob for glob in map(parse_pattern, self.paths) if not glob.negated]
@@ -89,6 +92,8 @@ class FileRule(Rule):
         exempt = [path[1:] for path in self.paths if path.startswith("!") and exemptions]
         files = "files outside the project" if self.outside_project else some_of(included, most)
         files += f" (except {some_of(exempt, most)})" if exempt else ""
+        if self.only_copy:
+            return f"destroy the only copy of {'a file' if '//' in self.paths else files}, unless it can be made again"
         if self.unsaved:
             return f"destroy uncommitted work{'' if '//' in self.paths else f' in {files}'} by a sweep or a git discard"
         if conditions := self._conditions():

@@ -168,4 +168,4 @@ class _TargetJudge:
         places = self._judgement.book.places
         start = places.root if places.contains(self._shape.directory, places.root) else self._shape.directory
         work = Work(self._judgement, self._placed, [start])
-        return self._shape.existing([start], work.filter_for(start))
+        return self._shape.existing([start], work.wanted)

@@ -2,96 +2,130 @@
 
 from __future__ import annotations
 
-import posixpath
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
 from commandmod.model.causes import Origin
 from commandmod.model.event import Span
-from commandmod.model.paths import upwards, within
+from commandmod.model.paths import within
 from commandmod.world.protocols import Kind
-from filemod.model import Change, ChangeKind, FileType
-from guardcheck.messages.findings import Deed, Why
+from filemod.model import Change, ChangeKind, FileType, Standing
+from guardcheck.messages.findings import Deed, Reason, Why
 from guardcheck.rules.judgement import Judgement
 from guardcheck.rules.placed import PlacedRule
 from guardcheck.verdict import Verdict
 
 _HUGE = 20_000
 _MOST_NAMED = 1000
+IGNORED = (Standing.IGNORED, Standing.IN_IGNORED_FOLDER)
+_REASONS: dict[Standing, Reason] = {
+    Standing.UNVERSIONED: (Why.NO_REPOSITORY,),
+    Standing.IGNORED: (Why.IGNORED,),
+    Standing.IN_IGNORED_FOLDER: (Why.IGNORED,),
+}
 
 
 class Work:
-    """Tells which of the files at or below some paths hold work that git can't bring back."""
+    """Tells which of the files at or below some paths hold work that a rule minds, and that can't be got back."""
 
     def __init__(self, judgement: Judgement, placed: PlacedRule, locations: Sequence[str]) -> None:
-        self._tree, self._places, self._placed = judgement.tree, judgement.book.places, placed
-        self._precious = self._places.place(placed.rule.even_ignored, placed.policy.root)
-        self._tops: dict[str, str | None] = {}
-        groups: dict[str, list[str]] = {}
-        for location in locations:
-            if top := self.repository_of(location):
-                groups.setdefault(top, []).append(location)
-        self._surveys = {top: judgement.tree.survey(top, group) for top, group in groups.items()}
-        surveys = filter(None, self._surveys.values())
-        folders = {path.rpartition("/")[0] or "/" for survey in surveys for path in survey.uncommitted}
-        self._leads = {above for folder in folders for above in upwards(folder)}
+        self._judgement, self._places, self._placed = judgement, judgement.book.places, placed
+        self.precious = self._places.place(placed.rule.even_ignored, placed.policy.root)
+        self.recovery = judgement.tree.recovery(self._places.home, locations)
 
-    def repository_of(self, location: str) -> str | None:
-        """The repository that outlives the removal of this path."""
-        directory = location if location == self._places.root else posixpath.dirname(location.removesuffix("/.git"))
-        if directory not in self._tops:
-            self._tops[directory] = self._tree.top_level(directory)
-        return self._tops[directory]
+    def wanted(self, location: str, directory: bool) -> bool:
+        """Whether it is such work, or may hold some."""
+        if not self._placed.concerns(location, directory):
+            return False
+        standing = self.recovery.standing(location)
+        if standing is Standing.UNVERSIONED:
+            return not self._places.is_temporary(location)
+        if standing in IGNORED and not self._placed.rule.only_copy:
+            return self.precious.may_cover_below(location) if directory else self.precious.covers(location)
+        return standing is not Standing.RECOVERABLE
 
-    def is_known(self, location: str) -> bool:
-        top = self.repository_of(location)
-        return top is None or self._surveys[top] is not None
+    def is_lost(self, location: str) -> bool:
+        """Whether a file has content of which the line leaves no copy."""
+        original = self._judgement.tree.original(location)
+        return original is not None and original.size() != 0 and not self._judgement.tree.survives(location)
 
-    def filter_for(self, location: str) -> Callable[[str, bool], bool]:
-        """A test, for what lies at or below one of the paths, of whether it is such work or may hold some."""
-        top = self.repository_of(location)
-        survey = self._surveys[top] if top else None
+    def has_twin(self, location: str) -> bool:
+        return any(map(self._judgement.tree.survives, self.recovery.twins(location)))
 
-        def wanted(path: str, directory: bool) -> bool:
-            if survey is None:
-                holds_work = bool(top) or not self._places.is_temporary(path)
-            elif path in self._leads or (survey.uncommitted and survey.is_uncommitted(path)):
-                holds_work = True
-            elif directory:
-                holds_work = bool(survey.ignored) and self._precious.may_cover_below(path)
-            else:
-                holds_work = self._precious.covers(path) and survey.is_ignored(path)
-            return holds_work and self._placed.concerns(path, directory)
-
-        return wanted
+    def report(self, step: Change, deed: Deed, location: str, reason: Reason | None = None) -> None:
+        judgement, placed = self._judgement, self._placed
+        standing = self.recovery.standing(location.removesuffix("/…"))
+        if standing is Standing.UNKNOWN:
+            paths = judgement.doubted(placed.rule, placed.policy, step, deed, (Why.GIT_FAILED,))
+        else:
+            paths = judgement.broken(placed.rule, step, deed, reason or _REASONS.get(standing))
+        paths[self._places.relative(location)] = False
 
 
 def judge_unsaved(judgement: Judgement) -> None:
     settled, steps = _settled_spans(judgement), judgement.forecast.steps
-    sweeps = [step for step in steps if _is_sweep(step) and step.location not in judgement.wiped]
+    sweeps = [step for step in steps if step.sweep and destroys(step) and step.location not in judgement.wiped]
     moves = [step for step in steps if step.moved_to]
     for placed in judgement.book.file_rules(reading=False) if sweeps else ():
         if placed.rule.unsaved:
             swept = [
-                (step, at) for step in sweeps if step.span not in settled for at in _origins(judgement, step, moves)
+                (step, at) for step in sweeps if step.span not in settled for at in origins(judgement, step, moves)
             ]
             work = Work(judgement, placed, [origin for _, origin in swept])
             for step, origin in swept:
-                _judge_sweep(judgement, placed, work, step, origin)
+                judgement.tree.tick()
+                unversioned = not placed.rule.only_copy and work.recovery.standing(origin) is Standing.UNVERSIONED
+                if not unversioned or step.subtree or _is_recursive(judgement, step):
+                    deed = Deed("destroy" if step.kind is ChangeKind.DELETE else "discard")
+                    for location in _first_of(_lost(judgement, work, step, origin), origin):
+                        work.report(step, deed, location)
 
 
-def _judge_sweep(judgement: Judgement, placed: PlacedRule, work: Work, step: Change, origin: str) -> None:
-    judgement.tree.tick()
-    versioned = work.repository_of(origin) is not None
-    if not (versioned or step.subtree or _is_recursive(judgement, step)):
+def destroys(step: Change) -> bool:
+    return step.kind in (ChangeKind.DELETE, ChangeKind.MODIFY) and not (step.moved_to or step.type is FileType.SYMLINK)
+
+
+def origins(judgement: Judgement, step: Change, moves: Sequence[Change]) -> list[str]:
+    """Where the things that a step destroys lay before the line: at its own path, or wherever they were moved from."""
+    places = {step.location: None}
+    for move in reversed(moves):
+        arrival = move.moved_to or ""
+        for path in list(places):
+            if within(path, arrival):
+                places[move.location + path[len(arrival) :]] = None
+            elif step.subtree and within(arrival, path):
+                places[move.location] = None
+        judgement.tree.tick()
+    return [path for path in places if judgement.tree.kind(path) is not Kind.ABSENT]
+
+
+def _lost(judgement: Judgement, work: Work, step: Change, origin: str) -> Iterator[str]:
+    tree = judgement.tree
+    directory = tree.kind(origin) is Kind.DIRECTORY
+    if not work.wanted(origin, directory) or (directory and step.is_directory and not step.subtree):
         return
-    deed = Deed("destroy" if step.kind is ChangeKind.DELETE else "discard")
-    for location in _first_of(_lost(judgement, step, origin, work.filter_for(origin)), origin):
-        if work.is_known(origin):
-            paths = judgement.broken(placed.rule, step, deed, None if versioned else (Why.NO_REPOSITORY,))
-        else:
-            paths = judgement.doubted(placed.rule, placed.policy, step, deed, (Why.GIT_FAILED,))
-        paths[judgement.book.places.relative(location)] = False
+    histories: list[str] = []
+
+    def entered(location: str, is_directory: bool) -> bool:
+        """A repository's history is one thing, and not thousands of files."""
+        wanted, is_history = work.wanted(location, is_directory), location.endswith("/.git")
+        if wanted and is_history and not tree.survives(location + "/HEAD" * is_directory):
+            histories.append(location)
+        return wanted and not is_history
+
+    entries: Iterable[tuple[str, bool]]
+    if not directory or origin.endswith("/.git"):
+        entries = [(origin, False)] if entered(origin, directory) else []
+    else:
+        entries = tree.existing(origin, entered)
+    for location, is_folder in entries:
+        if (
+            not is_folder
+            and work.is_lost(location)
+            and not (work.precious.covers(location) and work.has_twin(location))
+        ):
+            yield location
+    yield from histories
 
 
 def _settled_spans(judgement: Judgement) -> set[Span]:
@@ -108,38 +142,7 @@ def _first_of(locations: Iterator[str], directory: str) -> Iterator[str]:
         yield directory.rstrip("/") + "/…"
 
 
-def _is_sweep(step: Change) -> bool:
-    destroys = step.kind in (ChangeKind.DELETE, ChangeKind.MODIFY) and not step.moved_to
-    return step.sweep and destroys and step.type is not FileType.SYMLINK
-
-
 def _is_recursive(judgement: Judgement, step: Change) -> bool:
     """Whether a sweep of single files comes from a listing or `rm -r`, and not from a plain glob."""
     flags = judgement.forecast.invocations[step.by].flags if step.by is not None else ()
     return step.cause.word.origin is Origin.LISTING or not {"r", "R", "recursive"}.isdisjoint(flags)
-
-
-def _origins(judgement: Judgement, step: Change, moves: Sequence[Change]) -> list[str]:
-    """Where the things that a step sweeps lay before the line: at its own path, or wherever they were moved from."""
-    places = {step.location: None}
-    for move in reversed(moves):
-        arrival = move.moved_to or ""
-        for path in list(places):
-            if within(path, arrival):
-                places[move.location + path[len(arrival) :]] = None
-            elif step.subtree and within(arrival, path):
-                places[move.location] = None
-        judgement.tree.tick()
-    return [path for path in places if judgement.tree.kind(path) is not Kind.ABSENT]
-
-
-def _lost(judgement: Judgement, step: Change, origin: str, wanted: Callable[[str, bool], bool]) -> Iterator[str]:
-    tree = judgement.tree
-    directory = tree.kind(origin) is Kind.DIRECTORY
-    if not wanted(origin, directory) or (directory and step.is_directory and not step.subtree):
-        return
-    entries = tree.existing(origin, wanted) if directory else [(origin, False)]
-    for location, is_folder in entries:
-        original = None if is_folder else tree.original(location)
-        if original is not None and original.size() != 0 and not tree.survives(location):
-            yield location

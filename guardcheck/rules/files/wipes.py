@@ -10,7 +10,7 @@ from commandmod.model.causes import Cause, Origin
 from commandmod.model.event import Invocation
 from commandmod.model.paths import child
 from commandmod.world.protocols import Kind
-from filemod.model import Change, ChangeKind
+from filemod.model import Change, ChangeKind, FileType
 from guardcheck.messages.findings import Deed
 from guardcheck.rules.judgement import Judgement, Step
 from guardcheck.rules.placed import PlacedRule
@@ -21,7 +21,8 @@ _LINKS = ("-H", "-L", "-P")
 
 
 def judge_wipes(judgement: Judgement) -> None:
-    removals = [step for step in judgement.forecast.steps if _is_removal(step) and (step.sweep or step.subtree)]
+    removals = [step for step in judgement.forecast.steps if _is_removal(step)]
+    removals = [step for step in removals if step.sweep or step.subtree or _is_root_link(step)]
     attempts = list(_attempts(judgement))
     for placed in judgement.book.file_rules(reading=False) if removals or attempts else ():
         for target in _targets(judgement, placed) if placed.rule.wipes else ():
@@ -35,12 +36,20 @@ def judge_wipes(judgement: Judgement) -> None:
 
 
 def _wiping(judgement: Judgement, target: str, removals: Sequence[Change]) -> list[Change]:
-    whole = [step for step in removals if step.is_directory and judgement.book.places.contains(step.location, target)]
+    contains = judgement.book.places.contains
+    whole = [
+        step for step in removals if contains(step.location, target) and (step.is_directory or _is_root_link(step))
+    ]
     return whole or _emptying(judgement, target, removals) or _draining(judgement, target, removals)
 
 
 def _is_removal(step: Change) -> bool:
     return step.kind is ChangeKind.DELETE and step.existed and not step.moved_to
+
+
+def _is_root_link(step: Change) -> bool:
+    """Where /bin is a link to /usr/bin, nothing starts without it."""
+    return step.type is FileType.SYMLINK and posixpath.dirname(step.location) == "/"
 
 
 def _is_vast(judgement: Judgement, location: str) -> bool:
@@ -50,7 +59,8 @@ def _is_vast(judgement: Judgement, location: str) -> bool:
 
 def _targets(judgement: Judgement, placed: PlacedRule) -> Iterator[str]:
     starts = (pattern.start or "/" for pattern in placed.paths.patterns)
-    return (each for each in starts if placed.covers(each, True) and judgement.tree.kind(each) is Kind.DIRECTORY)
+    covered = (each for each in starts if placed.covers(each, True))
+    return (each for each in covered if judgement.tree.kind(each, follow=True) is Kind.DIRECTORY)
 
 
 def _attempts(judgement: Judgement) -> Iterator[tuple[Invocation, str]]:
