@@ -20,7 +20,7 @@ def follow(call: Call, program: Program, words: Sequence[Value], arguments: Argu
     options = arguments or scan(program, words)
     call.program, call.words, call.options, call.operands = program, words, options, options.operands
     undeclared = options.undeclared
-    if undeclared and not program.opaque and undeclared[0] in ("help", "version") and len(words) == 1:
+    if undeclared and not program.opaque and ("help" in undeclared or (undeclared[0] == "version" and len(words) == 1)):
         return None
     if options.incomplete and not program.opaque:
         return False

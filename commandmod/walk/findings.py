@@ -46,6 +46,9 @@ class Findings:
         if earlier.target and unknown.target and earlier.target.content is not unknown.target.content:
             self._unknowns[key] = evolve(unknown, target=target)
 
+    def count_unknown_changes(self) -> int:
+        return sum(each.target is not None and each.target.accesses != {"read"} for each in self._unknowns.values())
+
     def close(self) -> Found:
         """Gives each run its index."""
         invocations = [self._invocations[run] for run in self.root.tree() if run.listed_as is run]

@@ -8,13 +8,14 @@ from commandmod.expansion.store import Store
 from commandmod.model import limits, values
 from commandmod.model.causes import LITERAL
 from commandmod.model.event import UnknownKind
-from commandmod.model.values import Outcome, Value
+from commandmod.model.values import Outcome, Partial, Value
 from commandmod.shell import directory, variables
 from commandmod.shell.scope import Scope, Source, export_marker
 from commandmod.shell.state import RETURN, State, merge
 from commandmod.shell.variables import Array, Variable
 from commandmod.syntax import parse_script
 from commandmod.syntax.nodes import Script
+from commandmod.walk import pasted
 from commandmod.walk.base import Walk
 from commandmod.walk.lists import in_turn
 from commandmod.walk.traps import leave_shell
@@ -30,6 +31,9 @@ def run_script(walk: Walk, script: Script, state: State) -> list[State]:
 def evaluate(walk: Walk, code: Value, state: State, source: Source, *, sourced: bool = False) -> list[State]:
     span = source.span or (0, walk.line_length)
     if not isinstance(code, str):
+        outer = walk.frame.run.outer and walk.frame.run.outer.listed_as
+        if outer and walk.findings.invocation_of(outer).bin in pasted.PASTING and not walk.strict:
+            return _run_pasted(walk, code, state, source._replace(span=span, pasted=True))
         with walk.entering(source=source):
             walk.unknown(UnknownKind.PROGRAM, "runs shell code that is not fully known", span, state)
         Store(walk, state).forget_all()
@@ -44,6 +48,17 @@ def evaluate(walk: Walk, code: Value, state: State, source: Source, *, sourced: 
         states = (_run_file if is_file else _run_text)(walk, code, state)
     for each in states:
         each.jump = None if sourced and each.jump is RETURN else each.jump
+    return states
+
+
+def _run_pasted(walk: Walk, code: Partial, state: State, source: Source) -> list[State]:
+    """A name could itself be code. That is left opaque where the code only reads the names."""
+    before = walk.findings.count_unknown_changes()
+    state.scope.set(pasted.VARIABLE, values.UNKNOWN)
+    with walk.entering(source=source):
+        states = _run_text(walk, pasted.with_variable(code), state)
+        kind = UnknownKind.OPAQUE if walk.findings.count_unknown_changes() == before else UnknownKind.PROGRAM
+        walk.unknown(kind, "runs shell code with names pasted in that are not known", source.span or (0, 0), states[0])
     return states
 
 

@@ -8,7 +8,9 @@ from functools import cached_property
 
 from commandmod.globs.policy import literally
 from commandmod.model.paths import upwards, within
+from filemod.git.ignoring import is_ignored
 from guardcheck.harnesses import HARNESSES
+from guardcheck.policy.errors import PolicyError
 from guardcheck.policy.model import BUILT_IN, FACTS_BYTES, POLICY_NAME, Policy
 from guardcheck.rulebook.discovery import PolicySet
 from guardcheck.rulebook.placing import places_of
@@ -27,6 +29,7 @@ class Rulebook:
         self.strict = any(policy.strict for policy in found.policies)
         self._searched = set(found.searched)
         self._met: list[Policy] = []  # policies that apply because they sit above a path of the line
+        self.fixtures: set[str] = set()
         self._tracked: list[str] | None = None
         self._placed: dict[tuple[str, bool], list[PlacedRule]] = {}
 
@@ -39,8 +42,12 @@ class Rulebook:
             if each in self._searched:
                 return
             self._searched.add(each)
-            if policy := self.found.policy_in(each):
-                self._met.append(policy)
+            try:
+                self._met += filter(None, [self.found.policy_in(each)])
+            except PolicyError:
+                if not is_ignored(each):
+                    raise
+                self.fixtures.add(each)
 
     def visit_below(self, directory: str, tick: Callable[[], None]) -> None:
         """Only the policies that git tracks are quick to find."""

@@ -8,7 +8,7 @@ from functools import lru_cache
 
 from commandmod.model.paths import upwards, within
 from commandmod.model.tuples import NamedTuple
-from filemod.git import find_top_level
+from filemod.git.ignoring import project_root
 from guardcheck.policy.errors import PolicyError
 from guardcheck.policy.model import BUILT_IN, PACKS, POLICY_NAME, Policy
 from guardcheck.rulebook.document import Inheritance, pack
@@ -87,7 +87,7 @@ def _project(choice: Choice, cwd: str, source: WorkTree, home: str) -> tuple[str
     here = own if cwd == choice.directory else _chain(cwd, source, home)
     if not own and (choice.pinned or not here):
         start = choice.directory if choice.pinned else cwd
-        own = [_packed(PACKS[0], _top_level(start))]
+        own = [_packed(PACKS[0], _top_level(start, home))]
     first, second = (own, here) if choice.pinned or not here else (here, own)
     known = {policy.source for policy in first}
     return first[0].root, [*first, *(policy for policy in second if policy.source not in known)]
@@ -118,13 +118,13 @@ def _given(path: str, directory: str, source: WorkTree, home: str) -> Policy:
     else:
         files = (os.path.join(each, POLICY_NAME) for each in reversed(list(upwards(directory))))
         outermost = next((file for file in files if source.source_for(file).read(file) is not None), None)
-        root = os.path.dirname(outermost) if outermost else _top_level(directory)
+        root = os.path.dirname(outermost) if outermost else _top_level(directory, home)
     return Inheritance(source, home).policy(path, data, root, root)
 
 
-def _top_level(directory: str) -> str:
+def _top_level(directory: str, home: str) -> str:
     """The usual case is told by one look: checks most often start at the top of an ordinary repository."""
-    return directory if os.access(directory + "/.git/HEAD", os.F_OK) else find_top_level(directory) or directory
+    return directory if os.access(directory + "/.git/HEAD", os.F_OK) else project_root(directory, home)
 
 
 @lru_cache(maxsize=64)

@@ -26,6 +26,7 @@ class Book(Protocol):
 
     policies: Sequence[Policy]
     strict: bool
+    fixtures: set[str]  # ignored folders, of those visited, whose broken policy is a test's and not the project's
 
     @property
     def places(self) -> Places: ...

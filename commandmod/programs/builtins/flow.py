@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from commandmod.expansion.store import Store
 from commandmod.model import values
+from commandmod.model.causes import Run
 from commandmod.model.values import Outcome
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
 from commandmod.programs.omissions import may_be_option
-from commandmod.shell import directory
+from commandmod.shell import directory, streams
 from commandmod.shell.state import EXIT, FAILED, RETURN, Jump
 
 
@@ -42,9 +45,9 @@ def _break(call: Call) -> Outcome:
 
 def _eval(call: Call) -> Outcome:
     words = call.words[1:] if call.words[:1] == ["--"] else call.words
-    call.ways = call.context.evaluate(
-        values.join(" ", words), call.state, call.context.frame.source._replace(span=call.span)
-    )
+    code = values.join(" ", words)
+    if not (code == values.UNKNOWN and len(words) == 1 and _is_setup(call, call.cause(words[0]).word.runs)):
+        call.ways = call.context.evaluate(code, call.state, call.context.frame.source._replace(span=call.span))
     return None
 
 
@@ -54,6 +57,9 @@ def _source(call: Call) -> Outcome:
     if not call.operands:
         return False
     state, scope = call.state, call.state.scope
+    stream = streams.named(call.operands[0], scope.descriptors)
+    if isinstance(stream, streams.Pipe) and stream.writer and _is_setup(call, [stream.writer]):
+        return None
     script = load_script(call, call.operands[0])
     if script is None:
         # Against a tree, this is mostly a virtual environment that is yet to be made, which changes no directory.
@@ -66,6 +72,12 @@ def _source(call: Call) -> Outcome:
     for way in call.ways if call.operands[1:] else ():
         way.scope.arguments = arguments
     return None
+
+
+def _is_setup(call: Call, printers: Sequence[Run]) -> bool:
+    from commandmod.programs.builtins.setup_code import run_setup_code
+
+    return run_setup_code(call, printers)
 
 
 def _exec(call: Call) -> Outcome:

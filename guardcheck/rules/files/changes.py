@@ -75,8 +75,7 @@ class _ChangeJudge:
         if not step.subtree or step.location in self._judgement.wiped or not _may_lead_to_policy(step.location, True):
             return
         for change in step.inside(_may_lead_to_policy):
-            if not change.is_directory:
-                self._judgement.book.visit(change.location.rpartition("/")[0])
+            if not (change.is_directory or _is_fixture(self._judgement, change)):
                 self._judge_change(change, [each for each in rules if each.rule.is_any_policy])
 
     def _judge_change(self, change: Change, rules: Sequence[PlacedRule]) -> None:
@@ -142,6 +141,15 @@ def _deed(change: Change) -> Deed:
 
 def _is_simple(rule: FileRule) -> bool:
     return not (rule.judges_content or rule.require_citation or rule.id == SETTINGS_RULE)
+
+
+def _is_fixture(judgement: Judgement, change: Change) -> bool:
+    """Also for a copy of one, in a folder that is moved or copied whole."""
+    files = (change.location, *(change.data.origins() if change.data else ()))
+    folders = [file.rpartition("/")[0] for file in files]
+    for folder in folders:
+        judgement.book.visit(folder)
+    return not judgement.book.fixtures.isdisjoint(folders)
 
 
 def _may_lead_to_policy(location: str, directory: bool) -> bool:

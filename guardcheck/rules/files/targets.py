@@ -9,6 +9,7 @@ from commandmod.model import content, values
 from commandmod.model.content import Content
 from commandmod.model.event import Unknown, UnknownTarget
 from guardcheck.messages.findings import Deed
+from guardcheck.policy.model import BUILT_IN, PACKS
 from guardcheck.policy.paths import outermost
 from guardcheck.rules.files.content import breach
 from guardcheck.rules.files.rule import ACCESSES
@@ -86,6 +87,8 @@ class _TargetJudge:
 
     def _judge_by_name(self, accesses: list[str]) -> None:
         """A change may still hit a file that exists. Policies are not searched for: those that were met stand in."""
+        if self._is_any_one_file():
+            return
         changes = [access for access in accesses if access != "read"]
         if self._rule.is_any_policy:
             met = filter(self._shape.may_be, self._judgement.book.met_files())
@@ -94,6 +97,13 @@ class _TargetJudge:
             changes = []
         if not self._judge_existing(changes) and self._is_named() and self._may_break(None):
             self._object(accesses[-1], [])
+
+    def _is_any_one_file(self) -> bool:
+        """As in `> "$LOG"` or `cp a "$OUT"`, where nothing points to a guarded file more than to any other."""
+        target = self._target
+        swept = "delete" in target.accesses and (target.recursive or not self._unknown.cause.word.named)
+        ours = self._rule.source in (*PACKS, BUILT_IN)
+        return ours and not (swept or values.prefix(target.path) or self._is_named())
 
     def _judge_existing(self, accesses: list[str]) -> bool:
         on_existing = [access for access in accesses if access != "create"]

@@ -82,7 +82,8 @@ def judge_unsaved(judgement: Judgement) -> None:
 
 
 def destroys(step: Change) -> bool:
-    return step.kind in (ChangeKind.DELETE, ChangeKind.MODIFY) and not (step.moved_to or step.type is FileType.SYMLINK)
+    removes = step.kind is ChangeKind.DELETE and not (step.moved_to or step.type is FileType.SYMLINK)
+    return removes or step.kind is ChangeKind.MODIFY
 
 
 def origins(judgement: Judgement, step: Change, moves: Sequence[Change]) -> list[str]:
@@ -119,11 +120,8 @@ def _lost(judgement: Judgement, work: Work, step: Change, origin: str) -> Iterat
     else:
         entries = tree.existing(origin, entered)
     for location, is_folder in entries:
-        if (
-            not is_folder
-            and work.is_lost(location)
-            and not (work.precious.covers(location) and work.has_twin(location))
-        ):
+        lost = not is_folder and work.is_lost(location)
+        if lost and not (work.precious.covers(location) and work.has_twin(location)):
             yield location
     yield from histories
 

@@ -36,10 +36,8 @@ def judge_wipes(judgement: Judgement) -> None:
 
 
 def _wiping(judgement: Judgement, target: str, removals: Sequence[Change]) -> list[Change]:
-    contains = judgement.book.places.contains
-    whole = [
-        step for step in removals if contains(step.location, target) and (step.is_directory or _is_root_link(step))
-    ]
+    folders = (step for step in removals if step.is_directory or _is_root_link(step))
+    whole = [step for step in folders if judgement.book.places.contains(step.location, target)]
     return whole or _emptying(judgement, target, removals) or _draining(judgement, target, removals)
 
 
