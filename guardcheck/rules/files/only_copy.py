@@ -93,7 +93,7 @@ class _Judge:
         return loss.how in _MINDED.get(self._work.recovery.standing(loss.location), _ALWAYS)
 
     def _is_precious(self, location: str) -> bool:
-        return self._work.precious.covers(location) or not self._work.recovery.is_in_project(location)
+        return self._work.is_precious(location) or not self._work.recovery.is_in_project(location)
 
     def _how(self, step: Change, location: str) -> How | None:
         """None for an edit, which keeps what the file is."""

@@ -103,7 +103,8 @@ class _TargetJudge:
         target = self._target
         swept = "delete" in target.accesses and (target.recursive or not self._unknown.cause.word.named)
         ours = self._rule.source in (*PACKS, BUILT_IN)
-        return ours and not (swept or values.prefix(target.path) or self._is_named())
+        hinted = values.prefix(target.path) or values.suffix(target.path)[:1] not in ("", "/")
+        return ours and not (swept or hinted or self._is_named())
 
     def _judge_existing(self, accesses: list[str]) -> bool:
         on_existing = [access for access in accesses if access != "create"]

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import posixpath
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
 from commandmod.model.causes import Origin
 from commandmod.model.event import Span
-from commandmod.model.paths import within
+from commandmod.model.paths import child, within
 from commandmod.world.protocols import Kind
 from filemod.model import Change, ChangeKind, FileType, Standing
 from guardcheck.messages.findings import Deed, Reason, Why
@@ -30,7 +31,7 @@ class Work:
 
     def __init__(self, judgement: Judgement, placed: PlacedRule, locations: Sequence[str]) -> None:
         self._judgement, self._places, self._placed = judgement, judgement.book.places, placed
-        self.precious = self._places.place(placed.rule.even_ignored, placed.policy.root)
+        self._precious = self._places.place(placed.rule.even_ignored, placed.policy.root)
         self.recovery = judgement.tree.recovery(self._places.home, locations)
 
     def wanted(self, location: str, directory: bool) -> bool:
@@ -41,8 +42,13 @@ class Work:
         if standing is Standing.UNVERSIONED:
             return not self._places.is_temporary(location)
         if standing in IGNORED and not self._placed.rule.only_copy:
-            return self.precious.may_cover_below(location) if directory else self.precious.covers(location)
+            return self._precious.may_cover_below(location) if directory else self._precious.covers(location)
         return standing is not Standing.RECOVERABLE
+
+    def is_precious(self, location: str) -> bool:
+        """In another checkout, a file goes by its name."""
+        root = self._placed.policy.root
+        return self._precious.covers(location if within(location, root) else child(root, posixpath.basename(location)))
 
     def is_lost(self, location: str) -> bool:
         """Whether a file has content of which the line leaves no copy."""
@@ -121,7 +127,7 @@ def _lost(judgement: Judgement, work: Work, step: Change, origin: str) -> Iterat
         entries = tree.existing(origin, entered)
     for location, is_folder in entries:
         lost = not is_folder and work.is_lost(location)
-        if lost and not (work.precious.covers(location) and work.has_twin(location)):
+        if lost and not (work.is_precious(location) and work.has_twin(location)):
             yield location
     yield from histories
 

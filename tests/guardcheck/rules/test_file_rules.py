@@ -91,8 +91,8 @@ def test_outside_project_takes_exemptions(project):
 
 
 def test_lost_work_names_only_what_would_be_lost(project):
-    (finding,) = project.furnished().check("rm -rf lib dist data node_modules docs").findings
-    assert sorted(finding.paths) == ["data/app.db", "lib/edited.py"]
+    findings = project.furnished().check("rm -rf lib dist data node_modules docs").findings
+    assert sorted(path for finding in findings for path in finding.paths) == ["data/app.db", "lib/edited.py"]
 
 
 def test_lost_work_stops_naming_files_but_says_that_there_are_more(project):
