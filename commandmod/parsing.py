@@ -7,8 +7,10 @@ from collections.abc import Iterable
 from commandmod.model import limits
 from commandmod.model.event import CommandEvent, Found, Unknown, UnknownKind
 from commandmod.model.faults import failure
+from commandmod.model.platform import DEFAULT, Platform, Shell
 from commandmod.programs.declaration import Program
 from commandmod.syntax import parse_script
+from commandmod.syntax.nodes import Script
 from commandmod.walk.walker import Walker
 from commandmod.world.blind import BlindWorld
 from commandmod.world.protocols import World
@@ -24,7 +26,7 @@ def parse(
     with which bashlex reads the line as well.
     """
     world, declared = BlindWorld(), tuple(programs)
-    invocations, unknowns, actions, *_ = read(line, world, declared, strict=strict, cross_check=cross_check)
+    invocations, unknowns, actions, *_ = read(line, world, declared, DEFAULT, strict=strict, cross_check=cross_check)
     try:
         targets = world.targets()
     except Exception as error:  # content is lazy, so this is where a fault in computing it shows
@@ -33,7 +35,9 @@ def parse(
     return CommandEvent(line, invocations, targets, reads, unknowns, declared, strict, cross_check, actions)
 
 
-def read(line: str, world: World, programs: tuple[Program, ...], *, strict: bool, cross_check: bool) -> Found:
+def read(
+    line: str, world: World, programs: tuple[Program, ...], platform: Platform, *, strict: bool, cross_check: bool
+) -> Found:
     """Walk the line. Its file targets go to the world."""
     if not isinstance(line, str):
         raise TypeError(f"a command line must be a str, not {type(line).__name__}")
@@ -41,13 +45,14 @@ def read(line: str, world: World, programs: tuple[Program, ...], *, strict: bool
         program.validate()
     walker = Walker(programs, world.tick, strict=strict, line_length=len(line))
     try:
-        _read(line, world, walker, cross_check=cross_check or strict)
+        scripts = {shell: _parsed(line, shell, walker, cross_check=cross_check or strict) for shell in platform.shells}
+        walker.walk(scripts, world, platform)
     except Exception as error:  # what was found so far still counts
         walker.findings.add_unknown(failure(error, line))
     return walker.findings.close()
 
 
-def _read(line: str, world: World, walker: Walker, *, cross_check: bool) -> None:
+def _parsed(line: str, shell: Shell, walker: Walker, *, cross_check: bool) -> Script:
     if len(line) > limits.LINE_CHARACTERS:
         raise limits.LimitExceeded("characters in a line", limits.LINE_CHARACTERS)
     add = walker.findings.add_unknown
@@ -61,4 +66,4 @@ def _read(line: str, world: World, walker: Walker, *, cross_check: bool) -> None
 
         for word, start, end in unseen_commands(line, script):
             add(Unknown(UnknownKind.SYNTAX, f"bashlex sees a command here that we do not: {word}", (start, end)))
-    walker.walk(script, world)
+    return script

@@ -6,6 +6,7 @@ import os
 from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING, Any, TypeAlias
 
+from commandmod.model.platform import SHELLS, TOOLS, Platform, Shell, Tools
 from commandmod.model.tuples import NamedTuple
 from guardcheck.policy.errors import PolicyError
 from guardcheck.rulebook.discovery import Choice, PolicySet, discover
@@ -25,6 +26,7 @@ class _Extras(NamedTuple):
     rules: tuple[PythonRule, ...]
     programs: tuple[Program, ...]
     cross_check: bool
+    platform: Platform
 
 
 class Guard:
@@ -52,14 +54,21 @@ class Guard:
         programs: Iterable[Program] = (),
         env: Mapping[str, str] | None = None,
         cross_check: bool = False,
+        shell: Shell = "bash",
+        tools: Tools | None = None,
     ) -> Guard:
         """Find and read the policies. Raises `PolicyError` if one can't be used.
 
         `policy` is a file to use in place of the project's, and `policy_ref` a commit to read them from.
         `root` is a project whose policies apply wherever a line runs. `rules` are functions from a forecast to
         findings, and `programs` declare programs of your own. `env` stands in for the process's environment.
+        `shell` reads the lines, and `tools` says whose `cp` and `sed` they find: by default, those that PATH leads to.
         """
-        extras = _Extras(tuple(rules), tuple(programs), cross_check)
+        if shell not in SHELLS:
+            raise ValueError(f"shell must be 'bash' or 'zsh', not {shell!r}")
+        if tools not in (*TOOLS, None):
+            raise ValueError(f"tools must be 'gnu' or 'bsd', not {tools!r}")
+        extras = _Extras(tuple(rules), tuple(programs), cross_check, Platform((shell,), tools))
         for program in extras.programs:
             program.validate()
         file = None if policy is None else _with_physical_folder(policy)
@@ -80,7 +89,7 @@ class Guard:
         messages: Iterable[str | Mapping[str, Any]] | None = None,
         seconds: float | None = None,
     ) -> Report:
-        """Judge a line, as if bash ran it in `cwd`. Citations are looked for in the `transcript` or the `messages`."""
+        """Judge a line, as if it ran in `cwd`. Citations are looked for in the `transcript` or the `messages`."""
         if not isinstance(line, str):
             raise TypeError(f"the line must be a str, not {type(line).__name__}")
 
@@ -138,7 +147,12 @@ class Guard:
             directory = os.path.join(self._cwd, cwd) if cwd else self._cwd
             found = self._discover(directory)
             judge, policies = (
-                Judge(Rulebook(found, self._env), self._extras.rules, self._extras.programs),
+                Judge(
+                    Rulebook(found, self._env),
+                    self._extras.rules,
+                    self._extras.programs,
+                    platform=self._extras.platform,
+                ),
                 found.policies,
             )
             return judge.report(line, forecast(directory, judge), transcript)

@@ -10,6 +10,7 @@ from attrs import evolve
 
 from commandmod.model.event import Unknown
 from commandmod.model.faults import failure
+from commandmod.model.platform import DEFAULT, Platform
 from commandmod.model.tuples import NamedTuple
 from filemod.forecast import resolution
 from filemod.model import Forecast
@@ -39,6 +40,7 @@ class Judge(NamedTuple):
     python_rules: Sequence[PythonRule] = ()
     programs: Sequence[Program] = ()
     decisions: bool = True  # whether recorded decisions may lift findings
+    platform: Platform = DEFAULT
 
     def forecast(self, line: str, cwd: str, *, cross_check: bool = False, seconds: float | None = None) -> Forecast:
         """The line's effects, worked out as the policies ask."""
@@ -53,6 +55,7 @@ class Judge(NamedTuple):
             cross_check=cross_check or any(policy.cross_check for policy in book.policies),
             withhold=book.withholds,
             seconds=seconds,
+            platform=self.platform,
         )
 
     def report(self, line: str, forecast: Forecast, transcript: Source = None) -> Report:

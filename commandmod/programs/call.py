@@ -14,6 +14,7 @@ from commandmod.model.actions import Action, ActionKind, Does
 from commandmod.model.causes import LITERAL, Cause, Origin, Trace
 from commandmod.model.content import Content
 from commandmod.model.event import Invocation, Omission, Span, UnknownKind
+from commandmod.model.platform import Shell
 from commandmod.model.values import Outcome, Value
 from commandmod.programs.scanner import Arguments
 from commandmod.shell.access import Access
@@ -31,7 +32,18 @@ if TYPE_CHECKING:
 class Call(Access):
     """See `Access` for what it can do to files."""
 
-    __slots__ = ("complained", "invocation", "name", "operands", "options", "printed", "program", "ways", "words")
+    __slots__ = (
+        "bsd",
+        "complained",
+        "invocation",
+        "name",
+        "operands",
+        "options",
+        "printed",
+        "program",
+        "ways",
+        "words",
+    )
 
     program: Program  # the declaration being followed: a subcommand's, once that is reached
     words: Sequence[Value]  # those after its name
@@ -42,6 +54,7 @@ class Call(Access):
         super().__init__(context, state, span)
         self.invocation = invocation
         self.name = invocation.bin or ""
+        self.bsd = False  # the declaration being followed is a program's `bsd` variant
         self.printed = False  # standard output is accounted for
         self.complained = False  # it may write to standard error even if it succeeds
         # Set by a builtin that steers the line itself. It has then accounted for its status and all its output.
@@ -184,12 +197,14 @@ class Call(Access):
         env: Mapping[str, Value | None] | None = None,
         options: Mapping[str, Outcome] | None = None,
         source: Source | None = None,
+        shell: Shell = "bash",
     ) -> Outcome:
         """Run code as `sh -c CODE ARGUMENTS…` does."""
         outer = self.state.scope
         self._enter_child(env or {}, False, None)
         source = source or self.context.frame.source._replace(span=self.span)
-        with self.context.entering(traces={**self._traces_of(arguments), code: self.traces.get(code, LITERAL)}):
+        traces = {**self._traces_of(arguments), code: self.traces.get(code, LITERAL)}
+        with self.context.entering(traces=traces, shell=shell):
             self.context.run_shell(code, self.state, source, arguments, options or {})
         self.state.scope = outer
         return self.state.outcome

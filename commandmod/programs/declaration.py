@@ -58,6 +58,8 @@ class Program:
     inert: bool = field(default=False, kw_only=True, repr=False)
     # Options that its arguments amount to, for command rules: `git push origin +main` implies "force".
     implies: Callable[[Arguments], Iterable[str]] | None = field(default=None, kw_only=True, repr=False)
+    # BSD's program of this name, where it differs. A `run` that serves both asks `call.bsd`.
+    bsd: Program | None = field(default=None, kw_only=True, repr=False)
     _named: dict[object, Program] = field(factory=dict, init=False, repr=False, eq=False)
 
     def validate(self) -> None:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping
 
 from commandmod.model import limits
 from commandmod.model.causes import Run, Trace
+from commandmod.model.platform import Shell, Tools
 from commandmod.model.tuples import NamedTuple
 from commandmod.model.values import Value
 from commandmod.shell.scope import Source
@@ -28,6 +29,10 @@ class Pending:
 class Frame(NamedTuple):
     run: Run
     pending: Pending
+
+    # The machine
+    shell: Shell = "bash"  # whose dialect the code is in
+    tools: Tools | None = None  # None: whichever PATH leads to
 
     # The code
     source: Source = Source()

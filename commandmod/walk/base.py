@@ -10,6 +10,7 @@ from commandmod.model import limits
 from commandmod.model.actions import Action
 from commandmod.model.causes import Cause, Run, producing
 from commandmod.model.event import Invocation, Omission, Span, Unknown, UnknownKind, UnknownTarget
+from commandmod.model.platform import Shell
 from commandmod.model.tuples import NamedTuple
 from commandmod.programs.declaration import Program
 from commandmod.shell.context import Context
@@ -30,6 +31,7 @@ class Skipped(NamedTuple):
     scope: Scope
     source: Source
     run: Run
+    shell: Shell
 
 
 class _Entered:
@@ -87,7 +89,7 @@ class Walk(Context):
         frame = self.frame
         if frame.source.file is not None or id(node) in self.reached or id(node) in self.skipped:
             return None
-        skipped = self.skipped[id(node)] = Skipped(node, state.scope.copy(), frame.source, frame.run.add())
+        skipped = self.skipped[id(node)] = Skipped(node, state.scope.copy(), frame.source, frame.run.add(), frame.shell)
         return skipped
 
     def may_exit(self, state: State) -> None:

@@ -30,7 +30,7 @@ def run_elsewhere(context: Context, machine: Machine, command: Value | list[Valu
     pipe = there.scope.descriptors[0] = Pipe()
     there.pipes[pipe], pipe.writer = machine.stdin, context.frame.run.feeder
     source = Source(span, machine=name)
-    with context.entering(source=source, piped=range(0), divided=True):
+    with context.entering(source=source, piped=range(0), divided=True, shell="bash", tools="gnu"):
         if isinstance(command, list):
             context.execute(command, there, span, builtins=False)
         else:

@@ -10,6 +10,7 @@ from attrs import evolve
 from commandmod.expansion.pieces import ExpansionError
 from commandmod.model import content, values
 from commandmod.model.event import Span
+from commandmod.model.tuples import NamedTuple
 from commandmod.model.values import Outcome, Partial, Value
 from commandmod.programs import catalog
 from commandmod.programs.call import Call
@@ -18,7 +19,7 @@ from commandmod.programs.roles import follow
 from commandmod.programs.scanner import Arguments, scan
 from commandmod.shell.state import State
 from commandmod.shell.steering import steering_variable
-from commandmod.walk import invocations
+from commandmod.walk import invocations, variants
 from commandmod.walk.base import Walk
 
 TAKE_A_DESTINATION = frozenset({"cp", "mv", "ln", "install", "rsync"})
@@ -29,13 +30,34 @@ def execute(walk: Walk, words: Sequence[Value], state: State, span: Span, *, bui
         return state.end(True)
     if not builtins:  # a wrapper runs it; the shell's own commands have been counted
         walk.step(state)
-    program = catalog.find_builtin(words[0]) if builtins and isinstance(words[0], str) else None
+    builtin = catalog.find_builtin(words[0]) if builtins and isinstance(words[0], str) else None
+    name = _base_name(values.single(words[0]) if _may_be_absent(words[0]) else words[0])
+    program = walk.programs.get(name or "") or builtin or (catalog.find(name) if name else None)
+    if program is None or program.bsd is None:
+        return _follow(walk, _Chosen(name, program, builtin is not None), words, state, span)
+    makers = variants.in_force(program, words[0], walk.frame, state)
+    states = []
+    for maker, way in zip(makers, [state, *(state.fork() for _ in makers[1:])], strict=True):
+        chosen = _Chosen(name, program.bsd if maker == "bsd" else program, bsd=maker == "bsd")
+        with walk.entering(repeating=walk.frame.repeating or way is not state):
+            states += _follow(walk, chosen, words, way, span)
+    return states
+
+
+class _Chosen(NamedTuple):
+    name: str | None
+    program: Program | None
+    builtin: bool = False
+    bsd: bool = False
+
+
+def _follow(walk: Walk, chosen: _Chosen, words: Sequence[Value], state: State, span: Span) -> list[State]:
     frame, scope = walk.frame, state.scope
-    doubtful = program is None and Partial in map(type, words) and any(map(_may_be_absent, words))
+    doubtful = not chosen.builtin and Partial in map(type, words) and any(map(_may_be_absent, words))
     tested = frame.tested or scope.options.get("errexit", False) is not False or "ERR" in scope.traps
     run = frame.run.add() if frame.run.listed_as else frame.run  # a command of the shell has taken its place already
     with walk.descending(run=run, tested=tested, doubtful=frame.doubtful or doubtful):
-        call, outcome = _start(walk, program, _as_if_present(words) if doubtful else words, state, span)
+        call, outcome = _start(walk, chosen, _as_if_present(words) if doubtful else words, state, span)
     if doubtful and any(_may_be_absent(word) and not _may_be_absent(after) for word, after in pairwise(words)):
         call.incomplete("a word may be absent, which gives those after it another meaning")
     return _end(call, None if call.guessing or (doubtful and not frame.doubtful) else outcome)
@@ -47,19 +69,16 @@ def _as_if_present(words: Sequence[Value]) -> list[Value]:
     return [values.single(word) if _may_be_absent(word) else word for word in words]
 
 
-def _start(
-    walk: Walk, builtin: Program | None, words: Sequence[Value], state: State, span: Span
-) -> tuple[Call, Outcome]:
-    name, frame = _base_name(words[0]), walk.frame
-    program = walk.programs.get(name or "") or builtin or (catalog.find(name) if name else None)
+def _start(walk: Walk, chosen: _Chosen, words: Sequence[Value], state: State, span: Span) -> tuple[Call, Outcome]:
+    name, program, frame = chosen.name, chosen.program, walk.frame
     arguments = scan(program, words[1:]) if program else Arguments()
     flags = invocations.declared_flags(program, arguments) if program else invocations.plain_flags(words[1:])
     invocation = invocations.describe(frame, name, words, flags, state, span)
     listed = evolve(invocation, cwd=None) if frame.divided else invocation
     walk.findings.add(listed, once=frame.divided or frame.unreached or frame.repeating)
     call = Call(walk, state, span, invocation)
-    call.options = arguments
-    if program and (reason := _why_another_may_run(call, words[0], builtin=builtin is not None)):
+    call.options, call.bsd = arguments, chosen.bsd
+    if program and (reason := _why_another_may_run(call, words[0], builtin=chosen.builtin)):
         call.incomplete(reason)
     try:
         return call, _run(call, program, words, arguments)

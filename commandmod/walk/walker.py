@@ -9,6 +9,7 @@ from typing import Any
 from commandmod.expansion.pieces import ExpansionError
 from commandmod.model import content
 from commandmod.model.event import Omission, Span
+from commandmod.model.platform import Platform, Shell
 from commandmod.model.values import Outcome, Value
 from commandmod.programs import catalog
 from commandmod.shell.context import Machine
@@ -79,10 +80,15 @@ _ENDED_BY_ERREXIT = (nodes.Simple, nodes.Pipeline, nodes.Subshell, nodes.Conditi
 
 
 class Walker(Walk):
-    def walk(self, script: Script, world: World) -> None:
-        scope = Scope(Directory(world.logical_start, world.start), world.environment)
-        for state in traps.leave_shell(self, scripts.run_script(self, script, State(scope, world))):
-            self._note_leftovers(state.scope)
+    def walk(self, readings: Mapping[Shell, Script], world: World, platform: Platform) -> None:
+        """Each shell that may read the line is one way of it."""
+        first = State(Scope(Directory(world.logical_start, world.start), world.environment), world)
+        ways = [first, *(first.fork() for _ in platform.shells[1:])]
+        for (shell, script), way in zip(readings.items(), ways, strict=True):
+            way.scope.options = platform.zsh_options if shell == "zsh" else {}
+            with self.entering(shell=shell, tools=platform.tools, repeating=way is not first):
+                for state in traps.leave_shell(self, scripts.run_script(self, script, way)):
+                    self._note_leftovers(state.scope)
         self._list_unreached(placed=world.blind)
 
     def _note_leftovers(self, scope: Scope) -> None:
@@ -141,9 +147,9 @@ class Walker(Walk):
     def _list_unreached(self, *, placed: bool) -> None:
         """Walk what was skipped, for its invocations alone. Against a tree, what does not run has no directory."""
         while self.skipped:
-            node, scope, source, run = self.skipped.pop(next(iter(self.skipped)))
+            node, scope, source, run, shell = self.skipped.pop(next(iter(self.skipped)))
             if id(node) not in self.reached:
-                with self.entering(run=run, source=source, unreached=True, divided=not placed):
+                with self.entering(run=run, source=source, shell=shell, unreached=True, divided=not placed):
                     self.run(node, _without_world(scope))
 
     def substitute(self, script: Script, state: State) -> Value:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Self
 
@@ -10,6 +10,7 @@ from commandmod.model import content, values
 from commandmod.model import operations as ops
 from commandmod.model.content import Content
 from commandmod.model.event import Effect, FileTarget, Payload, PayloadKind, ReadTarget
+from commandmod.model.platform import Tools
 from commandmod.model.values import Outcome, Value
 from commandmod.world.protocols import NO_IDEA, FileInfo, Handle, View
 
@@ -105,6 +106,9 @@ class BlindWorld:
 
     def local_program(self, name: str, directory: str | None) -> str | None:
         return None
+
+    def makers(self, name: str, folders: Sequence[str]) -> tuple[Tools, ...]:
+        return ("gnu",)
 
     def read_count(self) -> int:
         return len(self.reads)

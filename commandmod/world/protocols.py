@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Protocol, Self
 
 from commandmod.model.content import Content
 from commandmod.model.operations import Step
+from commandmod.model.platform import Tools
 from commandmod.model.tuples import NamedTuple
 from commandmod.model.values import Outcome, Value
 
@@ -149,6 +150,9 @@ class Machine(Protocol):
 
     def local_program(self, name: str, directory: str | None) -> str | None:
         """Where the outer PATH may find this program in the project, in a temporary folder, or as the line wrote it."""
+
+    def makers(self, name: str, folders: Sequence[str]) -> tuple[Tools, ...]:
+        """Whose program the name leads to, from these folders and then PATH. Both, if that can't be told."""
 
     def tick(self) -> None:
         """Raise `LimitExceeded` if time is up."""

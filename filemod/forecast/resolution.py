@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Mapping
 from commandmod.model import limits
 from commandmod.model.event import CommandEvent, FileTarget, Found, ReadTarget
 from commandmod.model.faults import failure
+from commandmod.model.platform import DEFAULT, Platform
 from commandmod.programs.declaration import Program
 from filemod.forecast.before_and_after import TreeBeforeAndAfter
 from filemod.forecast.world import TreeWorld
@@ -34,7 +35,7 @@ def resolve(
     if not isinstance(event, CommandEvent):
         raise TypeError(f"resolve takes what commandmod.parse returns, not {type(event).__name__}")
     world = _world(cwd, root, env, strict=event.strict, withhold=None, seconds=None)
-    found = _read(event.raw, world, event.programs, strict=event.strict, cross_check=event.cross_check)
+    found = _read(event.raw, world, event.programs, DEFAULT, strict=event.strict, cross_check=event.cross_check)
     world.overlay.original.finish()
     return _forecast(world, found)
 
@@ -50,13 +51,14 @@ def forecast(
     cross_check: bool = False,
     withhold: Callable[[str], bool] | None = None,
     seconds: float | None = None,
+    platform: Platform = DEFAULT,
 ) -> Forecast:
     """`resolve` in one pass, for the guard: the deadline also covers what is listed later.
 
     `root` must be physical. The bytes of a file whose location `withhold` accepts are unknown.
     """
     world = _world(cwd, root, env, strict=strict, withhold=withhold, seconds=seconds, root_is_physical=True)
-    return _forecast(world, _read(line, world, tuple(programs), strict=strict, cross_check=cross_check))
+    return _forecast(world, _read(line, world, tuple(programs), platform, strict=strict, cross_check=cross_check))
 
 
 def resolve_targets(
@@ -83,10 +85,12 @@ def resolve_targets(
     return _forecast(world, Found(unknowns=tuple(unknowns)))
 
 
-def _read(line: str, world: TreeWorld, programs: tuple[Program, ...], *, strict: bool, cross_check: bool) -> Found:
+def _read(
+    line: str, world: TreeWorld, programs: tuple[Program, ...], platform: Platform, *, strict: bool, cross_check: bool
+) -> Found:
     from commandmod.parsing import read  # a file tool's call needs no parser
 
-    return read(line, world, programs, strict=strict, cross_check=cross_check)
+    return read(line, world, programs, platform, strict=strict, cross_check=cross_check)
 
 
 def _world(

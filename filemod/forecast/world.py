@@ -13,6 +13,7 @@ from attrs import evolve
 from commandmod.model import content, values
 from commandmod.model import operations as ops
 from commandmod.model.paths import child, within
+from commandmod.model.platform import Tools
 from commandmod.model.values import Outcome, Value
 from commandmod.world.protocols import Handle, Kind
 from filemod.edits import reads
@@ -43,6 +44,7 @@ class TreeWorld(TreeView):
         self.logical_start, self.environment = logical_start, environment
         self._search_path = search_path
         # Shared by all forks.
+        self._makers: dict[tuple[str, ...], tuple[Tools, ...]] = {}
         self._repositories: dict[str, GitRepository | None] = {}
         self._vetted: dict[str, bool] = {}
 
@@ -152,6 +154,13 @@ class TreeWorld(TreeView):
             if (info.mode or 0) & 0o111 and info.kind is Kind.FILE:
                 break
         return None
+
+    def makers(self, name: str, folders: Sequence[str]) -> tuple[Tools, ...]:
+        from filemod.sources import installed
+
+        if (key := (name, *folders)) not in self._makers:
+            self._makers[key] = installed.makers(name, map(self.absolute, (*folders, *self._search_path)))
+        return self._makers[key]
 
     def _is_temporary(self, location: str) -> bool:
         folders = temporary_folders(self.environment.get("TMPDIR"), self.environment.get("HOME"))

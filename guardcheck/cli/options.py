@@ -6,6 +6,7 @@ import argparse
 import os
 from typing import TYPE_CHECKING, NoReturn
 
+from commandmod.model.platform import SHELLS, TOOLS
 from guardcheck.cli.failures import UsageError
 from guardcheck.messages.text import printable
 from guardcheck.policy.errors import PolicyError
@@ -31,13 +32,19 @@ def parser_for(command: str, description: str) -> argparse.ArgumentParser:
     return parser
 
 
+def add_platform(parser: argparse.ArgumentParser) -> None:
+    """For the commands that read lines."""
+    parser.add_argument("--shell", choices=SHELLS, default="bash", help="the shell that reads a line (default: bash)")
+    parser.add_argument("--tools", choices=TOOLS, help="whose cp, sed and the like it finds (default: as PATH leads)")
+
+
 def load_guard(options: argparse.Namespace) -> Guard:
     from guardcheck.guard import Guard
 
     if not os.path.isdir(options.cwd):
         raise UsageError(f"--cwd {options.cwd}: no such directory")
-    cross_check = getattr(options, "cross_check", False)
-    return Guard.load(options.cwd, options.policy, policy_ref=options.policy_ref, cross_check=cross_check)
+    reading = {name: getattr(options, name) for name in ("cross_check", "shell", "tools") if name in options}
+    return Guard.load(options.cwd, options.policy, policy_ref=options.policy_ref, **reading)
 
 
 def project_root(options: argparse.Namespace) -> str:

@@ -16,7 +16,7 @@ from commandmod.model.tuples import NamedTuple
 from grounding.transcripts import Command
 from guardcheck.cli.failures import UsageError, standard_input
 from guardcheck.cli.histories import HistoryError, past_commands
-from guardcheck.cli.options import load_guard, parser_for
+from guardcheck.cli.options import add_platform, load_guard, parser_for
 from guardcheck.cli.terminal import Style
 from guardcheck.guard import Guard
 from guardcheck.messages.text import count, printable, shorten, some_of
@@ -34,8 +34,13 @@ def run(arguments: list[str]) -> int:
     parser.add_argument("--against", metavar="POLICY", help="show only the verdicts that this policy would change")
     parser.add_argument("-v", "--verbose", action="store_true", help="list every command, not the first few")
     parser.add_argument("--json", action="store_true", help="print the result as JSON")
+    add_platform(parser)
     options = parser.parse_intermixed_args(arguments)
-    other = None if options.against is None else Guard.load(options.cwd, options.against)
+    other = (
+        None
+        if options.against is None
+        else Guard.load(options.cwd, options.against, shell=options.shell, tools=options.tools)
+    )
     tally = Tally(load_guard(options), other)
     progress = Progress(sys.stderr, sum(os.path.getsize(path) for path in options.files if path != "-"))
     try:

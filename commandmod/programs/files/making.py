@@ -37,14 +37,44 @@ def _mktemp(call: Call) -> Outcome:
         folder = options.value("tmpdir", "p") or call.variable("TMPDIR") or "/tmp"
         template = values.concat(folder, "/", template)
     if isinstance(template, str) and "XXX" not in posixpath.basename(template):
-        return None if options.has("t") else False  # on BSD, the operand of -t is a prefix
+        return None if options.has("t") and call.world.blind else False  # with no tree, it may be BSD's
+    return _make_temporary(call, template)
+
+
+def _bsd_mktemp(call: Call) -> Outcome:
+    """`-t` takes a prefix, and there may be several templates."""
+    options, templates = call.options, list(call.operands)
+    folder = options.value("tmpdir", "p")
+    if folder:
+        templates = [values.below(folder, each) for each in templates]
+    if options.has("t") or not templates:
+        folder = folder or call.variable("TMPDIR") or "/tmp"
+        templates.insert(0, values.concat(values.below(folder, options.value("t") or "tmp"), ".XXXXXXXXXX"))
+    return values.all_succeed(_make_from_bsd_template(call, each) for each in templates)
+
+
+def _make_from_bsd_template(call: Call, template: Value) -> Outcome:
+    """Only the Xs at its end are replaced, so `notes.XXXX.md` is the file's very name."""
+    if not isinstance(template, str):
+        return _make_temporary(call, template)
+    stem = template.rstrip("X")
+    if len(template) - len(stem) >= 3:
+        return _make_temporary(call, template)
+    return _make_at(call, template if stem == template else values.concat(stem, Hole.NAME))
+
+
+def _make_temporary(call: Call, template: Value) -> Outcome:
     path = _fresh(call, template)
-    outcome: Outcome = True
     if call.world.blind and isinstance(template, str):  # its name would pass for one that the line spells out
         call.unknown_target(path if call.operands else values.UNKNOWN, CREATE, reason="creates a temporary file")
         path = values.UNKNOWN
-    elif not (options.has("dry-run") or call.world.blind):
-        outcome = call.mkdir(path) if options.has("directory") else call.write(path, "", existing="fail")
+    return _make_at(call, path)
+
+
+def _make_at(call: Call, path: Value) -> Outcome:
+    outcome: Outcome = True
+    if not (call.options.has("dry-run") or call.world.blind):
+        outcome = call.mkdir(path) if call.options.has("directory") else call.write(path, "", existing="fail")
     call.out("" if outcome is False else values.concat(path, "\n"))
     return outcome
 
@@ -82,5 +112,10 @@ PROGRAMS = (
         "-d --directory, -u --dry-run, -q --quiet, --suffix=SUFFIX, -p=DIRECTORY, --tmpdir[=DIRECTORY], -t",
         run=_mktemp,
         summary="Creates a file or directory at a fresh path, and prints that.",
+        bsd=Program(
+            "mktemp",
+            "-d --directory, -u --dry-run, -q --quiet, -p=DIRECTORY, --tmpdir[=DIRECTORY], -t=PREFIX",
+            run=_bsd_mktemp,
+        ),
     ),
 )
