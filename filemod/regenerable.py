@@ -76,9 +76,26 @@ _IN_HOME = tuple(
 )
 _IN_SYSTEM = ("/var/cache", "/var/lib/apt/lists", "/Library/Caches")
 
+_ELSEWHERE = ("/var/cache/", "/var/lib/apt/lists", "/dev/shm/", "/var/folders/")
+_TEMPORARY = _names("tmp temp cache .venv venv")
+_OUTPUT = _names("build dist target _build coverage test-results .terraform")
+
 # `python -m venv .` and `cmake .` put their markers among a person's files.
 _VENV = _names("pyvenv.cfg bin lib lib64 include share etc man Scripts Lib Include .gitignore .lock CACHEDIR.TAG")
 _CACHE_TAG = b"Signature: 8a477f597d28d172789f06886806bc55"  # https://bford.info/cachedir/
+
+
+def by_name(path: str) -> bool:
+    """Whether a path that we can't look at, as on another machine, is temporary or a tool's."""
+    names = path.split("/")
+    if ".." in names:
+        return False
+    if path.startswith(_ELSEWHERE) or any(f"/{each}/" in f"/{path}/" for each in _IN_HOME):
+        return True
+    if any(name in _FOLDERS or name in _TEMPORARY or name.endswith(_FOLDER_ENDINGS) for name in names):
+        return True
+    last = names[-2] if names[-1] in ("*", "…", "") and names[1:] else names[-1]
+    return last in _OUTPUT or last in _FILES or last.endswith(_FILE_ENDINGS)
 
 
 def _never(location: str) -> bool:

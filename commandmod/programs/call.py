@@ -219,9 +219,17 @@ class Call(Access):
         env: Mapping[str, Value] | None = None,
     ) -> Outcome:
         """Run shell code, or a list of words, on another machine or in a container."""
-        there = Machine(machine, stdin or content.UNKNOWN_CONTENT, cwd, env or {})
-        self.context.run_elsewhere(there, command, self.state, self.span)
+        return self.run_on(Machine(machine, stdin or content.UNKNOWN_CONTENT, cwd, env or {}), command)
+
+    def run_on(self, machine: Machine, command: Value | list[Value]) -> Outcome:
+        self.context.run_elsewhere(machine, command, self.state, self.span)
         return None
+
+    def run_sql(self, dialect: str, address: Value | None, script: Value) -> None:
+        """Report what code in another language tells a database."""
+        from commandmod.programs.databases.clients import run_script
+
+        run_script(self, dialect, address, script)
 
     @property
     def listed(self) -> Trace:

@@ -18,6 +18,15 @@ from commandmod.shell.state import State
 from commandmod.syntax.nodes import Script
 
 
+class Mount(NamedTuple):
+    """A folder of this machine, or a volume, as a container gets it."""
+
+    source: Value
+    inside: str
+    writable: bool
+    is_volume: bool
+
+
 class Machine(NamedTuple):
     """Another host or a container, and what a command starts with there."""
 
@@ -25,6 +34,9 @@ class Machine(NamedTuple):
     stdin: Content
     cwd: Value
     env: Mapping[str, Value]
+    contained: bool = False  # a container, which can't reach the processes and devices around it
+    new: bool = False  # made for this command, so only what it mounts is worth anything
+    mounts: Sequence[Mount] = ()
 
 
 class Context(Protocol):

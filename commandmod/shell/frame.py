@@ -38,6 +38,7 @@ class Frame(NamedTuple):
     source: Source = Source()
     depth: int = 0  # of functions, scripts and wrappers
     script_ends_by: int = limits.STEPS  # the step at which a vetted script is given up
+    contained: bool = False  # see `Machine`
     loops: int = 0  # that `break` can leave
     returnable: bool = False  # in a function or a sourced script
 

@@ -6,8 +6,10 @@ from abc import abstractmethod
 from collections.abc import Callable, Iterable
 from typing import Any
 
+from attrs import evolve
+
 from commandmod.model import limits
-from commandmod.model.actions import Action
+from commandmod.model.actions import Action, ActionKind
 from commandmod.model.causes import Cause, Run, producing
 from commandmod.model.event import Invocation, Omission, Span, Unknown, UnknownKind, UnknownTarget
 from commandmod.model.platform import Shell
@@ -18,7 +20,7 @@ from commandmod.shell.frame import Frame, Pending
 from commandmod.shell.scope import Scope, Source
 from commandmod.shell.state import EXIT, State
 from commandmod.syntax.nodes import Command
-from commandmod.walk.elsewhere import unknown_file
+from commandmod.walk.elsewhere import RemoteWorld
 from commandmod.walk.findings import Findings
 
 _HARMLESS_ACCESSES = frozenset({"read", "metadata"})
@@ -116,8 +118,8 @@ class Walk(Context):
         if frame.unreached:
             return
         if frame.source.machine is not None:  # whatever it does there, it does nothing to our files
-            if target:
-                self.act(unknown_file(frame.source.machine, target, span, cause))
+            if target and isinstance(state.world, RemoteWorld):
+                state.world.unknown_file(target, span, cause)
             self.omit(Omission(f"on {frame.source.machine}: {reason}", span, cause))
             return
         if target is None or not target.accesses <= _HARMLESS_ACCESSES:
@@ -128,6 +130,8 @@ class Walk(Context):
         self.findings.add_unknown(Unknown(kind, reason, span, target, invocation, cause))
 
     def act(self, action: Action) -> None:
+        if self.frame.contained and action.kind in (ActionKind.PROCESS, ActionKind.SYSTEM):
+            action = evolve(action, loss="")  # starting the container again puts that right
         if not self.frame.unreached:
             self.findings.actions.setdefault(action)
 

@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import posixpath
+import re
 from collections.abc import Iterator
+
+from attrs import evolve
 
 from commandmod.model import operations as ops
 from commandmod.model import values
 from commandmod.model.actions import Action, ActionKind, Does
-from commandmod.model.causes import Cause
+from commandmod.model.causes import Cause, Origin
 from commandmod.model.event import Span, UnknownTarget
 from commandmod.model.values import Outcome, Value
 from commandmod.shell.context import Context, Machine
@@ -17,51 +20,71 @@ from commandmod.shell.scope import Scope, Source
 from commandmod.shell.state import State
 from commandmod.shell.streams import Pipe
 from commandmod.shell.variables import Variable
+from commandmod.walk.mounts import Mounts
 from commandmod.world.blind import BlindWorld
 from commandmod.world.protocols import Handle
 
 _ACCESSES = {"delete": Does.DELETE, "modify": Does.MODIFY, "create": Does.CREATE, "metadata": Does.MODIFY}
+_DISK = re.compile(r"/dev/(?:[shv]d|xvd|nvme|mmcblk|md|dm-|r?disk|mapper/)")
 
 
 def run_elsewhere(context: Context, machine: Machine, command: Value | list[Value], here: State, span: Span) -> None:
-    name = values.show(machine.name)
-    there = State(Scope(Directory(machine.cwd, machine.cwd), {}), _RemoteWorld(context, name), certain=here.certain)
+    world = RemoteWorld(context, machine)
+    there = State(Scope(Directory(machine.cwd, machine.cwd), {}), world, certain=here.certain)
     there.scope.variables.update({key: Variable((value,), "x") for key, value in machine.env.items()})
     pipe = there.scope.descriptors[0] = Pipe()
     there.pipes[pipe], pipe.writer = machine.stdin, context.frame.run.feeder
-    source = Source(span, machine=name)
-    with context.entering(source=source, piped=range(0), divided=True, shell="bash", tools="gnu"):
+    source = Source(span, machine=values.show(machine.name))
+    with context.entering(source=source, piped=range(0), divided=True, contained=machine.contained, shell="bash", tools="gnu"):
         if isinstance(command, list):
             context.execute(command, there, span, builtins=False)
         else:
             context.run_shell(command, there, source, ("sh",), {})
+    world.mounts.carry_over(context, here, span)
 
 
-def unknown_file(machine: str, target: UnknownTarget, span: Span, cause: Cause) -> Action:
-    """What is known of a file there whose path is partly unknown."""
-    does = next((does for access, does in _ACCESSES.items() if access in target.accesses), Does.READ)
-    path = values.drop_prefix(target.path, 2) if values.prefix(target.path).startswith("./") else target.path
-    subject = values.concat(machine, ":", path)
-    return Action(ActionKind.REMOTE_FILE, does, subject, False, span, cause=cause, sweep=target.recursive)
+class RemoteWorld(BlindWorld):
+    """Reports each step as an action, unless it is on a file that this machine shares."""
 
-
-class _RemoteWorld(BlindWorld):
-    """Reports each step as an action."""
-
-    def __init__(self, context: Context, machine: str) -> None:
+    def __init__(self, context: Context, machine: Machine) -> None:
         super().__init__()
         self._context, self._machine = context, machine
+        self.mounts = Mounts(machine.mounts)
+        self._made: set[str] = set()  # directories that were surely not there before
 
     def open(self, step: ops.Step) -> tuple[Outcome, Handle]:
-        recursive = isinstance(step.operation, ops.Remove | ops.SetMetadata) and step.operation.recursive
-        for does, path in _touched(step) if step.cwd else ():  # with no directory it is an `unknown_file`
-            if not path.startswith("~"):
-                path = posixpath.normpath(posixpath.join(step.cwd or "", path))
-            sweep = recursive or step.discard or (step.unexpanded and any(each in path for each in "*?["))
-            subject = f"{self._machine}:{path}"
-            action = Action(ActionKind.REMOTE_FILE, does, subject, step.certain, step.span, "", step.cause, sweep)
-            self._context.act(action)
+        if step.cwd or step.path.startswith("~"):  # with no directory it comes to `unknown_file`
+            self.mounts.note_step(step)
+            self._report(step)
         return super().open(step)
+
+    def unknown_file(self, target: UnknownTarget, span: Span, cause: Cause) -> None:
+        """What is known of a file there whose path is partly unknown."""
+        self.mounts.note_unknown(target, cause)
+        does = next((does for access, does in _ACCESSES.items() if access in target.accesses), Does.READ)
+        path = values.drop_prefix(target.path, 2) if values.prefix(target.path).startswith("./") else target.path
+        sweep = target.recursive or (cause.word.origin in (Origin.GLOB, Origin.LISTING) and path != values.UNKNOWN)
+        loses = sweep and does is Does.DELETE
+        self._act(Action(ActionKind.REMOTE_FILE, does, path, False, span, cause=cause, sweep=sweep), loses)
+
+    def _report(self, step: ops.Step) -> None:
+        operation = step.operation
+        recursive = isinstance(operation, ops.Remove | ops.SetMetadata) and operation.recursive
+        for does, path in _touched(step):
+            path = posixpath.normpath(path if path.startswith("~") else posixpath.join(step.cwd or "", path))
+            sweep = recursive or step.discard or (step.unexpanded and any(each in path for each in "*?["))
+            loses = step.discard or (sweep and does is Does.DELETE)
+            loses |= isinstance(operation, ops.Write | ops.Copy) and bool(_DISK.match(path))
+            if isinstance(operation, ops.MakeDirectory) and not operation.parents and step.certain:
+                self._made.add(path)
+            action = Action(ActionKind.REMOTE_FILE, does, path, step.certain, step.span, "", step.cause, sweep)
+            self._act(action, loses and not any(f"{path}/".startswith(f"{each}/") for each in self._made))
+
+    def _act(self, on_path: Action, loses: bool) -> None:
+        subject = self.mounts.place(self._machine, on_path.subject)
+        if subject is not None:
+            loss = f"the files at {values.show(subject)}" if loses else ""
+            self._context.act(evolve(on_path, subject=subject, loss=loss))
 
 
 def _touched(step: ops.Step) -> Iterator[tuple[Does, str]]:

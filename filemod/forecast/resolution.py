@@ -123,6 +123,10 @@ def _world(
 
 def _forecast(world: TreeWorld, found: Found) -> Forecast:
     invocations, unknowns, actions, omissions, left_out = found
+    if any(each.loss for each in actions):
+        from filemod.forecast.elsewhere import weighed
+
+        actions = tuple(map(weighed, actions))
     ledger = world.ledger
     steps = ledger.steps
     if ledger.temporary:

@@ -40,6 +40,7 @@ class Effects:
         self.repeating = 0  # inside this many stretches that run any number of times
         self.turn = 0  # tells apart the rounds of a loop whose order is not known; 0 outside of one
         self.earned_steps = 0
+        self.database: tuple[str, Value | None] | None = None  # the dialect and address of the latest connection
         self._regions: list[_Region] = []
         self._written: set[Value] = set()
         self._bytes_read = 0

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from commandmod.globs import patterns
-from commandmod.languages.python import pure_paths
+from commandmod.languages.python import database_calls, pure_paths
 from commandmod.languages.python.effects import STEPS_PER_ITEM, Effects, File
 from commandmod.languages.python.objects import (
     ANYTHING,
@@ -299,6 +299,7 @@ def _each(names: str, handler: Handler) -> dict[str, Handler]:
 
 # A method of `Path` is listed as a function whose first argument is the path.
 FUNCTIONS: dict[str, Handler] = {
+    **database_calls.FUNCTIONS,
     **_each("open io.open Path.open", _open),
     **_each("codecs.open gzip.open bz2.open lzma.open tarfile.open zipfile.ZipFile", _open_encoded),
     "os.open": _open_descriptor,

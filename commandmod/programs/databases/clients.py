@@ -30,6 +30,12 @@ def run_given_sql(call: Call, dialect: str, name: Value | None = None, scripts: 
     return call.opaque()
 
 
+def run_script(call: Call, dialect: str, address: Value | None, script: Value) -> None:
+    in_file = dialect in ("sqlite", "duckdb")
+    connected = file_database(call, address or IN_MEMORY) if in_file else database(address)
+    report(call, connected, _sql(call, dialect, [script]))
+
+
 def _scripts(call: Call, operands: Sequence[Value] = ()) -> list[Value]:
     given = [
         option.value if option.role == "SQL" else call.input(option.value)[1].text()

@@ -67,7 +67,7 @@ def _make_temporary(call: Call, template: Value) -> Outcome:
     path = _fresh(call, template)
     if call.world.blind and isinstance(template, str):  # its name would pass for one that the line spells out
         call.unknown_target(path if call.operands else values.UNKNOWN, CREATE, reason="creates a temporary file")
-        path = values.UNKNOWN
+        path = path if call.invocation.machine else values.UNKNOWN
     return _make_at(call, path)
 
 

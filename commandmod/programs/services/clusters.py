@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import partial
 
-from commandmod.model import values
+from commandmod.model import content, values
 from commandmod.model.actions import Does
 from commandmod.model.values import Outcome, Value
 from commandmod.programs.call import Call
@@ -12,6 +12,7 @@ from commandmod.programs.declaration import Program
 from commandmod.programs.network.copying import copy_between_machines
 from commandmod.programs.sending import print_credential
 from commandmod.programs.tables import Row, creates, deletes, group, local, modifies, reads, table
+from commandmod.shell.context import Machine
 
 _ALIASES = (
     "pod po, service svc, deployment deploy, namespace ns, node no, configmap cm, statefulset sts, daemonset ds, "
@@ -72,8 +73,9 @@ def _execute(call: Call) -> Outcome:
     Row(Does.MODIFY, "pod")(call)
     call.incomplete("the programs in a container are not known")
     if len(call.operands) > 1:
-        stdin = call.stdin(partly=True) if call.options.has("stdin") else None
-        call.run_elsewhere(values.basename(call.operands[0]), call.operands[call.options.separator or 1 :], stdin)
+        stdin = call.stdin(partly=True) if call.options.has("stdin") else content.EMPTY
+        pod = Machine(values.basename(call.operands[0]), stdin, ".", {}, contained=True)
+        call.run_on(pod, call.operands[call.options.separator or 1 :])
     return None
 
 
