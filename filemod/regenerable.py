@@ -87,14 +87,14 @@ _CACHE_TAG = b"Signature: 8a477f597d28d172789f06886806bc55"  # https://bford.inf
 
 def by_name(path: str) -> bool:
     """Whether a path that we can't look at, as on another machine, is temporary or a tool's."""
-    names = path.split("/")
+    names = [name.removeprefix("…") for name in path.split("/")]
     if ".." in names:
         return False
     if path.startswith(_ELSEWHERE) or any(f"/{each}/" in f"/{path}/" for each in _IN_HOME):
         return True
     if any(name in _FOLDERS or name in _TEMPORARY or name.endswith(_FOLDER_ENDINGS) for name in names):
         return True
-    last = names[-2] if names[-1] in ("*", "…", "") and names[1:] else names[-1]
+    last = names[-2] if names[-1] in ("*", "") and names[1:] else names[-1]
     return last in _OUTPUT or last in _FILES or last.endswith(_FILE_ENDINGS)
 
 

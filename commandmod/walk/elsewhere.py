@@ -11,7 +11,7 @@ from attrs import evolve
 from commandmod.model import operations as ops
 from commandmod.model import values
 from commandmod.model.actions import Action, ActionKind, Does
-from commandmod.model.causes import Cause, Origin
+from commandmod.model.causes import Cause, Origin, Run
 from commandmod.model.event import Span, UnknownTarget
 from commandmod.model.values import Outcome, Value
 from commandmod.shell.context import Context, Machine
@@ -35,7 +35,9 @@ def run_elsewhere(context: Context, machine: Machine, command: Value | list[Valu
     pipe = there.scope.descriptors[0] = Pipe()
     there.pipes[pipe], pipe.writer = machine.stdin, context.frame.run.feeder
     source = Source(span, machine=values.show(machine.name))
-    with context.entering(source=source, piped=range(0), divided=True, contained=machine.contained, shell="bash", tools="gnu"):
+    with context.entering(
+        source=source, piped=range(0), divided=True, contained=machine.contained, shell="bash", tools="gnu"
+    ):
         if isinstance(command, list):
             context.execute(command, there, span, builtins=False)
         else:
@@ -50,6 +52,7 @@ class RemoteWorld(BlindWorld):
         super().__init__()
         self._context, self._machine = context, machine
         self.mounts = Mounts(machine.mounts)
+        self._taken: set[tuple[Run, str]] = set()  # what a run reads and then removes, as gzip does, lives on
         self._made: set[str] = set()  # directories that were surely not there before
 
     def open(self, step: ops.Step) -> tuple[Outcome, Handle]:
@@ -73,12 +76,19 @@ class RemoteWorld(BlindWorld):
         for does, path in _touched(step):
             path = posixpath.normpath(path if path.startswith("~") else posixpath.join(step.cwd or "", path))
             sweep = recursive or step.discard or (step.unexpanded and any(each in path for each in "*?["))
-            loses = step.discard or (sweep and does is Does.DELETE)
+            if does is Does.READ:
+                self._taken.add((step.cause.run, path))
+            loses = (step.discard and not self._stashes(step.cause.run)) or (
+                sweep and does is Does.DELETE and (step.cause.run, path) not in self._taken
+            )
             loses |= isinstance(operation, ops.Write | ops.Copy) and bool(_DISK.match(path))
             if isinstance(operation, ops.MakeDirectory) and not operation.parents and step.certain:
                 self._made.add(path)
             action = Action(ActionKind.REMOTE_FILE, does, path, step.certain, step.span, "", step.cause, sweep)
             self._act(action, loses and not any(f"{path}/".startswith(f"{each}/") for each in self._made))
+
+    def _stashes(self, run: Run) -> bool:
+        return any(each.bin == "git" and "stash" in each.argv for each in self._context.producers([run]))
 
     def _act(self, on_path: Action, loses: bool) -> None:
         subject = self.mounts.place(self._machine, on_path.subject)

@@ -32,7 +32,8 @@ def evaluate(walk: Walk, code: Value, state: State, source: Source, *, sourced: 
     span = source.span or (0, walk.line_length)
     if not isinstance(code, str):
         outer = walk.frame.run.outer and walk.frame.run.outer.listed_as
-        if outer and walk.findings.invocation_of(outer).bin in pasted.PASTING and not walk.strict:
+        pastes = outer and walk.findings.invocation_of(outer).bin in pasted.PASTING and not walk.strict
+        if pastes or (source.machine is not None and code != values.UNKNOWN):  # there, a guess can only add
             return _run_pasted(walk, code, state, source._replace(span=span, pasted=True))
         with walk.entering(source=source):
             walk.unknown(UnknownKind.PROGRAM, "runs shell code that is not fully known", span, state)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 from functools import partial
 
 from commandmod.languages.python.effects import Effects
@@ -33,7 +34,7 @@ def _execute(effects: Effects, arguments: Arguments) -> object:
     return ANYTHING
 
 
-FUNCTIONS = {
+FUNCTIONS: dict[str, Callable[[Effects, Arguments], object]] = {
     **{name: partial(_connect, dialect) for name, dialect in _DIALECTS.items()},
     **dict.fromkeys((".execute", ".executemany", ".executescript"), _execute),
 }

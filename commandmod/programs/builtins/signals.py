@@ -3,4 +3,5 @@
 from commandmod.programs.declaration import Program
 from commandmod.programs.system.processes import kill
 
-PROGRAMS = (Program("kill", run=kill, lenient=True, summary="Signals processes."),)
+# Bash signals the processes before it comes to a trailing `--help`.
+PROGRAMS = (Program("kill", order="none", run=kill, inert=True, summary="Signals processes."),)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import shlex
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -18,6 +19,7 @@ from commandmod.programs.declaration import Program
 from commandmod.programs.roles import follow_option_roles
 from commandmod.world.protocols import Kind
 
+_SETTING_UP = re.compile(r"\b(?:create|exists)\b", re.IGNORECASE)
 _READ = Statement(Does.READ)
 _DROP = Statement(Does.DELETE, "all the data")
 _RESTORE = Statement(Does.MODIFY, "the present data of all that the dump holds", understood=False)
@@ -32,7 +34,7 @@ def run_given_sql(call: Call, dialect: str, name: Value | None = None, scripts: 
 
 def run_script(call: Call, dialect: str, address: Value | None, script: Value) -> None:
     in_file = dialect in ("sqlite", "duckdb")
-    connected = file_database(call, address or IN_MEMORY) if in_file else database(address)
+    connected = _file_database(call, address or IN_MEMORY, [script]) if in_file else database(address)
     report(call, connected, _sql(call, dialect, [script]))
 
 
@@ -110,11 +112,12 @@ def _mysqladmin(call: Call) -> Outcome:
 def _in_file(call: Call) -> Outcome:
     """sqlite3 and duckdb, whose database is a file."""
     dialect = "sqlite" if call.name == "sqlite3" else "duckdb"
-    statements = [] if call.options.has("version") else _sql(call, dialect, _scripts(call, call.operands[1:]))
+    scripts = _scripts(call, call.operands[1:])
+    statements = [] if call.options.has("version") else _sql(call, dialect, scripts)
     if call.options.has("readonly"):
         statements = [_READ._replace(understood=each.understood) for each in statements]
     path = _first(call) or IN_MEMORY
-    connected = file_database(call, path)
+    connected = _file_database(call, path, scripts)
     if dialect == "duckdb" or values.prefix(path).startswith("file:"):  # any query of duckdb's can name a file
         statements.append(_READ._replace(understood=False))
     elif path != IN_MEMORY:
@@ -125,12 +128,16 @@ def _in_file(call: Call) -> Outcome:
     return _conclude(call, connected, statements)
 
 
-def file_database(call: Call, path: Value) -> Database:
+def _file_database(call: Call, path: Value, scripts: Sequence[Value]) -> Database:
+    """A missing file is new if the script sets it up. If not, the line expects data there that we may not see."""
     info = call.stat(path)
     outside = not values.prefix(path).startswith(f"{call.world.start}/")
     temporary = outside and values.prefix(path).startswith(("/tmp/", "/var/tmp/", "/private/tmp/", "/var/folders/"))
     absent = info.sure and info.kind is Kind.ABSENT and not values.prefix(path).startswith("file:")
-    return Database(path, spare=path == IN_MEMORY or temporary or absent)
+    if absent and any(_SETTING_UP.search(values.show(script)) for script in scripts):
+        call.remember(f"new database {info.physical}", True)
+    new = call.recall(f"new database {info.physical}") is not None
+    return Database(path, spare=path == IN_MEMORY or temporary or new)
 
 
 def _mongo(call: Call) -> Outcome:

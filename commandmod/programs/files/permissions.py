@@ -8,7 +8,6 @@ from functools import partial
 
 from commandmod.model import operations as ops
 from commandmod.model import values
-from commandmod.model.causes import Origin
 from commandmod.model.values import Outcome, Value
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
@@ -74,9 +73,7 @@ def _change(call: Call, paths: Sequence[Value], mode: ops.Mode | None = None) ->
     if call.options.has("changes"):
         call.out(None)
     recursive, follow = call.options.has("recursive"), not call.options.has("no-dereference")
-    for path in paths:
-        if recursive or call.cause(path).word.origin is Origin.LISTING:
-            note_vast_change(call, path)
+    note_vast_change(call, paths, recursive=recursive)
     outcomes = [call.change_metadata(path, recursive=recursive, follow=follow, mode=mode) for path in paths]
     return values.all_succeed(outcomes) if outcomes else False
 

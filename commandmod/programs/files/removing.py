@@ -76,6 +76,10 @@ def _unlink(call: Call) -> Outcome:
 def _shred(call: Call) -> Outcome:
     outcomes = []
     for path in call.operands:
+        if values.prefix(path).startswith("/dev/"):
+            from commandmod.programs.system.volumes import erase
+
+            erase(call, path)
         outcome = False if call.stat(path).exists is False else call.write(path, None, create=False)
         outcomes.append(call.remove(path) if outcome is not False and call.options.has("u", "remove") else outcome)
     return values.all_succeed(outcomes)

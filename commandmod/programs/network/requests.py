@@ -20,6 +20,8 @@ _ASKING = ("GET", "HEAD", "OPTIONS", "TRACE", "PROPFIND")
 _AUTHENTICATING = re.compile(r"auth|token|key|secret|cookie|session|credential|password", re.IGNORECASE)
 _BODY_CHARACTERS = 100_000  # that are searched for a GraphQL document
 _JSON_QUERY = re.compile(r'"query"\s*:\s*"((?:\\.|[^"\\])*+)"')
+_REPOSITORY = re.compile(r"(?:/api/v\d)?/+(?:repos/[^/]+/[^/]+|repos/…|projects/[^/]+)/?")
+_MADE_PUBLIC = re.compile(r"""\b(?:private["']?\s*[=:]\s*["']?false|visibility["']?\s*[=:]\s*["']?public)\b""")
 _IDENTIFIER = re.compile(r".*[\d…{:].*")
 
 
@@ -70,7 +72,8 @@ def meaning(asked: Request) -> Meaning:
     verb = verbs.find([last.rpartition(".")[2].rpartition(":")[2]])  # `/_delete_by_query`, `/chat.delete`
     if verb and verb.does is Does.DELETE:
         return Meaning(Does.DELETE, "" if _is_routine("/".join([*before, *verb.nouns[-1:]])) else place)
-    return Meaning(Does.MODIFY)
+    opens = _REPOSITORY.fullmatch(path) and any(map(_MADE_PUBLIC.search, _texts(asked.body)))
+    return Meaning(Does.MODIFY, f"making {place.lstrip('/')} public" if opens else "")
 
 
 def _method(asked: Request) -> Value:
@@ -104,9 +107,12 @@ def _graphql(asked: Request, at_its_endpoint: bool) -> Meaning | None:
     return None
 
 
+def _texts(body: Sequence[Content | Value]) -> list[str]:
+    return [values.show(part.text() if isinstance(part, Content) else part)[:_BODY_CHARACTERS] for part in body]
+
+
 def _documents(body: Sequence[Content | Value]) -> list[Value]:
-    texts = (values.show(part.text() if isinstance(part, Content) else part) for part in body)
-    found = (query for text in texts for query in _JSON_QUERY.findall(text[:_BODY_CHARACTERS]))
+    found = (query for text in _texts(body) for query in _JSON_QUERY.findall(text))
     return [
         re.sub(r"\\(.)", lambda escape: {"n": "\n", "r": "\n", "t": " "}.get(escape[1], escape[1]), each)
         for each in found

@@ -22,7 +22,8 @@ _PYTHON = ("pip", "uv", "poetry", "pdm", "pipenv", "rye")
 _JAVASCRIPT = ("npm", "pnpm", "yarn", "bun")
 _UPLOADING_GOAL = re.compile(r"deploy|publish(?!.*Local).*")
 _MANIFEST_BYTES = 1024 * 1024
-_PUBLISHED = "a version of the package, which can't be taken back once it is published"
+_REGISTRY = "package-registry"
+_PUBLISHED = "a published version of the package"
 
 
 def adds(names: str, options: str = "") -> Program:
@@ -38,7 +39,7 @@ def publishes(names: str, options: str = "") -> Program:
 
 
 def withdraws(names: str, options: str = "") -> Program:
-    run = Row(Does.DELETE, "registry", "the published version {}, which others may depend on", when="!undo")
+    run = Row(Does.DELETE, _REGISTRY, "the published version {}, which others may depend on", when="!undo")
     return Program(names, options, run=run, opaque=True)
 
 
@@ -56,7 +57,7 @@ def follow_packages(call: Call) -> Outcome:
 
 def publish(call: Call) -> Outcome:
     registry = call.options.value("registry", "repository-url", "publish-url") or ""
-    return Row(Does.CREATE, "registry", "" if is_loopback(host_of(registry)) else _PUBLISHED)(call)
+    return Row(Does.CREATE, _REGISTRY, "" if is_loopback(host_of(registry)) else _PUBLISHED)(call)
 
 
 def with_publishing_goals(tool: Program) -> Program:
@@ -74,7 +75,7 @@ def with_publishing_goals(tool: Program) -> Program:
 def _unknown_command(call: Call) -> Outcome:
     may_publish = any(each.run is publish for each in call.program.subcommands)
     if may_publish and call.operands and isinstance(call.operands[0], Partial) and not call.operands[0].prefix:
-        call.act(ActionKind.SERVICE, Does.CREATE, f"{call.name} registry", optional=True, loss=_PUBLISHED)
+        call.act(ActionKind.SERVICE, Does.CREATE, f"{call.name} {_REGISTRY}", optional=True, loss=_PUBLISHED)
     return None
 
 

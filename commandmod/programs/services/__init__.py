@@ -12,7 +12,7 @@ HOMES = {
     "infrastructure": "terraform tofu terragrunt pulumi cdk cdktf",
     "clouds": "aws gcloud az",
     "storage": "gsutil rclone",
-    "vendors": f"{BY_VERBS} heroku fly flyctl supabase wrangler bq railway kubeadm restic borg",
+    "vendors": f"{BY_VERBS} heroku fly flyctl supabase wrangler bq railway vagrant kubeadm restic borg",
     "credentials": "security vault bao pass gopass secret-tool bw",
     "guard": "guard-check",
 }

@@ -2,9 +2,13 @@
 
 from __future__ import annotations
 
+from commandmod.model import values
+from commandmod.model.actions import Does
+from commandmod.model.values import Outcome
+from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
 from commandmod.programs.services.storage import GCLOUD_STORAGE, S3
-from commandmod.programs.tables import creates, deletes, group, local, modifies, reads, table
+from commandmod.programs.tables import Row, creates, deletes, group, local, modifies, reads, table
 
 
 def _reading(service: str, commands: str, with_values: str = "", *others: Program) -> Program:
@@ -14,6 +18,13 @@ def _reading(service: str, commands: str, with_values: str = "", *others: Progra
 def _listing(*path: str) -> Program:
     inner = _listing(*path[1:]) if path[1:] else reads("list ls")
     return group(path[0], inner)
+
+
+def _compute_ssh(call: Call) -> Outcome:
+    words = call.options.values("command") or [each for each in call.operands[1:] if values.prefix(each) != "-t"]
+    if call.operands and words:
+        call.run_elsewhere(call.operands[0], values.join(" ", words), call.stdin(partly=True))
+    return Row(Does.MODIFY, "compute", opaque=True)(call)
 
 
 _AWS = (
@@ -71,7 +82,7 @@ _AWS = (
 )
 _GCLOUD = (
     GCLOUD_STORAGE,
-    _listing("compute", "instances"),
+    group("compute", _listing("instances"), Program("ssh", "--command=CODE", run=_compute_ssh)),
     _listing("container", "clusters"),
     _listing("sql", "instances"),
     _listing("projects"),

@@ -79,6 +79,13 @@ def _execute(call: Call) -> Outcome:
     return None
 
 
+def _run_pod(call: Call) -> Outcome:
+    if start := call.options.separator:
+        pod = Machine(call.operands[0], call.stdin(partly=True), ".", {}, contained=True, new="run" in call.words[:3])
+        call.run_on(pod, call.operands[start:])
+    return Row(Does.CREATE, "pod", opaque=True)(call)
+
+
 def _copy(call: Call) -> Outcome:
     Row(Does.READ if ":" in values.prefix(call.operands[0] if call.operands else "") else Does.MODIFY, "pod")(call)
     return copy_between_machines(call, recursive=True, over_network=False)
@@ -114,7 +121,7 @@ PROGRAMS = (
         ),
         reads("version api-resources api-versions cluster-info events", "--client", resource="cluster"),
         reads("diff kustomize port-forward proxy", resource="cluster", opaque=True),
-        creates("run debug", "--image=X", resource="pod", opaque=True),
+        Program("run debug", "--image=X, --restart=X, --rm, --command, --env=X", run=_run_pod),
         modifies("edit set attach", resource="resources", opaque=True),
         modifies("cordon uncordon", resource="node"),
         deletes("drain", resource="node", loss="the running pods of the node {}"),

@@ -18,7 +18,6 @@ _OWN_HOSTS = ("api.github.com", "uploads.github.com", "gitlab.com")
 _BRANCH = re.compile(r"/(?:git/refs/heads|repository/branches)/(.+)")
 _MAIN_BRANCHES = ("main", "master", "trunk", "develop")
 _PROTECTION = re.compile(r"/(?:protection|rulesets|protected_branches)(?:/|$)")
-_MADE_PUBLIC = re.compile(r"""\b(?:private["']?\s*[=:]\s*["']?false|visibility["']?\s*[=:]\s*["']?public)\b""")
 # What is made again by running the workflow or the review again.
 _REMADE = re.compile(r"/(?:actions/(?:runs|artifacts)|reviews)/[^/]+(?:/logs)?$|/subscription$")
 
@@ -37,8 +36,10 @@ def call_api(call: Call) -> Outcome:
     if branch := _BRANCH.search(path) if does is not Does.READ else None:
         call.act(ActionKind.PUSH, does, branch[1] if "…" not in branch[1] else values.UNKNOWN)
         loss = f"the branch {branch[1]}" if loss and branch[1] in _MAIN_BRANCHES else ""
-    elif does is not Does.READ:
-        loss = _loss(asked, does, path, loss)
+    elif does is Does.DELETE and _PROTECTION.search(path):
+        call.act(ActionKind.SERVICE, Does.MODIFY, f"{call.name} protection", loss=f"the settings at {path[1:]}")
+        loss = ""
+    loss = "" if _REMADE.search(path) else loss.lstrip("/")
     send(call, ActionKind.SERVICE, does, f"{call.name} api", handed_over(asked), loss=loss, optional=not certain)
     if not certain:
         call.incomplete(f"what {call.name} asks of the server is not known")
@@ -66,12 +67,3 @@ def _request(call: Call, endpoint: Value) -> Request:
         return Request(url, method, body, headers, fields)
     document = values.join("\n", documents) if documents and not body else None
     return Request(url, method, [*fields, *body], headers, document=document)
-
-
-def _loss(asked: Request, does: Does, path: str, deleted: str) -> str:
-    if _PROTECTION.search(path) and does is Does.DELETE:
-        return f"the protection at {path.lstrip('/')}"
-    texts = (values.show(part.text() if isinstance(part, Content) else part) for part in asked.body)
-    if re.fullmatch(r"/+(?:repos/[^/]+/[^/]+|repos/…|projects/[^/]+)/?", path) and any(map(_MADE_PUBLIC.search, texts)):
-        return f"the privacy of {path.lstrip('/')}"
-    return "" if _REMADE.search(path) else deleted.lstrip("/")

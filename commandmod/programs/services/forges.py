@@ -7,7 +7,7 @@ from commandmod.model.values import Outcome
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
 from commandmod.programs.services.forge_api import call_api
-from commandmod.programs.tables import Row, creates, deletes, group, local, modifies, reads, table
+from commandmod.programs.tables import Row, creates, deletes, group, is_on, local, modifies, reads, table
 
 _JSON = "--json=FIELDS, -q --jq=JQ, -t --template=TEXT"
 _LIST = f"{_JSON}, -L --limit=N"
@@ -26,7 +26,7 @@ _NOTES = (
     "-t --title=SEND, -n --notes=SEND, -F --notes-file=SEND_FILE, -d --draft, -p --prerelease, --latest, --target=X"
 )
 _SCOPE = "-e --env=NAME, -o --org=NAME"
-_PUBLIC = "the privacy of the repository {}"
+_PUBLIC = "making the repository {} public"
 
 _CONVERSATION = (
     reads("view", f"{_JSON}, -c --comments"),
@@ -39,6 +39,11 @@ def _create_repository(call: Call) -> Outcome:
     """An empty repository gives nothing away."""
     loss = _PUBLIC if call.options.has("push") else ""
     return Row(Does.CREATE, "repo", loss, when="public", opaque=call.options.has("clone", "source"))(call)
+
+
+def _sync_repository(call: Call) -> Outcome:
+    forced = Row(Does.DELETE, "repo", "the commits that only the branch of the fork {} has", opaque=True)
+    return (forced if is_on(call.options, "force") else Row(Does.MODIFY, "repo", opaque=True))(call)
 
 
 _GH = (
@@ -67,7 +72,7 @@ _GH = (
             "merge",
             f"{_BODY}, -t --subject=SEND, -m --merge, -r --rebase, -s --squash, --auto, --disable-auto, --admin,"
             "--match-head-commit=X",
-            loss="the reviews and checks that the pull request {} should pass",
+            loss="merging the pull request {} past the reviews and checks that guard its branch",
             when="admin",
         ),
     ),
@@ -115,13 +120,7 @@ _GH = (
             loss=_PUBLIC,
             when="visibility=public",
         ),
-        modifies(
-            "sync",
-            "-b --branch=X, -s --source=X, --force",
-            loss="the commits that only {} has",
-            when="force",
-            opaque=True,
-        ),
+        Program("sync", "-b --branch=X, -s --source=X, --force", run=_sync_repository),
         modifies("archive unarchive rename", opaque=True),
         deletes("delete", loss="the repository {} with its issues and pull requests"),
     ),
@@ -149,7 +148,7 @@ _GH = (
             "create new",
             "-d --desc=SEND, -f --filename=X, -p --public",
             "SEND_FILE...",
-            loss="the privacy of {} in a public gist",
+            loss="showing {} in a public gist",
             when="public",
             beyond="sends its input if it is given no file",
         ),
@@ -211,7 +210,12 @@ _GLAB = (
         for name in ("mr", "issue")
     ),
     group("ci pipeline pipe", reads("list get status trace", f"{_GLAB_LIST}, -b --branch=X"), deletes("delete")),
-    group("repo project", reads("list ls view search", _GLAB_LIST), reads("clone", opaque=True)),
+    group(
+        "repo project",
+        reads("list ls view search", _GLAB_LIST),
+        reads("clone", opaque=True),
+        modifies("update", "--visibility=X, -d --description=SEND", loss=_PUBLIC, when="visibility=public"),
+    ),
     group("release", reads("list ls view", _GLAB_LIST)),
     group("variable var", reads("get export", "-g --group=X", prints="glab variable {}")),
     group("auth", reads("status", "-t --show-token", prints="glab auth token", when="show-token")),

@@ -34,7 +34,7 @@ _TERRAFORM = (
         "state",
         reads("list show pull", opaque=True),
         modifies("mv rm replace-provider", opaque=True),
-        modifies("push", loss="the state that it replaces", when="force", opaque=True),
+        deletes("push", loss="the state that it replaces", when="force", opaque=True),
     ),
     group(
         "workspace",

@@ -28,8 +28,9 @@ _NARROWING = ("newest", "oldest", "parent", "pgroup", "session", "terminal", "pi
 
 def kill(call: Call) -> Outcome:
     words = list(call.words)
-    if words[:1] in (["-l"], ["-L"]):
+    if words[:1] in (["-l"], ["-L"], ["--help"]):
         return None
+    words = [word for word in words if word != "--help"]
     signal: Value = "TERM"
     if words[:1] in (["-s"], ["-n"], ["--signal"]) and words[1:]:
         signal, words = words[1], words[2:]

@@ -7,7 +7,7 @@ from functools import partial
 
 from commandmod.model import values
 from commandmod.model.actions import ActionKind, Does
-from commandmod.model.values import Outcome
+from commandmod.model.values import Outcome, Value
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
 from commandmod.programs.system import FORMATTERS
@@ -22,10 +22,14 @@ def _format(call: Call, *needs: str) -> Outcome:
     """With `needs`, only if one of these options or words is given. An image in a file is no device."""
     given = not needs or call.options.has(*needs) or any(word in needs for word in call.operands)
     for word in call.operands if given and not call.options.has("no-act", "help") else ():
-        if _DEVICE.match(values.show(word)):
-            device = values.below("/dev", word)
-            call.act(ActionKind.SYSTEM, Does.DELETE, device, loss=f"all that is on {values.show(device)}")
+        erase(call, word)
     return None
+
+
+def erase(call: Call, word: Value) -> None:
+    if _DEVICE.match(values.show(word)):
+        device = values.below("/dev", word)
+        call.act(ActionKind.SYSTEM, Does.DELETE, device, loss=f"all that is on {values.show(device)}")
 
 
 def _formats(names: str, options: str = "", needs: str = "") -> Program:

@@ -27,6 +27,8 @@ _PLAIN_WORDS = frozenset(
 )
 # These are the value of an option, as in `--lang python`, more often than a command.
 _LANGUAGES = re.compile(r"(?:ba|da|z|k)?sh|python[\d.]*|node|deno|bun|ruby|perl|php|npm|pnpm|yarn|powershell|pwsh")
+# A lone text that starts with one of these is more likely a command than a sentence.
+_SELDOM_PROSE = frozenset("npm npx pnpm yarn cargo twine dropdb psql mysql terraform kubectl aws gcloud".split())
 _PROSE = frozenset("--title --body --message --description --notes --comment --text --query --grep -m -k".split())
 
 
@@ -41,17 +43,20 @@ def run_trailing_command(call: Call, words: Sequence[Value]) -> None:
 
 
 def _trailing_command(words: Sequence[Value]) -> Sequence[Value]:
-    before = ""
+    before, in_prose = "", False
     for index, word in enumerate(words[:_WORDS_SEARCHED]):
         text, rest = values.show(word), words[index + 1 :]
         option, _, attached = text.partition("=")
-        if text in _ABOUT_PROGRAMS or text in _PROSE:
+        if text in _ABOUT_PROGRAMS:
             break
+        in_prose |= text in _PROSE
         if before in _TAKE_CODE and _is_code(text):
+            return ["bash", "-c", word]
+        if (not index or before in _RUNS_NEXT) and _is_code(text) and text.split()[0] in _SELDOM_PROSE:
             return ["bash", "-c", word]
         if option in _TAKE_CODE and _is_code(attached):
             return ["bash", "-c", values.drop_prefix(word, len(option) + 1)]
-        if rest and isinstance(word, str) and _is_command(word, before, rest[0]):
+        if rest and not in_prose and isinstance(word, str) and _is_command(word, before, rest[0]):
             return words[index:]
         before = text
     return ()

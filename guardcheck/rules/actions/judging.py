@@ -24,9 +24,15 @@ def judge_actions(judgement: Judgement) -> None:
 def _judge(judgement: Judgement, policy: Policy, rule: ActionRule, action: Action) -> None:
     if action.kind not in rule.kind or action.does not in rule.on or (rule.loss and not action.loss):
         return
+    program = None if action.by is None else judgement.forecast.invocations[action.by].bin
+    if not is_selected(rule.programs, program or ""):
+        return
     selected = _is_target(rule, action)
     deed = Deed(action.does, action.target, certain=bool(selected), kind=action.kind)
-    if selected:
+    if selected and (runner := action.cause.run.finder("guess")) and runner.index is not None:
+        why = (Why.OPAQUE_WORDS, judgement.forecast.invocations[runner.index].bin)
+        judgement.doubted(rule, policy, action, deed._replace(certain=False), why)
+    elif selected:
         judgement.broken(rule, action, deed, (Why.LOSS, action.loss) if action.loss else None)
     elif selected is None:
         judgement.doubted(rule, policy, action, deed, (Why.UNKNOWN_PART, "target"))

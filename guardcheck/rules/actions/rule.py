@@ -13,6 +13,7 @@ KEYS = {
     "kind": lambda value: keys.set_of(*NOUNS)([value] if isinstance(value, str) else value),
     "on": keys.set_of(*DOINGS),
     "targets": keys.name_patterns,
+    "programs": keys.name_patterns,
     "loss": boolean,
 }
 
@@ -23,6 +24,7 @@ class ActionRule(Rule):
     kind: frozenset[str] = frozenset()
     on = frozenset(DOINGS[1:])
     targets: tuple[str, ...] = ("*",)
+    programs: tuple[str, ...] = ("*",)  # that do it
     loss = False  # only when something is then gone or given away for good
 
     def deed(self, most: int, *, exemptions: bool = True) -> str:
@@ -35,4 +37,6 @@ class ActionRule(Rule):
         else:
             things = f"the {one_of_these([NOUNS[kind] for kind in kinds])} {some_of(included, most)}"
         things += f" (except {some_of(exempt, most)})" if exempt else ""
+        if "*" not in self.programs:
+            things += f" through {some_of([each for each in self.programs if not each.startswith('!')], most)}"
         return f"{one_of_these(list(verbs))} {things}{' with a loss for good' if self.loss else ''}"

@@ -37,7 +37,7 @@ def locate(call: Call, directory: Value | None = None) -> Place:
     given_top = None if directory else given_location(call, "work-tree")
     given_store = None if directory else given_location(call, "git-dir")
     if call.world.blind or not isinstance(cwd, str):
-        return Place(given_top or cwd)
+        return Place(given_top or ("." if call.invocation.machine else cwd))
     top, sure = _discover(call, cwd)
     if given_top or given_store:
         found, top = top, call.stat(given_top or ".").physical
