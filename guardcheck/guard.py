@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from commandmod.model.platform import SHELLS, TOOLS, Platform, Shell, Tools
@@ -125,6 +126,29 @@ class Guard:
             return call.forecast(directory, root=judge.book.found.root, env=self._env, withhold=judge.book.withholds)
 
         return self._report(call.summary, cwd, forecast, _source(transcript, messages))
+
+    @contextmanager
+    def saving(self, report: Report) -> Iterator[bool]:
+        """Run the checked call inside this, and `undo` can reverse it. Gives whether all that it names was saved.
+
+        Raises `OSError` before the block if the state folder can't be used.
+        """
+        from guardcheck.undo.around import saved
+
+        with saved(report, self._found) as whole:
+            yield whole
+
+    def undo(self, number: int | None = None, *, paths: Iterable[Path] = (), force: bool = False) -> dict[str, Any]:
+        """Reverse the latest call that changed something, or that one. Gives what `guard-check undo --json` prints.
+
+        Raises `LookupError` if there is nothing to undo.
+        """
+        from guardcheck.undo.limits import limits_of
+        from guardcheck.undo.summaries import outcome
+        from guardcheck.undo.undoing import Undoer, locations_of
+
+        undoer = Undoer(self.root, limits_of(self._found), self._found.home)
+        return outcome(*undoer.undo(number, locations_of(paths, self._cwd), force=force))
 
     def _discover(self, directory: str) -> PolicySet:
         known = self._choice.directory  # physical, and far cheaper to compare than to work out again

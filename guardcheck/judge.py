@@ -27,6 +27,7 @@ from guardcheck.verdict import Verdict
 
 if TYPE_CHECKING:
     from commandmod.programs.declaration import Program
+    from guardcheck.rulebook.discovery import PolicySet
     from guardcheck.state.citations import Evidence
     from guardcheck.state.conversation import Source
 
@@ -72,7 +73,8 @@ class Judge(NamedTuple):
         findings += self._python_findings(line, forecast)
         citations = evidence().citations() if any(step.grounded for step in forecast.steps) else ()
         forecast.tree.finish()
-        return Report(line, self._ordered(self._lifted(findings)) if findings else (), forecast, citations)
+        standing = self._ordered(self._lifted(findings)) if findings else ()
+        return Report(line, standing, forecast, citations, obstacles=_Obstacles(forecast, self.book.found))
 
     def _python_findings(self, line: str, forecast: Forecast) -> Iterator[Finding]:
         for rule in self.python_rules:
@@ -112,6 +114,22 @@ def _failures(judgement: Judgement, line: str) -> Iterator[Unknown]:
             raise
         except Exception as error:
             yield failure(error, line)
+
+
+class _Obstacles:
+    """Worked out once, and only if they are asked for."""
+
+    def __init__(self, forecast: Forecast, found: PolicySet) -> None:
+        self._forecast, self._found = forecast, found
+        self._known: tuple[str, ...] | None = None
+
+    def __call__(self) -> tuple[str, ...]:
+        from guardcheck.undo.limits import limits_of
+        from guardcheck.undo.scope import obstacles
+
+        if self._known is None:
+            self._known = obstacles(self._forecast, limits_of(self._found), self._found.home)
+        return self._known
 
 
 def _evidence(forecast: Forecast, transcript: Source) -> Evidence:

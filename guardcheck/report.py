@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from attrs import field, frozen
@@ -27,6 +28,7 @@ class Report:
     forecast: Forecast | None = field(default=None, repr=False)  # None if the line could not be looked at
     # Each quote that the line cites, and where it was found, as in the JSON report.
     citations: tuple[dict[str, Any], ...] = field(default=(), repr=False, hash=False)
+    _obstacles: Callable[[], tuple[str, ...]] | None = field(default=None, repr=False, eq=False, kw_only=True)
 
     @property
     def verdict(self) -> Verdict:
@@ -65,6 +67,15 @@ class Report:
         """Whether all that it does is in `changes`, `reads` and `actions`."""
         return self.forecast is not None and self.forecast.complete
 
+    @property
+    def undo_obstacles(self) -> tuple[str, ...]:
+        """Why undo could not put everything back after this call. The first use looks at the disk."""
+        return self._obstacles() if self._obstacles else ("what the call does is not known",)
+
+    @property
+    def undoable(self) -> bool:
+        return not self.undo_obstacles
+
     def to_dict(self) -> dict[str, Any]:
         """The report as `--json` prints it."""
         changes, omitted, unknowns = listing(self)
@@ -83,6 +94,7 @@ class Report:
             ],
             "omitted": omitted,
             "complete": self.complete and not unknowns,
+            "undoable": self.undoable,
             **({"citations": [dict(each) for each in self.citations]} if self.citations else {}),
         }
 

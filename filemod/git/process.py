@@ -27,10 +27,11 @@ _POLL_SECONDS = 0.05
 
 
 class Git:
-    """Runs git at the top of one work tree. Each answer, and each failure, is kept."""
+    """Runs git at the top of one work tree, with its own index or the one named. Each answer and failure is kept."""
 
-    def __init__(self, root: str, tick: Callable[[], None]) -> None:
+    def __init__(self, root: str, tick: Callable[[], None], index: str = "") -> None:
         self._root, self._tick = root, tick
+        self._variables = {"GIT_INDEX_FILE": index} if index else {}
         self._answers: dict[tuple[tuple[str, ...], bytes], bytes | GitError] = {}
 
     def ask(self, *arguments: str, stdin: bytes = b"", may_decline: bool = False, patient: bool = False) -> bytes:
@@ -57,7 +58,7 @@ class Git:
         if key not in self._answers:
             try:
                 tick = (lambda: None) if patient else self._tick
-                self._answers[key] = _run(arguments, self._root, stdin, may_decline, tick)
+                self._answers[key] = _run(arguments, self._root, self._variables, stdin, may_decline, tick)
             except GitError as error:
                 self._answers[key] = error
         answer = self._answers[key]
@@ -70,14 +71,23 @@ def records(output: bytes) -> list[str]:
     return values.decode(output).split("\0")[:-1]
 
 
-def _run(arguments: Sequence[str], root: str, stdin: bytes, may_decline: bool, tick: Callable[[], None]) -> bytes:
+def _run(
+    arguments: Sequence[str],
+    root: str,
+    variables: Mapping[str, str],
+    stdin: bytes,
+    may_decline: bool,
+    tick: Callable[[], None],
+) -> bytes:
     from subprocess import PIPE, Popen, TimeoutExpired
 
     tick()
     deadline = time.monotonic() + limits.SECONDS
     command = ["git", "--no-pager", *arguments]
     try:
-        process = Popen(command, cwd=root, env=_environment(root), stdin=PIPE, stdout=PIPE, stderr=PIPE)
+        process = Popen(
+            command, cwd=root, env=_environment(root) | dict(variables), stdin=PIPE, stdout=PIPE, stderr=PIPE
+        )
     except (OSError, ValueError) as error:
         raise GitError(f"git can't be started: {error}") from error
     with process:

@@ -146,7 +146,7 @@ class GitRepository:
             data = os.fsencode(os.readlink(location)) if stat.S_ISLNK(stored.mode) else layout.read(location)
         except (OSError, GitError):
             return False
-        return _blob_id(data, sha256=len(stored.id) == 64) == stored.id
+        return blob_id(data, sha256=len(stored.id) == 64) == stored.id
 
     def _relative(self, location: str) -> str:
         if not (location + "/").startswith(top := self.root.rstrip("/") + "/"):
@@ -221,7 +221,7 @@ class GitRepository:
         return self._objects.blob(blob, path)
 
     def blob_id(self, data: bytes) -> str:
-        return _blob_id(data, sha256=self.settings().get("extensions.objectformat") == "sha256")
+        return blob_id(data, sha256=self.settings().get("extensions.objectformat") == "sha256")
 
     def converts(self, path: str) -> bool:
         return self._objects.converts(path)
@@ -286,7 +286,7 @@ def _parse_tree(listing: bytes) -> dict[str, Stored]:
     return tree
 
 
-def _blob_id(data: bytes, *, sha256: bool) -> str:
+def blob_id(data: bytes, *, sha256: bool) -> str:
     import hashlib
 
     digest = hashlib.new("sha256" if sha256 else "sha1", b"blob %d\0" % len(data), usedforsecurity=False)

@@ -14,6 +14,7 @@ COMMANDS = {
     "uninstall": "remove the hook from a harness",
     "doctor": "report what is and isn't active",
     "brief": "print the rules in plain words, for an agent",
+    "undo": "reverse what a call did to files and local refs",
     "log": "show what the hooks refused",
     "decide": "lift a rule narrowly, on record",
     "decisions": "list and search the recorded decisions",
@@ -21,7 +22,14 @@ COMMANDS = {
 USAGE_ERROR = 2
 _VALUED = ("--cwd", "--policy", "--policy-ref", "--transcript")
 _SWITCHES = ("--json", "--cross-check")
-_REPORTING = ("explain", "rules", "replay", "log", "decisions")  # `--json test` is a line, since `test` has no --json
+_REPORTING = (
+    "explain",
+    "rules",
+    "replay",
+    "undo",
+    "log",
+    "decisions",
+)  # `--json test` is a line, since `test` has no --json
 
 
 def main(arguments: list[str] | None = None) -> int:

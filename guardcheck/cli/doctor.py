@@ -9,13 +9,16 @@ from guardcheck.cli.diagnosis import diagnose, has_problem
 from guardcheck.cli.mistakes import misnamed_policies, mistaken_patterns
 from guardcheck.cli.options import load_guard, parser_for
 from guardcheck.cli.settings import add_harness, chosen_project
-from guardcheck.guard import in_force
+from guardcheck.guard import Guard, in_force
 from guardcheck.harnesses import HARNESSES
 from guardcheck.harnesses.base import Remark
 from guardcheck.hooks.brief import facts_problems
 from guardcheck.messages.text import count, printable
 from guardcheck.policy.errors import PolicyError
 from guardcheck.state import health
+from guardcheck.undo.journal import Journal
+from guardcheck.undo.limits import limits_of
+from guardcheck.undo.retention import size_of
 
 
 def run(arguments: list[str]) -> int:
@@ -47,7 +50,19 @@ def _policy_remarks(options: argparse.Namespace) -> list[Remark]:
     remarks = [Remark("ok", f"{policy.source}: {count(len(policy.rules), 'rule')}") for policy in policies]
     mistakes = (*misnamed_policies(in_force(guard), os.path.realpath(options.cwd)), *mistaken_patterns(in_force(guard)))
     problems = (*mistakes, *facts_problems(guard), *health.problems(guard.root))
-    return remarks + [Remark("problem", text) for text in problems]
+    return [*remarks, _undo_remark(guard), *(Remark("problem", text) for text in problems)]
+
+
+def _undo_remark(guard: Guard) -> Remark:
+    allowed = limits_of(in_force(guard))
+    try:
+        size = f"{size_of(Journal(guard.root)) / 2**20:,.1f} MiB"
+    except OSError as error:
+        return Remark("problem", f"undo can't read its copies: {error}")
+    if not allowed.enabled:
+        return Remark("note", f"undo is turned off, and holds {size}")
+    most = f"{allowed.max_total_bytes / 2**20:,.0f} MiB"
+    return Remark("ok", f"undo holds {size} of at most {most}, for {count(allowed.max_days, 'day')}")
 
 
 def _show(title: str, remarks: list[Remark], sound: str) -> None:

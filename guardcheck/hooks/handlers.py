@@ -12,8 +12,9 @@ from guardcheck.harnesses.base import Harness, Json
 from guardcheck.harnesses.event import TRIAL_SESSION, Event
 from guardcheck.hooks import scope
 from guardcheck.hooks.options import Options
-from guardcheck.hooks.ruling import Ruling, rule_on, rule_on_record
-from guardcheck.state import Session
+from guardcheck.hooks.ruling import Ruling, rule_on, rule_on_record, shown_edits
+from guardcheck.state import Session, file_name, notices
+from guardcheck.undo import Saved, end_call, has_open_calls, undo_folder
 from guardcheck.verdict import Verdict
 
 if TYPE_CHECKING:
@@ -35,13 +36,15 @@ def answer(harness: Harness, options: Options, guard: Guard | None = None) -> Js
     except BaseException as error:
         if event.kind == "before_tool" and event.session != TRIAL_SESSION:
             _log_failure(event, options.root or event.project or event.cwd, error)
+        elif event.kind == "after_tool":  # the call may have broken the policy, and undo should know that it ended
+            end_call(undo_folder(options.root or event.project or event.cwd), _call_key(event))
         raise
 
 
 def _answer(harness: Harness, event: Event, options: Options, guard: Guard) -> Json | None:
     session = _session(event, guard.root)
     if event.kind == "before_tool":
-        verdict, text, _ = _before_tool(event, options, guard, session, harness.can_ask)
+        verdict, text, _ = _before_tool(harness, event, options, guard, session)
         if verdict is not Verdict.ALLOW:
             # The reason for a question is shown to the user, not to the model.
             return harness.refusal(verdict.value, text if verdict is Verdict.ASK else _with_mail(text, session))
@@ -76,7 +79,8 @@ def _session(event: Event, root: str) -> Session:
     return Session(root, event.session, event.agent, event.harness, event.transcript or None)
 
 
-def _before_tool(event: Event, options: Options, guard: Guard, session: Session, can_ask: bool) -> Ruling:
+def _before_tool(harness: Harness, event: Event, options: Options, guard: Guard, session: Session) -> Ruling:
+    can_ask = harness.can_ask
     report = guard.check_tool(event.tool, event.arguments, event.cwd, transcript=session)
     if event.session == TRIAL_SESSION:
         return rule_on(report, can_ask=can_ask)
@@ -91,50 +95,69 @@ def _before_tool(event: Event, options: Options, guard: Guard, session: Session,
         call=event.call_id,
         parent=event.parent_call_id,
     )
-    if ruling.verdict is not Verdict.DENY:
-        _prepare_for(event, guard, session, ruling.report or report)
-    return ruling
+    if ruling.verdict is Verdict.DENY:
+        return ruling
+    report = ruling.report or report
+    saved = _save(event, guard, session, report)
+    _prepare_for(guard, session, report)
+    asking = ruling.verdict is Verdict.ASK
+    trouble = saved.trouble and notices.once(session, saved.trouble, heard_now=asking or harness.takes_context)
+    edits = shown_edits(guard, report) if asking else ""
+    return ruling._replace(text="\n".join(filter(None, (ruling.text, edits, trouble))))
 
 
-def _prepare_for(event: Event, guard: Guard, session: Session, report: Report) -> None:
+def _save(event: Event, guard: Guard, session: Session, report: Report) -> Saved:
+    from guardcheck.undo.risks import may_change
+
+    if report.forecast is None or not may_change(report.forecast):
+        return Saved(whole=report.forecast is not None)
+    from guardcheck.hooks.tracking import before_call
+
+    call = _pending(event, guard)
+    return before_call(guard, session, _call_key(event, call), report, reports_end=isinstance(call, tools.ShellCall))
+
+
+def _prepare_for(guard: Guard, session: Session, report: Report) -> None:
     """Note what we will want to know once the call has run."""
     steps = report.forecast.steps if report.forecast else ()
     if session.agent and steps:
         from guardcheck.hooks.subagents import note_call
 
         note_call(session, guard, report)
-    if report.unknowns and (name := _call_name(event, guard)):
-        from guardcheck.hooks.watch.snapshot import take_snapshot
-
-        take_snapshot(guard, session, name, report)
     if report.findings or any(step.grounded for step in steps):
         from guardcheck.hooks.watch.approvals import note_approvals
 
         note_approvals(session, report)
 
 
-def _call_name(event: Event, guard: Guard) -> str:
-    """The same before and after a shell call, also in a harness that gives calls no id. Empty for any other call."""
-    call = _pending(event, guard)
-    if not isinstance(call, tools.ShellCall):
-        return ""
-    return f"before-{event.call_id or crc32(call.line.encode(errors='replace'))}"
+def _call_key(event: Event, call: tools.ShellCall | tools.FileCall | None = None) -> str:
+    """The same before and after a call, also in a harness that gives calls no id."""
+    text = event.call_id or (call.line if isinstance(call, tools.ShellCall) else call.summary if call else "")
+    return file_name(f"{crc32(f'{event.session} {text}'.encode(errors='replace')):08x}-{event.call_id}")
+
+
+def _after_tool(event: Event, guard: Guard, session: Session) -> str:
+    notice = ""
+    if path := end_call(undo_folder(guard.root), _call_key(event, _pending(event, guard))):
+        from guardcheck.hooks.tracking import after_call
+
+        notice = after_call(guard, session, path).notice
+    return notice or notices.due(session)
 
 
 def _observe(event: Event, guard: Guard, session: Session) -> str:
     """An event that needs no verdict. Returns what to tell the agent."""
-    if event.kind == "after_tool" and (name := _call_name(event, guard)):
-        from guardcheck.state.sessions import take
+    if event.kind in ("prompt", "stop", "subagent_stop") and has_open_calls(guard.root):
+        from guardcheck.hooks.tracking import end_turn
 
-        if snapshot := take(session, name):
-            from guardcheck.hooks.watch.comparison import compare
-
-            return compare(guard, session, snapshot)
-    elif event.kind in ("start", "subagent_start"):
+        end_turn(guard, session)
+    if event.kind == "after_tool":
+        return _after_tool(event, guard, session)
+    if event.kind in ("start", "subagent_start"):
         from guardcheck.hooks.brief import opening
 
         return opening(guard)
-    elif event.kind == "prompt":
+    if event.kind == "prompt":
         from guardcheck.state.conversation import remember_prompt
 
         remember_prompt(session, event.prompt)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from commandmod.model.tuples import NamedTuple
+from guardcheck.guard import Guard, rulebook_of, seen_from
 from guardcheck.state import Session
 from guardcheck.verdict import Verdict
 
@@ -30,6 +31,16 @@ def rule_on(report: Report, *, can_ask: bool, note: str = "") -> Ruling:
     unaskable = report.verdict is Verdict.ASK and not can_ask
     text = "\n".join(filter(None, (report.reason, ASK_THE_USER if unaskable else "", note)))
     return Ruling(Verdict.DENY if unaskable else report.verdict, text, report)
+
+
+def shown_edits(guard: Guard, report: Report) -> str:
+    """The diff that goes with a question. The question stands without it."""
+    from guardcheck.undo.diffs import edits
+
+    if report.forecast is None:
+        return ""
+    asked_about = {path for finding in report.findings for path in finding.paths}
+    return edits(report.forecast, rulebook_of(seen_from(guard, report.forecast.cwd)).withholds, asked_about)
 
 
 def rule_on_record(

@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping
 
 from commandmod.globs.policy import check_pattern
 from guardcheck.policy.model import Examples, Files
-from guardcheck.policy.toml import Check, boolean, list_of, one_of, shown, table_of, text
+from guardcheck.policy.toml import Check, boolean, list_of, one_of, shown, size, table_of, text
 from guardcheck.verdict import Verdict
 
 VERSION = 1
@@ -32,6 +32,12 @@ def _file_name(value: object) -> str:
     if not text(value) or not text(value).isprintable():
         raise ValueError(f"can't be {shown(value)}. Name a file.")
     return text(value)
+
+
+def _days(value: object) -> int:
+    if type(value) is not int or value < 1:
+        raise ValueError(f"must be a whole number of days such as 7, without quotes, not {shown(value)}.")
+    return value
 
 
 def verdict(*choices: Verdict) -> Check:
@@ -103,6 +109,11 @@ def files(value: object) -> Files:
 
 command_pattern, path_pattern, expression = map(_pattern, (command_words, check_pattern, _check_expression))
 EXAMPLES: Mapping[str, Check] = {"match": list_of(text), "no_match": list_of(text), "tree": files, "uncommitted": files}
+UNDO: Mapping[str, Check] = {
+    "enabled": boolean,
+    **dict.fromkeys(("max_file_bytes", "max_call_bytes", "max_total_bytes"), size),
+    "max_days": _days,
+}
 SETTINGS: Mapping[str, Check] = {
     "version": _version,
     "extends": list_of(_file_name),
@@ -113,6 +124,7 @@ SETTINGS: Mapping[str, Check] = {
     "strict": boolean,
     "cross_check": boolean,
     "facts": _file_name,
+    "undo": lambda value: tuple(table_of(UNDO)(value).items()),
 }
 RULE: Mapping[str, Check] = {
     "id": _id,

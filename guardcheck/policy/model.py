@@ -15,7 +15,7 @@ PACKS = ("recommended",)
 BUILT_IN = "built-in"  # the source of the rules that are always on
 
 # The guard's protection of itself, which neither a policy nor a decision can lift.
-ALWAYS_ON = frozenset({"guard-files", "guard-commands", "hook-settings"})
+ALWAYS_ON = frozenset({"guard-files", "guard-commands", "guard-undo", "hook-settings"})
 # The ids of findings that come from no written rule.
 RESERVED_IDS = ALWAYS_ON | {
     "default",
@@ -87,4 +87,5 @@ class Policy(NamedTuple):
     cross_check: bool = False
     facts: str | None = None  # the path of the file
     tools: tuple[tuple[str, str], ...] = ()  # a name or glob, and the known tool that it behaves as
+    undo: tuple[tuple[str, Any], ...] = ()  # the keys of `[undo]` that it sets
     files: tuple[str, ...] = ()  # every policy file that it was read from

@@ -113,6 +113,7 @@ class Inheritance:
             *own.get("tools", ()),
             *(each for base in bases for each in base.settings.get("tools", ())),
         )
+        settings["undo"] = (*(each for base in bases for each in base.settings.get("undo", ())), *own.get("undo", ()))
         files = dict.fromkeys((trail[-1], *(file for base in bases for file in base.files)))
         return _Merged(rules, settings, tuple(files))
 

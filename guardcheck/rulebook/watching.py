@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from itertools import chain
 
+from commandmod.model.paths import within
+from commandmod.model.tuples import NamedTuple
 from filemod.model import Change, FileType, Forecast
 from guardcheck.rulebook.book import Rulebook
 from guardcheck.rules.placed import PlacedRule
@@ -25,15 +27,37 @@ def guarded(book: Rulebook, forecast: Forecast) -> Iterator[Change]:
                 yield change
 
 
-def watched(book: Rulebook, tick: Callable[[], None]) -> Iterator[str]:
-    """Only the directories that a rule's patterns can reach are listed."""
+class Unsurveyed(NamedTuple):
+    """The folders of a project whose changes its survey doesn't find, by how far a rule must go to have them listed."""
+
+    project: str  # empty if there is no survey
+    own: list[str]  # for any rule that reaches them
+    apart: list[str]  # ignored data and other repositories: for a rule on a folder above them, but not for `**/*.py`
+    made: list[str]  # a tool's: only for a rule that starts in them
+
+    def below(self, start: str) -> list[str]:
+        """Where to list for a pattern that starts there."""
+        if not self.project or any(within(start, each) for each in (*self.own, *self.apart, *self.made)):
+            return [start]
+        inside = [each for each in self.own if within(each, start)]
+        if not within(start, self.project):
+            return [start, *inside]
+        return inside + [each for each in self.apart if within(each, start) and start != self.project]
+
+
+def watched(book: Rulebook, unsurveyed: Unsurveyed) -> list[tuple[str, Iterator[str | None]]]:
+    """For each rule, its id and the files that it guards there. None comes for any other path that was looked at."""
     from guardcheck.state import state_folder, user_folder
 
-    records = {os.path.realpath(state_folder(book.found.root)), os.path.realpath(user_folder())}  # hooks write there
-    for placed in _on_paths(book):
-        rule = placed.rule
-        if not rule.is_any_policy and not rule.on.isdisjoint(("modify", "delete")):
-            yield from _files(placed, records, tick)
+    records = (state_folder(book.found.root), user_folder())  # hooks write there
+    skipped = {*map(os.path.realpath, records), unsurveyed.project}
+    rules = (each for each in _on_paths(book) if not each.rule.is_any_policy)
+    changing = (each for each in rules if not each.rule.on.isdisjoint(("modify", "delete")))
+    return [(each.rule.id, _files(each, unsurveyed, skipped)) for each in changing]
+
+
+def rules_on_paths(book: Rulebook) -> set[str]:
+    return {each.rule.id for each in _on_paths(book)}
 
 
 def _on_paths(book: Rulebook) -> list[PlacedRule]:
@@ -47,16 +71,14 @@ def _is_stable(location: str) -> bool:
     return not folder.startswith("/dev/") and ("/.git/" not in folder or "/.git/hooks/" in folder)
 
 
-def _files(placed: PlacedRule, skipped: set[str], tick: Callable[[], None]) -> Iterator[str]:
-    starts = [start for start in placed.paths.starts() if os.path.lexists(start) and _is_stable(start)]
+def _files(placed: PlacedRule, unsurveyed: Unsurveyed, skipped: set[str]) -> Iterator[str | None]:
+    present = (start for start in placed.paths.starts() if os.path.lexists(start) and _is_stable(start))
+    starts = [each for start in present for each in unsurveyed.below(start)]
     pending = [(start, os.path.isdir(start) and not os.path.islink(start)) for start in starts]
     while pending:
         location, is_directory = pending.pop()
-        if not is_directory:
-            if placed.covers(location):
-                yield location
-        elif location not in skipped and placed.may_cover_below(location):
-            tick()
+        yield location if not is_directory and placed.covers(location) else None
+        if is_directory and location not in skipped and placed.may_cover_below(location):
             try:
                 with os.scandir(location) as entries:
                     pending += [

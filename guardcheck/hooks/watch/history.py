@@ -59,6 +59,20 @@ def following_head(before: Position | None, locations: Collection[str], *, commi
     return {location for location in moved if survey and not survey.is_uncommitted(location)}
 
 
+def in_other_checkouts(own: Position | None, locations: Collection[str]) -> set[str]:
+    """Those that are as a submodule or another worktree has them committed, as after `git submodule update`."""
+    by_top: dict[str, set[str]] = {}
+    for location in locations:
+        top = layout.find_top_level(location.rpartition("/")[0])
+        if own and top and top != own.root and "/.git/" not in location:
+            by_top.setdefault(top, set()).add(location)
+    found = set()
+    for top, inside in by_top.items():
+        if (repository := open_repository(top)) and (survey := repository.survey(inside)):
+            found |= {each for each in inside if not (survey.is_uncommitted(each) or survey.is_ignored(each))}
+    return found
+
+
 def _commits_since(before: Position, own: str) -> list[tuple[str, str]]:
     entries = (line.partition("\t") for line in os.fsdecode(layout.read(_reflog(own))[before.logged :]).split("\n"))
     made = (

@@ -1,69 +1,77 @@
-"""The guarded files as they are before a call."""
+"""The guarded files that undo's survey doesn't see, as they are before a call: those outside the project, say."""
 
 from __future__ import annotations
 
-import json
 import time
-from contextlib import suppress
-from typing import TYPE_CHECKING
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import TYPE_CHECKING, Any
 
-from commandmod.model.limits import LimitExceeded
 from commandmod.model.tuples import NamedTuple
 from guardcheck.guard import Guard, rulebook_of, seen_from
 from guardcheck.hooks.watch.history import Position, position
-from guardcheck.hooks.watch.versions import Reader, Version
-from guardcheck.rulebook.watching import watched
-from guardcheck.state import Session, sessions
+from guardcheck.rulebook.watching import Unsurveyed, watched
+from guardcheck.undo.entries import Entry, Gap, Kind, entry_at
+from guardcheck.undo.journal import Journal
+from guardcheck.undo.memory import Memory
+from guardcheck.undo.records import OpenCall, entry_from
 
 if TYPE_CHECKING:
     from guardcheck.report import Report
 
-# For one listing, inside the hook's deadline. The first counts our own work, so a busy machine doesn't cut it short.
-_WORKING_SECONDS, _WAITING_SECONDS = 2.0, 5.0
-_LATEST = "versions"  # kept between calls, so that a file is read again only when it changes
+_TURN = 64  # paths of one rule before the next has its turn, so that a broad rule starves no narrow one
+_LARGEST_READ = 8 * 1024 * 1024  # of a larger file, the size and time tell
 
 
 class Snapshot(NamedTuple):
-    taken_at: int
-    files: dict[str, Version]
-    complete: bool = True  # False if a limit ended the listing
+    files: dict[str, Entry]
+    unfinished: list[str]  # the rules whose files could not all be listed in time
     cwd: str = ""  # the policies that apply are those of the directory that the call starts in
     head: Position | None = None
     commits: bool = False  # the line runs `git commit`
 
     @classmethod
-    def decode(cls, data: bytes) -> Snapshot:
-        """What can't be read stands for no files."""
-        try:
-            taken_at, files, complete, cwd, head, commits = json.loads(data)
-            versions = {location: Version(*version) for location, version in files.items()}
-            return cls(int(taken_at), versions, complete, str(cwd), head and Position(*head), commits)
-        except (ValueError, TypeError, AttributeError):
-            return cls(0, {}, complete=False)
+    def decode(cls, fields: list[Any]) -> Snapshot:
+        files, unfinished, cwd, head, commits = fields
+        entries = {location: entry_from(each) for location, each in files.items()}
+        return cls(entries, unfinished, cwd, head and Position(*head), commits)
 
 
-def take_snapshot(guard: Guard, session: Session, name: str, report: Report) -> None:
+def take_snapshot(guard: Guard, report: Report, journal: Journal, call: OpenCall, deadline: float) -> Snapshot:
     cwd = report.forecast.cwd if report.forecast else ""
-    snapshot = survey(seen_from(guard, cwd), Snapshot.decode(sessions.load(session, _LATEST) or b""))
+    memory = Memory(journal, "watch")
+    snapshot = look(seen_from(guard, cwd), call, memory, deadline)
+    memory.save()
     commits = any(each.bin == "git" and "commit" in each.argv for each in report.invocations)
-    data = json.dumps(snapshot._replace(cwd=cwd, head=position(guard.root), commits=commits)).encode()
-    if sessions.save(session, name, data):
-        sessions.save(session, _LATEST, data)
+    return snapshot._replace(cwd=cwd, head=position(guard.root), commits=commits)
 
 
-def survey(guard: Guard, earlier: Snapshot) -> Snapshot:
-    reader, now = Reader(earlier.files, earlier.taken_at), time.time_ns()
-    worked, waited = time.thread_time() + _WORKING_SECONDS, time.monotonic() + _WAITING_SECONDS
+def look(guard: Guard, call: OpenCall, memory: Memory, deadline: float) -> Snapshot:
+    listings = watched(rulebook_of(guard), _unsurveyed(call))
+    files: dict[str, Entry] = {}
+    while listings:
+        turns = [(rule, listing, list(islice(listing, _TURN))) for rule, listing in listings]
+        files.update(identified({each for *_, found in turns for each in found if each} - files.keys(), memory))
+        listings = [(rule, listing) for rule, listing, found in turns if len(found) == _TURN]
+        if time.monotonic() > deadline:
+            break
+    return Snapshot(files, [rule for rule, _ in listings])
 
-    def tick() -> None:
-        if time.thread_time() > worked or time.monotonic() > waited:
-            raise LimitExceeded("seconds", _WORKING_SECONDS)
 
-    files = {}
-    with suppress(LimitExceeded):
-        for location in watched(rulebook_of(guard), tick):
-            tick()
-            if location not in files and (version := reader.version(location)):
-                files[location] = version
-        return Snapshot(now, files)
-    return Snapshot(now, files, complete=False)
+def identified(locations: Iterable[str], memory: Memory) -> Iterator[tuple[str, Entry]]:
+    for location in locations:
+        entry = entry_at(location)
+        if entry.kind is Kind.FILE and entry.size <= _LARGEST_READ:
+            entry = entry._replace(content=memory.content_of(location, entry, float("inf")))
+        if entry.kind in (Kind.FILE, Kind.LINK):
+            yield location, entry
+
+
+def _unsurveyed(call: OpenCall) -> Unsurveyed:
+    gaps = {location: each.gap for location, each in call.entries.items() if each.kind is Kind.DIRECTORY and each.gap}
+    if not call.surveyed:
+        return Unsurveyed("", [], [], [])
+    own = [each for each, gap in gaps.items() if gap in (Gap.CALL_LIMIT, Gap.LARGE)]
+    apart = [each for each, gap in gaps.items() if gap in (Gap.IGNORED, Gap.REPOSITORY, Gap.SUBMODULE)]
+    made = [each for each, gap in gaps.items() if gap is Gap.REGENERABLE]
+    return Unsurveyed(call.caller.root, own, apart, [*made, f"{call.caller.root}/.git"])

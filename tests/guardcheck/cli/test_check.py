@@ -89,6 +89,7 @@ def test_json_report(project, cli):
         "unknowns": [],
         "omitted": 0,
         "complete": True,
+        "undoable": True,
     }
 
 

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from tests.support.hooks import HARNESSES, QUESTIONABLE
+from tests.support.hooks import HARNESSES, POLICY, QUESTIONABLE
 
 
 @pytest.fixture
@@ -26,6 +26,7 @@ def test_the_agent_is_told_the_file_the_rule_and_to_tell_the_user(project, harne
     text = told(project, "echo 'create table b;' > migrations/001.sql", harness=harness)
     assert "[guard-check: changed frozen] migrations/001.sql changed during this call" in text
     assert "Tell the user" in text
+    assert "`guard-check undo 1`" in text
     assert (project.root / "migrations/001.sql").read_text() == "create table b;\n"
 
 
@@ -84,11 +85,12 @@ def test_committing_a_change_does_not_excuse_it(repository):
     assert "migrations/001.sql" in text
 
 
-def test_no_guarded_text_is_stored(project):
-    project.hook(project.shell_payload("claude", "make"))
-    stored = [path.read_bytes() for path in project.home.rglob("*") if path.is_file()]
-    assert any(b"001.sql" in data for data in stored)
-    assert not any(b"create table" in data for data in stored)
+def test_with_undo_off_it_still_works_and_no_text_is_stored(project):
+    project.write({".guard-check.toml": POLICY + "[undo]\nenabled = false\n"})
+    text = told(project, "echo x > migrations/001.sql")
+    assert "changed frozen" in text
+    assert "guard-check undo" not in text
+    assert not list(project.home.rglob("copies/*"))
 
 
 def test_the_policies_are_those_of_the_directory_that_the_call_started_in(project):
@@ -111,7 +113,7 @@ def test_the_routine_work_of_git_and_ssh_is_not_reported(repository):
 @pytest.mark.parametrize(
     ("fault", "expected"),
     [
-        ("import guardcheck.hooks.watch.snapshot as it; it._WORKING_SECONDS = -1", "may go unnoticed"),
+        ("import guardcheck.undo.limits as it; it.SECONDS = -1", "may go unnoticed"),
         ("import guardcheck.rules.files.changes as it; it.judge_changes = None", "migrations/001.sql changed"),
     ],
     ids=["limit", "bug"],

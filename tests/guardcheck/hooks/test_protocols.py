@@ -100,4 +100,11 @@ def test_refusals_are_logged_and_a_store_that_cannot_be_written_changes_nothing(
     project.hook(payload)
     assert FORBIDDEN in project.cli("log").stdout
     assert decision(project.hook(payload, XDG_STATE_HOME="/dev/null/state"))[0] == "deny"
-    assert project.hook(project.shell_payload("claude", "make"), XDG_STATE_HOME="/dev/null/state") is None
+
+
+@pytest.mark.parametrize("harness", ["claude", "gemini"])
+def test_a_store_that_cannot_be_written_is_said_once(project, harness, tmp_path):
+    payloads = [project.shell_payload(harness, "make", after=after) for after in (False, True) * 2]
+    answers = [project.hook(each, XDG_STATE_HOME="/dev/null/state", TMPDIR=str(tmp_path)) for each in payloads]
+    (said,) = filter(None, answers)
+    assert "guarded files are not checked after them" in said["hookSpecificOutput"]["additionalContext"]

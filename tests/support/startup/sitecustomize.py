@@ -6,15 +6,15 @@ A test of a deadline sets its own.
 
 from commandmod.model import limits
 from guardcheck.hooks import runner
-from guardcheck.hooks.watch import snapshot
 from guardcheck.state import store
+from guardcheck.undo import limits as undo_limits
 
 _PATIENT_SECONDS = 100.0
 
 for module, name in (
     (limits, "SECONDS"),
     (runner, "DEADLINE_SECONDS"),
-    (snapshot, "_WAITING_SECONDS"),
+    (undo_limits, "SECONDS"),
     (store, "_LOCK_SECONDS"),
 ):
     assert hasattr(module, name), f"{module.__name__} has no {name}"

@@ -1,0 +1,98 @@
+"""Around a call that may change something: save what it may lose, and see afterwards what it changed."""
+
+from __future__ import annotations
+
+import os
+import signal
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+from commandmod.model.tuples import NamedTuple
+from guardcheck.guard import Guard, in_force
+from guardcheck.messages.markers import marker
+from guardcheck.state import Session
+from guardcheck.undo import Saved, limits, risks, saving
+from guardcheck.undo.journal import Journal
+from guardcheck.undo.records import Caller, FileChange, OpenCall
+
+if TYPE_CHECKING:
+    from guardcheck.report import Report
+    from guardcheck.undo.settling import Settler
+
+_MARGIN_SECONDS = 1.5  # left of the hook's deadline, so that slow saving never turns into a refusal
+_UNDO, _BOTH = "Calls can't be undone", "Calls can't be undone, and guarded files are not checked after them"
+
+
+class After(NamedTuple):
+    changed: dict[str, FileChange]  # by absolute path, however the change was made
+    complete: bool  # False if a change may have gone unseen
+    notice: str = ""
+
+
+def before_call(guard: Guard, session: Session, key: str, report: Report, *, reports_end: bool) -> Saved:
+    """Whatever goes wrong here changes no verdict."""
+    found = in_force(guard)
+    allowed, caller = limits.limits_of(found), Caller(found.root, session.id, session.agent)
+    if report.forecast is None or not (allowed.enabled or risks.is_opaque(report.forecast)):
+        return Saved(False)
+    request = saving.Request(
+        report.forecast, report.command, caller, key, allowed, found.home, _deadline(), reports_end
+    )
+
+    def watch(journal: Journal, call: OpenCall) -> object:
+        from guardcheck.hooks.watch.snapshot import take_snapshot
+
+        return take_snapshot(guard, report, journal, call, request.deadline)
+
+    try:
+        outcome = saving.save(request, watch if reports_end else None)
+    except Exception as error:
+        return Saved(False, _trouble(_BOTH, error))
+    return Saved(outcome.is_whole, _trouble(_UNDO, outcome.error) if outcome.error else "")
+
+
+def after_call(guard: Guard, session: Session, path: str) -> After:
+    """`path` is from `end_call`."""
+    settled = _settler(guard).finish(path, _deadline())
+    if settled is None:
+        return After({}, complete=True)  # an undo has dealt with it meanwhile
+    notice = ""
+    if settled.opened.notes:
+        from guardcheck.hooks.watch.comparison import compare
+
+        notice = compare(guard, session, settled, _deadline())
+    return After(settled.files, settled.complete, notice)
+
+
+def changed_since(guard: Guard, session: Session, moment: int) -> dict[str, FileChange]:
+    """What the conversation's calls have changed since then, in nanoseconds. A file that is as it was is left out."""
+    changed: dict[str, FileChange] = {}
+    for call in _settler(guard).calls(moment):
+        for location, change in call.files.items():
+            if call.caller.session == session.id or (call.reverses and location in changed):
+                changed[location] = change._replace(before=changed.get(location, change).before)
+    return {location: change for location, change in changed.items() if not change.before.is_like(change.after)}
+
+
+def end_turn(guard: Guard, session: Session) -> None:
+    """An agent's calls that are still open now were refused or interrupted, or are of a tool with no hook after it."""
+    caller = Caller(guard.root, session.id, session.agent)
+    with suppress(OSError):
+        _settler(guard).sweep(_deadline(), over=caller)
+
+
+def _settler(guard: Guard) -> Settler:
+    from guardcheck.undo.settling import Settler
+
+    found = in_force(guard)
+    return Settler(Journal(found.root), limits.limits_of(found), found.home)
+
+
+def _deadline() -> float:
+    left = signal.getitimer(signal.ITIMER_REAL)[0]
+    return limits.time_limit(left - _MARGIN_SECONDS) if left else limits.time_limit()
+
+
+def _trouble(consequence: str, error: Exception) -> str:
+    cause = os.strerror(error.errno) if isinstance(error, OSError) and error.errno else str(error) or repr(error)
+    return f"{marker('error')} {consequence}, since the guard can't use its state folder: {cause}. Tell the user."

@@ -1,0 +1,149 @@
+"""What changed during a call, put to the same rules as a forecast."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+
+from attrs import evolve
+
+from commandmod.model import limits
+from commandmod.model.content import Content
+from filemod.forecast.before_and_after import TreeBeforeAndAfter
+from filemod.git.survey import covers
+from filemod.model import Change, ChangeKind, Forecast
+from filemod.sources.budget import Budget
+from filemod.sources.disk import DISK
+from filemod.tree.ledger import Ledger
+from filemod.tree.original import Original
+from guardcheck.finding import Finding
+from guardcheck.guard import Guard, judge_forecast, rulebook_of
+from guardcheck.harnesses.event import HookError
+from guardcheck.hooks.watch.approvals import approved_since
+from guardcheck.hooks.watch.history import following_head, in_other_checkouts
+from guardcheck.hooks.watch.snapshot import Snapshot
+from guardcheck.messages.markers import marker
+from guardcheck.messages.text import some_of
+from guardcheck.rulebook.watching import guarded, rules_on_paths
+from guardcheck.state import Session
+from guardcheck.undo.copies import Copies, id_of_bytes, open_file
+from guardcheck.undo.entries import Entry, Kind
+from guardcheck.undo.journal import Journal
+from guardcheck.undo.records import FileChange
+from guardcheck.undo.settling import Settled
+from guardcheck.verdict import Verdict
+
+# ssh and Claude Code (on "don't ask again") rewrite these in the ordinary course of work.
+_ROUTINE = ("/.ssh/known_hosts", "/.ssh/known_hosts.old", "/.claude/settings.local.json")
+_ADVICE = "Tell the user now. A person may have made the change meanwhile, so leave the files as they are."
+_MOST_FINDINGS = 8
+
+
+def breaches(guard: Guard, session: Session, settled: Settled, before: Snapshot, files: dict[str, FileChange]) -> str:
+    """What to tell the agent. Empty if no rule was broken."""
+    tree, book = _Before(guard.root, files), rulebook_of(guard)
+    every = tuple(_change(guard.root, location, change) for location, change in sorted(files.items()))
+    forecast = Forecast((), every, (), (), guard.root, before.cwd, tree)
+    steps = _unexplained(list(guarded(book, forecast)), session, settled, before)
+    if not steps:
+        return ""
+    if session.agent:
+        from guardcheck.hooks.subagents import note_changed
+
+        note_changed(session, [step.path for step in steps])
+    report = judge_forecast(guard, evolve(forecast, steps=steps))
+    if fault := next((each for each in report.findings if each.rule.startswith("unknown-") and not each.paths), None):
+        raise HookError(f"{some_of([step.path for step in steps])} changed during this call. {fault.message}")
+    rules = rules_on_paths(book)
+    broken = [each for each in report.findings if each.verdict is not Verdict.ALLOW and each.rule in rules]
+    return "\n".join([*lines, _advice(settled, broken)]) if (lines := _notice(broken, steps)) else ""
+
+
+def _unexplained(steps: list[Change], session: Session, settled: Settled, before: Snapshot) -> tuple[Change, ...]:
+    if not steps:
+        return ()
+    approved, locations = approved_since(session, settled.opened.started), {step.location for step in steps}
+    explained = following_head(before.head, locations, commits=before.commits)
+    explained |= in_other_checkouts(before.head, locations)
+    explained |= {step.location for step in steps if step.data and step.location.endswith(_ROUTINE)}
+    return tuple(step for step in steps if step.location not in explained and not covers(approved, step.location))
+
+
+def _change(root: str, location: str, change: FileChange) -> Change:
+    existed, is_there = (each.kind in (Kind.FILE, Kind.LINK) for each in (change.before, change.after))
+    kind = ChangeKind.DELETE if not is_there else ChangeKind.MODIFY if existed else ChangeKind.CREATE
+    path, data = location.removeprefix(root.rstrip("/") + "/"), _Present(location, change.after) if is_there else None
+    return Change(path, kind, change.type, existed, True, (0, 0), location=location, data=data)
+
+
+def _advice(settled: Settled, broken: list[Finding]) -> str:
+    call, root = settled.call, settled.opened.caller.root
+    paths = (path if path.startswith("/") else f"{root}/{path}" for each in broken for path in each.paths)
+    if call and call.kept and any(path in call.files for path in paths):
+        return f"{_ADVICE} The user can reverse this call with `guard-check undo {call.number}`."
+    return _ADVICE
+
+
+def _notice(findings: list[Finding], steps: tuple[Change, ...]) -> list[str]:
+    kinds = {step.path: step.kind for step in steps}
+    paths: dict[str, dict[str, None]] = {}
+    for finding in findings:
+        for path in finding.paths:
+            paths.setdefault(finding.rule, {})[path] = None
+    lines = []
+    for rule, names in list(paths.items())[:_MOST_FINDINGS]:
+        how = {ChangeKind.CREATE: " (created)", ChangeKind.DELETE: " (deleted)"}
+        listed = some_of([name + how.get(kinds.get(name, ChangeKind.MODIFY), "") for name in names])
+        lines.append(f"{marker('changed', rule)} {listed} changed during this call, which breaks the rule {rule}.")
+    if len(paths) > _MOST_FINDINGS:
+        lines.append(f"More rules were broken: {some_of(list(paths)[_MOST_FINDINGS:])}.")
+    return lines
+
+
+class _Past(Content):
+    """Bytes that are gone. Undo or git has them, unless they lay beyond the survey."""
+
+    def __init__(self, entry: Entry, copies: Copies) -> None:
+        self.entry, self._copies = entry, copies
+
+    def read(self) -> bytes | None:
+        is_small = self.entry.size <= limits.CONTENT_BYTES
+        return self._copies.read(self.entry.content) if is_small else None
+
+    def size(self) -> int:
+        return self.entry.size
+
+
+class _Present(Content):
+    def __init__(self, location: str, entry: Entry) -> None:
+        self._location, self._entry = location, entry
+
+    def read(self) -> bytes | None:
+        if self._entry.kind is Kind.LINK:
+            return self._entry.content.encode(errors="surrogateescape")
+        with suppress(OSError), open_file(self._location) as file:
+            return file.read(self._entry.size) if self._entry.size <= limits.CONTENT_BYTES else None
+        return None
+
+    def size(self) -> int:
+        return self._entry.size
+
+    def extends(self, start: Content) -> bool | None:
+        """Of a file that is too large to read, only that it shrank can be seen."""
+        if not isinstance(start, _Past):
+            return super().extends(start)
+        old, data = start.entry, self.read()
+        if data is None or not old.content:
+            return self._entry.size >= old.size
+        return id_of_bytes(data[: old.size]) == old.content
+
+
+class _Before(TreeBeforeAndAfter):
+    """The tree of a call that has run, with the changed files as they were. The hook's own deadline bounds it."""
+
+    def __init__(self, root: str, files: dict[str, FileChange]) -> None:
+        super().__init__(Original(DISK, Budget(float("inf")), None, ""), Ledger(root))
+        self._files, self._copies = files, Journal(root).copies
+
+    def original(self, location: str) -> Content | None:
+        change = self._files.get(location)
+        return _Past(change.before, self._copies) if change and change.before.kind is Kind.FILE else None

@@ -1,0 +1,86 @@
+"""What kinds of thing a forecast may change. Every call passes through here, so nothing here looks at the disk."""
+
+from __future__ import annotations
+
+import os
+from typing import TYPE_CHECKING
+
+from commandmod.model.actions import Action, ActionKind, Does
+
+if TYPE_CHECKING:
+    from commandmod.model.event import Invocation
+    from filemod.model import Forecast
+
+# These leave HEAD, the local refs and the index as they are.
+_LOOKING = frozenset(
+    """status diff log show grep blame shortlog describe rev-parse rev-list merge-base ls-files ls-tree ls-remote
+    cat-file show-ref for-each-ref check-ignore check-ref-format config remote fetch push clone init clean archive
+    help version""".split()
+)
+_VALUED = ("-C", "-c", "--git-dir", "--work-tree", "--namespace", "--config-env")
+_PRUNING = frozenset({"prune", "repack", "filter-repo"})
+_LOOPBACK = ("localhost", "127.0.0.1", "::1", "[::1]", "0.0.0.0")
+
+
+def may_change(forecast: Forecast) -> bool:
+    return bool(forecast.steps or is_opaque(forecast) or git_folders(forecast) or lasting_actions(forecast))
+
+
+def is_opaque(forecast: Forecast) -> bool:
+    """Whether it may change files that the forecast doesn't name."""
+    writes = (each.target is None or each.target.accesses != {"read"} for each in forecast.unknowns)
+    return bool(forecast.omissions) or any(writes)
+
+
+def git_folders(forecast: Forecast) -> list[str]:
+    """Where the line runs a git that may move a ref or change the index."""
+    folders = []
+    for invocation in _gits(forecast):
+        options, words = _split(invocation)
+        if words and words[0] not in _LOOKING:
+            entered = (options[place + 1] for place, option in enumerate(options[:-1]) if option == "-C")
+            folders.append(os.path.join(forecast.cwd, invocation.cwd or "", *entered))
+    return folders
+
+
+def prunes(forecast: Forecast) -> bool:
+    """Whether git may drop commits that it would otherwise keep for weeks."""
+    for _, words in map(_split, _gits(forecast)):
+        if words[:2] in (("reflog", "expire"), ("reflog", "delete")) or not _PRUNING.isdisjoint(words[:1]):
+            return True
+        if words[:1] == ("gc",) and any(word.startswith("--prune") for word in words):
+            return True
+    return False
+
+
+def actions_elsewhere(forecast: Forecast) -> list[Action]:
+    """The changes that are neither to files nor to local refs."""
+    local = (ActionKind.REF, ActionKind.SECRET)
+    return [each for each in forecast.actions if each.does is not Does.READ and each.kind not in local]
+
+
+def lasting_actions(forecast: Forecast) -> list[Action]:
+    """Those worth a place in the list of calls: not ending a process, or a request to one's own server."""
+    return [
+        each
+        for each in actions_elsewhere(forecast)
+        if each.kind not in (ActionKind.PROCESS, ActionKind.PACKAGE) and each.target not in _LOOPBACK
+    ]
+
+
+def describe(action: Action) -> str:
+    if action.kind is ActionKind.PUSH:
+        return f"the push to {action.target}"
+    return f"the change to {action.target} ({action.kind})"
+
+
+def _gits(forecast: Forecast) -> list[Invocation]:
+    return [each for each in forecast.invocations if each.bin == "git" and each.reached and not each.machine]
+
+
+def _split(git: Invocation) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """Git's own options, and the subcommand with its words."""
+    place = 1
+    while place < len(git.argv) and git.argv[place].startswith("-"):
+        place += 2 if git.argv[place] in _VALUED else 1
+    return git.argv[1:place], git.argv[place:]
