@@ -8,7 +8,7 @@ import tempfile
 from collections import Counter
 
 from tests.referee.judge import FAULTS
-from tests.referee.lines import derive, is_confined
+from tests.referee.lines import derive, is_confined, rules
 from tests.referee.scratch import Scratch
 from tests.referee.trial import Referee
 
@@ -31,7 +31,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--lines", type=int, default=20_000)
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--rule", default="line", choices=["line", "step", "simple", "write", "show", "git", "doubted"])
+    parser.add_argument("--rule", default="line", choices=sorted(rules()), metavar="RULE", help="of grammar/, such as recipes")
     parser.add_argument("--hedged", action="store_true", help="also print the lines that the forecast was unsure of")
     options = parser.parse_args()
     tally, printed = Counter(), set()

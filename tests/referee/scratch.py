@@ -46,6 +46,7 @@ LINKS = {
     "project/sub/up": "../b.txt",
 }
 PACKED = {"a.txt": b"packed\n", "sub/p.txt": b"packed too\n", "fresh/q.md": b"q\n"}
+RECIPE_TOOLS = ("npm", "pnpm", "yarn", "bun", "just", "mise")
 PADDING = 6  # folders between the scratch folder and the sample: more than a line's `..` and the links above can climb
 _LONG_AGO = 1_600_000_000
 _SECONDS = 20
@@ -76,8 +77,11 @@ class Scratch:
         self.folder.chmod(0o755)
         self._archives = _archives()
         self._install_sr_file()
+        self._install_recipe_tools()
 
     def has(self, program):
+        if program in RECIPE_TOOLS:  # it may be out of the other user's reach
+            return self.run(f"TMPDIR={self.folder}/absent {program} --version", self.folder) == 0
         return self.run(f"{program} --help" if program == "sr-file" else f"command -v {program}", self.folder) == 0
 
     def has_gnu_tools(self):
@@ -152,6 +156,16 @@ class Scratch:
         python = "python3" if self.user else sys.executable
         program.write_text(f'#!/bin/sh\nexec {shlex.quote(python)} -IBc {shlex.quote(start)} "$@"\n')
         program.chmod(0o755)
+
+    def _install_recipe_tools(self):
+        """Each keeps its caches and logs in the temporary folder, and looks for no update."""
+        settings = f"HOME=$TMPDIR npm_config_update_notifier=false MISE_OFFLINE=1 MISE_TRUSTED_CONFIG_PATHS={self.top}"
+        for name in RECIPE_TOOLS:
+            if real := shutil.which(name):
+                program = self.folder / "bin" / name
+                path = f"$PATH:{shlex.quote(os.path.dirname(real))}"  # for the node that lies beside it
+                program.write_text(f'#!/bin/sh\n{settings} PATH={path} exec {shlex.quote(real)} "$@"\n')
+                program.chmod(0o755)
 
 
 def _archives():

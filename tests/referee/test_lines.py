@@ -37,7 +37,7 @@ def test_the_sample_lies_deeper_than_a_line_can_climb():
 
 
 def test_every_rule_is_defined_and_used():
-    assert {hole for _, template in templates() for hole in holes(template)} == set(rules()) - {"line"}
+    assert {hole for _, template in templates() for hole in holes(template)} == set(rules()) - {"line", "recipes"}
 
 
 @settings(max_examples=150, derandomize=True, deadline=None)

@@ -7,6 +7,7 @@ import commandmod
 import filemod
 from tests.referee.judge import Ruling, claims_of, judge, snapshot
 from tests.referee.lines import Derivation
+from tests.referee.scratch import RECIPE_TOOLS
 
 _OPTIONAL_PROGRAMS = (
     "git",
@@ -21,6 +22,8 @@ _OPTIONAL_PROGRAMS = (
     "flock",
     "gawk",
     "sr-file",
+    "make",
+    *RECIPE_TOOLS,
 )
 # Rules whose every derivation is a command that stands alone.
 _COMMANDS = ("line", "step", "simple", "near", "go", "option", "git", "show", "write", "condition", "unforeseeable")
