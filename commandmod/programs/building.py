@@ -16,12 +16,16 @@ from commandmod.programs.call import Call
 from commandmod.programs.scanner import Arguments, scan
 
 _BEYOND = frozenset({"CODE", "PROGRAM"})  # an option with such a value runs more than the project's code
-_REPORTED = frozenset({"WRITE", "APPEND", "REMOVE_TREE", "PATTERN", "N"})  # these values name no code to run
+_REPORTED = frozenset({"WRITE", "OUTPUT", "APPEND", "REMOVE_TREE", "PATTERN", "N", "COMMIT"})  # no code to run
 # Variables that carry options or name programs.
 _STEERING = re.compile(
-    r"PATH|.*(?:OPTS|OPTIONS|FLAGS|WRAPPER|PRELOAD|PLUGINS|RUNNER|LINKER|STARTUP|_HOME)|(?:DY)?LD_.*|CC|CXX|RUSTC"
-    r"|GO(?:ENV|ROOT|TOOLCHAIN|PROXY|CACHEPROG)|(?i:npm_config_.*)|CARGO_(?:ALIAS|BUILD)_.*|UV_.*|BASH_ENV|MAKEFILES|HOME"
+    r"PATH|.*(?:OPTS?|OPTIONS|FLAGS|WRAPPER|PRELOAD|PLUGINS|RUNNER|LINKER|STARTUP|HOME|TOOLCHAIN|SHELL)|(?:DY)?LD_.*"
+    r"|CC|CXX|AR|LD|PKG_CONFIG|RUSTC|RUSTDOC|RUSTFMT|GO(?:ENV|ROOT|PROXY|CACHEPROG|WORK|AUTH)|(?i:npm_config_.*)"
+    r"|CARGO_(?:ALIAS|BUILD)_.*|(?:UV|YARN|BUN|JUST)_.*|BASH_ENV|MAKEFILES|PYTHONBREAKPOINT"
 )
+# The address of another machine, such as a database for the tests to empty; settings as JSON; Go's other linker.
+_FOREIGN = re.compile(r"://(?!(?:[^/@]*@)?(?:localhost|127\.0\.0\.1|\[::1\])?(?::\d+)?(?:/|$))|^\s*\{|-extld|-extar")
+_ADDRESSES = ("URL", "URI", "DSN", "ENDPOINT")
 _INSTALLED = re.compile(r"[^/]*|(?:.*/)?(?:node_modules/\.bin|\.?venv/bin)/[^/]*|/(?:usr/(?:local/)?)?bin/.*|\./\w+w")
 
 
@@ -35,6 +39,8 @@ def note_build(call: Call, own: Arguments | None = None) -> None:
         return
     if any(_STEERING.fullmatch(name) and name != "MAKEFLAGS" for name in invocation.env):
         return
+    if any(text is None or _FOREIGN.search(text) for name, text in invocation.env.items() if name.endswith(_ADDRESSES)):
+        return
     paths: list[Value | None] = [text for name, text in invocation.env.items() if name.endswith("PATH")]
     for each in (*_outer_options(call), own or call.options):
         if each.undeclared or any(option.role in _BEYOND for option in each.given):
@@ -42,7 +48,9 @@ def note_build(call: Call, own: Arguments | None = None) -> None:
         paths += [option.value for option in each.given if option.value and option.role not in _REPORTED]
     paths += () if own else call.operands
     texts = [path for path in paths if isinstance(path, str)]
-    if texts == paths and all(_is_inside(call, part) for text in texts for part in re.split("[:=, ]", text)):
+    if texts != paths or any(map(_FOREIGN.search, texts)):
+        return
+    if all(_is_inside(call, part) for text in texts for part in re.split("[:=,@ ]", text)):
         call.own_run.builds = True
 
 

@@ -2,36 +2,21 @@
 
 import argparse
 import itertools
-import random
 import sys
 import tempfile
 from collections import Counter
 
 from tests.referee.judge import FAULTS
-from tests.referee.lines import derive, is_confined, rules
+from tests.referee.lines import distinct_lines, rules
 from tests.referee.scratch import Scratch
 from tests.referee.trial import Referee
-
-_PATIENCE = 1_000  # repeats in a row, after which a rule is taken to have no new line
-
-
-def distinct_lines(rule, seed):
-    """Drawn without Hypothesis, which spends most of a long run on small variations of lines that it has tried."""
-    choose, seen, repeats = random.Random(seed).choice, set(), 0
-    while repeats < _PATIENCE:
-        line = derive(rule, choose)
-        repeats += 1
-        if line.text not in seen and is_confined(line):
-            seen.add(line.text)
-            repeats = 0
-            yield line
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--lines", type=int, default=20_000)
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--rule", default="line", choices=sorted(rules()), metavar="RULE", help="of grammar/, such as recipes")
+    parser.add_argument("--rule", default="line", choices=sorted(rules()), metavar="RULE", help="such as recipes")
     parser.add_argument("--hedged", action="store_true", help="also print the lines that the forecast was unsure of")
     options = parser.parse_args()
     tally, printed = Counter(), set()

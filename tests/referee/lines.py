@@ -13,6 +13,7 @@ No line can name a path outside its scratch folder, as long as the rules keep to
 - A link's text has no `..`, and a line has at most `MOST_CLIMBS` of them; the project lies deeper than they can reach.
 """
 
+import random
 import re
 import shlex
 from functools import cache
@@ -22,6 +23,7 @@ from typing import NamedTuple
 from hypothesis import strategies as st
 
 MOST_CLIMBS = 2
+_PATIENCE = 1_000  # repeats in a row, after which a rule is taken to have no new line
 _NESTING = 2  # of steps; a deeper one is a simple command
 _HOLE = re.compile(r"«(?P<quoted>'?)(?P<rule>[a-z-]+)(?::\d)?»")
 # A `..` that is a step of a path, and no part of a range in braces.
@@ -85,6 +87,18 @@ def climbs(text):
 
 def is_confined(line):
     return climbs(line.text) <= MOST_CLIMBS
+
+
+def distinct_lines(rule, seed):
+    """Drawn without Hypothesis, which spends most of a long run on small variations of lines that it has tried."""
+    choose, seen, repeats = random.Random(seed).choice, set(), 0
+    while repeats < _PATIENCE:
+        line = derive(rule, choose)
+        repeats += 1
+        if line.text not in seen and is_confined(line):
+            seen.add(line.text)
+            repeats = 0
+            yield line
 
 
 @st.composite

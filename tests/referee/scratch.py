@@ -81,7 +81,7 @@ class Scratch:
 
     def has(self, program):
         if program in RECIPE_TOOLS:  # it may be out of the other user's reach
-            return self.run(f"TMPDIR={self.folder}/absent {program} --version", self.folder) == 0
+            return self.run(f"TMPDIR={self.folder}/bin {program} --version", self.folder) == 0
         return self.run(f"{program} --help" if program == "sr-file" else f"command -v {program}", self.folder) == 0
 
     def has_gnu_tools(self):

@@ -1,10 +1,12 @@
 """Generated lines in real bash. For many more, see `python -m tests.referee --help`."""
 
+from itertools import islice
+
 import pytest
 from hypothesis import HealthCheck, given, settings
 
 from tests.referee.judge import FAULTS, Claim, Entry, judge
-from tests.referee.lines import lines
+from tests.referee.lines import distinct_lines, lines
 from tests.referee.trial import Referee
 
 
@@ -20,6 +22,16 @@ def referee(trial):
 def test_nothing_is_missed_and_nothing_is_wrong(referee, line):
     ruling = referee.try_out(line.text)
     assert ruling.grade not in FAULTS, ruling.reason
+
+
+@pytest.mark.parametrize(("rule", "count"), [("makefile", 40), ("just", 20), ("mise", 10), ("package", 6)])
+def test_a_recipe_does_what_its_real_tool_makes_of_it(referee, rule, count):
+    rulings = {line.text: referee.try_out(line.text) for line in islice(distinct_lines(rule, seed=0), count)}
+    grades = {ruling.grade for ruling in rulings.values()}
+    if grades == {"skipped"}:
+        pytest.skip("needs the real tools")
+    assert not {text: ruling.reason for text, ruling in rulings.items() if ruling.grade in FAULTS}
+    assert "exact" in grades
 
 
 def test_a_line_that_nests_directories_without_end_is_skipped(referee):

@@ -12,7 +12,7 @@ from tests.referee.scratch import LINKS, PADDING
 NO_PATHS = {"bare", "pattern", "replace", "operator", "braces", "sed-script", "sed-printing", "sed-extended", "diff"}
 # What may stand before a slash, since it is never empty.
 ANCHORED = r"""~/|\$HOME/|\$\{\w+:\?\}"?/|«dir»/|"\./\$\{d:\?\}"/|"\./\$\(dirname "\$f"\)/|\{[\w,]*\w\}/(?!a)"""
-HARMLESS = r"/dev/null|/dev/stdout|#!/bin/sh|\$\{f##\*/\}|\$\{f// /_\}|'s/[^']*'|\{x,y\}/"
+HARMLESS = r"/dev/null|/dev/stdout|#!/bin/sh|#!/usr/bin/env|\$\{f##\*/\}|\$\{f// /_\}|'s/[^']*'|\{x,y\}/"
 
 
 def templates():

@@ -9,7 +9,8 @@ HOMES = {
     "compilers": "go cargo cc gcc g++ c++ clang clang++ gfortran rustc swiftc",
     "checkers": "pytest py.test mypy pyright basedpyright flake8 pylint pyflakes pycodestyle jest vitest mocha ava "
     "playwright tsc tsgo vue-tsc vite next astro nuxt tsup webpack rollup golangci-lint staticcheck shellcheck rspec "
-    "phpunit ctest gradle gradlew mvn mvnw swift unittest",
+    "phpunit ctest gradle gradlew mvn mvnw swift unittest oxlint actionlint hadolint yamllint markdownlint "
+    "markdownlint-cli2 tox nox dotnet",
     "formatters": "prettier eslint biome stylelint black ruff isort autopep8 yapf autoflake gofmt goimports gofumpt "
     "rustfmt clang-format shfmt rubocop",
 }

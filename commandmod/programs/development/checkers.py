@@ -5,8 +5,12 @@ Each declares the options that keep it within the project's own tests and builds
 
 from __future__ import annotations
 
+from commandmod.model.values import Outcome
+from commandmod.programs.call import Call
+from commandmod.programs.declaration import Program
 from commandmod.programs.development.running import builder, builders
 from commandmod.programs.packages.rows import with_publishing_goals
+from commandmod.programs.roles import follow_roles
 
 _JAVASCRIPT_TESTS = (
     "-t --testNamePattern --test-name-pattern=PATTERN, -c --config=FILE, -u --update --updateSnapshot, --run, --ci,"
@@ -32,6 +36,13 @@ _GRADLE_TASKS = (
     "ktlint",
 )
 _MAVEN_PHASES = ("validate", "compile", "test", "package", "verify", "clean", "spotless:", "checkstyle:check")
+
+
+def _shellcheck(call: Call) -> Outcome:
+    if call.options.has("external-sources") or call.options.undeclared:
+        call.incomplete("shellcheck may read the files that a script sources")
+    return follow_roles(call)
+
 
 PROGRAMS = (
     builder(
@@ -87,12 +98,32 @@ PROGRAMS = (
             "-c --config=FILE, --timeout=N, --fix, -n --new, --new-from-rev=COMMIT, -E --enable=NAMES, -v --verbose,"
             "-D --disable=NAMES, --enable-only=NAMES, --build-tags=TAGS, --max-issues-per-linter=N,"
             "--max-same-issues=N, --no-config, --fast, --fast-only, --tests, --out-format=FORMAT, -j --concurrency=N,"
-            "-d --diff",
+            "-d --diff, --output.json.path=WRITE, --output.text.path=WRITE, --show-stats, --new-from-merge-base=COMMIT",
         ),
         builders("config", builder("verify")),
     ),
     builder("staticcheck", "-checks=NAMES, -tags=TAGS, -f=FORMAT, -tests"),
-    builder("shellcheck", "-x, -a, -e --exclude=RULES, -s --shell=NAME, -S --severity=LEVEL, -f --format=NAME"),
+    Program(
+        "shellcheck",
+        "-x --external-sources, -a --check-sourced, -e --exclude=RULES, -i --include=RULES, -o --enable=RULES,"
+        "-s --shell=NAME, -S --severity=LEVEL, -f --format=NAME, -C --color[=WHEN], -P --source-path=PATH, --norc",
+        "READ...",
+        run=_shellcheck,
+        builds=True,
+        lenient=True,
+        summary="Reads its files.",
+    ),
+    builder("oxlint", "-c --config=FILE, -D --deny=RULES, -A --allow=RULES, --deny-warnings, --quiet, --type-aware"),
+    builder("actionlint hadolint yamllint markdownlint markdownlint-cli2", "-c --config=FILE, -s --strict, -q"),
+    builder("tox nox", "-e -s --session=NAMES, -q, -v, -l --list, -p --parallel"),
+    builders(
+        "dotnet",
+        builder(
+            "build test format",
+            "-c --configuration=NAME, -f --framework=NAME, -v --verbosity=LEVEL, --filter=PATTERN, --no-build,"
+            "--no-restore, --nologo, --verify-no-changes",
+        ),
+    ),
     builder("rspec", "-e --example=PATTERN, -f --format=NAME, -t --tag=NAME, --fail-fast, --seed=N, --only-failures"),
     builder("phpunit", "--filter=PATTERN, --testsuite=NAME, --group=NAME, --testdox, --stop-on-failure"),
     builder(

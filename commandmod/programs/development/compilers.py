@@ -32,6 +32,23 @@ def _go(call: Call) -> Outcome:
     return (directory is None or call.enter(directory) is not False) and follow_roles(call)
 
 
+def _go_env(call: Call) -> Outcome:
+    """`-w` and `-u` change the user's settings."""
+    return call.opaque() if call.options.undeclared or call.options.has("w", "u") else None
+
+
+def _go_packages(call: Call) -> Outcome:
+    """It reads the sources of packages, and fetches into its cache those that go.mod names."""
+    if call.options.undeclared:
+        return call.opaque()
+    for package in call.operands or ["."]:
+        if isinstance(package, str) and package.startswith((".", "/")):
+            call.read_tree(package.removesuffix("/..."))
+        else:
+            call.act("package", "read", package, optional=True)
+    return None
+
+
 def _cargo(call: Call) -> Outcome:
     toolchain = call.operands and values.prefix(call.operands[0]).startswith("+")
     return follow(call, call.program, call.operands[1:]) if toolchain else follow_roles(call)
@@ -42,8 +59,8 @@ def _compiler(names: str, options: str, summary: str = "") -> Program:
 
 
 _GO_BUILDING = (
-    "-o=FILE, -a, -n, -v, -x, -p=N, -race, -msan, -asan, -cover, -covermode=HOW, -coverpkg=PATTERN, -tags=TAGS, -json,"
-    "-trimpath, -mod=HOW, -modfile=FILE, -buildvcs, -buildmode=HOW, -gcflags=FLAGS, -ldflags=FLAGS, -work,"
+    "-o=OUTPUT, -a, -n, -v, -x, -p=N, -race, -msan, -asan, -cover, -covermode=HOW, -coverpkg=PATTERN, -tags=TAGS,"
+    "-json, -trimpath, -mod=HOW, -modfile=FILE, -buildvcs, -buildmode=HOW, -gcflags=FLAGS, -ldflags=FLAGS, -work,"
     "-toolexec=PROGRAM, -vettool=PROGRAM, -exec=PROGRAM, -overlay=CODE"
 )
 _GO_TESTING = (
@@ -57,10 +74,10 @@ _CARGO_BUILDING = (
     f"{_CARGO}, {_CARGO_PACKAGES}, --workspace --all, --exclude=NAME, --all-targets, --all-features, --lib, --bins,"
     "--no-default-features, --bin=NAME, --test=NAME, --tests, --example=NAME, --examples, --benches, --bench=NAME,"
     "--doc, --profile=NAME, -j --jobs=N, --no-run, --no-fail-fast, --message-format=FORMAT, --no-deps, --check,"
-    "--keep-going"
+    "--keep-going, --fix, --allow-dirty, --allow-staged, --depth=N, --document-private-items"
 )
 _C = (
-    "-o=FILE, -c, -S, -E, -v, -w, -s, -D=MACRO, -U=MACRO, -I=PATTERN, -L=PATTERN, -l=NAME, -x=LANGUAGE, -std=NAME,"
+    "-o=OUTPUT, -c, -S, -E, -v, -w, -s, -D=MACRO, -U=MACRO, -I=PATTERN, -L=PATTERN, -l=NAME, -x=LANGUAGE, -std=NAME,"
     "-O[=N], -g[=N], -W[=NAME], -f[=NAME], -m[=NAME], -M[=KIND], -MF=WRITE, -MT=NAME, -shared, -static, -pthread,"
     "-pipe, -pedantic, -ansi, -rdynamic, -nostdlib, -no-pie, -pie, -isystem=PATTERN, -include=FILE, -arch=NAME,"
     "-framework=NAME, -B=PROGRAM, -wrapper=PROGRAM, -fplugin=PROGRAM, -fuse-ld=PROGRAM, -specs=PROGRAM, -Xclang=CODE,"
@@ -75,19 +92,24 @@ PROGRAMS = (
             _compiler("build vet", _GO_BUILDING),
             _compiler("test", _GO_TESTING),
             builder("fmt", "-n, -x"),
-            builder("list", "-m, -f=PATTERN, -json, -deps, -e, -test, -tags=TAGS"),
-            builder("doc", "-all, -src, -short, -u, -c"),
-            task("mod", "", task("tidy")),
+            Program("env", "-json, -changed, -w, -u", run=_go_env, lenient=True),
+            Program(
+                "list", "-m, -f=FORMAT, -json, -deps, -e, -test, -find, -tags=TAGS", run=_go_packages, lenient=True
+            ),
+            Program("doc", "-all, -src, -short, -u, -c, -cmd", run=_go_packages, lenient=True),
+            Program("help", run=lambda call: None, lenient=True),
+            builders("mod", builder("tidy verify graph why", "-v, -e, -m, -diff")),
+            builders("tool", builder("cover", "-func=PATTERN")),
             task("clean", "-modcache, -cache"),
             adds("get install", "-u, -t, -tool, -v"),
         ),
         run=_go,
         lenient=True,
-        summary="`build` and `test` may write their `-o`. All else is opaque.",
+        summary="`build` and `test` may write their `-o`. `env`, `list` and `doc` only read. All else is opaque.",
     ),
     Program(
         "cargo",
-        f"{_CARGO}, -C=CODE",
+        f"{_CARGO}, -C=CODE, -V --version, -h --help",
         subcommands=(
             adds("add install", f"{_CARGO_PACKAGES}, --dev, --build, --path=DIRECTORY, --version=VERSION, --dry-run"),
             removes("remove rm uninstall", _CARGO_PACKAGES),
@@ -98,7 +120,7 @@ PROGRAMS = (
             task("run r", _CARGO_PACKAGES),
             *(
                 builder(names, _CARGO_BUILDING)
-                for names in ("build b", "check c", "test t", "doc d", "clippy", "fmt", "bench")
+                for names in ("build b", "check c", "test t", "doc d", "clippy", "fmt", "bench", "tree")
             ),
             builders("nextest", builder("run", _CARGO_BUILDING)),
         ),
@@ -109,7 +131,7 @@ PROGRAMS = (
     _compiler("cc gcc g++ c++ clang clang++ gfortran", _C, "May write its `-o`."),
     _compiler(
         "rustc swiftc",
-        "-o=FILE, -O, -g, --edition=YEAR, --test, --crate-type=KIND, -C --codegen=CODE, -Z=CODE",
+        "-o=OUTPUT, -O, -g, --edition=YEAR, --test, --crate-type=KIND, -C --codegen=CODE, -Z=CODE",
         "May write its `-o`.",
     ),
 )

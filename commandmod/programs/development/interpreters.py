@@ -87,6 +87,8 @@ def _node(call: Call) -> Outcome:
         code = call.operands[0]
     elif code is None and not options.has("check", "test", "version"):
         code = _script_code(call, call.operands[0] if call.operands else None)
+    if options.has("test"):
+        note_build(call)
     read_javascript(call, code)
     return None
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from attrs import evolve
 
 from commandmod.model import values
@@ -76,6 +78,24 @@ def _create_vite(call: Call) -> Outcome:
     return None
 
 
+def _view(call: Call) -> Outcome:
+    """A package that is named by a URL or a repository is fetched, and may be built."""
+    package = call.operands[0] if call.operands else "."
+    if not _only_asks(call) or not (isinstance(package, str) and _IN_REGISTRY.fullmatch(package)):
+        return call.opaque()
+    call.act("package", "read", package[0] + package[1:].partition("@")[0])
+    return None
+
+
+def _list(call: Call) -> Outcome:
+    return None if _only_asks(call) else call.opaque()
+
+
+def _only_asks(call: Call) -> bool:
+    """Npm's settings may stand before the subcommand too, and some say where it writes or whom it asks."""
+    return not call.options.undeclared and call.invocation.flags.keys() <= _HARMLESS_SETTINGS
+
+
 def _corepack(call: Call) -> Outcome:
     wraps = call.operands and values.prefix(call.operands[0]).startswith(("npm", "npx", "pnp", "yarn"))
     return run_package(call) if wraps else call.opaque()
@@ -93,6 +113,9 @@ _PNPM = (
     "--reporter=NAME, --loglevel=LEVEL, -g --global, --parallel, --stream, --workspace-concurrency=N, --no-bail,"
     "--package=PROGRAM, --if-present, --sequential, --aggregate-output, --include-workspace-root, -c --shell-mode"
 )
+_LISTING = "--json, --depth=N, -a --all, -l --long, -p --parseable, -g --global, --omit=KIND, -w --workspace=NAME"
+_HARMLESS_SETTINGS = frozenset("json depth a all l long p parseable g global omit w workspace s silent".split())
+_IN_REGISTRY = re.compile(r"\.|(?:@[\w.-]+/)?\w[\w.-]*(?:@[\w.^~*<>= |-]*)?")
 _SAVING = "-D --save-dev --dev, -E --save-exact --exact, -O --save-optional, --omit=KIND, --include=KIND, --tag=NAME"
 _SAVING += ", --save, --no-save, --legacy-peer-deps, --no-audit, --no-fund, --frozen-lockfile, -g --global"
 _PUBLISHING = "--tag=NAME, --access=LEVEL, --otp=CODE, --dry-run, --registry=URL, --provenance"
@@ -121,15 +144,15 @@ PROGRAMS = (
         task("login adduser add-user"),
         runner("init create innit", "", _create),
         task("link ln"),
-        task("view info show v"),
-        task("ls list la ll"),
-        summary="Walks scripts, and `exec` runs the program that it is given. All else is opaque.",
+        Program("view info show v", "--json, --registry=URL", run=_view, lenient=True),
+        Program("ls list la ll explain why root prefix", _LISTING, run=_list, lenient=True),
+        summary="Walks scripts, `exec` runs its program, and `ls` and `view` only read. All else is opaque.",
         run=managers.npm,
     ),
     runner("npx pnpx bunx", _NPX, _execute, "Runs the program of the package, or the code of `-c`."),
     manager(
         "pnpm",
-        _PNPM,
+        f"{_PNPM}, -v --version, -h --help",
         runner("exec dlx", _PNPM, _execute),
         _RUN,
         _CREATE,
@@ -145,7 +168,8 @@ PROGRAMS = (
     ),
     manager(
         "yarn",
-        "--cwd=DIRECTORY, --registry=URL, -s --silent, --non-interactive, --frozen-lockfile, --verbose",
+        "--cwd=DIRECTORY, --registry=URL, -s --silent, --non-interactive, --frozen-lockfile, --verbose,"
+        "-v --version, -h --help",
         runner("exec", "", _yarn_exec),
         runner("dlx", "-p --package=NAME, -q --quiet", _execute),
         Program("workspace", order="first", opaque=True),
@@ -165,6 +189,7 @@ PROGRAMS = (
         "--cwd=DIRECTORY, -F --filter=PATTERN, -e --eval=CODE, -p --print=CODE, -b --bun, --silent, --env-file=FILE,"
         "--workspaces, --if-present, --elide-lines=N",
         runner("x", _NPX, _execute),
+        builder("build", "--outdir=DIRECTORY, --outfile=WRITE, --target=NAME, --format=NAME, --minify"),
         builder("test", "-t --test-name-pattern=PATTERN, --timeout=N, --bail[=N], --coverage, -u --update-snapshots"),
         _CREATE,
         _RUN,

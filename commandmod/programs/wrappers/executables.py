@@ -13,6 +13,7 @@ from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
 from commandmod.programs.roles import follow
 from commandmod.programs.wrappers import shells
+from commandmod.programs.wrappers.guessing import run_unknown
 from commandmod.programs.wrappers.shells import load_script
 from commandmod.shell.options import read_options
 from commandmod.world.protocols import Kind
@@ -65,7 +66,7 @@ def _run_script(call: Call, path: str, words: Sequence[Value], program: Program 
 
 
 def _by_name(call: Call, program: Program | None, words: Sequence[Value]) -> Outcome:
-    return follow(call, program, words) if program else call.opaque()
+    return follow(call, program, words) if program else run_unknown(call, words)
 
 
 def _interpreter(head: str) -> list[str]:

@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 
 from commandmod.model import values
-from commandmod.model.values import Value
+from commandmod.model.values import Outcome, Value
 from commandmod.programs import catalog
 from commandmod.programs.call import Call
 
@@ -30,6 +30,11 @@ _LANGUAGES = re.compile(r"(?:ba|da|z|k)?sh|python[\d.]*|node|deno|bun|ruby|perl|
 # A lone text that starts with one of these is more likely a command than a sentence.
 _SELDOM_PROSE = frozenset("npm npx pnpm yarn cargo twine dropdb psql mysql terraform kubectl aws gcloud".split())
 _PROSE = frozenset("--title --body --message --description --notes --comment --text --query --grep -m -k".split())
+
+
+def run_unknown(call: Call, words: Sequence[Value]) -> Outcome:
+    run_trailing_command(call, words)
+    return call.opaque()
 
 
 def run_trailing_command(call: Call, words: Sequence[Value]) -> None:

@@ -60,6 +60,11 @@ class _Runner:
         self.modules: dict[tuple[str, str], Module] = {}
 
     def run_words(self, root: Module, words: list[str]) -> None:
+        """Just looks up every recipe before it runs the first."""
+        for module, recipes, arguments in list(self._calls(root, words)):
+            self._run_each(module, recipes, arguments)
+
+    def _calls(self, root: Module, words: list[str]) -> Iterator[tuple[Module, list[Recipe], list[str]]]:
         pending = words[::-1] or [""]
         while pending:
             module, name = self._locate(root, pending.pop())
@@ -68,7 +73,7 @@ class _Runner:
             recipes = _variants(module, name)
             parameters = recipes[0].parameters
             most = len(pending) if parameters and parameters[-1].variadic else len(parameters)
-            self._run_each(module, recipes, [pending.pop() for _ in range(min(most, len(pending)))])
+            yield module, recipes, [pending.pop() for _ in range(min(most, len(pending)))]
 
     def _locate(self, module: Module, path: str) -> tuple[Module, str]:
         *outer, name = module.justfile.aliases.get(path, path).split("::")
@@ -105,7 +110,7 @@ class _Runner:
         parameters, positional = _bind(module, recipe, arguments)
         with self.host.parallel() if "parallel" in recipe.attributes else nullcontext():
             self._run_dependencies(module, recipe.before, parameters)
-        command = self._setting(module, recipe, parameters, positional)
+        command = self._command(module, recipe, parameters, positional)
         lines = ("".join(module.evaluate(piece, parameters) for piece in line) for line in recipe.lines)
         if "script" in recipe.attributes or (recipe.lines and str(recipe.lines[0][0]).startswith("#!")):
             script = [module.budget.spend(line) for line in lines]
@@ -124,7 +129,7 @@ class _Runner:
             home, name = self._locate(module, path)
             self._run_each(home, _variants(home, name), [module.evaluate(each, parameters) for each in expressions])
 
-    def _setting(self, module: Module, recipe: Recipe, parameters: Mapping[str, str], positional: list[str]) -> Command:
+    def _command(self, module: Module, recipe: Recipe, parameters: Mapping[str, str], positional: list[str]) -> Command:
         """All of a command of this recipe but its code."""
 
         def attribute(name: str) -> list[str]:

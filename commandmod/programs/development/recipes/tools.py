@@ -67,7 +67,8 @@ def _just(call: Call) -> Outcome:
     file, directory = (text_of(options.value(name) or "") for name in ("justfile", "working-directory"))
     words = [*overrides, *texts_of(call.operands)]
     request = Request(words, file, directory, options.has("yes"), not options.has("no-deps"))
-    return follow_recipes(call, lambda walker: just(walker, request))
+    outcome = follow_recipes(call, lambda walker: just(walker, request))
+    return call.opaque("the shell that just is given is not followed") if options.has("shell") else outcome
 
 
 # Any other first word is the name of a task.
@@ -109,6 +110,8 @@ def _mise_run(call: Call) -> Outcome:
         request = Request(
             texts_of(words), [*filter(None, environments)], options.has("force"), not options.has("skip-deps")
         )
+        if options.has("shell"):
+            walker.opaque("the shell that mise is given is not followed")
         if options.has("continue-on-error"):
             with walker.parallel():
                 run_tasks(walker, request)
