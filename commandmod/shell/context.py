@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from typing import Protocol
 
+from commandmod.languages.effort import Effort
 from commandmod.model.actions import Action
 from commandmod.model.causes import Cause, Run, Trace
 from commandmod.model.content import Content
@@ -42,6 +43,7 @@ class Machine(NamedTuple):
 class Context(Protocol):
     strict: bool
     steps: int  # commands walked so far
+    recipe_effort: Effort
     assigned: dict[tuple[str, Value | None], Trace]  # where each variable's values came from; None for an array's
 
     @property

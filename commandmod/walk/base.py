@@ -8,6 +8,7 @@ from typing import Any
 
 from attrs import evolve
 
+from commandmod.languages.effort import Effort
 from commandmod.model import limits
 from commandmod.model.actions import Action, ActionKind
 from commandmod.model.causes import Cause, Run, producing
@@ -62,6 +63,7 @@ class Walk(Context):
         self.reached: dict[int, Command] = {}  # by id; holding the nodes keeps their ids unique
         self.skipped: dict[int, Skipped] = {}
         self.steps = self.characters = 0
+        self.recipe_effort = Effort(tick)
         self._frames = [Frame(self.findings.root, Pending())]
 
     @property

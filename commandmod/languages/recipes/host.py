@@ -29,6 +29,7 @@ class Command(NamedTuple):
 
 class Host(Protocol):
     directory: str  # where the tool was started
+    effort: Effort  # shared by all the readers of a line
 
     def exists(self, path: str) -> Outcome: ...
 
@@ -71,8 +72,8 @@ class Host(Protocol):
 class Budget:
     """Bounds the work of a reader, whose variables and recipes may refer to each other without end."""
 
-    def __init__(self) -> None:
-        self._effort = Effort()
+    def __init__(self, effort: Effort) -> None:
+        self._effort = effort
         self._depth = 0
 
     def spend(self, text: str = "") -> str:

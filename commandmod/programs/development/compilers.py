@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from commandmod.model import content, values
+from commandmod.model.actions import ActionKind, Does
 from commandmod.model.values import Outcome
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
@@ -45,7 +46,7 @@ def _go_packages(call: Call) -> Outcome:
         if isinstance(package, str) and package.startswith((".", "/")):
             call.read_tree(package.removesuffix("/..."))
         else:
-            call.act("package", "read", package, optional=True)
+            call.act(ActionKind.PACKAGE, Does.READ, package, optional=True)
     return None
 
 

@@ -7,6 +7,7 @@ import re
 from attrs import evolve
 
 from commandmod.model import values
+from commandmod.model.actions import ActionKind, Does
 from commandmod.model.values import Outcome
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
@@ -83,7 +84,7 @@ def _view(call: Call) -> Outcome:
     package = call.operands[0] if call.operands else "."
     if not _only_asks(call) or not (isinstance(package, str) and _IN_REGISTRY.fullmatch(package)):
         return call.opaque()
-    call.act("package", "read", package[0] + package[1:].partition("@")[0])
+    call.act(ActionKind.PACKAGE, Does.READ, package[0] + package[1:].partition("@")[0])
     return None
 
 

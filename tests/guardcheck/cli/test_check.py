@@ -138,7 +138,7 @@ def test_explain_shows_programs_then_a_diff_then_the_unknown(project, cli):
         "  src/a.py",
         "",
         "Unknown",
-        "  opaque   what make does is not modelled  (make)",
+        "  opaque   what make runs is not followed: no Makefile was found  (make)",
         "",
         "allow: no objection",
     ]

@@ -40,7 +40,7 @@ def just(host: Host, request: Request) -> None:
         start, words[:1] = resolve(start, folder + "/"), [name] if name else []
     file = resolve(host.directory, request.file) if request.file else _search(host, start)
     directory = resolve(host.directory, request.directory) if request.directory else posixpath.dirname(file)
-    module = Module(host, file, directory, Budget(), file)
+    module = Module(host, file, directory, Budget(host.effort), file)
     module.values.update(overrides)
     module.start()
     _Runner(host, request).run_words(module, words)

@@ -54,8 +54,7 @@ def make(host: Host, request: Request) -> None:
         else:
             goals.append(word.removeprefix("./") or word)
     variables.table["MAKECMDGOALS"] = Variable(" ".join(goals))
-    found = (name for name in _NAMES if host.is_file(resolve(host.directory, name)))
-    for name in request.files or [next(found, "Makefile")]:
+    for name in request.files or [_search(host)]:
         makefile.include(name)
     flags |= set(request.flags) | _read_flags(variables.value("MAKEFLAGS"))[0]
     if flags or overrides:  # for a make within a recipe
@@ -64,6 +63,13 @@ def make(host: Host, request: Request) -> None:
     maker = _Maker(makefile, flags)
     with host.parallel() if flags & {"j", "k"} else nullcontext():
         maker.make(goals or variables.value(".DEFAULT_GOAL").split())
+
+
+def _search(host: Host) -> str:
+    for name in _NAMES:
+        if host.is_file(resolve(host.directory, name)):
+            return name
+    raise GaveUp("no Makefile was found")
 
 
 def _read_flags(text: str) -> tuple[set[str], list[str]]:

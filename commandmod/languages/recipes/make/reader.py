@@ -43,7 +43,7 @@ _CONDITIONALS = ("ifeq", "ifneq", "ifdef", "ifndef")
 
 class Makefile:
     def __init__(self, host: Host, directory: str) -> None:
-        self.host, self.directory, self.budget = host, directory, Budget()
+        self.host, self.directory, self.budget = host, directory, Budget(host.effort)
         self.variables = Variables(host, self.budget, directory, self.read_text)
         self.rules: dict[str, list[Rule]] = {}
         self.patterns: list[tuple[str, Rule]] = []
@@ -57,7 +57,7 @@ class Makefile:
         path = next(filter(self.host.is_file, (resolve(place, name) for place in places)), None)
         if path is None:
             if required or HOLE in name:
-                self.host.opaque(f"the Makefile {name.replace(HOLE, '…')} can't be read")
+                self.host.opaque(f"the file {name.replace(HOLE, '…')} can't be read")
             return
         variables = self.variables
         variables.assign(Assignment("MAKEFILE_LIST", "+=", name))

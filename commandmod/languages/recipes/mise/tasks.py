@@ -41,7 +41,7 @@ def run_tasks(host: Host, request: Request) -> None:
 class _Runner:
     def __init__(self, host: Host, config: Config, request: Request) -> None:
         self.host, self.config, self.request = host, config, request
-        self.budget = Budget()
+        self.budget = Budget(host.effort)
         self.ran: set[tuple[str, ...]] = set()
 
     def run_together(self, calls: Sequence[Sequence[str]], *, again: bool = False) -> None:

@@ -24,6 +24,7 @@ from commandmod.shell.state import State
 from commandmod.world.protocols import Kind
 
 _UNKNOWN_VARIABLE = "${UNKNOWN_TO_THE_GUARD}"
+_EFFORT_OF_A_FILE = _EFFORT_OF_A_COMMAND = 500  # so that a line has at most 2,000 of them
 
 
 class _Failed(Exception):
@@ -74,6 +75,7 @@ class Walker:
 
     def __init__(self, call: Call, directory: str) -> None:
         self.call, self.directory = call, directory
+        self.effort = call.context.recipe_effort
         self.followed = True  # nothing so far is opaque
         self._stopped: list[State] = []  # the ways on which the tool has given up
         self._parallel = False
@@ -102,6 +104,7 @@ class Walker:
         self._bytes += data.size() or 0
         if self._bytes > limits.RECIPE_BYTES:
             raise GaveUp(f"its files have more than {limits.RECIPE_BYTES:,} bytes")
+        self.effort.spend(_EFFORT_OF_A_FILE + (data.size() or 0) // 4)
         text = data.text()
         if not isinstance(text, str) or HOLE in text:
             raise GaveUp(f"{values.show(_value_of(self._shown(path)))} can't be read")
@@ -199,6 +202,7 @@ class Walker:
     def _walk(self, command: Command) -> Outcome:
         call, context = self.call, self.call.context
         context.spend(len(command.code))
+        self.effort.spend(_EFFORT_OF_A_COMMAND + len(command.code) + 4 * len(command.env))
         if context.steps > limits.SCRIPT_STEPS:
             raise GaveUp(f"the line has passed {limits.SCRIPT_STEPS:,} commands")
         name, code = posixpath.basename(command.shell[0]) if command.shell else "", command.code

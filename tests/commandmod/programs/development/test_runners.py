@@ -54,7 +54,7 @@ def test_the_program_is_named_without_its_package(line, argv):
 )
 def test_other_subcommands_stay_opaque(trial, line):
     forecast = trial.forecast(line)
-    assert ({unknown.kind for unknown in forecast.unknowns}, forecast.changes) == ({"opaque"}, ())
+    assert ([unknown.kind for unknown in forecast.unknowns], forecast.changes) == (["opaque"], ())
 
 
 def test_a_workspace_is_a_directory_that_is_not_known(trial):
