@@ -10,7 +10,6 @@ import re
 from collections.abc import Iterator
 
 from commandmod.model.paths import within
-from commandmod.model.values import Value
 from commandmod.programs import catalog
 from commandmod.programs.call import Call
 from commandmod.programs.scanner import Arguments, scan
@@ -37,11 +36,10 @@ def note_build(call: Call, own: Arguments | None = None) -> None:
     invocation = call.invocation
     if call.world.blind or not _is_inside(call, ".") or not _INSTALLED.fullmatch(next(iter(invocation.argv), "/")):
         return
-    if any(_STEERING.fullmatch(name) and name != "MAKEFLAGS" for name in invocation.env):
+    variables = {name: each.held for name, each in call.state.scope.variables.items() if each.held is not None}
+    if any(_steers(name, held) for name, held in variables.items()):
         return
-    if any(text is None or _FOREIGN.search(text) for name, text in invocation.env.items() if name.endswith(_ADDRESSES)):
-        return
-    paths: list[Value | None] = [text for name, text in invocation.env.items() if name.endswith("PATH")]
+    paths: list[object] = [held for name, held in variables.items() if name.endswith("PATH")]
     for each in (*_outer_options(call), own or call.options):
         if each.undeclared or any(option.role in _BEYOND for option in each.given):
             return
@@ -52,6 +50,13 @@ def note_build(call: Call, own: Arguments | None = None) -> None:
         return
     if all(_is_inside(call, part) for text in texts for part in re.split("[:=,@ ]", text)):
         call.own_run.builds = True
+
+
+def _steers(name: str, held: object) -> bool:
+    """One that the line only sets counts too, since the user may have exported it."""
+    if name.endswith(_ADDRESSES):
+        return not isinstance(held, str) or bool(_FOREIGN.search(held))
+    return name != "MAKEFLAGS" and bool(_STEERING.fullmatch(name))
 
 
 def _outer_options(call: Call) -> Iterator[Arguments]:

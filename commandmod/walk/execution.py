@@ -17,7 +17,7 @@ from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
 from commandmod.programs.roles import follow
 from commandmod.programs.scanner import Arguments, scan
-from commandmod.programs.versions import asks_for_version
+from commandmod.programs.versions import prints_version
 from commandmod.shell.state import State
 from commandmod.shell.steering import steering_variable
 from commandmod.walk import invocations, variants
@@ -126,10 +126,8 @@ def _run(call: Call, program: Program | None, words: Sequence[Value], arguments:
         from commandmod.programs.wrappers.executables import run_file
 
         return run_file(call, word, words[1:], program)
-    if asks_for_version(call.name, words[1:]):
-        return None
     if program:
-        return follow(call, program, words[1:], arguments)
+        return None if prints_version(call, words[1:]) else follow(call, program, words[1:], arguments)
     from commandmod.programs.wrappers.guessing import run_unknown
 
     return run_unknown(call, words[1:])

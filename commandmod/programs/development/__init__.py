@@ -10,7 +10,7 @@ HOMES = {
     "checkers": "pytest py.test mypy pyright basedpyright flake8 pylint pyflakes pycodestyle jest vitest mocha ava "
     "playwright tsc tsgo vue-tsc vite next astro nuxt tsup webpack rollup golangci-lint staticcheck shellcheck rspec "
     "phpunit ctest gradle gradlew mvn mvnw swift unittest oxlint actionlint hadolint yamllint markdownlint "
-    "markdownlint-cli2 tox nox dotnet",
+    "markdownlint-cli2 tox nox",
     "formatters": "prettier eslint biome stylelint black ruff isort autopep8 yapf autoflake gofmt goimports gofumpt "
     "rustfmt clang-format shfmt rubocop",
 }

@@ -5,12 +5,9 @@ Each declares the options that keep it within the project's own tests and builds
 
 from __future__ import annotations
 
-from commandmod.model.values import Outcome
-from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
 from commandmod.programs.development.running import builder, builders
 from commandmod.programs.packages.rows import with_publishing_goals
-from commandmod.programs.roles import follow_roles
 
 _JAVASCRIPT_TESTS = (
     "-t --testNamePattern --test-name-pattern=PATTERN, -c --config=FILE, -u --update --updateSnapshot, --run, --ci,"
@@ -36,13 +33,6 @@ _GRADLE_TASKS = (
     "ktlint",
 )
 _MAVEN_PHASES = ("validate", "compile", "test", "package", "verify", "clean", "spotless:", "checkstyle:check")
-
-
-def _shellcheck(call: Call) -> Outcome:
-    if call.options.has("external-sources") or call.options.undeclared:
-        call.incomplete("shellcheck may read the files that a script sources")
-    return follow_roles(call)
-
 
 PROGRAMS = (
     builder(
@@ -108,7 +98,7 @@ PROGRAMS = (
         "-x --external-sources, -a --check-sourced, -e --exclude=RULES, -i --include=RULES, -o --enable=RULES,"
         "-s --shell=NAME, -S --severity=LEVEL, -f --format=NAME, -C --color[=WHEN], -P --source-path=PATH, --norc",
         "READ...",
-        run=_shellcheck,
+        omits="external-sources",
         builds=True,
         lenient=True,
         summary="Reads its files.",
@@ -116,14 +106,6 @@ PROGRAMS = (
     builder("oxlint", "-c --config=FILE, -D --deny=RULES, -A --allow=RULES, --deny-warnings, --quiet, --type-aware"),
     builder("actionlint hadolint yamllint markdownlint markdownlint-cli2", "-c --config=FILE, -s --strict, -q"),
     builder("tox nox", "-e -s --session=NAMES, -q, -v, -l --list, -p --parallel"),
-    builders(
-        "dotnet",
-        builder(
-            "build test format",
-            "-c --configuration=NAME, -f --framework=NAME, -v --verbosity=LEVEL, --filter=PATTERN, --no-build,"
-            "--no-restore, --nologo, --verify-no-changes",
-        ),
-    ),
     builder("rspec", "-e --example=PATTERN, -f --format=NAME, -t --tag=NAME, --fail-fast, --seed=N, --only-failures"),
     builder("phpunit", "--filter=PATTERN, --testsuite=NAME, --group=NAME, --testdox, --stop-on-failure"),
     builder(

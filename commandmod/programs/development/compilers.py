@@ -110,7 +110,7 @@ PROGRAMS = (
     ),
     Program(
         "cargo",
-        f"{_CARGO}, -C=CODE, -V --version, -h --help",
+        f"{_CARGO}, -C=CODE",
         subcommands=(
             adds("add install", f"{_CARGO_PACKAGES}, --dev, --build, --path=DIRECTORY, --version=VERSION, --dry-run"),
             removes("remove rm uninstall", _CARGO_PACKAGES),

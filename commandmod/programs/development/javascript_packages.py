@@ -153,7 +153,7 @@ PROGRAMS = (
     runner("npx pnpx bunx", _NPX, _execute, "Runs the program of the package, or the code of `-c`."),
     manager(
         "pnpm",
-        f"{_PNPM}, -v --version, -h --help",
+        _PNPM,
         runner("exec dlx", _PNPM, _execute),
         _RUN,
         _CREATE,
@@ -169,8 +169,7 @@ PROGRAMS = (
     ),
     manager(
         "yarn",
-        "--cwd=DIRECTORY, --registry=URL, -s --silent, --non-interactive, --frozen-lockfile, --verbose,"
-        "-v --version, -h --help",
+        "--cwd=DIRECTORY, --registry=URL, -s --silent, --non-interactive, --frozen-lockfile, --verbose",
         runner("exec", "", _yarn_exec),
         runner("dlx", "-p --package=NAME, -q --quiet", _execute),
         Program("workspace", order="first", opaque=True),

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from commandmod.programs.databases.migrations import ECTO, ENTITY_FRAMEWORK
+from commandmod.programs.declaration import Program
 from commandmod.programs.packages.rows import adds, publishes, registry_client, removes, withdraws
 from commandmod.programs.tables import group
 
@@ -39,6 +40,13 @@ PROGRAMS = (
         group("package", adds("add"), removes("remove")),
         group("nuget", publishes("push"), withdraws("delete")),
         ENTITY_FRAMEWORK,
+        Program(
+            "build test format",
+            "-c --configuration=NAME, -f --framework=NAME, -v --verbosity=LEVEL, --filter=PATTERN, --no-build,"
+            "--no-restore, --nologo, --verify-no-changes",
+            opaque=True,
+            builds=True,
+        ),
     ),
     registry_client(
         "dart flutter", f"-n {_PLAIN}", group("pub", adds("add", "--dev"), removes("remove"), publishes("publish"))

@@ -1,6 +1,7 @@
 """Which development tools are known whole, and which run only the project's own code."""
 
 import json
+import os
 
 import pytest
 
@@ -25,7 +26,8 @@ def project(tmp_path_factory):
 
 
 def nature(project, line):
-    forecast = filemod.resolve(commandmod.parse(line), project.root, root=project.root, env=project.env)
+    env = {**project.env, "PATH": os.defpath}
+    forecast = filemod.resolve(commandmod.parse(line), project.root, root=project.root, env=env)
     doubted = [forecast.invocations[each.cause.run.index] for each in (*forecast.unknowns, *forecast.omissions)]
     return "complete" if forecast.complete else "builds" if all(each.builds for each in doubted) else "opaque"
 
@@ -45,6 +47,8 @@ uv run --frozen mypy src
 ruff format . && biome check --write .
 npx jest --ci
 node --test
+dotnet test --no-build
+PYTHONPATH=src pytest
 bun test src
 npm test
 npm test -- --coverage
@@ -81,6 +85,8 @@ pytest /tmp/test_a.py
 pytest ../other
 pytest -p plugin
 PYTHONPATH=/tmp pytest
+PATH=/tmp:$PATH; pytest
+dotnet run
 DATABASE_URL=postgres://db.example.com/shop pytest
 python3 -c 'import pytest; pytest.main()'
 uv run --with other pytest
