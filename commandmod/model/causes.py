@@ -32,6 +32,10 @@ class Run:
             run = run.outer
         return run
 
+    @property
+    def in_recipe(self) -> bool:
+        return self.finds == "recipe" or self.finder("recipe") is not None
+
     def add(self) -> Run:
         self.inner.append(run := Run(self))
         return run

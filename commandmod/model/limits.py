@@ -7,6 +7,7 @@ VALUE_CHARACTERS = 8 * 1024 * 1024  # in one variable, or in the words of one co
 EXPANDED_CHARACTERS = 64 * 1024 * 1024  # in all the expansions of a line
 STEPS = 50_000  # commands walked
 SCRIPT_STEPS = 5_000  # of those in one vetted script; past it, the script is opaque
+RECIPE_STEPS = 2_000  # of those in one run of make or its like, with its scripts; past it, the rest is opaque
 RECIPE_BYTES = 512 * 1024  # of the files that one run of make or its like reads; past it, that run is opaque
 FILES = 500_000  # directory entries visited
 CONTENT_BYTES = 16 * 1024 * 1024  # of one file or stream; past it the content is unknown

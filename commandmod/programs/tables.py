@@ -24,6 +24,7 @@ from commandmod.model.actions import ActionKind, Does
 from commandmod.model.content import Content
 from commandmod.model.values import Outcome, Partial, Value
 from commandmod.programs import roles, verbs
+from commandmod.programs.building import note_build
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
 from commandmod.programs.notation import operand_roles
@@ -116,6 +117,8 @@ def follow_table(call: Call, otherwise: Callable[[Call], Outcome] | None = None)
     if not has_row:
         (otherwise or partial(_read_verbs, path=path, leading=len(leading)))(call)
         return call.opaque()
+    if command.builds:
+        note_build(call)
     outcome = command.run(call, path[0]) if isinstance(command.run, Row) else command.run and command.run(call)
     if command.opaque:
         return call.opaque()

@@ -79,8 +79,9 @@ def _run_text(walk: Walk, code: str, state: State) -> list[State]:
 def _run_file(walk: Walk, code: str, state: State) -> list[State]:
     """A limit inside a vetted script ends the walk of that script alone."""
     source, before, share, characters = walk.frame.source, state.copy(), state.share, walk.characters
+    ends_by = walk.frame.script_ends_by if walk.frame.run.in_recipe else walk.steps + limits.SCRIPT_STEPS
     try:
-        with walk.entering(script_ends_by=walk.steps + limits.SCRIPT_STEPS):
+        with walk.entering(script_ends_by=ends_by):
             return _run_text(walk, code, state)
     except (limits.LimitExceeded, RecursionError) as error:
         if not walk.in_vetted_script(before):

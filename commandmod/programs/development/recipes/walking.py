@@ -37,17 +37,20 @@ def follow_recipes(call: Call, read: Callable[[Walker], None], options: Argument
     if call.world.blind or not isinstance(call.cwd.physical, str):
         return call.opaque()
     walker = Walker(call, call.cwd.physical)
+    context = call.context
+    ends_by = context.frame.script_ends_by if call.own_run.in_recipe else context.steps + limits.RECIPE_STEPS
     call.own_run.finds = "recipe"
     outcome: Outcome = True
     try:
         if options.undeclared:
             walker.may_stop()
             walker.opaque(f"an option of {call.name} is not known")
-        read(walker)
+        with context.entering(script_ends_by=ends_by):
+            read(walker)
     except _Failed:
         outcome = False
-    except (GaveUp, RecursionError) as error:
-        why = error if isinstance(error, GaveUp) else "it is nested too deeply"
+    except (GaveUp, limits.LimitExceeded, RecursionError) as error:
+        why = "it is nested too deeply" if isinstance(error, RecursionError) else error
         walker.opaque(f"what {call.name} runs is not followed: {why}")
     outcome = outcome if walker.finish() else None
     call.out(None)
@@ -203,8 +206,8 @@ class Walker:
         call, context = self.call, self.call.context
         context.spend(len(command.code))
         self.effort.spend(_EFFORT_OF_A_COMMAND + len(command.code) + 4 * len(command.env))
-        if context.steps > limits.SCRIPT_STEPS:
-            raise GaveUp(f"the line has passed {limits.SCRIPT_STEPS:,} commands")
+        if context.steps > context.frame.script_ends_by:
+            raise GaveUp(f"it has more than {limits.RECIPE_STEPS:,} commands")
         name, code = posixpath.basename(command.shell[0]) if command.shell else "", command.code
         options, _, _ = read_options(command.shell[1:])
         if name not in shells.NAMES:

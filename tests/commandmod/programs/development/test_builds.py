@@ -28,8 +28,9 @@ def project(tmp_path_factory):
 def nature(project, line):
     env = {**project.env, "PATH": os.defpath}
     forecast = filemod.resolve(commandmod.parse(line), project.root, root=project.root, env=env)
-    doubted = [forecast.invocations[each.cause.run.index] for each in (*forecast.unknowns, *forecast.omissions)]
-    return "complete" if forecast.complete else "builds" if all(each.builds for each in doubted) else "opaque"
+    doubted = [each.cause.run for each in (*forecast.unknowns, *forecast.omissions)]
+    building = [each.run for each in forecast.invocations if each.builds]
+    return "complete" if forecast.complete else "builds" if all(run in building for run in doubted) else "opaque"
 
 
 @pytest.mark.parametrize(

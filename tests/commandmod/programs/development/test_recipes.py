@@ -175,8 +175,9 @@ def doubling(template):
         ("just", "justfile", "all a='x': (all a + 'y')\n"),
         ("mise run a", "mise.toml", '[tasks.a]\nrun = [{task = "a"}, {task = "a"}]\n'),
         ("npm run a", "package.json", '{"scripts": {"a": "npm run a; npm run a"}}'),
+        ("make", "Makefile", "all: ; for a in $$(seq 99); do for b in $$(seq 99); do :; done; done\n"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_a_recipe_without_end_is_opaque(project, line, file, text):
     report = project.write({file: text}).check(line)
