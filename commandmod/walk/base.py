@@ -162,6 +162,8 @@ class Walk(Context):
         if self.steps > limits.STEPS:
             raise limits.LimitExceeded("commands walked", limits.STEPS)
         if self.steps > self.frame.script_ends_by and self.in_vetted_script(state):
+            if self.frame.run.in_recipe:
+                raise limits.LimitExceeded("commands walked in a recipe", limits.RECIPE_STEPS)
             raise limits.LimitExceeded("commands walked in a script", limits.SCRIPT_STEPS)
         scope = state.scope  # each step may copy or compare all of these
         self.spend(len(scope.variables) + len(scope.functions) + 8 * (len(scope.descriptors) + len(state.pipes)))

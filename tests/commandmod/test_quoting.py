@@ -27,6 +27,6 @@ def test_the_argv_comes_back(words, blank, shells):
     line = blank.join(["probe", *("".join(style(text) for text, style in word) for word in words)])
     for _ in range(shells):
         line = f"bash -c {shlex.quote(line)}"
-    invocation = commandmod.parse(line).invocations[-1]
+    invocation = next(each for each in commandmod.parse(line).invocations if each.bin == "probe")
     assert invocation.argv == ("probe", *("".join(text for text, _ in word) for word in words))
     assert invocation.gaps == ()
