@@ -31,7 +31,7 @@ class Rulebook:
         self._met: list[Policy] = []  # policies that apply because they sit above a path of the line
         self.fixtures: set[str] = set()
         self._tracked: list[str] | None = None
-        self._placed: dict[tuple[str, bool], list[PlacedRule]] = {}
+        self._placed: dict[tuple[str, str, bool], list[PlacedRule]] = {}
 
     @cached_property
     def places(self) -> Places:
@@ -79,11 +79,12 @@ class Rulebook:
     def _rules_of(self, policy: Policy, reading: bool, *, confined: bool) -> list[PlacedRule]:
         if reading and policy.source == BUILT_IN:
             return []
-        if (policy.source, reading) not in self._placed:
+        key = (policy.source, policy.root, reading)
+        if key not in self._placed:
             rules = (rule for rule in _completed(policy, self.found) if _applies(rule, reading))
             placed = [PlacedRule(rule, policy, self.places, confined=confined) for rule in rules]
-            self._placed[policy.source, reading] = placed
-        return self._placed[policy.source, reading]
+            self._placed[key] = placed
+        return self._placed[key]
 
 
 def _applies(rule: FileRule, reading: bool) -> bool:

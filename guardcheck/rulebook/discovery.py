@@ -9,6 +9,7 @@ from functools import lru_cache
 from commandmod.model.paths import upwards, within
 from commandmod.model.tuples import NamedTuple
 from filemod.git.ignoring import project_root
+from filemod.git.layout import main_checkout
 from guardcheck.policy.errors import PolicyError
 from guardcheck.policy.model import BUILT_IN, PACKS, POLICY_NAME, Policy
 from guardcheck.rulebook.document import Inheritance, pack
@@ -89,20 +90,27 @@ def _project(choice: Choice, cwd: str, source: WorkTree, home: str) -> tuple[str
         start = choice.directory if choice.pinned else cwd
         own = [_packed(PACKS[0], _top_level(start, home))]
     first, second = (own, here) if choice.pinned or not here else (here, own)
-    known = {policy.source for policy in first}
-    return first[0].root, [*first, *(policy for policy in second if policy.source not in known)]
+    known = {(policy.source, policy.root) for policy in first}
+    return first[0].root, [*first, *(policy for policy in second if (policy.source, policy.root) not in known)]
 
 
 def _chain(directory: str, source: WorkTree, home: str) -> list[Policy]:
+    """A linked worktree that lacks a policy borrows the main one's, which may never have been committed."""
+    top = _top_level(directory, home)
+    borrows = source is WORK_TREE and os.path.isfile(top + "/.git")
     found: list[Policy] = []
     for each in reversed(list(upwards(directory))):
-        if policy := _policy_in(each, found[0].root if found else each, source, home):
+        project = found[0].root if found else each
+        policy = _policy_in(each, project, source, home)
+        if not policy and borrows and within(each, top):
+            policy = _policy_in(each, project, source, home, kept_in=main_checkout(each))
+        if policy:
             found.append(policy)
     return found
 
 
-def _policy_in(directory: str, project: str, source: WorkTree, home: str) -> Policy | None:
-    path = f"{directory.rstrip('/')}/{POLICY_NAME}"
+def _policy_in(directory: str, project: str, source: WorkTree, home: str, kept_in: str = "") -> Policy | None:
+    path = f"{(kept_in or directory).rstrip('/')}/{POLICY_NAME}"
     source = source.source_for(path)
     data = source.read(path)
     return None if data is None else Inheritance(source, home).policy(path, data, directory, project)
