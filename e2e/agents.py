@@ -169,9 +169,15 @@ class Codex(Agent):
         with self.config.open("a") as config:
             for hook in listed_hooks(str(self.folder), self.environment):
                 if hook["trustStatus"] == "untrusted":
-                    print(
-                        f"[hooks.state.{json.dumps(hook['key'])}]\ntrusted_hash = {hook['currentHash']!r}", file=config
-                    )
+                    entry, _, plugin = hook["currentHash"].partition("/")
+                    print(f"[hooks.state.{json.dumps(hook['key'])}]\ntrusted_hash = {entry!r}", file=config)
+                    print(f"trusted_content_hash = {plugin!r}" if plugin else "", file=config)
+
+    def add_server(self, name, command):
+        server = f"command = {json.dumps(command[0])}\nargs = {json.dumps(command[1:])}\nrequired = true"
+        with self.config.open("a") as config:
+            print(f'[mcp_servers.{name}]\n{server}\ndefault_tools_approval_mode = "approve"', file=config)
+        return f"mcp__{name.replace('-', '_')}/"
 
     def shell(self, line, **more):
         return Call("exec_command", {"cmd": line, "yield_time_ms": 30_000, **more})
@@ -306,6 +312,11 @@ class Pi(Agent):
 
     def trust(self, folder):
         _update(self.home / ".pi/agent/trust.json", lambda old: {**old, str(folder): True})
+
+    def add_server(self, name, command):
+        servers = {name: {"command": command[0], "args": command[1:], "exposure": "direct"}}
+        _update(self.home / ".pi/agent/mcp.json", lambda _: {"mcpServers": servers})
+        return f"mcp__{name.replace('-', '_')}__"
 
     def shell(self, line):
         return Call("bash", {"command": line})

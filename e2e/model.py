@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 
 class Call(NamedTuple):
-    tool: str
+    tool: str  # for Codex, NAMESPACE/NAME if it has a namespace
     arguments: dict | str  # text, for Codex's apply_patch
 
 
@@ -108,7 +108,9 @@ def _openai(step, request, unique):
     elif isinstance(step.arguments, str):
         item = {"type": "custom_tool_call", "call_id": unique, "name": step.tool, "input": step.arguments}
     else:
-        item = {"type": "function_call", "call_id": unique, "name": step.tool, "arguments": json.dumps(step.arguments)}
+        namespace, _, name = step.tool.rpartition("/")
+        item = {"type": "function_call", "call_id": unique, "name": name, "arguments": json.dumps(step.arguments)}
+        item |= {"namespace": namespace} if namespace else {}
     usage = {"input_tokens": 1, "output_tokens": 1, "total_tokens": 2}
     return [
         {"type": "response.created", "response": {"id": unique}},

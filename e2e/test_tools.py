@@ -2,8 +2,6 @@
 
 import json
 
-import pytest
-
 from e2e.agents import PACKAGES
 from e2e.model import Call
 from tests.support.hooks import FILES
@@ -64,9 +62,7 @@ def test_claude_code_does_not_discard_a_worktree_s_work_unasked(claude):
     assert "[guard-check: ask" in model.heard(3)
 
 
-@pytest.mark.parametrize("name", ["claude", "gemini", "copilot", "opencode"])
-def test_the_file_system_server_is_held_to_the_policy(request, name):
-    agent = request.getfixturevalue(name)
+def test_the_file_system_server_is_held_to_the_policy(agent):
     agent.write(FILES)
     agent.install()
     prefix = agent.add_server("my-fs", ["node", str(SERVER), "."])

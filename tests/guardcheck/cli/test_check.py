@@ -198,3 +198,36 @@ def test_a_bug_in_a_command_is_an_error_and_no_verdict(cli, monkeypatch):
     done = cli("ls")
     assert done.status == 2
     assert "internal error, TypeError" in done.err
+
+
+@pytest.mark.parametrize(
+    ("word", "meant"),
+    [("tset", "test"), ("doctr", "doctor"), ("Rules", "rules"), ("instal", "install"), ("version", "--version")],
+)
+def test_a_mistyped_command_is_not_checked_as_a_line(project, cli, word, meant):
+    done = cli(word)
+    assert (done.status, done.out, f"Did you mean `{meant}`?" in done.err) == (2, "", True)
+    assert cli("--", word).status == 0
+
+
+@pytest.mark.parametrize("line", ["ls", "pytest", "docker", "logout", "frobnicate", "tset -Q"])
+def test_a_program_is_not_taken_for_a_mistyped_command(project, cli, line):
+    assert cli(line).status == 0
+
+
+@pytest.mark.parametrize("arguments", [["rules"], ["--help"], ["brief"], ["hook", "--help"]])
+def test_a_closed_pipe_prints_no_traceback(project, arguments):
+    reader, writer = os.pipe()
+    os.close(reader)
+    command = [sys.executable, "-m", "guardcheck", *arguments]
+    done = subprocess.run(command, env=project.env, stdout=writer, stderr=subprocess.PIPE)
+    os.close(writer)
+    assert (done.returncode, done.stderr) == (141, b"")
+
+
+@pytest.mark.parametrize("arguments", [["--cwd", "{}", "ls"], ["install", "{}"], ["rules", "--{}"], ["brief"]])
+def test_errors_and_the_brief_cannot_steer_the_terminal(project, cli, arguments):
+    project.policy('[[file]]\nid = "x"\npaths = ["a"]\nverdict = "deny"\nmessage = "a\\u001b[2J\\u202eb"')
+    done = cli(*(each.format("a\x1b[2J\u202eb") for each in arguments))
+    assert "[2J" in done.out + done.err
+    assert (done.out + done.err).replace("\n", "").isprintable()

@@ -1,11 +1,15 @@
 """`doctor` tells an active hook from one that only looks so."""
 
 import json
+import os
 import shutil
+import sys
 
 import pytest
 
+from tests.support.checkout import ROOT
 from tests.support.hooks import HookedProject
+from tests.support.projects import run_cli
 
 CLAUDE = ".claude/settings.json"
 
@@ -85,3 +89,92 @@ def test_an_invalid_decision_is_named(project):
     [record] = project.root.rglob("decisions/*.md")
     record.write_text("not a record")
     assert record.name in project.cli("doctor").stdout
+
+
+@pytest.mark.parametrize("harness", ["claude", "gemini"])
+def test_a_committed_entry_does_not_count_in_a_folder_where_it_is_not_read(project, harness):
+    project.cli("install", harness, "--shared")
+    done = project.cli("doctor", harness, "--cwd", "src")
+    assert (done.returncode, "doesn't read" in done.stdout) == (1, True)
+    project.cli("install", harness)
+    assert project.cli("doctor", harness, "--cwd", "src").returncode == 0
+
+
+def test_an_entry_for_another_project_does_not_count(project):
+    project.cli("install", "gemini")
+    project.git("clone", ".", "../clone")
+    assert "No agent is guarded here" in project.cli("doctor", "--cwd", "../clone").stdout
+
+
+def test_a_plugin_counts_while_it_is_enabled(project):
+    name, scripts = "guard-check@guard-check", os.path.dirname(sys.executable)
+    record = {"plugins": {name: [{"installPath": str(ROOT / "plugins/claude")}]}}
+    project.write({"../home/.claude/plugins/installed_plugins.json": json.dumps(record)})
+    project.write({"../home/.claude/settings.json": json.dumps({"enabledPlugins": {name: True}})})
+    assert "not on the PATH" in project.cli("doctor", "claude").stdout
+    assert project.cli("doctor", "claude", PATH=scripts).returncode == 0
+    project.write({CLAUDE: json.dumps({"enabledPlugins": {name: False}})})
+    assert project.cli("doctor", "claude", PATH=scripts).returncode == 1
+
+
+def test_entries_without_their_script_are_named(project):
+    project.cli("install", "pi")
+    next(project.home.rglob("guard-check.js")).unlink()
+    done = project.cli("doctor", "pi")
+    assert (done.returncode, "is missing" in done.stdout) == (1, True)
+
+
+def policy_problems(project, capsys, monkeypatch):
+    project.entered(monkeypatch)
+    return "".join(line for line in run_cli(["doctor"], capsys).out.splitlines() if line.startswith("  problem"))
+
+
+@pytest.mark.parametrize(
+    ("pattern", "cause"),
+    [
+        (r"migrations\**", "backslash"),
+        (r"migrations\001.sql", "backslash"),
+        (r".\migrations\*.sql", "backslash"),
+        (r"C:\Users\sam\shop\migrations", "backslash"),
+        ("{root}/migrations/**", 'Write "/migrations/**"'),
+        ("/Users/sam/shop/migrations/**", "leading /"),
+        ("migrations/**, docs/**", "several patterns"),
+        ("*.sql,*.yml", "several patterns"),
+        ("migrations/** docs/**", "several patterns"),
+        ("deploy.yml,CHANGES.md", "several patterns"),
+        ("Migrations/**", "letter case"),
+        ("!DOCS/guide.md", "letter case"),
+        ("migrations/**", None),
+        ("not/yet/**", None),
+        ("/etc/**", None),
+        ("*.{{pem,key}}", None),
+        (r"app/\[id\]/**", None),
+        ("My Notes/**", None),
+        ("~/.ssh/**", None),
+    ],
+)
+def test_a_pattern_that_cannot_be_meant_is_named(project, capsys, monkeypatch, pattern, cause):
+    project.policy(f"[[file]]\nid = 'x'\nverdict = 'deny'\npaths = ['src/**', '{pattern.format(root=project.root)}']")
+    problems = policy_problems(project, capsys, monkeypatch)
+    assert cause in problems if cause else not problems
+
+
+@pytest.mark.parametrize(
+    ("name", "is_misnamed"),
+    [
+        *((name, True) for name in ("guard-check.toml", ".guardcheck.toml", ".guard_check.toml", ".guard-check.yml")),
+        (".guard-check.toml.txt", True),
+        (".Guard-Check.toml", True),
+        ("../home/.config/guard-check/config.toml", True),
+        *((name, False) for name in ("pyproject.toml", "guard-check.md", "guard-check", "guard.toml")),
+    ],
+)
+def test_a_misnamed_policy_is_named(project, capsys, monkeypatch, name, is_misnamed):
+    (project.root / ".guard-check.toml").unlink()
+    project.write({name: "version = 1\n"})
+    assert ("is not read as a policy" in policy_problems(project, capsys, monkeypatch)) == is_misnamed
+
+
+def test_a_state_folder_that_cannot_be_written_is_named(project, capsys, monkeypatch):
+    project.write({".git/guard-check": "a file"})
+    assert "guard-check" in policy_problems(project, capsys, monkeypatch)
