@@ -53,6 +53,7 @@ def diagnose(harness: type[Harness], start: str, project: str) -> list[Remark]:
     skipped += _not_read_here(harness, start, project, paths)
     is_guarded = False
     for path, settings in files.items():
+        remarks += _broken_elsewhere(harness, path, settings, start)
         if found := [each for each in registrations(settings) if _holds_in(each, start)]:
             conditions = list(harness.inspect(path, start))
             if has_problem(conditions):
@@ -80,6 +81,17 @@ def _options(registration: Registration) -> Options:
 def _holds_in(registration: Registration, start: str) -> bool:
     options = _options(registration)
     return options.scope != PROJECT or within(start, counterpart(options.root or "/", start))
+
+
+def _broken_elsewhere(harness: type[Harness], path: str, settings: Json, start: str) -> Iterator[Remark]:
+    """Another project's entry is started here too, if only to say that it doesn't apply."""
+    for each in registrations(settings):
+        entry, root = Entry.read(each.command), _options(each).root or ""
+        if entry and not _holds_in(each, start) and os.path.isdir(root) and not os.path.exists(entry.program):
+            remedy = f"Run `guard-check install {harness.name}` or `uninstall` there"
+            yield Remark(
+                "problem", f"the entry for {root} in {path} blocks every call: {entry.program} is gone. {remedy}"
+            )
 
 
 def _not_read_here(harness: type[Harness], start: str, project: str, read: list[str]) -> Iterator[Remark]:

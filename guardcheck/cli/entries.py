@@ -23,7 +23,7 @@ _PACKAGES = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__fi
 class Entry(NamedTuple):
     options: Options
     resident: bool = False
-    absolute: bool = True  # it names the program by a path of one machine
+    program: str = ""  # as an entry that was read names it
 
     @classmethod
     def read(cls, command: str) -> Entry | None:
@@ -35,7 +35,12 @@ class Entry(NamedTuple):
             options = read_options(given)
         except HookError:
             options = Options()
-        return cls(options, program[-1].endswith(CLIENT), os.path.isabs(program[0]))
+        return cls(options, program[-1].endswith(CLIENT), program[0])
+
+    @property
+    def absolute(self) -> bool:
+        """Whether it names the program by a path of one machine."""
+        return os.path.isabs(self.program)
 
     def for_events(self, harness: type[Harness]) -> dict[str, Json]:
         return harness.entries(lambda event: self._command(harness({"hook_event_name": event})))

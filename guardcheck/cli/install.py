@@ -50,8 +50,7 @@ def run(arguments: list[str]) -> int:
         revisions = _for_everyone(harness, project, entry)
     else:
         revisions = _for_this_user(harness, project, entry)
-    if any(each.done and each.before is not None and within(each.path, project) for each in revisions):
-        revisions = [*revisions, *kept_from_git(project, [f"*{BACKUP_SUFFIX}"])]
+    revisions = [*exclusions(project, revisions), *revisions]
     for revision in revisions:
         revision.carry_out(dry_run=options.dry_run)
     if not revisions:
@@ -85,7 +84,6 @@ def _for_this_user(harness: type[Harness], project: str, entry: Entry) -> list[R
     local = os.path.join(main, harness.local_file)
     has_local = bool(harness.local_file) and not is_tracked(local) and not has_comments(read_file(local) or b"")
     if has_local:
-        revisions += kept_from_git(main, [f"**/{harness.local_file}", f"*{BACKUP_SUFFIX}"])
         revisions += _put(harness, local, entry, LOCAL, main)
     if has_local and _is_whole_repository(main):
         revisions += revise(harness, harness.user_settings(), {}, of_scope(PROJECT, main), "Removed an old entry from")
@@ -94,6 +92,17 @@ def _for_this_user(harness: type[Harness], project: str, entry: Entry) -> list[R
     if old:  # last, so that there is no moment without a hook
         revisions += revise(harness, committable, {}, _is_released, "Removed this machine's paths from")
     return revisions
+
+
+def exclusions(project: str, revisions: list[Revision]) -> list[Revision]:
+    """So that git never offers to commit this machine's paths, or a backup."""
+    main = main_checkout(project)
+    inside = [each for each in revisions if within(each.path, project) or within(each.path, main)]
+    local_files = [harness.local_file for harness in HARNESSES.values() if harness.local_file]
+    patterns = [f"**/{name}" for name in local_files if any(each.path.endswith(name) for each in inside)]
+    if any(each.done and each.before is not None for each in inside):
+        patterns.append(f"*{BACKUP_SUFFIX}")
+    return kept_from_git(project, patterns)
 
 
 def _is_whole_repository(project: str) -> bool:

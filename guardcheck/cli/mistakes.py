@@ -47,7 +47,7 @@ def _paths_below(root: str) -> Iterator[tuple[str, bool]]:
 def _misspelling(pattern: str, root: str) -> str | None:
     if re.search(r"\\[*.]|[^/]\\\\", pattern):
         return "a backslash escapes what follows it. Separate folders with /"
-    if re.search(r"[,;]\s|[*/][,;]|[,;]\*|\* \S+/", pattern):
+    if re.search(r"[,;]\s|[*/][,;]|[,;]\*|\* \S+/|\.\w+[,;].+\.", pattern):
         return 'it reads as several patterns. Put each in quotes of its own, as in ["a/**", "b/**"]'
     if not pattern.startswith("/") or pattern.startswith("//"):
         return None

@@ -7,7 +7,7 @@ import os
 
 from filemod.git.layout import main_checkout
 from guardcheck.cli.entries import Entry
-from guardcheck.cli.install import of_scope
+from guardcheck.cli.install import exclusions, of_scope
 from guardcheck.cli.options import Parser
 from guardcheck.cli.settings import add_harness, add_scope, chosen_project, revise
 from guardcheck.harnesses import HARNESSES
@@ -33,7 +33,7 @@ def run(arguments: list[str]) -> int:
         for path, replaces in _places(harness, project, options).items()
         for revision in revise(harness, path, {}, replaces, "Removed the hook from")
     ]
-    for revision in revisions:
+    for revision in [*exclusions(project, revisions), *revisions]:
         revision.carry_out(dry_run=options.dry_run)
     if not revisions:
         print("There is no such entry.")

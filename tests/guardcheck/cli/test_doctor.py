@@ -106,6 +106,16 @@ def test_an_entry_for_another_project_does_not_count(project):
     assert "No agent is guarded here" in project.cli("doctor", "--cwd", "../clone").stdout
 
 
+def test_another_project_s_entry_whose_program_is_gone_is_named(project):
+    project.git("clone", ".", "../clone")
+    project.cli("install", "gemini", "--cwd", "../clone")
+    settings = project.home / ".gemini/settings.json"
+    settings.write_text(settings.read_text().replace(sys.executable, "/gone/python"))
+    project.cli("install", "gemini")
+    done = project.cli("doctor", "gemini")
+    assert (done.returncode, done.stdout.count("/gone/python is gone")) == (1, 1)
+
+
 def test_a_plugin_counts_while_it_is_enabled(project):
     name, scripts = "guard-check@guard-check", os.path.dirname(sys.executable)
     record = {"plugins": {name: [{"installPath": str(ROOT / "plugins/claude")}]}}
@@ -147,7 +157,7 @@ def policy_problems(project, capsys, monkeypatch):
         ("migrations/**", None),
         ("not/yet/**", None),
         ("/etc/**", None),
-        ("*.{{pem,key}}", None),
+        ("data/a,b.csv", None),
         (r"app/\[id\]/**", None),
         ("My Notes/**", None),
         ("~/.ssh/**", None),

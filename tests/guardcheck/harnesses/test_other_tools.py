@@ -132,7 +132,8 @@ def test_copilot_shows_claude_code_s_hook_a_patch_as_an_edit(project):
 
 @pytest.mark.parametrize(("discard", "verdict"), [(True, "ask"), (False, None)])
 def test_leaving_a_worktree_asks_before_it_discards_work(project, discard, verdict):
-    project.policy("").commit().git("worktree", "add", ".claude/worktrees/w")
+    (project.root / ".guard-check.toml").unlink()
+    project.commit().git("worktree", "add", ".claude/worktrees/w")
     project.write({".claude/worktrees/w/draft.txt": "work"})
     call = {"tool_name": "ExitWorktree", "tool_input": {"action": "remove", "discard_changes": discard}}
     answer = project.hook({**project.shell_payload("claude", "", cwd=project.root / ".claude/worktrees/w"), **call})
