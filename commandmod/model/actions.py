@@ -43,6 +43,8 @@ class Action(Caused):
     loss: str = field(default="", repr=False)  # what is then gone or given away for good, if anything
     cause: Cause = field(default=NO_CAUSE, repr=False, eq=False)
     sweep: bool = field(default=False, repr=False)  # for a remote file: a whole directory, a glob or a discard
+    # The run's arguments, had they named the target: `push origin main` for a bare `git push`.
+    words: tuple[Value, ...] = field(default=(), repr=False)
 
     @property
     def target(self) -> str:

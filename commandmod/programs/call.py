@@ -5,7 +5,7 @@ Silence is safe. Output that `run` doesn't give is unknown, and so is any that i
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from typing import TYPE_CHECKING
 
@@ -33,6 +33,7 @@ class Call(Access):
     """See `Access` for what it can do to files."""
 
     __slots__ = (
+        "after_success",
         "bsd",
         "complained",
         "invocation",
@@ -59,6 +60,7 @@ class Call(Access):
         self.complained = False  # it may write to standard error even if it succeeds
         # Set by a builtin that steers the line itself. It has then accounted for its status and all its output.
         self.ways: list[State] | None = None
+        self.after_success: tuple[Callable[[], None], ...] = ()
 
     @property
     def tested(self) -> bool:
@@ -83,6 +85,10 @@ class Call(Access):
     def maybe(self) -> AbstractContextManager[None]:
         """What is done in the block may or may not happen. For one effect, `optional=True` is cheaper."""
         return self.state.maybe()
+
+    def on_success(self, step: Callable[[], None]) -> None:
+        """Take the step as this call ends, only on the way of the line where it has succeeded."""
+        self.after_success += (step,)
 
     # Streams
 
@@ -133,10 +139,19 @@ class Call(Access):
         self.state.status, self.ways = status, [self.state]
         return self.state.outcome
 
-    def act(self, kind: ActionKind, does: Does, target: Value, *, optional: bool = False, loss: str = "") -> None:
+    def act(
+        self,
+        kind: ActionKind,
+        does: Does,
+        target: Value,
+        *,
+        optional: bool = False,
+        loss: str = "",
+        words: Sequence[Value] = (),
+    ) -> None:
         """Report an effect that is not on a local file. `loss` names what is then gone or given away for good."""
         certain = self.state.certain and not (optional or self.unsure or self.guessing or self.context.frame.doubtful)
-        self.context.act(Action(kind, does, target, certain, self.span, loss, Cause(self.own_run)))
+        self.context.act(Action(kind, does, target, certain, self.span, loss, Cause(self.own_run), words=tuple(words)))
 
     @contextmanager
     def capturing(self) -> Iterator[list[Content]]:

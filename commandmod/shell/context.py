@@ -69,6 +69,7 @@ class Context(Protocol):
         target: UnknownTarget | None = None,
         invocation: Invocation | None = None,
         cause: Cause | None = None,
+        hook: str = "",
     ) -> None: ...
 
     def declares(self, name: str) -> bool:

@@ -114,6 +114,7 @@ class Walk(Context):
         target: UnknownTarget | None = None,
         invocation: Invocation | None = None,
         cause: Cause | None = None,
+        hook: str = "",
     ) -> None:
         frame = self.frame
         cause = cause or Cause(frame.run)
@@ -129,7 +130,7 @@ class Walk(Context):
         if kind is not UnknownKind.OPAQUE and self.in_vetted_script(state):
             place = f"{frame.source.physical}: " if frame.source.physical else ""
             kind, reason, target = UnknownKind.OPAQUE, place + reason, None
-        self.findings.add_unknown(Unknown(kind, reason, span, target, invocation, cause))
+        self.findings.add_unknown(Unknown(kind, reason, span, target, invocation, cause, hook))
 
     def act(self, action: Action) -> None:
         if self.frame.contained and action.kind in (ActionKind.PROCESS, ActionKind.SYSTEM):

@@ -107,13 +107,17 @@ def _end(call: Call, outcome: Outcome) -> list[State]:
     state = call.state
     if call.ways is not None:
         return call.ways
-    if not state.scope.descriptors:  # all output leaves the line
+    if state.scope.descriptors:  # or all output leaves the line
+        if not call.printed:
+            state.write(state.stream(1), content.UNKNOWN_CONTENT)
+        if call.complained or not outcome:
+            state.write(state.stream(2), content.UNKNOWN_CONTENT, optional=True)
+    if not call.after_success or outcome is False:
         return state.end(outcome)
-    if not call.printed:
-        state.write(state.stream(1), content.UNKNOWN_CONTENT)
-    if call.complained or not outcome:
-        state.write(state.stream(2), content.UNKNOWN_CONTENT, optional=True)
-    return state.end(outcome)
+    failed = [] if outcome else state.fork().end(False)
+    for step in call.after_success:
+        step()
+    return state.end(True) + failed
 
 
 def _run(call: Call, program: Program | None, words: Sequence[Value], arguments: Arguments) -> Outcome:

@@ -10,6 +10,7 @@ from commandmod.model.event import Invocation, Span
 from commandmod.model.values import Value
 from commandmod.programs.declaration import Program
 from commandmod.programs.scanner import Arguments, scan_subcommand
+from commandmod.shell.branches import remembered_branches
 from commandmod.shell.frame import Frame
 from commandmod.shell.state import State
 from commandmod.shell.streams import Pipe
@@ -49,6 +50,7 @@ def describe(
         source.machine,
         data,
         frame.run,
+        branches=remembered_branches(state) if state.memory else {},
     )
 
 

@@ -46,6 +46,22 @@ class Status(NamedTuple):
     intent_to_add: frozenset[str]  # added with `--intent-to-add`
 
 
+class Survivors(NamedTuple):
+    """All that keeps commits alive at a step of the line: the refs on disk but those in `changed`, and more."""
+
+    changed: Sequence[str]
+    commits: Sequence[str]
+    stashes: Sequence[str]
+
+
+class Edit(NamedTuple):
+    """What a stretch of history does to one file."""
+
+    old: str  # the ids of its blobs
+    new: str
+    lines: frozenset[bytes]  # each after its `+` or `-`
+
+
 class Repository(Protocol):
     """Any method may raise `GitError`."""
 
@@ -64,8 +80,11 @@ class Repository(Protocol):
     def ref(self, name: str) -> str | None:
         """The id that a ref of this full name holds, or the name that it stands for. None if there is none such."""
 
-    def may_set(self, name: str) -> bool:
-        """Whether the configuration could have a key that ends in this name, which is in lower case."""
+    def may_set(self, name: str, *, locally: bool = False) -> bool:
+        """Whether the configuration, or the repository's own, could have a key with this lower-case name in it."""
+
+    def written_values(self, name: str, *, locally: bool = False) -> Sequence[str] | None:
+        """In lower case, what the configuration files give any key that ends in this name. None if not known."""
 
     def excludes(self) -> bytes:
         """The ignore patterns from outside the work tree, the weakest first."""
@@ -74,6 +93,11 @@ class Repository(Protocol):
 
     def settings(self) -> Mapping[str, str]:
         """The last value of each configuration key. Sections and names are in lower case."""
+
+    def setting_values(self, key: str) -> Sequence[str]: ...
+
+    def attributes(self) -> bytes:
+        """The text of every attributes file that may apply."""
 
     def resolve(self, revision: str) -> str | None:
         """The id of the object that it names, if any."""
@@ -99,3 +123,25 @@ class Repository(Protocol):
 
     def patch(self, base: str | None, staged: bool, pathspecs: Sequence[str]) -> bytes:
         """What a plain `git diff` prints, against a commit or else the index."""
+
+    def listing(self, command: str, options: Sequence[str], patterns: Sequence[str]) -> bytes:
+        """What `branch`, `tag` or `for-each-ref` prints, given only options that choose, sort and format."""
+
+    def merge_base(self, first: str, second: str) -> str: ...
+
+    def is_ancestor(self, commit: str, of: str) -> bool: ...
+
+    def unreachable(self, commit: str, survivors: Survivors) -> tuple[int, str | None]:
+        """How many commits of its history no survivor has, and the one that they start from, if there is one."""
+
+    def unique_edits(self, base: str | None, commit: str, survivors: Survivors) -> Mapping[str, Edit]:
+        """The edits from `base` to the commit, by path, that no survivor has made too, as a squash or a rebase does."""
+
+    def resolved_conflicts(self) -> Mapping[str, Mapping[int, Stored]]:
+        """The stages of the paths that were unmerged until they were added."""
+
+    def matching_files(self, options: Sequence[str], pathspecs: Sequence[str]) -> Sequence[str]:
+        """What `git grep -l` finds, given only options that say what to look for."""
+
+    def narrowed(self, paths: Sequence[str]) -> Repository:
+        """The same, but its index, status and trees have only what lies at or below these paths."""

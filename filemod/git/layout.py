@@ -4,11 +4,16 @@ from __future__ import annotations
 
 import os
 import re
+from functools import cache
 
 from commandmod.model import limits
 from commandmod.world.repository import GitError
 
 _MOST_CONFIGURATIONS = 50  # files may include each other in a circle
+_APPLE_FOLDERS = (
+    "/Library/Developer/CommandLineTools/usr/share/git-core",
+    "/Applications/Xcode.app/Contents/Developer/usr/share/git-core",
+)
 
 
 def find_top_level(directory: str) -> str | None:
@@ -84,15 +89,28 @@ def user_file(name: str) -> str:
     return os.path.join(os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config"), "git", name)
 
 
-def configuration(own: str) -> bytes | None:
-    """The text of every configuration file that may apply, in lower case. None if they can't all be found."""
-    files = [
-        os.environ.get("GIT_CONFIG_SYSTEM", "/etc/gitconfig"),
-        os.environ.get("GIT_CONFIG_GLOBAL", os.path.expanduser("~/.gitconfig")),
-        user_file("config"),
-        os.path.join(common_directory(own), "config"),
-        os.path.join(own, "config.worktree"),
-    ]
+def system_files(name: str) -> list[str]:
+    """Where git's `gitconfig` or `gitattributes` for the whole machine may lie, which depends on who built git."""
+    return [os.path.join(folder, name) for folder in _system_folders(os.environ.get("PATH", os.defpath))]
+
+
+@cache
+def _system_folders(search_path: str) -> tuple[str, ...]:
+    programs = (os.path.join(folder, "git") for folder in search_path.split(os.pathsep) if os.path.isabs(folder))
+    program = next(filter(os.path.isfile, programs), "/usr/bin/git")
+    prefixes = (os.path.dirname(os.path.dirname(each)) for each in (program, os.path.realpath(program)))
+    return (*dict.fromkeys(["/etc", *(os.path.join(prefix, "etc") for prefix in prefixes)]), *_APPLE_FOLDERS)
+
+
+def outer_configuration_files() -> list[str]:
+    """The system's and the user's."""
+    system, users = os.environ.get("GIT_CONFIG_SYSTEM"), os.environ.get("GIT_CONFIG_GLOBAL")
+    files = [system] if system else system_files("gitconfig")
+    return [*files, users] if users else [*files, os.path.expanduser("~/.gitconfig"), user_file("config")]
+
+
+def configuration(files: list[str]) -> bytes | None:
+    """The text of these files and those that they include, in lower case. None if they can't all be found."""
     texts = []
     for file in files:
         texts.append(text := read(file))
@@ -102,6 +120,13 @@ def configuration(own: str) -> bytes | None:
                 return None
             files.append(os.path.join(os.path.dirname(file), os.path.expanduser(path)))
     return b"\n".join(texts).lower()
+
+
+def written_values(text: bytes, name: str) -> list[str]:
+    """Of the keys with this name, in any section."""
+    key = os.fsencode(name)
+    found = re.findall(rb"(?m)(?:^|\])[ \t]*%s[ \t]*=(.*)" % key, text) if key in text else []
+    return [os.fsdecode(value.strip()) for value in found]
 
 
 def read(path: str) -> bytes:

@@ -49,9 +49,13 @@ class Git:
         return self.ask(*(word for setting in sorted(overrides) for word in ("-c", setting)), *arguments)
 
     @cached_property
-    def settings(self) -> Mapping[str, str]:
+    def all_settings(self) -> Sequence[tuple[str, str]]:
         listed = records(self._answer(("config", "--list", "-z"), b"", may_decline=False, patient=True))
-        return {key: value if valued else "true" for key, valued, value in (each.partition("\n") for each in listed)}
+        return [(key, value if valued else "true") for key, valued, value in (each.partition("\n") for each in listed)]
+
+    @cached_property
+    def settings(self) -> Mapping[str, str]:
+        return dict(self.all_settings)
 
     def _answer(self, arguments: tuple[str, ...], stdin: bytes, may_decline: bool, patient: bool) -> bytes:
         key = (arguments, stdin)

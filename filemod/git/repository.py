@@ -10,8 +10,8 @@ from functools import cache, cached_property, partial
 from commandmod.model import limits, values
 from commandmod.model.content import Content
 from commandmod.model.paths import lineage
-from commandmod.world.repository import SUBMODULE, GitError, Index, Status, Stored, Tree
-from filemod.git import layout
+from commandmod.world.repository import SUBMODULE, Edit, GitError, Index, Status, Stored, Survivors, Tree
+from filemod.git import history, layout
 from filemod.git.objects import Objects
 from filemod.git.process import Git, records
 from filemod.git.survey import Survey, covers
@@ -30,6 +30,7 @@ class GitRepository:
         self._git = Git(root, tick)
         self._objects = Objects(self._git)
         self._trees: dict[str, Tree] = {}
+        self._paths: Sequence[str] = ()  # see `narrowed`
 
     # For rules and hooks
 
@@ -180,11 +181,26 @@ class GitRepository:
             return self.resolve(name)
         return layout.ref(self.git_directory() if name == "HEAD" else self.common_directory(), name)
 
-    def may_set(self, name: str) -> bool:
-        return self._configuration is None or values.encode(name) in self._configuration
+    def may_set(self, name: str, *, locally: bool = False) -> bool:
+        texts = [self._local_configuration] if locally else [self._local_configuration, self._outer_configuration]
+        return any(text is None or values.encode(name) in text for text in texts)
+
+    def written_values(self, name: str, *, locally: bool = False) -> Sequence[str] | None:
+        texts = [self._local_configuration] if locally else [self._local_configuration, self._outer_configuration]
+        return None if None in texts else layout.written_values(b"\n".join(filter(None, texts)), name)
 
     def settings(self) -> Mapping[str, str]:
         return self._git.settings
+
+    def setting_values(self, key: str) -> Sequence[str]:
+        return [value for each, value in self._git.all_settings if each == key]
+
+    def attributes(self) -> bytes:
+        asked = ("ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", "*/.gitattributes")
+        users = os.path.expanduser(self.settings().get("core.attributesfile", layout.user_file("attributes")))
+        files = [".gitattributes", *records(self._git.ask(*asked)), users, self.common_directory() + "/info/attributes"]
+        files += layout.system_files("gitattributes")
+        return b"\n".join(layout.read(os.path.join(self.root, file)) for file in files)
 
     def excludes(self) -> bytes:
         settings = self.settings() if self.may_set("excludesfile") else {}
@@ -208,7 +224,8 @@ class GitRepository:
 
     def tree(self, commit: str) -> Tree:
         if commit not in self._trees:
-            self._trees[commit] = _parse_tree(self._git.ask("ls-tree", "-r", "-z", commit))
+            listed = self._git.ask("--literal-pathspecs", "ls-tree", "-r", "-z", commit, "--", *self._paths)
+            self._trees[commit] = _parse_tree(listed)
         return self._trees[commit]
 
     def index(self) -> Index:
@@ -237,17 +254,56 @@ class GitRepository:
         command = ("diff-index", *cached, base) if base else ("diff-files",)
         return self._git.compare(*command, "-p", "-M", "--no-ext-diff", "--no-textconv", "--", *pathspecs)
 
+    def listing(self, command: str, options: Sequence[str], patterns: Sequence[str]) -> bytes:
+        only_list = [] if command == "for-each-ref" else ["--list"]
+        return self._git.ask(command, *only_list, *options, "--", *patterns)
+
+    def merge_base(self, first: str, second: str) -> str:
+        return self._git.ask("merge-base", first, second).decode().strip()
+
+    def is_ancestor(self, commit: str, of: str) -> bool:
+        return not self._git.ask("rev-list", "-1", commit, f"^{of}", "--")
+
+    def unreachable(self, commit: str, survivors: Survivors) -> tuple[int, str | None]:
+        return history.unreachable(self._git, commit, survivors)
+
+    def unique_edits(self, base: str | None, commit: str, survivors: Survivors) -> Mapping[str, Edit]:
+        return history.unique_edits(self._git, base, commit, survivors)
+
+    def resolved_conflicts(self) -> Mapping[str, Mapping[int, Stored]]:
+        stages: dict[str, dict[int, Stored]] = {}
+        for line in records(self._git.ask("ls-files", "-z", "--resolve-undo")):
+            fields, _, path = line.partition("\t")
+            mode, blob, stage = fields.split()
+            stages.setdefault(path, {})[int(stage)] = Stored(int(mode, 8), blob)
+        return stages
+
+    def matching_files(self, options: Sequence[str], pathspecs: Sequence[str]) -> Sequence[str]:
+        asked = ("grep", "-l", "-z", "--no-color", "--no-textconv", "--no-recurse-submodules", *options)
+        return records(self._git.ask("--literal-pathspecs", *asked, "--", *pathspecs, may_decline=True))
+
+    def narrowed(self, paths: Sequence[str]) -> GitRepository:
+        if len(paths) > _MOST_PATHSPECS:
+            return self
+        narrow = GitRepository(self.root, self._tick)
+        narrow._git, narrow._objects, narrow._paths = self._git, self._objects, tuple(sorted(paths))
+        return narrow
+
     @cached_property
-    def _configuration(self) -> bytes | None:
-        return layout.configuration(self.git_directory())
+    def _local_configuration(self) -> bytes | None:
+        return layout.configuration([self.common_directory() + "/config", self.git_directory() + "/config.worktree"])
+
+    @cached_property
+    def _outer_configuration(self) -> bytes | None:
+        return layout.configuration(layout.outer_configuration_files())
 
     @cached_property
     def _index(self) -> Index:
-        return self._read_index(())
+        return self._read_index(self._paths)
 
     @cached_property
     def _status(self) -> Status:
-        lines = self._compare(*_STATUS, "--untracked-files=no")
+        lines = self._compare(*_STATUS, "--untracked-files=no", "--", *self._paths)
         differing = frozenset(line[3:] for line in lines if line[1] != " ")
         return Status(differing, frozenset(line[3:] for line in lines if line[:2] == " A"))
 

@@ -25,8 +25,14 @@ def global_options(call: Call) -> Arguments:
     return scan(_GLOBALS, call.invocation.words[1:])
 
 
+def setting_key(key: str) -> str:
+    """As git lists it: only what lies between the first dot and the last keeps its case."""
+    section, *middle = key.split(".")
+    return ".".join([section.lower(), *middle[:-1], *(name.lower() for name in middle[-1:])])
+
+
 def overrides(call: Call) -> dict[Value, Value]:
-    """The settings given with `-c`, by keys in lower case."""
+    """The settings given with `-c`."""
     settings: dict[Value, Value] = {}
     for option in global_options(call).given:
         if option.name not in ("c", "config-env") or option.value is None:
@@ -34,9 +40,9 @@ def overrides(call: Call) -> dict[Value, Value]:
         key, equals, _ = values.prefix(option.value).partition("=")
         if equals:
             value = values.drop_prefix(option.value, len(key) + 1)
-            settings[key.lower()] = value if option.name == "c" else values.UNKNOWN
+            settings[setting_key(key)] = value if option.name == "c" else values.UNKNOWN
         else:
-            settings[key.lower() if isinstance(option.value, str) else values.UNKNOWN] = "true"
+            settings[setting_key(key) if isinstance(option.value, str) else values.UNKNOWN] = "true"
     return settings
 
 

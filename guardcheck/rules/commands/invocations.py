@@ -96,6 +96,7 @@ class CommandJudge:
         candidates = self._index.candidates(name, words)
         command = self._command(name, words, candidates) if candidates else None
         broken = self._broken(command, candidates, invocation) if command else []
+        broken += self._broken_in_effect(invocation, {rule for rule, _, sure in broken if sure})
         for rule, run, sure in broken:
             self._object(rule, run, invocation, sure=sure)
         if policy.default is Verdict.ALLOW or invocation.machine or any(sure for _, _, sure in broken):
@@ -108,6 +109,16 @@ class CommandJudge:
             self._judgement.objections[
                 Objection("default", policy.default, invocation.span, deed, (Why.NOT_LISTED,))
             ] = {}
+
+    def _broken_in_effect(self, run: Invocation, settled: set[CommandRule]) -> list[tuple[CommandRule, Pattern, bool]]:
+        """The rules that it would break had it named its targets: a bare `git push` may be `git push origin main`."""
+        name, found = run.bin or "", []
+        for words in dict.fromkeys(
+            each.words for each in self._forecast.actions if each.words and each.cause.run is run.run
+        ):
+            candidates = [each for each in self._index.candidates(name, words) if each[0] not in settled]
+            found += self._broken(self._command(name, words, candidates), candidates, run) if candidates else []
+        return found
 
     def _object(self, rule: CommandRule, run: Pattern, invocation: Invocation, *, sure: bool) -> None:
         if (runner := invocation.run.finder("guess")) and runner.index is not None:

@@ -4,5 +4,6 @@ from typing import TYPE_CHECKING
 
 # isort: off
 if TYPE_CHECKING:
-    from commandmod.programs.git.commands import apply, clean, config, grep, history, queries, refs  # noqa: F401
-    from commandmod.programs.git.commands import restore, staging, stash, switch, tracked, trees, unmodelled  # noqa: F401
+    from commandmod.programs.git.commands import apply, clean, config, grep, history, merging, push  # noqa: F401
+    from commandmod.programs.git.commands import queries, refs, remotes, restore, rewriting, staging  # noqa: F401
+    from commandmod.programs.git.commands import stash, submodules, switch, tracked, trees, unmodelled  # noqa: F401

@@ -12,10 +12,11 @@ from commandmod.model.content import Content
 from commandmod.model.tuples import NamedTuple
 from commandmod.model.values import Outcome
 from commandmod.programs.call import Call
-from commandmod.programs.git.state.git_call import REWRITE, GitCall, change_records, forget_state, git_calls, may_change
+from commandmod.programs.git.state.git_call import GitCall, git_calls
 from commandmod.programs.git.state.ledger import Refused
 from commandmod.programs.git.state.pathspec import above
 from commandmod.programs.git.state.place import Place, locate, prefix_in
+from commandmod.programs.git.state.steps import REWRITE, change_records, forget_index, may_change
 from commandmod.programs.git.state.writer import Writer
 from commandmod.programs.roles import follow_option_roles
 from commandmod.world.protocols import FileInfo, Kind
@@ -38,7 +39,7 @@ def apply(call: Call) -> Outcome:
     if only_reports and not (options.has("check") and call.tested) and not call.unsure:
         return None
     if options.has("cached") and not call.unsure:
-        forget_state(call)
+        forget_index(call)
         return None
     place = locate(call)
     try:
@@ -70,6 +71,7 @@ class _Plan:
         self.git = next(iter(git_calls(call, place)), None)
         self.files: dict[str, _File | None] = {}
         self.rejects: list[str] = []
+        self.discards = False
         self.exact = not call.unsure
         self.fixes_whitespace = self._setting("whitespace") in ("fix", "strip")
 
@@ -81,6 +83,8 @@ class _Plan:
         if data is None:
             raise GitError("the patch is not known")
         diffs = parse_diff(data)
+        # A patch that was only piped here from the work tree is gone once it has undone the work.
+        self.discards |= self.options.has("reverse") and self.call.operands in ([], ["-"]) and not patch.origins()
         if not diffs and not self.options.has("allow-empty"):
             raise Refused("there is no patch in the input")
         if self._setting("whitespace") in ("error", "error-all"):
@@ -191,7 +195,7 @@ class _Plan:
         return bool(git and git.certain and git.work.holds(path, git.ledger.staged().files.get(path)))
 
     def carry_out(self) -> None:
-        files = Writer(self.call, self.top, certain=self.exact, discards=False)
+        files = Writer(self.call, self.top, certain=self.exact, discards=self.discards)
         removed = [path for path, file in self.files.items() if file is None]
         for path in removed:
             files.remove(path)

@@ -6,7 +6,8 @@ from commandmod.model import values
 from commandmod.model.values import Outcome
 from commandmod.programs.call import Call
 from commandmod.programs.git.common import is_off
-from commandmod.programs.git.state.git_call import GitCall, change_files
+from commandmod.programs.git.state.git_call import GitCall
+from commandmod.programs.git.state.steps import change_files
 from commandmod.programs.git.state.untracked import Choice, Ignored, find_untracked
 from commandmod.programs.git.state.writer import writer
 from commandmod.shell.access import DELETE
@@ -38,5 +39,7 @@ def _clean(git: GitCall) -> Outcome:
         ignored = "too" if options.has("x") else "only"
     choice = Choice(ignored, patterns, enter=options.has("d") or bool(words), whole=True, repositories=force > 1)
     pathspec = git.pathspec(words, default=git.prefix)
-    writer(git, discards=True).sweep(find_untracked(git.work, git.ledger.staged().files, pathspec, choice))
+    found = find_untracked(git.work, git.ledger.staged().files, pathspec, choice)
+    writer(git, discards=True).sweep(found)
+    git.discarded.update(each.path for each in found)
     return None if git.prefix else True  # it fails rather than remove its own directory

@@ -8,9 +8,10 @@ from collections.abc import Sequence
 from commandmod.model import values
 from commandmod.model.values import Outcome, Value
 from commandmod.programs.call import Call
-from commandmod.programs.git.common import overrides
-from commandmod.programs.git.state.git_call import GitCall, change_records, forget_state, git_calls, opaque
+from commandmod.programs.git.common import overrides, setting_key
+from commandmod.programs.git.state.git_call import GitCall, git_calls
 from commandmod.programs.git.state.place import changes_state, locate
+from commandmod.programs.git.state.steps import change_records, forget_index, opaque
 from commandmod.shell.directory import Directory
 from commandmod.world.protocols import Kind
 from commandmod.world.repository import GitError
@@ -29,7 +30,7 @@ def config(call: Call) -> Outcome:
         if file := options.value("file"):
             call.read(file)
         return None
-    if (file := _file(call)) is None:
+    if (file := configuration_file(call)) is None:
         return False
     outcome = call.write(file, None, optional=not sets, create=sets)
     if not options.has("file"):
@@ -37,7 +38,7 @@ def config(call: Call) -> Outcome:
     return outcome if sets else None
 
 
-def _file(call: Call) -> Value | None:
+def configuration_file(call: Call) -> Value | None:
     options = call.options
     if file := options.value("file") or call.variable("GIT_CONFIG"):
         return file
@@ -63,12 +64,11 @@ def _users_file(call: Call) -> Value:
 
 def _note(call: Call, key: Value, value: Value | None) -> None:
     def act(git: GitCall) -> Outcome:
-        setting = (str(key).lower(), values.UNKNOWN if value is None else value)
-        git.ledger = git.ledger._replace(settings=(*git.ledger.settings, setting))
+        git.configure(setting_key(str(key)), values.UNKNOWN if value is None else value)
         return None
 
     if changes_state(key):
-        forget_state(call)
+        forget_index(call, reported=False)
     else:
         change_records(call, act)
 

@@ -16,8 +16,9 @@ from commandmod.model.values import Outcome, Value
 from commandmod.programs.call import Call
 from commandmod.programs.git.commands.output import listed, on_demand, some_below
 from commandmod.programs.git.common import looks_like_path
-from commandmod.programs.git.state.git_call import GitCall, bound, git_calls
+from commandmod.programs.git.state.git_call import GitCall, git_calls
 from commandmod.programs.git.state.place import locate
+from commandmod.programs.git.state.steps import bound
 from commandmod.programs.git.state.untracked import Choice, find_untracked
 from commandmod.programs.roles import follow_option_roles
 from commandmod.world.protocols import Kind

@@ -9,8 +9,9 @@ from commandmod.model import content, values
 from commandmod.model.content import Content
 from commandmod.model.values import Value
 from commandmod.programs.git.common import is_off
-from commandmod.programs.git.state.git_call import GitCall, bound
+from commandmod.programs.git.state.git_call import GitCall
 from commandmod.programs.git.state.place import Place
+from commandmod.programs.git.state.steps import bound
 from commandmod.world.repository import GitError
 
 _ESCAPES = dict(zip(b'\a\b\t\n\v\f\r"\\', 'abtnvfr"\\', strict=True))

@@ -60,11 +60,25 @@ def _answer(git: GitCall, words: list[Value]) -> str | None:
         case ["--git-dir"] if within and global_options(git.call).only("C"):
             store = repository.git_directory()
             return ".git" if not prefix and store == git.work.absolute(".git") else store
-        case ["--abbrev-ref", "HEAD"] if branch and git.ledger.has_ref(branch):
+        case ["--abbrev-ref", "HEAD"] if isinstance(branch, str) and git.ledger.has_ref(branch):
             name = branch.removeprefix("refs/heads/")
             return None if git.ledger.has_ref(f"refs/tags/{name}") else name
-        case ["HEAD"] if not ledger.refs:
-            return repository.ref(branch or "HEAD")
+        case ["HEAD"] if not (ledger.refs or ledger.switched):
+            return repository.ref(repository.branch() or "HEAD")
+    return None
+
+
+def merge_base(call: Call) -> Outcome:
+    """Git is asked only if a later step uses the commit."""
+    git = certain_git_call(call) if call.output_used and not call.options.given else None
+    if git and len(call.operands) == 2 and not git.ledger.fetched:
+        tips = [git.ledger.find_later(word) for word in call.operands]
+
+        def output() -> bytes | None:
+            first, second = (tip().id for tip in tips)
+            return git.repository.merge_base(first, second).encode() + b"\n" if first and second else None
+
+        call.out(on_demand(output, None))
     return None
 
 

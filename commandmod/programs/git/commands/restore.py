@@ -6,12 +6,14 @@ from collections.abc import Sequence
 from functools import cache
 
 from commandmod.model import content
+from commandmod.model.actions import Does
 from commandmod.model.values import Outcome, Value
 from commandmod.programs.call import Call
 from commandmod.programs.git.common import is_on, pathspec_words, revisions_and_paths
-from commandmod.programs.git.state.git_call import GitCall, change_files, change_records, forget_state, opaque
-from commandmod.programs.git.state.ledger import Commit, Refused, constant, with_files
+from commandmod.programs.git.state.git_call import GitCall
+from commandmod.programs.git.state.ledger import Commit, Refused, with_files
 from commandmod.programs.git.state.pathspec import Pathspec
+from commandmod.programs.git.state.steps import change_files, change_records, forget_index, opaque
 from commandmod.programs.git.state.writer import check_out
 from commandmod.world.repository import Index, Stored, Tree
 
@@ -33,8 +35,9 @@ def restore_paths(git: GitCall, source: Value | None, words: Sequence[Value]) ->
     """From the index if there is no `source`. In an overlay, a file that the source lacks stays."""
     options, is_checkout = git.call.options, git.call.program.name == "checkout"
     overlay = is_on(git.call, "overlay", default=is_checkout)
-    pathspec, index = git.pathspec(words), git.ledger.staged()
-    tree = index.files if source is None else git.commit(source).files()
+    git.narrow(pathspec := git.pathspec(words))
+    index = git.index()
+    tree = index.files if source is None else git.files(git.commit(source))
     known = list(tree if overlay else {**index.files, **tree})
     if words and pathspec.unmatched(known):
         raise Refused("a pathspec matches no file that git has")
@@ -92,7 +95,8 @@ def reset(call: Call) -> Outcome:
     if call.unsure:
         return opaque(call)
     if not (mode or isinstance(revision, str)):  # it may be a path
-        forget_state(call)
+        change_records(call, lambda git: git.act(Does.MODIFY, git.head_ref, optional=True))
+        forget_index(call)
         return None
     if words or call.options.has("patch"):
         return change_records(call, lambda git: unstage(git, revision, words))
@@ -105,26 +109,31 @@ def _move(git: GitCall, revision: Value, keep_index: bool) -> Outcome:
         unstage(git, revision, ())
     if revision == "HEAD":
         return True
-    git.ledger = git.ledger.moved_to(tip)
+    git.keep_in_files(git.dropping(git.head_ref))
+    git.set_ref(git.head_ref, tip)
     return None
 
 
-def _hard(git: GitCall, revision: Value) -> Outcome:
-    reset_to(git, commit := git.commit(revision))
+def _leave_commits(git: GitCall, revision: Value) -> Commit:
+    """Move the branch. That comes first, so that it is reported even if the files can't be followed."""
     if revision != "HEAD":
-        git.ledger = git.ledger.moved_to(constant(commit))
+        git.set_ref(git.head_ref, git.before.find_later(revision), drops=True)
+    return git.commit(revision)
+
+
+def _hard(git: GitCall, revision: Value) -> Outcome:
+    reset_to(git, _leave_commits(git, revision))
     return True
 
 
 def _keep_or_merge(git: GitCall, revision: Value, keep: bool) -> Outcome:
     """`--keep` spares every local change. `--merge` spares only those that are not staged."""
-    commit, work, index = git.commit(revision), git.work, git.ledger.staged()
-    files, base = commit.files(), git.ledger.head().files() if keep else index.files
+    commit, work, index = _leave_commits(git, revision), git.work, git.ledger.staged()
+    files, base = commit.files(), git.before.head().files() if keep else index.files
     wanted = {path: files.get(path) for path in [*work.differences(base, files), *index.conflicts]}
     plain = (work.holds(path, base.get(path)) and work.holds(path, index.files.get(path)) for path in wanted)
     git.may_fail |= bool(index.conflicts) or not all(plain)
     check_out(git, wanted, discards=not keep)
-    git.ledger = git.ledger.moved_to(constant(commit))
     git.stage({**dict.fromkeys(index.files), **files})
     return True
 

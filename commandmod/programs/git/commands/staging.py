@@ -7,19 +7,21 @@ from collections.abc import Callable, Sequence
 from functools import cache
 
 from commandmod.globs.ignore import IgnoreRules
+from commandmod.model import values
+from commandmod.model.actions import Does
+from commandmod.model.content import UNKNOWN_CONTENT
 from commandmod.model.values import Outcome, Value
 from commandmod.programs.call import Call
 from commandmod.programs.git.common import is_on, pathspec_words
-from commandmod.programs.git.state.git_call import GitCall, change_records, forget_state
+from commandmod.programs.git.state.git_call import GitCall
 from commandmod.programs.git.state.ledger import UNBORN, Commit, find_stored, with_files
 from commandmod.programs.git.state.pathspec import EVERYTHING, Item, Pathspec, above
+from commandmod.programs.git.state.steps import change_records, forget_index
 from commandmod.programs.git.state.untracked import Choice, find_untracked, rules_in
 from commandmod.programs.git.state.worktree import WorkTree
 from commandmod.programs.roles import follow_option_roles
 from commandmod.world.protocols import Kind
 from commandmod.world.repository import SUBMODULE, GitError, Index, Stored, Tree
-
-_MESSAGE_OPTIONS = ("message", "file", "reuse-message", "no-edit", "fixup")
 
 
 def add(call: Call) -> Outcome:
@@ -27,7 +29,7 @@ def add(call: Call) -> Outcome:
     if options.has("dry-run", "refresh") or not (words or options.has("all", "update", "patch", "interactive")):
         return None
     if options.has("patch", "interactive", "edit", "intent-to-add", "chmod", "renormalize"):
-        forget_state(call)
+        forget_index(call)
         return None
     return change_records(call, lambda git: _add(git, words))
 
@@ -91,40 +93,60 @@ def commit(call: Call) -> Outcome:
     if call.options.has("dry-run", "short", "porcelain", "long"):
         return None
     if call.options.has("patch", "interactive"):
-        forget_state(call)
+        change_records(call, lambda git: git.act(Does.MODIFY, git.head_ref, optional=True))
+        forget_index(call)
         return None
     words = pathspec_words(call, call.operands)
-    hooks = ["prepare-commit-msg", "post-commit"] + ["pre-commit", "commit-msg"] * is_on(call, "verify", True)
     committed: list[Callable[[str], bool]] = []
-    hooked: list[GitCall] = []
+    gits: list[GitCall] = []
 
     def act(git: GitCall) -> Outcome:
-        holds = _commit(git, words)
-        if git.has_hooks(*hooks):
-            hooked.append(git)
-        git.may_fail |= bool(hooked) or _may_be_refused(git)
-        committed.append((lambda location: False) if git.may_fail else holds)
-        if len(committed) == 1:
-            call.keep(git.repository.root, lambda location: all(each(location) for each in committed))
+        gits.append(git)
+        committed.append(_commit(git, words))
+        git.refusable = _may_be_refused(git)
         return None
 
+    def keep() -> None:
+        call.keep(gits[0].repository.root, lambda location: all(holds(location) for holds in committed))
+
     outcome = change_records(call, act)
-    return call.opaque("git commit runs the repository's hooks") if hooked else outcome
+    if gits and len(committed) == len(gits) and all(git.known and not git.may_fail for git in gits):
+        if any(git.refusable for git in gits):
+            call.on_success(keep)
+        else:
+            keep()
+    return outcome
 
 
 def _may_be_refused(git: GitCall) -> bool:
-    """For want of a message or an author. The line may then go on with the work uncommitted."""
-    call = git.call
-    if call.options.has("edit") or not call.options.has(*_MESSAGE_OPTIONS):
+    """By a hook, or for want of a message, an author or a signature. The line may then go on with the work unsaved."""
+    call, options = git.call, git.call.options
+    if not git.known or options.has("edit", "date", "reuse-message", "fixup") or not _has_message(call):
+        return True
+    if "<" not in values.show(options.value("author") or "<") or is_on(call, "gpg-sign", git.is_set("commit.gpgsign")):
+        return True
+    checks = ("pre-commit", "commit-msg") if is_on(call, "verify", True) else ()
+    if git.hooks(*checks, "prepare-commit-msg", "reference-transaction"):
+        return True
+    if call.stat(git.repository.git_directory() + "/index.lock").kind is Kind.FILE:
         return True
     named = git.repository.may_set("email") or call.variable("GIT_COMMITTER_EMAIL")
     return not (named or git.setting("user.email"))
 
 
+def _has_message(call: Call) -> bool:
+    texts, file = call.options.values("message"), call.options.value("file")
+    if file is not None:
+        texts.append((call.invocation.input or UNKNOWN_CONTENT).text() if file == "-" else call.peek(file).text())
+    parts = (part for text in texts for part in values.parts_of(text))
+    reused = not texts and call.options.has("amend") and call.options.has("no-edit")
+    return reused or any(isinstance(part, str) and part.strip() for part in parts)
+
+
 def _commit(git: GitCall, words: Sequence[Value]) -> Callable[[str], bool]:
     """Note the commit, and give a test of whether it holds a file as that is now."""
     options, work, ledger = git.call.options, git.work, git.ledger
-    pathspec = git.pathspec(words) if words else EVERYTHING
+    pathspec = git.pathspec(words) if words and git.known else EVERYTHING
 
     @cache
     def changes() -> dict[str, Stored | None]:
@@ -155,7 +177,8 @@ def _commit(git: GitCall, words: Sequence[Value]) -> Callable[[str], bool]:
         except GitError:
             return False
 
-    git.ledger = ledger.moved_to(head)._replace(staged=cache(lambda: with_files(ledger.staged(), changes())))
+    git.set_ref(git.head_ref, head)
+    git.ledger = git.ledger._replace(staged=cache(lambda: with_files(ledger.staged(), changes())))
     return holds
 
 

@@ -4,14 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 
-from commandmod.model import content
+from commandmod.model import content, values
+from commandmod.model.actions import ActionKind, Does
 from commandmod.model.values import Outcome, Value
 from commandmod.programs.call import Call
 from commandmod.programs.git.common import is_on, pathspec_words
-from commandmod.programs.git.state.git_call import GitCall, change_files, change_records, in_each_state, opaque
+from commandmod.programs.git.state.git_call import GitCall, switched
 from commandmod.programs.git.state.ledger import (
     UNBORN,
     Commit,
+    Dropped,
     Refused,
     Stash,
     constant,
@@ -20,12 +22,15 @@ from commandmod.programs.git.state.ledger import (
     with_files,
 )
 from commandmod.programs.git.state.pathspec import Pathspec, above
+from commandmod.programs.git.state.steps import change_files, change_records, in_each_state, opaque
 from commandmod.programs.git.state.untracked import Choice, Found, find_untracked
 from commandmod.programs.git.state.worktree import WorkTree
 from commandmod.programs.git.state.writer import check_out, writer
 from commandmod.programs.roles import follow
 from commandmod.world.protocols import Kind
 from commandmod.world.repository import GitError, Stored, Tree
+
+_ANY_STASH = "any stash that is there by then, which may be the only copy of someone's work"
 
 
 def stash(call: Call) -> Outcome:
@@ -44,6 +49,7 @@ def push(call: Call) -> Outcome:
 
 
 def _push(git: GitCall, words: Sequence[Value]) -> Outcome:
+    git.act(Does.CREATE, "refs/stash")
     call, work, index, head = git.call, git.work, git.ledger.staged(), git.ledger.head()
     pathspec = git.pathspec(words)
     choice = _untracked_choice(call)
@@ -54,6 +60,7 @@ def _push(git: GitCall, words: Sequence[Value]) -> Outcome:
     others = find_untracked(work, index.files, pathspec, choice) if choice else []
     changed = pathspec.select({**work.differences(head.files(), index.files), **work.differences(index.files, saved)})
     if not (others or changed):
+        git.actions.clear()
         return None if call.options.has("staged") or (words and choice) else True
     may_stop = _may_stop(git, changed)
     if may_stop and words:
@@ -151,6 +158,9 @@ def stash_pop(call: Call) -> Outcome:
 
 
 def _pop(git: GitCall) -> Outcome:
+    pops = git.call.program.name == "pop"
+    if pops:
+        git.act(Does.DELETE, _name(git))
     work, index = git.work, git.ledger.staged()
     entries, number = git.ledger.stash_list(), _chosen(git)
     if number >= len(entries) or index.conflicts:
@@ -165,10 +175,13 @@ def _pop(git: GitCall) -> Outcome:
         git.stage({path: staged.get(path) for path in work.differences(index.files, staged)})
     else:
         git.stage({path: version for path, version in merged.items() if path not in index.files})
-    if git.call.program.name == "pop":
+    if pops:
         for path in (*merged, *entry.untracked.files()) if isinstance(entries[number], Stash) else ():
             git.call.world.take_back(work.absolute(path))
-        _drop(git)
+        git.ledger = git.ledger._replace(stashes=entries[:number] + entries[number + 1 :])
+        git.keep_in_files(Dropped(_name(git), entries[number]))
+    else:
+        git.ledger = git.ledger._replace(applied=(*git.ledger.applied, entries[number]))
     return True
 
 
@@ -208,14 +221,37 @@ def _chosen(git: GitCall) -> int:
     return number
 
 
+def _name(git: GitCall) -> Value:
+    word = git.call.operands[0] if git.call.operands else "0"
+    return f"stash@{{{_chosen(git)}}}" if isinstance(word, str) else values.concat("stash@{", values.UNKNOWN, "}")
+
+
 def drop(call: Call) -> Outcome:
     return change_records(call, _drop)
 
 
 def _drop(git: GitCall) -> Outcome:
-    if git.call.program.name == "clear":
-        git.ledger = git.ledger._replace(stashes=())
-        return True
-    entries, number = git.ledger.stash_list(), _chosen(git)
-    git.ledger = git.ledger._replace(stashes=entries[:number] + entries[number + 1 :])
-    return number < len(entries)
+    """drop and clear."""
+    clears = git.call.program.name == "clear"
+    try:
+        entries, number = git.ledger.stash_list(), 0 if clears else _chosen(git)
+    except GitError:
+        git.act(Does.DELETE, "refs/stash", loss=_ANY_STASH)
+        raise
+    end = len(entries) if clears else number + 1
+    for position, entry in list(enumerate(entries))[number:end]:
+        name = f"stash@{{{position}}}"
+        git.act(Does.DELETE, name, dropped=Dropped(name, entry))
+    if number >= len(entries) and git.ledger.stashes is None:  # the line counts on one that we don't see
+        git.act(Does.DELETE, "refs/stash", loss=_ANY_STASH, optional=True)
+    git.ledger = git.ledger._replace(stashes=entries[:number] + entries[end:])
+    return clears or number < len(entries)
+
+
+def branch(call: Call) -> Outcome:
+    """It pops a stash onto a new branch."""
+    name = call.operands[0] if call.operands else values.UNKNOWN
+    call.act(ActionKind.REF, Does.CREATE, name)
+    call.act(ActionKind.REF, Does.DELETE, "stash")
+    switched(call, name)
+    return opaque(call)

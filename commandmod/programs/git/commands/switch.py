@@ -6,15 +6,19 @@ unless it stays at the same files or moves among the line's own commits.
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 
+from commandmod.model import values
+from commandmod.model.actions import Does
 from commandmod.model.values import Outcome, Value
 from commandmod.programs.call import Call
-from commandmod.programs.git.commands.refs import accepts_ref_name
+from commandmod.programs.git.commands.refs import accepts_ref_name, track
 from commandmod.programs.git.commands.restore import reset_to, restore_paths
 from commandmod.programs.git.common import looks_like_path, pathspec_words
-from commandmod.programs.git.state.git_call import GitCall, change_files, in_each_state, opaque
-from commandmod.programs.git.state.ledger import UNBORN, Commit, Refused, Tip, constant
+from commandmod.programs.git.state.git_call import GitCall
+from commandmod.programs.git.state.ledger import UNBORN, Commit, constant, short_name
+from commandmod.programs.git.state.steps import change_files, in_each_state, opaque
 from commandmod.programs.git.state.writer import check_out
 from commandmod.world.protocols import Kind
 from commandmod.world.repository import GitError
@@ -22,13 +26,12 @@ from commandmod.world.repository import GitError
 _NEW_BRANCH = ("b", "B", "create", "force-create", "orphan")
 _IN_PROGRESS = ("MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "rebase-merge", "rebase-apply")
 _FORCE = ("force", "discard-changes")
+_IS_NO_BRANCH = re.compile(r"[~^:]|@\{|\.\.|^(?:[0-9a-f]{7,}|@|[A-Z_]*HEAD)$")
 
 
 def switch(call: Call) -> Outcome:
     if len(call.operands) > 1 or not (call.operands or call.options.has(*_NEW_BRANCH, "detach")):
         return False if all(isinstance(word, str) for word in call.operands) else opaque(call)
-    if call.options.has("orphan"):
-        return opaque(call)
     return _run_switch(call, call.operands[0] if call.operands else "HEAD")
 
 
@@ -51,11 +54,12 @@ def _revision_or_paths(call: Call, first: Value, rest: Sequence[Value]) -> Outco
     forced = call.options.has("force")
     blank = not isinstance(first, str) and not any(isinstance(part, str) for part in first.parts)
     if blank and not (rest or forced or call.context.strict or call.options.has("patch", "ours", "theirs")):
-        return opaque(call, "the word is taken to name a branch")
+        return _run_switch(call, first)
 
     def act(git: GitCall) -> Outcome:
         if not isinstance(first, str) and not (rest or forced):
             git.unmodelled = "the word may name a branch"
+            git.ledger = git.ledger._replace(branch=values.concat("refs/heads/", values.UNKNOWN), switched=True)
             return restore_paths(git, None, [first])
         if not _is_revision(git, first, guess=not rest):
             return restore_paths(git, None, [first, *rest])
@@ -73,6 +77,8 @@ def _is_revision(git: GitCall, word: Value, guess: bool) -> bool:
         return True
     if word.startswith(".") and "..." not in word:
         return False
+    if guess and (git.ledger.fetched or not git.known) and not looks_like_path(git.call, word):
+        return not git.known or word not in git.index().files
     if "..." in word or (word != ":/" and git.find_commit(word)):
         return True
     return guess and not looks_like_path(git.call, word) and bool(_remote_branches(git, word))
@@ -91,31 +97,68 @@ def _run_switch(call: Call, target: Value) -> Outcome:
 
 def _switch(git: GitCall, target: Value) -> Outcome:
     options, ledger = git.call.options, git.ledger
-    name = options.value(*_NEW_BRANCH)
+    target = _previous(git) if target in ("-", "@{-1}") else target
+    name, start = _branch_to_make(git, target)
     outcome = True if name is None else accepts_ref_name(git, "refs/heads/", name, options.has("B", "force-create"))
-    stays = target == "HEAD" or f"refs/heads/{target}" == ledger.branch
-    tip = ledger.head
+    _attach(git, target, name, start)
     if git.call.program.name == "switch":  # unlike checkout, it refuses in the middle of another command
         store = git.repository.git_directory()
         git.may_fail |= any(git.call.stat(f"{store}/{mark}").kind is not Kind.ABSENT for mark in _IN_PROGRESS)
     if options.has(*_FORCE):
-        commit = ledger.head() if stays else _target(git, target)
+        commit = _target(git, start)
         if not options.has("force"):  # `--discard-changes` may stop at a file that git does not watch
             arriving = commit.files().keys() - ledger.staged().files.keys()
             git.may_fail |= any(git.work.stat(path).kind is not Kind.ABSENT for path in arriving)
             git.may_fail |= bool(ledger.staged().assume_unchanged)
         reset_to(git, commit)
-        tip = constant(commit)
-    elif not stays:
-        moved = _carry_over(git, target) if ledger.refs and not ledger.stale else None
-        if moved is None:
-            git.unmodelled = "switching to another commit changes the files that differ there"
-            return None
-        tip = constant(moved)
-    _attach(git, target, name, tip)
-    if git.has_hooks("post-checkout"):
-        git.unmodelled = "git runs the repository's post-checkout hook"
+    elif _empties_index(git) or not (_stays(git, start) or _carry_over(git, start)):
+        git.unmodelled, git.refusable = "switching to another commit changes the files that differ there", True
+        git.ledger = git.ledger._replace(head=ledger.guess_at(git.ledger.head))
     return outcome
+
+
+def _empties_index(git: GitCall) -> bool:
+    return git.call.program.name == "switch" and git.call.options.has("orphan")
+
+
+def _previous(git: GitCall) -> Value:
+    """What `-` stands for."""
+    if git.ledger.switched or not git.known:
+        return short_name(git.ledger.previous or values.UNKNOWN)
+    log = git.call.peek(git.repository.git_directory() + "/logs/HEAD").read() or b""
+    _, moved, rest = log.rpartition(b"\tcheckout: moving from ")
+    return values.decode(rest.partition(b" ")[0]) if moved else values.UNKNOWN
+
+
+def _branch_to_make(git: GitCall, target: Value) -> tuple[Value | None, Value]:
+    """Its name, if there is one, and the revision that HEAD goes to. A remote's branch gets a local one."""
+    options = git.call.options
+    if (name := options.value(*_NEW_BRANCH)) is not None or options.has("detach") or not isinstance(target, str):
+        return name, target
+    if options.has("track"):
+        return target.removeprefix("refs/").removeprefix("remotes/").partition("/")[2] or None, target
+    if target == "HEAD" or git.ledger.has_ref(f"refs/heads/{target}"):
+        return None, target if target == "HEAD" else f"refs/heads/{target}"
+    if git.ledger.full_name(target) or _IS_NO_BRANCH.search(target):
+        return None, target
+    remote = _remote_branches(git, target)
+    return (target, remote[0]) if len(remote) == 1 else (None, target)
+
+
+def _stays(git: GitCall, start: Value) -> bool:
+    """Whether HEAD stays at its commit, as far as that can be told without starting git."""
+    ledger = git.before
+    if start in ("HEAD", ledger.branch):
+        return True
+    full = ledger.full_name(start) if isinstance(start, str) and not (ledger.stale or ledger.fetched) else None
+    here = ledger.branch or "HEAD"
+    if (
+        not (full and isinstance(here, str))
+        or (ledger.switched and here == "HEAD")
+        or {full, here} & dict(ledger.refs).keys()
+    ):
+        return False
+    return git.repository.ref(full) == git.repository.ref(here)
 
 
 def _target(git: GitCall, target: Value) -> Commit:
@@ -123,38 +166,44 @@ def _target(git: GitCall, target: Value) -> Commit:
         return git.commit(target)
     if "..." in target:
         raise GitError("a merge base is not followed")
-    if git.ledger.has_ref(f"refs/heads/{target}"):
-        return git.commit(f"refs/heads/{target}")
-    commit = git.find_commit("@{-1}" if target == "-" else target)
-    if commit is None and len(remote := _remote_branches(git, target)) == 1:
-        return git.commit(remote[0])
-    if commit is None:
-        raise Refused(f"{target} names no commit")
-    return commit
+    return git.commit(target)
 
 
-def _carry_over(git: GitCall, target: Value) -> Commit | None:
+def _carry_over(git: GitCall, target: Value) -> bool:
     """Switch, if only files that the line has written and committed differ."""
-    work, index, head = git.work, git.ledger.staged(), git.ledger.head().files()
+    if not git.before.refs or git.before.stale or git.before.fetched:
+        return False
+    work, index, head = git.work, git.ledger.staged(), git.before.head().files()
     commit = _target(git, target)
     wanted = {path: commit.files().get(path) for path in work.differences(head, commit.files())}
     for path in wanted:
         committed = head.get(path)
         if not (work.is_touched(path) and work.holds(path, committed) and work.holds(path, index.files.get(path))):
-            return None
+            return False
     check_out(git, wanted, discards=False)
     git.stage(wanted)
-    return commit
+    return True
 
 
-def _attach(git: GitCall, target: Value, name: Value | None, tip: Tip) -> None:
-    options, ledger = git.call.options, git.ledger
-    if name is not None:
-        branch = f"refs/heads/{name}" if isinstance(name, str) else None
-    elif options.has("detach"):
-        branch = None
-    elif target == "HEAD":
+def _attach(git: GitCall, target: Value, name: Value | None, start: Value) -> None:
+    options, before = git.call.options, git.before
+    if name is None and target == "HEAD" and not options.has("detach"):
         return
-    else:
-        branch = f"refs/heads/{target}" if git.ledger.has_ref(f"refs/heads/{target}") else None
-    git.ledger = ledger._replace(branch=branch).moved_to(constant(UNBORN) if options.has("orphan") else tip)
+    tip = constant(UNBORN) if options.has("orphan") else before.find_later(start)
+    branch = _branch_reached(git, target) if name is None else values.concat("refs/heads/", name)
+    if branch and name is not None:
+        git.set_ref(branch, tip, drops=options.has("B", "force-create"))
+        track(git, name, start)
+    if branch != before.branch or branch is None:
+        git.act(Does.MODIFY, "HEAD", dropped=None if before.branch or start == "HEAD" else git.dropping("HEAD"))
+    git.ledger = git.ledger._replace(branch=branch, head=tip, switched=True, previous=before.branch)
+
+
+def _branch_reached(git: GitCall, target: Value) -> Value | None:
+    """None if HEAD is detached there. A name that no ref has yet is taken for a branch that a fetch brings."""
+    branch = values.concat("refs/heads/", target)
+    if git.call.options.has("detach"):
+        return None
+    if not isinstance(target, str) or git.ledger.has_ref(branch):
+        return branch
+    return None if git.ledger.full_name(target) or _IS_NO_BRANCH.search(target) else branch

@@ -13,10 +13,11 @@ from commandmod.model.paths import within
 from commandmod.model.values import Outcome, Value
 from commandmod.programs.call import Call
 from commandmod.programs.git.common import pathspec_words
-from commandmod.programs.git.state.git_call import GitCall, bound, change_records, from_cwd, in_each_state, may_change
-from commandmod.programs.git.state.ledger import Ledger, Refused, with_files
+from commandmod.programs.git.state.git_call import GitCall
+from commandmod.programs.git.state.ledger import Commit, Ledger, Refused, with_files
 from commandmod.programs.git.state.pathspec import Item, Pathspec, parse
 from commandmod.programs.git.state.place import Place
+from commandmod.programs.git.state.steps import bound, change_records, from_cwd, in_each_state, may_change
 from commandmod.programs.git.state.worktree import WorkTree
 from commandmod.programs.git.state.writer import writer
 from commandmod.programs.scanner import Arguments
@@ -58,11 +59,13 @@ def _untrack(git: GitCall, words: Sequence[Value]) -> Outcome:
 
 
 def _remove(git: GitCall, words: Sequence[Value]) -> Outcome:
-    call, work, index = git.call, git.work, git.ledger.staged()
     pathspec = git.pathspec(words, default=git.prefix)
     if not pathspec.exact:
         raise GitError("a path is not known")
-    paths, outcome = _removed_paths(call.options, work, git.ledger, pathspec, sure=git.certain)
+    git.narrow(pathspec)
+    call, work, index = git.call, git.work, git.index()
+    narrowed = git.ledger._replace(staged=git.index, head=lambda: Commit(lambda: git.files(git.before.head())))
+    paths, outcome = _removed_paths(call.options, work, narrowed, pathspec, sure=git.certain)
     git.may_fail |= outcome is None
     named = {item.text for item in pathspec.items}
     for path in paths:

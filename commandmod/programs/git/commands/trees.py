@@ -5,13 +5,17 @@ from __future__ import annotations
 import posixpath
 
 from commandmod.model import values
+from commandmod.model.actions import ActionKind, Does
 from commandmod.model.values import Outcome, Value
 from commandmod.programs.call import Call
-from commandmod.programs.git.state.git_call import git_calls
+from commandmod.programs.git.commands.remotes import check_address
+from commandmod.programs.git.state.git_call import GitCall, git_calls
 from commandmod.programs.git.state.pathspec import EVERYTHING
 from commandmod.programs.git.state.place import given_location, locate
+from commandmod.programs.git.state.steps import change_records
 from commandmod.programs.git.state.untracked import Choice, find_untracked
 from commandmod.shell.access import CREATE
+from commandmod.shell.branches import DETACHED, remember_branches
 from commandmod.world.protocols import Kind
 from commandmod.world.repository import GitError
 
@@ -21,6 +25,7 @@ def init(call: Call) -> Outcome:
     store = given_location(call, "git-dir") or call.options.value("separate-git-dir")
     if store is None:
         store = directory if call.options.has("bare") else values.concat(directory, "/.git")
+    call.incomplete("the files that git init makes are not listed")
     if call.stat(store).kind is Kind.FILE:
         return None
     if values.basename(store) != ".git":
@@ -39,6 +44,7 @@ def clone(call: Call) -> Outcome:
     if isinstance(directory, str):
         head = directory + ("/HEAD" if bare else "/.git/HEAD")
         call.write(head, None, optional=True, parents=True, existing="skip")
+    check_address(call, call.operands[0], Does.READ)
     return call.opaque("the files of a clone are not known")
 
 
@@ -58,20 +64,47 @@ def add_worktree(call: Call) -> Outcome:
     """Its files are a copy of a commit, as a clone's are, and so are left to be opaque."""
     if not call.operands or _is_taken(call, call.operands[0]) or locate(call).top is None:
         return False
-    if isinstance(call.operands[0], str):
-        call.write(call.operands[0] + "/.git", None, optional=True, parents=True)
+    change_records(call, _note_branch)
+    if isinstance(directory := call.operands[0], str):
+        call.write(directory + "/.git", None, optional=True, parents=True)
+        if top := call.stat(directory).physical:
+            remember_branches(call.state, top, [_branch_of_worktree(call)])
     return call.opaque("a new worktree gets the files of its commit")
 
 
+def _branch_of_worktree(call: Call) -> Value:
+    """A commit that is named may be a branch."""
+    if call.options.has("detach") or (call.operands[1:] == ["HEAD"] and not call.options.has("b", "B")):
+        return DETACHED
+    return call.options.value("b", "B") or (
+        call.operands[1] if call.operands[1:] else values.basename(call.operands[0])
+    )
+
+
+def _note_branch(git: GitCall) -> Outcome:
+    options, operands = git.call.options, git.call.operands
+    name = values.concat("refs/heads/", _branch_of_worktree(git.call))
+    if options.has("b", "B") or not (operands[1:] or options.has("detach") or git.ledger.has_ref(name)):
+        git.set_ref(name, git.ledger.find_later(operands[1] if operands[1:] else "HEAD"), drops=options.has("B"))
+        git.refusable = True
+    return None
+
+
 def remove_worktree(call: Call) -> Outcome:
-    directory = _find_worktree(call)
+    directory, forced = _find_worktree(call), call.options.has("force")
+    if directory is None:
+        return False
+    clean = _is_clean(call, directory) if isinstance(directory, str) else None
+    if clean is False and not forced:
+        return False
+    loss = ""
+    if forced and not clean and not call.stat(values.concat(directory, "/.git")).edited:
+        loss = f"{'any' if clean is None else 'the'} uncommitted work in {values.show(call.operands[0])}"
+    head = values.concat("worktrees/", values.basename(directory), "/HEAD")
+    call.act(ActionKind.REF, Does.DELETE, head, loss=loss)
     if not isinstance(directory, str):
-        return False if directory is None else call.remove(directory, recursive=True)
-    outcome = True if call.options.has("force") else _is_clean(call, directory)
-    if outcome is not False:
-        certain = outcome and not _is_locked(call, directory)
-        return call.remove(directory, recursive=True, optional=not certain)
-    return False
+        return call.remove(directory, recursive=True)
+    return call.remove(directory, recursive=True, optional=not (forced or clean) or _is_locked(call, directory))
 
 
 def move_worktree(call: Call) -> Outcome:

@@ -7,17 +7,15 @@ from collections.abc import Sequence
 from commandmod.model import values
 from commandmod.model.values import Outcome, Value
 from commandmod.programs.call import Call
-from commandmod.programs.git.state.git_call import REWRITE, forget_state, may_change, opaque
+from commandmod.programs.git.commands.restore import reset_to, restore_paths
+from commandmod.programs.git.common import title
 from commandmod.programs.git.state.place import locate
+from commandmod.programs.git.state.steps import REWRITE, change_files, forget_index, may_change, opaque
 from commandmod.programs.roles import follow_option_roles
 from commandmod.shell.access import WRITE
 
 
-def moves_head(call: Call) -> Outcome:
-    """merge, pull, rebase and their like, with any commands that they are told to run."""
-    follow_option_roles(call)
-    for code in (option.value for option in call.options.given if option.role == "CODE"):
-        _run_at(call, locate(call).top or ".", code or "")
+def changes_files(call: Call) -> Outcome:
     return opaque(call)
 
 
@@ -28,37 +26,30 @@ def bisect(call: Call) -> Outcome:
     return opaque(call)
 
 
-def submodule(call: Call) -> Outcome:
-    action, *rest = call.operands or ["status"]
-    if action in ("status", "summary"):
-        return None
-    command = [word for word in rest if word not in ("--recursive", "--quiet", "-q")]
-    if action == "foreach" and command:
-        inside = values.concat(locate(call).top or ".", "/", values.UNKNOWN)
-        _run_at(call, inside, values.join(" ", command))
-    return call.opaque("what git submodule does is not modelled")
-
-
-def _run_at(call: Call, directory: Value, code: Value) -> None:
-    start = call.cwd
-    with call.maybe():
+def run_at(call: Call, directory: Value, code: Value) -> None:
+    with call.staying(), call.maybe():
         call.enter(directory)
         call.run_shell(code)
-    call.cwd = start
 
 
-def plumbing(call: Call) -> Outcome:
-    """It sets the index or refs."""
-    forget_state(call)
+def changes_store(call: Call) -> Outcome:
+    """It adds objects or records that no later command goes by."""
+    follow_option_roles(call)
+    call.incomplete(f"{title(call)} may change what git stores")
     return None
 
 
-def symbolic_ref(call: Call) -> Outcome:
-    return plumbing(call) if len(call.operands) > 1 or call.options.has("delete") else None
+def plumbing(call: Call) -> Outcome:
+    """It changes the index, or what a commit is taken to hold."""
+    forget_index(call)
+    return changes_store(call)
 
 
 def read_tree(call: Call) -> Outcome:
-    return _overwrites(call, ()) if call.options.has("u") else plumbing(call)
+    options = call.options
+    if options.has("u") and options.has("reset") and len(call.operands) == 1 and options.only("u", "reset"):
+        return change_files(call, lambda git: reset_to(git, git.commit(call.operands[0])), ())
+    return _overwrites(call, ()) if options.has("u") else plumbing(call)
 
 
 def checkout_index(call: Call) -> Outcome:
@@ -69,6 +60,9 @@ def checkout_index(call: Call) -> Outcome:
         return None
     if not call.options.has("force", "stdin", "temp"):
         return call.opaque("git checkout-index makes the files that are missing")
+    if call.options.only("force", "all", "index", "quiet") and (call.operands or call.options.has("all")):
+        words = call.operands or ["."]
+        return change_files(call, lambda git: restore_paths(git, None, words), words)
     return _overwrites(call, call.operands)
 
 

@@ -8,9 +8,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Mapping
-from functools import cache
-from typing import TypeAlias, TypeVar
+from typing import NoReturn, TypeAlias, TypeVar
 
+from commandmod.model import values
+from commandmod.model.once import once
 from commandmod.model.tuples import NamedTuple
 from commandmod.model.values import Value
 from commandmod.world.repository import GitError, Index, Repository, Stored, Tree
@@ -39,28 +40,50 @@ class Stash(NamedTuple):
     untracked: Commit
 
 
+class Dropped(NamedTuple):
+    """What a ref or the list of stashes held before a command."""
+
+    name: Value
+    held: Tip | Stash | str  # a stash from before the line is an id
+
+
 class Ledger(NamedTuple):
     repository: Repository
     head: Tip
     staged: Callable[[], Index]
-    branch: str | None  # its full name; None if HEAD is detached
-    refs: tuple[tuple[str, Tip | None], ...] = ()  # those that the line has set or deleted, the latest last
+    branch: Value | None  # its full name; None if HEAD is detached
+    refs: tuple[tuple[Value, Tip | None], ...] = ()  # those that the line has set or deleted, the latest last
     stashes: tuple[Stash | str, ...] | None = None  # the newest first, older ones by id; None if they are untouched
     settings: tuple[tuple[str, Value], ...] = ()
+    merged: tuple[Tip, ...] = ()  # commits that a merge or its like has brought onto a branch
+    applied: tuple[Stash | str, ...] = ()  # stashes that are back in the files
+    dropped: tuple[Dropped, ...] = ()  # what may live on only in the files, as after `reset --soft` or `stash pop`
     steps: int = 0
+    switched: bool = False  # HEAD has gone to another branch or commit
+    previous: Value | None = None  # the branch that `-` then stands for
     fetched: bool = False  # refs may have moved, but not HEAD
     stale: bool = False  # an opaque git command has run, so all this is only the likeliest state
 
-    def moved_to(self, tip: Tip) -> Ledger:
-        """With HEAD at another commit, and its branch with it."""
-        return self._replace(head=tip, refs=(*self.refs, (self.branch or "HEAD", tip)))
+    def with_ref(self, name: Value, tip: Tip | None) -> Ledger:
+        """HEAD goes with its branch. A detached one has the name "HEAD"."""
+        head = (tip or constant(UNBORN)) if name == (self.branch or "HEAD") else self.head
+        return self._replace(head=head, refs=(*self.refs, (name, tip)))
 
-    def with_ref(self, name: str, tip: Tip | None) -> Ledger:
-        return self._replace(refs=(*self.refs, (name, tip)))
+    def guess_at(self, tip: Tip) -> Tip:
+        """For a HEAD that an opaque command takes there. The files that we see are still those of the old one."""
+        return once(lambda: Commit(lambda: self.head().files(), tip().id, tip().parent))
 
-    def has_ref(self, name: str) -> bool:
+    def has_ref(self, name: Value) -> bool:
         refs = dict(self.refs)
-        return bool(refs[name] if name in refs else self.repository.ref(name))
+        return bool(refs[name] if name in refs else isinstance(name, str) and self.repository.ref(name))
+
+    def ref_names(self, prefix: str) -> list[str]:
+        refs: dict[Value, object] = {**dict.fromkeys(self.repository.refs(), True), **dict(self.refs)}
+        return [name for name, held in refs.items() if held and isinstance(name, str) and name.startswith(prefix)]
+
+    def full_name(self, name: str) -> str | None:
+        """Of the ref that a short name stands for."""
+        return next((each for each in _full_names(name) if each.startswith("refs/") and self.has_ref(each)), None)
 
     def stash_list(self) -> tuple[Stash | str, ...]:
         return tuple(self.repository.stashes()) if self.stashes is None else self.stashes
@@ -75,18 +98,28 @@ class Ledger(NamedTuple):
             stash = open_stash(self.repository, self.stashes[number])
             parents = {"": stash.work, "^": stash.base, "^1": stash.base, "^2": stash.staged, "^3": stash.untracked}
             return parents[steps] if steps in parents else _ancestor(self.repository, stash.work, steps)
-        if not self.refs:
+        if not (self.refs or self.switched):
             return find_stored(self.repository, revision)
         if name == "HEAD":
             return None if self.head() is UNBORN else _ancestor(self.repository, self.head(), steps)
+        if upstream := re.fullmatch(r"(.*)@\{(?i:u|upstream|push)\}", name):
+            name = self._upstream(upstream[1])
         refs = dict(self.refs)
-        for full in (name, f"refs/{name}", f"refs/tags/{name}", f"refs/heads/{name}"):
+        for full in _full_names(name):
             if full in refs:
                 tip = refs[full]
                 return _ancestor(self.repository, tip(), steps) if tip else None
         if number is None and ("@{" in name or name.endswith("_HEAD") or name.startswith(":")):
             raise GitError(f"the line may have changed what {name} means")
-        return find_stored(self.repository, revision)
+        return find_stored(self.repository, name + steps)
+
+    def _upstream(self, name: str) -> str:
+        branch = values.show(short_name(self.branch or "HEAD")) if name in ("", "HEAD") else name
+        settings = {**self.repository.settings(), **dict(self.settings)}
+        remote, merged = (settings.get(f"branch.{branch}.{key}") for key in ("remote", "merge"))
+        if not (isinstance(remote, str) and isinstance(merged, str)):
+            raise GitError(f"the upstream of {branch} is not known")
+        return merged if remote == "." else f"refs/remotes/{remote}/{merged.removeprefix('refs/heads/')}"
 
     def find_later(self, revision: Value) -> Tip:
         """Like `find_commit`, for a step that need not know yet. If there is none such, the step that asks fails."""
@@ -99,7 +132,22 @@ class Ledger(NamedTuple):
                 raise GitError(f"{revision} names no commit")
             return commit
 
-        return cache(find)
+        return once(find)
+
+
+def _full_names(name: str) -> tuple[str, ...]:
+    return name, f"refs/{name}", f"refs/tags/{name}", f"refs/heads/{name}", f"refs/remotes/{name}"
+
+
+def short_name(name: Value) -> Value:
+    """`main` for `refs/heads/main`. A tag that is not known keeps its prefix, so that it is taken for no branch."""
+    kind = re.match("refs/(heads/|tags/(?=.)|remotes/|(?=stash$))", values.prefix(name))
+    return values.drop_prefix(name, kind.end()) if kind else name
+
+
+def not_known() -> NoReturn:
+    """For a part of a ledger that has been lost track of."""
+    raise GitError("the state of the repository is not known")
 
 
 def constant(value: T) -> Callable[[], T]:

@@ -70,6 +70,10 @@ class Pathspec:
         """Whether it may take the directory, or anything in it."""
         return any(_may_reach(item, directory) for item in self.items)
 
+    def literal_paths(self) -> list[str]:
+        """The paths at or below which it takes all, unless it has a pattern or takes the top."""
+        return [] if self._patterns or "" in self._literals else [text.removesuffix("/") for text in self._literals]
+
     def select(self, paths: Iterable[str]) -> list[str]:
         return [path for path in paths if self.takes(path)]
 

@@ -11,8 +11,10 @@ from commandmod.model.content import Content
 from commandmod.model.paths import lineage, within
 from commandmod.programs.call import Call
 from commandmod.programs.git.common import is_off
-from commandmod.programs.git.state.git_call import REWRITE, GitCall
+from commandmod.programs.git.state.git_call import GitCall, git_calls
 from commandmod.programs.git.state.pathspec import above
+from commandmod.programs.git.state.place import locate
+from commandmod.programs.git.state.steps import REWRITE
 from commandmod.programs.git.state.untracked import Found
 from commandmod.shell.directory import Directory
 from commandmod.world.protocols import Kind
@@ -87,18 +89,19 @@ def writer(git: GitCall, *, discards: bool) -> Writer:
 
 def check_out(git: GitCall, wanted: Mapping[str, Stored | None], *, discards: bool, in_part: bool = False) -> None:
     """Bring these paths to these versions, or `in_part` so, where they differ. None removes a file."""
-    work, skip_worktree = git.work, git.ledger.staged().skip_worktree
+    work, skip_worktree = git.work, git.index().skip_worktree
     removals, writes = [], []
     for path, version in sorted(wanted.items()):
         present = work.version(path)
         if any(each and each.mode == SUBMODULE for each in (version, present)):
-            _enter_submodule(git, path)
+            _enter_submodule(git, path, discards)
         elif path not in skip_worktree and not (same := work.same(path, present, version)):
             if version is None or (present and not version.sure):
                 removals.append((path, version is None))
             if version is not None:
                 writes.append((path, version, work.bytes_of(version, path), same is False))
     files = writer(git, discards=discards)
+    git.discarded.update(step[0] for steps in (removals, writes) for step in steps if discards)
     converted = any(f"/{step[0]}".endswith("/.gitattributes") for steps in (removals, writes) for step in steps)
     for path, sure in removals:
         files.remove(path, sure=sure)
@@ -107,8 +110,20 @@ def check_out(git: GitCall, wanted: Mapping[str, Stored | None], *, discards: bo
         files.write(path, version.mode, None if git.stale or in_part or converted else data, sure=sure)
 
 
-def _enter_submodule(git: GitCall, path: str) -> None:
+def _enter_submodule(git: GitCall, path: str, discards: bool) -> None:
     given = git.call.options.last("recurse-submodules", "no-recurse-submodules")
     if given == "recurse-submodules" or not (given or is_off(git.setting("submodule.recurse") or "")):
+        if discards:
+            discard_edits_in(git.call, git.work.absolute(path))
         reason = f"git may change files in the submodule {path}"
         git.call.unknown_target(git.work.absolute(path), REWRITE, recursive=True, reason=reason)
+
+
+def discard_edits_in(call: Call, submodule: str) -> None:
+    """Its edited files are overwritten from a commit, which may be another than it is on."""
+    place = locate(call, submodule)
+    for git in git_calls(call, place)[:1] if place.top == submodule else ():
+        committed, files = git.ledger.head().files(), writer(git, discards=True)
+        for path, staged in git.index().files.items():
+            if staged.mode != SUBMODULE and not git.work.holds(path, committed.get(path)):
+                files.write(path, staged.mode, None)

@@ -61,7 +61,7 @@ def unknowns(line, project):
         ("git -c alias.p='push -f' p", "force-push"),
         ("git rebase -x 'git push -f' old", "force-push"),
         ("git stash drop -q", "drop-stash"),
-        ("git worktree remove -f ../other", "remove-worktree"),
+        ('git worktree remove -f "$OTHER"', "remove-worktree"),
         ("git branch -D old", "commands"),
         ("git branch --delete -f old", "commands"),
         ("git commit -anm x", "commands"),
