@@ -121,7 +121,7 @@ class Repository(Protocol):
     def converts(self, path: str) -> bool:
         """Whether the bytes in the work tree may differ from the stored ones, by a filter or by line endings."""
 
-    def patch(self, base: str | None, staged: bool, pathspecs: Sequence[str]) -> bytes:
+    def patch(self, base: str | None, staged: bool, pathspecs: Sequence[str], *, reverse: bool = False) -> bytes:
         """What a plain `git diff` prints, against a commit or else the index."""
 
     def listing(self, command: str, options: Sequence[str], patterns: Sequence[str]) -> bytes:

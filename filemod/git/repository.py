@@ -243,7 +243,7 @@ class GitRepository:
     def converts(self, path: str) -> bool:
         return self._objects.converts(path)
 
-    def patch(self, base: str | None, staged: bool, pathspecs: Sequence[str]) -> bytes:
+    def patch(self, base: str | None, staged: bool, pathspecs: Sequence[str], *, reverse: bool = False) -> bytes:
         # Plumbing never refreshes the index, and prints what `git diff` does as long as that isn't configured.
         settings, index = self.settings(), self.index()
         if any(key.startswith(_DIFF_SETTINGS) for key in settings) or settings.get("color.ui") == "always":
@@ -252,7 +252,8 @@ class GitRepository:
             raise GitError("the index holds more than plain files")
         cached = ["--cached"] if staged else []
         command = ("diff-index", *cached, base) if base else ("diff-files",)
-        return self._git.compare(*command, "-p", "-M", "--no-ext-diff", "--no-textconv", "--", *pathspecs)
+        options = ("-p", "-M", "--no-ext-diff", "--no-textconv", *["-R"] * reverse)
+        return self._git.compare(*command, *options, "--", *pathspecs)
 
     def listing(self, command: str, options: Sequence[str], patterns: Sequence[str]) -> bytes:
         only_list = [] if command == "for-each-ref" else ["--list"]

@@ -103,7 +103,7 @@ class _Judge:
         if self._tree.is_clobbered(step.location) or (step is self._last_steps[step.location] and data.size() == 0):
             return How.EMPTIED
         if location in data.origins():
-            return None
+            return How.REVERTED if self._is_undone(step, location) else None
         kept = self._work.recovery.keeps_most(location, data)
         if not data.origins() and self._is_from_git(step, location):
             return How.REVERTED
@@ -120,6 +120,14 @@ class _Judge:
             return False
         printed = any(each.bin == "git" for each in self._forecast.producers([step.cause.run]))
         return printed or self._work.recovery.is_committed_text(location, step.data or UNKNOWN_CONTENT)
+
+    def _is_undone(self, step: Change, location: str) -> bool:
+        """As by `git diff | patch -R`."""
+        feeder = step.cause.run.feeder
+        piped = (
+            feeder is not None and feeder.index is not None and self._forecast.invocations[feeder.index].bin == "git"
+        )
+        return piped and self._work.recovery.is_committed_text(location, step.data or UNKNOWN_CONTENT)
 
     def _is_edited_in_place(self, location: str) -> bool:
         """For content that is not known: a file tool's whole text always is, and an editor reads what it rewrites."""

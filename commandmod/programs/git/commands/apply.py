@@ -12,12 +12,13 @@ from commandmod.model.content import Content
 from commandmod.model.tuples import NamedTuple
 from commandmod.model.values import Outcome
 from commandmod.programs.call import Call
+from commandmod.programs.git.commands.output import WorkDiff
 from commandmod.programs.git.state.git_call import GitCall, git_calls
 from commandmod.programs.git.state.ledger import Refused
 from commandmod.programs.git.state.pathspec import above
 from commandmod.programs.git.state.place import Place, locate, prefix_in
-from commandmod.programs.git.state.steps import REWRITE, change_records, forget_index, may_change
-from commandmod.programs.git.state.writer import Writer
+from commandmod.programs.git.state.steps import REWRITE, change_files, change_records, forget_index, may_change
+from commandmod.programs.git.state.writer import Writer, check_out
 from commandmod.programs.roles import follow_option_roles
 from commandmod.world.protocols import FileInfo, Kind
 from commandmod.world.repository import EXECUTABLE, REGULAR, SYMLINK, GitError, Stored
@@ -41,7 +42,7 @@ def apply(call: Call) -> Outcome:
     if options.has("cached") and not call.unsure:
         forget_index(call)
         return None
-    place = locate(call)
+    place, undone = locate(call), _undone_work(call, patches)
     try:
         if outcome is False and len(patches) == 1:
             return False
@@ -51,12 +52,30 @@ def apply(call: Call) -> Outcome:
     except (GaveUp, GitError) as error:
         if isinstance(error, Refused) and len(patches) == 1:
             return False
-        if not only_reports:
+        if undone and not only_reports:
+            change_files(call, lambda git: _discard(git, undone), ["."])
+        elif not only_reports:
             may_change(call, place, ["."], REWRITE, str(error))
         return None
     if not only_reports:
-        plan.carry_out()
+        plan.carry_out(discards=undone is not None)
     return True if plan.exact and outcome else None
+
+
+def _undone_work(call: Call, patches: list[Content]) -> WorkDiff | None:
+    """As in `git diff | git apply -R`, where the patch is gone once it has undone the work."""
+    patch = patches[0]
+    if isinstance(patch, WorkDiff) and patch.run is call.own_run.feeder:
+        return patch if patch.is_reversed != call.options.has("reverse") else None
+    return None
+
+
+def _discard(git: GitCall, patch: WorkDiff) -> Outcome:
+    git.may_fail = True
+    index, pathspec = git.index().files, git.pathspec(patch.pathspecs)
+    files = git.commit(patch.base).files() if patch.base else index
+    check_out(git, {path: files.get(path) for path in pathspec.select({**index, **files})}, discards=True, in_part=True)
+    return None
 
 
 class _Plan:
@@ -71,7 +90,6 @@ class _Plan:
         self.git = next(iter(git_calls(call, place)), None)
         self.files: dict[str, _File | None] = {}
         self.rejects: list[str] = []
-        self.discards = False
         self.exact = not call.unsure
         self.fixes_whitespace = self._setting("whitespace") in ("fix", "strip")
 
@@ -83,8 +101,6 @@ class _Plan:
         if data is None:
             raise GitError("the patch is not known")
         diffs = parse_diff(data)
-        # A patch that was only piped here from the work tree is gone once it has undone the work.
-        self.discards |= self.options.has("reverse") and self.call.operands in ([], ["-"]) and not patch.origins()
         if not diffs and not self.options.has("allow-empty"):
             raise Refused("there is no patch in the input")
         if self._setting("whitespace") in ("error", "error-all"):
@@ -194,8 +210,8 @@ class _Plan:
         git = self.git
         return bool(git and git.certain and git.work.holds(path, git.ledger.staged().files.get(path)))
 
-    def carry_out(self) -> None:
-        files = Writer(self.call, self.top, certain=self.exact, discards=self.discards)
+    def carry_out(self, discards: bool) -> None:
+        files = Writer(self.call, self.top, certain=self.exact, discards=discards)
         removed = [path for path, file in self.files.items() if file is None]
         for path in removed:
             files.remove(path)

@@ -9,7 +9,7 @@ from commandmod.model import content, values
 from commandmod.model.content import Content
 from commandmod.model.values import Outcome, Value
 from commandmod.programs.call import Call
-from commandmod.programs.git.commands.output import listed, on_demand
+from commandmod.programs.git.commands.output import WorkDiff, listed, on_demand
 from commandmod.programs.git.commands.staging import updates
 from commandmod.programs.git.common import global_options, is_off, revisions_and_paths
 from commandmod.programs.git.state.git_call import GitCall, certain_git_call
@@ -74,12 +74,15 @@ def _print_blobs(call: Call, words: Sequence[Value], plain: bool) -> Outcome:
     paths = [
         path if values.prefix(path).startswith(("./", "../")) else values.below(top or ".", path) for _, path in named
     ]
-    sources = [call.read(path) for path in paths if call.stat(path).kind is not Kind.DIRECTORY]
-    git = certain_git_call(call) if plain and len(words) == len(sources) == 1 else None
+    files = [path for path in paths if call.stat(path).kind is not Kind.DIRECTORY]
+    for file in files:  # it counts as read, though the bytes come from git and not from what is there now
+        if not (call.stat(file).edited and isinstance(call.state.stream(1), Output)):  # as in `git show :f > f`
+            call.read_tree(file)
+    git = certain_git_call(call) if plain and len(words) == len(files) == 1 else None
     if git is None or not isinstance(revision := named[0][0], str) or not isinstance(path := named[0][1], str):
         return None
     inside = posixpath.normpath(git.prefix + path) if path.startswith(("./", "../")) else path
-    output = on_demand(lambda: _blob(git, revision, inside), None, *sources)
+    output = on_demand(lambda: _blob(git, revision, inside), None)
     call.out(output)
     # An empty result may be a failure. Only a line that writes the result somewhere is worth starting git for.
     return bool(output.size()) or None if call.tested and isinstance(call.state.stream(1), Output) else None
@@ -119,10 +122,19 @@ def diff(call: Call) -> Outcome:
         _read_named(call)
     git = None if options.has("no-index") else certain_git_call(call)
     output = _diff_output(git) if git else None
+    if call.output_used and _prints_content(call) and not options.has("no-index", "cached"):
+        output = _as_work_diff(call, output)
     file = options.value("output")
     opened = file is None or call.write(file, None if options.undeclared else output)
     call.out(output if file is None else "")
     return opened if git and not call.operands and not options.has("exit-code", "quiet", "check") else None
+
+
+def _as_work_diff(call: Call, output: Content | None) -> Content | None:
+    revisions, words = revisions_and_paths(call)
+    if len(revisions) > 1 or any(".." in values.show(word) for word in revisions):
+        return output
+    return WorkDiff(output, call.own_run, next(iter(revisions), None), words, call.options.has("R"))
 
 
 def _diff_output(git: GitCall) -> Content | None:
@@ -136,7 +148,7 @@ def _diff_output(git: GitCall) -> Content | None:
         return None
     if options.has("name-only") and options.only("name-only", "z", "diff-filter", "no-renames", *_SAME_OUTPUT):
         return on_demand(lambda: _changed_names(git, options, revisions, pathspec), None)
-    if not options.only(*_SAME_OUTPUT) or not global_options(call).only("C", "no-pager") or len(revisions) > 1:
+    if not options.only("R", *_SAME_OUTPUT) or not global_options(call).only("C", "no-pager") or len(revisions) > 1:
         return None
     if (git.prefix and words) or any(str(word).startswith("/") for word in words):
         return None
@@ -151,7 +163,7 @@ def _patch(git: GitCall, options: Arguments, revisions: Sequence[Value], words: 
     base = git.ledger.find_later(revisions[0] if revisions else "HEAD")().id
     if base is None and (revisions or staged):
         return None
-    return repository.patch(base if revisions or staged else None, staged, words)
+    return repository.patch(base if revisions or staged else None, staged, words, reverse=options.has("R"))
 
 
 def _changed_names(git: GitCall, options: Arguments, revisions: Sequence[Value], pathspec: Pathspec) -> Content:

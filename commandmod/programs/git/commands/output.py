@@ -6,6 +6,7 @@ import posixpath
 from collections.abc import Callable, Sequence
 
 from commandmod.model import content, values
+from commandmod.model.causes import Run
 from commandmod.model.content import Content
 from commandmod.model.values import Value
 from commandmod.programs.git.common import is_off
@@ -15,6 +16,18 @@ from commandmod.programs.git.state.steps import bound
 from commandmod.world.repository import GitError
 
 _ESCAPES = dict(zip(b'\a\b\t\n\v\f\r"\\', 'abtnvfr"\\', strict=True))
+
+
+class WorkDiff(content.Lazy):
+    """A patch of the uncommitted work. Even if its text is not known, it is known what undoing it discards."""
+
+    __slots__ = ("base", "is_reversed", "pathspecs", "run")
+
+    def __init__(
+        self, text: Content | None, run: Run, base: Value | None, pathspecs: Sequence[Value], is_reversed: bool
+    ) -> None:
+        super().__init__(lambda: text)
+        self.run, self.base, self.pathspecs, self.is_reversed = run, base, pathspecs, is_reversed
 
 
 def on_demand(compute: Callable[[], Content | bytes | None], otherwise: Content | None, *inputs: Content) -> Content:

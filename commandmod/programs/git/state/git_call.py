@@ -190,7 +190,8 @@ def git_calls(call: Call, place: Place | None = None) -> list[GitCall]:
     if not isinstance(remembered, frozenset):
         return []
     try:
-        gits = [GitCall(call, place, ledger or initial_ledger(repository)) for ledger in remembered]
+        ledgers = _distinct(ledger or initial_ledger(repository) for ledger in remembered)
+        gits = [GitCall(call, place, ledger) for ledger in ledgers]
     except GitError:
         return []
     for git in gits:
@@ -245,15 +246,19 @@ class _UnknownRepository:
         return lambda *arguments: not_known()
 
 
+def _distinct(ledgers: Iterable[Ledger]) -> list[Ledger]:
+    """The longest first. Of guesses that agree on the branch and the index, the shortest assumes the least."""
+    ordered = sorted(ledgers, key=lambda ledger: -ledger.steps)
+    return list({(each.branch, each.staged, each.stashes) if each.stale else each: each for each in ordered}.values())
+
+
 def remember(call: Call, place: Place, ledgers: Iterable[Ledger], *, only_branch: bool = False) -> None:
     """Leave, for later commands, each state that the repository may be in now."""
-    # Of the guesses that agree on the branch and the index, the one that counts on the fewest steps is enough.
-    ordered = sorted(ledgers, key=lambda ledger: -ledger.steps)
-    kept = {(each.branch, each.staged, each.stashes) if each.stale else each: each for each in ordered}.values()
+    kept = _distinct(ledgers)
     if isinstance(place.top, str):
         remember_branches(call.state, place.top, (short_name(ledger.branch or DETACHED) for ledger in kept))
     if place.repository:
-        too_long = only_branch or ordered[0].steps > _MOST_STEPS or len(kept) > limits.ALTERNATIVES
+        too_long = only_branch or kept[0].steps > _MOST_STEPS or len(kept) > limits.ALTERNATIVES
         call.remember(f"git {place.repository.root}", FORGOTTEN if too_long else frozenset(kept))
 
 

@@ -5,13 +5,14 @@ from __future__ import annotations
 import posixpath
 from collections.abc import Iterable, Mapping
 
-from commandmod.model import values
+from commandmod.model import content, values
 from commandmod.model.causes import LITERAL
 from commandmod.model.content import Content
 from commandmod.model.paths import lineage, within
 from commandmod.programs.call import Call
 from commandmod.programs.git.common import is_off
 from commandmod.programs.git.state.git_call import GitCall, git_calls
+from commandmod.programs.git.state.ledger import constant
 from commandmod.programs.git.state.pathspec import above
 from commandmod.programs.git.state.place import locate
 from commandmod.programs.git.state.steps import REWRITE
@@ -107,7 +108,10 @@ def check_out(git: GitCall, wanted: Mapping[str, Stored | None], *, discards: bo
         files.remove(path, sure=sure)
     files.prune(path for path, _ in removals)
     for path, version, data, sure in writes:
-        files.write(path, version.mode, None if git.stale or in_part or converted else data, sure=sure)
+        written = content.UNKNOWN_CONTENT if git.stale or in_part or converted else data
+        if not (discards or git.certain):  # if it happens at all, what is there has been saved: it is like an edit
+            written = content.Lazy(constant(written), git.call.peek(work.absolute(path)))
+        files.write(path, version.mode, written, sure=sure)
 
 
 def _enter_submodule(git: GitCall, path: str, discards: bool) -> None:
