@@ -66,7 +66,8 @@ class Job:
             self._line_starts = [0, *(newline.end() for newline in re.finditer("\n", self.text))]
         line = bisect_right(self._line_starts, position)
         column = position - self._line_starts[line - 1] + 1
-        return SyntaxProblem(f"line {line}, column {column}: {message}", position, limit)
+        place = f"line {line}, column {column}"
+        return SyntaxProblem(f"{message} at {place}" if limit else f"{place}: {message}", position, limit)
 
 
 class Source:

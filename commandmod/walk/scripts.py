@@ -72,7 +72,9 @@ def _run_text(walk: Walk, code: str, state: State) -> list[State]:
     if script.error and (going := [each for each in states if not each.jump]):
         kind = UnknownKind.LIMIT if script.error.limit else UnknownKind.PROGRAM
         what = values.show(source.file) if source.file else "the code that it runs"
-        walk.unknown(kind, f"{what} is not valid bash: {script.error.message}", source.span or (0, 0), going[0])
+        message = script.error.message
+        reason = f"{message} of {what}" if script.error.limit else f"{what} is not valid bash: {message}"
+        walk.unknown(kind, reason, source.span or (0, 0), going[0])
     return states
 
 

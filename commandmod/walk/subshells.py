@@ -197,5 +197,6 @@ def _run_inner(walk: Walk, script: Script, state: State) -> list[State]:
         kind = UnknownKind.LIMIT if script.error.limit else UnknownKind.PROGRAM
         position = min(script.error.position, walk.line_length)
         span = walk.span(position, min(position + 1, walk.line_length))
-        walk.unknown(kind, f"a substitution is not valid bash: {script.error.message}", span, state)
+        what = "" if script.error.limit else "a substitution is not valid bash: "
+        walk.unknown(kind, what + script.error.message, span, state)
     return run_script(walk, script, state)

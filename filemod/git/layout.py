@@ -109,6 +109,10 @@ def outer_configuration_files() -> list[str]:
     return [*files, users] if users else [*files, os.path.expanduser("~/.gitconfig"), user_file("config")]
 
 
+def own_configuration_files(own: str) -> list[str]:
+    return [os.path.join(common_directory(own), "config"), os.path.join(own, "config.worktree")]
+
+
 def configuration(files: list[str]) -> bytes | None:
     """The text of these files and those that they include, in lower case. None if they can't all be found."""
     texts = []

@@ -292,7 +292,7 @@ class GitRepository:
 
     @cached_property
     def _local_configuration(self) -> bytes | None:
-        return layout.configuration([self.common_directory() + "/config", self.git_directory() + "/config.worktree"])
+        return layout.configuration(layout.own_configuration_files(self.git_directory()))
 
     @cached_property
     def _outer_configuration(self) -> bytes | None:

@@ -133,7 +133,8 @@ class WorkTree:
 
     def _compare(self, *arguments: str) -> bytes:
         """To turn the filters off, git has to be asked for their names, which most repositories can be spared."""
-        configuration = layout.configuration(layout.git_directory(self.top) or self.top)
+        own = layout.own_configuration_files(layout.git_directory(self.top) or self.top)
+        configuration = layout.configuration([*layout.outer_configuration_files(), *own])
         ask = self._git.compare if configuration is None or b"filter" in configuration else self._git.ask
         return ask(*_THOROUGH, *arguments)
 

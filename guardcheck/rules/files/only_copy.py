@@ -123,10 +123,8 @@ class _Judge:
 
     def _is_undone(self, step: Change, location: str) -> bool:
         """As by `git diff | patch -R`."""
-        feeder = step.cause.run.feeder
-        piped = (
-            feeder is not None and feeder.index is not None and self._forecast.invocations[feeder.index].bin == "git"
-        )
+        feeding = step.cause.run.feeder.tree() if step.cause.run.feeder else ()
+        piped = any(self._forecast.invocations[run.index].bin == "git" for run in feeding if run.index is not None)
         return piped and self._work.recovery.is_committed_text(location, step.data or UNKNOWN_CONTENT)
 
     def _is_edited_in_place(self, location: str) -> bool:

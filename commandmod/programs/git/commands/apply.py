@@ -64,8 +64,8 @@ def apply(call: Call) -> Outcome:
 
 def _undone_work(call: Call, patches: list[Content]) -> WorkDiff | None:
     """As in `git diff | git apply -R`, where the patch is gone once it has undone the work."""
-    patch = patches[0]
-    if isinstance(patch, WorkDiff) and patch.run is call.own_run.feeder:
+    patch, feeder = patches[0], call.own_run.feeder
+    if isinstance(patch, WorkDiff) and feeder and patch.run in feeder.tree():
         return patch if patch.is_reversed != call.options.has("reverse") else None
     return None
 
