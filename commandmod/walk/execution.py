@@ -144,7 +144,7 @@ def _may_be_absent(word: Value) -> bool:
 def _base_name(word: Value) -> str | None:
     if isinstance(word, str):
         name = word.rpartition("/")[2]
-        return name[:-4] if name.endswith(".exe") and catalog.find(name[:-4]) else name or None
+        return name[:-4] if name.endswith((".exe", ".cmd")) and catalog.find(name[:-4]) else name or None
     if word.written and not word.repeats:
         return word.written.rpartition("/")[2] if "/" in word.written else None
     if "/" not in word.suffix:

@@ -82,6 +82,10 @@ def _read_python(call: Call, code: Value, arguments: Sequence[Value]) -> None:
 
 def _node(call: Call) -> Outcome:
     options = call.options
+    if (script := options.value("run")) is not None and not call.world.blind:
+        from commandmod.programs.development.recipes.scripts import run_alone
+
+        return run_alone(call, [script, *call.operands])
     code = options.value("eval")
     if code is None and options.has("print") and call.operands:
         code = call.operands[0]
@@ -182,7 +186,7 @@ PROGRAMS = (
     Program(
         "node nodejs tsx ts-node",
         "-e --eval=CODE, -p --print, -c --check, -v --version, --test, -r --require=NAME, --import=NAME, --loader=NAME,"
-        "--input-type=TYPE, --env-file=FILE, -C --conditions=NAME",
+        "--input-type=TYPE, --env-file=FILE, --run=SCRIPT, -C --conditions=NAME",
         "SCRIPT WORD...",
         order="first",
         run=_node,

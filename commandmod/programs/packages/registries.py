@@ -2,12 +2,20 @@
 
 from __future__ import annotations
 
+from commandmod.model.values import Outcome
+from commandmod.programs.call import Call
 from commandmod.programs.databases.migrations import ECTO, ENTITY_FRAMEWORK
 from commandmod.programs.declaration import Program
 from commandmod.programs.packages.rows import adds, publishes, registry_client, removes, withdraws
 from commandmod.programs.tables import group
 
 _PLAIN = "--dry-run, -h --help"
+
+
+def _lerna_run(call: Call) -> Outcome:
+    from commandmod.programs.development.recipes.scripts import run_across
+
+    return run_across(call, call.operands[:1])
 
 
 PROGRAMS = (
@@ -29,8 +37,12 @@ PROGRAMS = (
         "composer", f"{_PLAIN}, --dev, -d --working-dir=DIRECTORY", adds("require req"), removes("remove rm")
     ),
     registry_client(
-        "lerna changeset jsr vsce ovsx maturin", _PLAIN, publishes("publish upload"), withdraws("unpublish")
+        "lerna",
+        _PLAIN,
+        publishes("publish"),
+        Program("run", "--scope=PATTERN, --parallel, --stream, --concurrency=N", run=_lerna_run, opaque=True),
     ),
+    registry_client("changeset jsr vsce ovsx maturin", _PLAIN, publishes("publish upload"), withdraws("unpublish")),
     registry_client("nuget", _PLAIN, publishes("push"), withdraws("delete")),
     registry_client(
         "dotnet",

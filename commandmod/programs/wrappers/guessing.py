@@ -19,6 +19,11 @@ _ABOUT_PROGRAMS = frozenset(
     purge upgrade update show list completion completions init new create config use why apt apt-get brew dnf yum apk
     pacman snap claude codex gemini llm""".split()
 )
+# After one of these, a command is about the files of a device, a container or a store.
+_ELSEWHERE = frozenset(
+    """ssh adb multipass lxc incus limactl lima colima orb minikube machinectl mc mcli s3cmd s5cmd hadoop hdfs mpremote
+    ipfs dbfs""".split()
+)
 # Programs whose name is more likely a subcommand or a plain word, unless `--` or `run` comes before it.
 _PLAIN_WORDS = frozenset(
     """install link unlink patch split join sort find test env time watch script at batch kill service file stat diff
@@ -39,7 +44,7 @@ def run_unknown(call: Call, words: Sequence[Value]) -> Outcome:
 
 def run_trailing_command(call: Call, words: Sequence[Value]) -> None:
     """Its effects are only possible, and whatever is not known of it is left to the opaque program."""
-    if call.name in _ABOUT_PROGRAMS or not (command := _trailing_command(words)):
+    if call.name in _ABOUT_PROGRAMS | _ELSEWHERE or not (command := _trailing_command(words)):
         return
     call.own_run.finds = "guess"
     source = call.context.frame.source._replace(span=call.span, vetted=True)

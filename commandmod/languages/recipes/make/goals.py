@@ -24,10 +24,12 @@ class Request(NamedTuple):
     files: Sequence[str] = ()
     include_directories: Sequence[str] = ()
     flags: str = ""  # of the letters below
+    texts: Sequence[str] = ()  # of `--eval`
+    stdin: str = ""  # for `-f -`
 
 
-# Always make, ignore errors, keep going, dry run, question, no built-in rules, in parallel.
-_FLAGS = frozenset("Biknqrj")
+# Always make, the environment overrides, ignore errors, keep going, dry run, question, no built-in rules, in parallel.
+_FLAGS = frozenset("Beiknqrj")
 _NAMES = ("GNUmakefile", "makefile", "Makefile")
 _BUILT_IN = (
     ("%", "%.o", "$(LINK.o) $^ $(LDLIBS) -o $@"),
@@ -44,8 +46,10 @@ def make(host: Host, request: Request) -> None:
     variables = makefile.variables
     outer = host.variable("MAKEFLAGS") or ""
     flags, inherited = _read_flags(outer)
-    if re.search(r"\0|E|-e", outer.partition(" -- ")[0]) or host.variable("MAKEFILES"):
+    if re.search(r"\0|E|--e", outer.partition(" -- ")[0]) or host.variable("MAKEFILES"):
         host.opaque("the environment gives make more to read")
+    flags |= set(request.flags)
+    variables.environment_overrides = "e" in flags
     goals, overrides = [], []
     for word in (*inherited, *request.words):
         if assignment := read_assignment(word):
@@ -54,15 +58,29 @@ def make(host: Host, request: Request) -> None:
         else:
             goals.append(word.removeprefix("./") or word)
     variables.table["MAKECMDGOALS"] = Variable(" ".join(goals))
-    for name in request.files or [_search(host)]:
-        makefile.include(name)
-    flags |= set(request.flags) | _read_flags(variables.value("MAKEFLAGS"))[0]
+    _read_files(makefile, request)
+    flags |= _read_flags(variables.value("MAKEFLAGS"))[0]
     if flags or overrides:  # for a make within a recipe
         passed_on = " ".join(["".join(sorted(flags)), "--", *overrides])
         variables.table["MAKEFLAGS"], variables.exported["MAKEFLAGS"] = Variable(passed_on), True
     maker = _Maker(makefile, flags)
     with host.parallel() if flags & {"j", "k"} else nullcontext():
         maker.make(goals or variables.value(".DEFAULT_GOAL").split())
+
+
+def _read_files(makefile: Makefile, request: Request) -> None:
+    names = request.files or [_search(makefile.host)]
+    makefile.variables.file = resolve(makefile.directory, names[0])
+    for text in request.texts:
+        makefile.read_text(text)
+    if request.texts:
+        makefile.host.opaque("what --eval does to a make within a recipe is not followed")
+    for name in names:
+        if name == "-":
+            makefile.files.append(name)
+            makefile.read_text(request.stdin)
+        else:
+            makefile.include(name)
 
 
 def _search(host: Host) -> str:

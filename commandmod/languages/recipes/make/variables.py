@@ -54,6 +54,7 @@ _DEFAULTS = {
     ".VARIABLES": HOLE,
 }
 _RANKS = {"default": 0, "environment": 1, "file": 2, "command line": 3, "override": 4, "automatic": 5}
+_OVERRIDDEN = ("environment", "file")
 # A name in capitals that nothing sets is meant to come from the environment, unless it is a place for extra options.
 _FROM_OUTSIDE = re.compile(r"[A-Z][A-Z0-9_]*(?<!FLAGS)(?<!ARGS)(?<!OPTS)(?<!OPTIONS)(?<!LIBS)")
 _CALL = re.compile(r"([a-z-]+)[ \t\n]+")
@@ -66,6 +67,7 @@ class Variables:
         self.table = {"CURDIR": Variable(directory)}
         self.exported: dict[str, bool] = {}
         self.exports_all = False
+        self.environment_overrides = False
         self.file = ""  # that is being read or run
         self.doubtful = False  # under a condition that we can't decide
         self._evaluate = evaluate  # reads the text of `$(eval)`
@@ -90,7 +92,7 @@ class Variables:
         old = self.find(name)
         if exported or name == "PATH" or (old and old.origin == "environment"):
             self.exported[name] = True
-        if old and operator == "?=":
+        if old and (operator == "?=" or (self.environment_overrides and (old.origin, origin) == _OVERRIDDEN)):
             return
         if operator == "!=":
             new = Variable(self._shell(self.expand(text)), origin, recursive=True)

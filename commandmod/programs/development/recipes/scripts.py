@@ -40,6 +40,18 @@ def run_script(
     return follow_recipes(call, read, options)
 
 
+def run_alone(call: Call, words: Sequence[Value]) -> Outcome:
+    """`node --run`, which leaves out the `pre` and `post` scripts."""
+
+    def read(walker: Walker) -> None:
+        project = Project(walker, "npm")
+        project.runs_hooks = False
+        name, *arguments = texts_of(words)
+        project.run(project.nearest(), name, arguments)
+
+    return follow_recipes(call, read)
+
+
 def run_in_packages(call: Call, options: Arguments, words: Sequence[Value]) -> Outcome:
     """Run a command in each package that the options pick."""
 
@@ -74,13 +86,13 @@ def run_all(call: Call) -> Outcome:
 
 
 def run_across(call: Call, names: Sequence[Value]) -> Outcome:
-    """turbo, which may run each package's script, and others that its own settings name."""
+    """turbo or lerna, which may run each package's script, and others that its own settings name."""
 
     def read(walker: Walker) -> None:
         is_pnpm = walker.is_file(f"{walker.directory}/pnpm-workspace.yaml")
         project = Project(walker, "pnpm" if is_pnpm else "yarn")
         with walker.parallel():
-            for package in project.filtered(texts_of(call.options.values("filter"))):
+            for package in project.filtered(texts_of(call.options.values("filter", "scope"))):
                 for name in filter(package.scripts.__contains__, texts_of(names)):
                     project.run(package, name)
         walker.opaque(f"the settings of {call.name} are not read")

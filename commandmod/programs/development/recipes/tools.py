@@ -9,12 +9,14 @@ from commandmod.model.values import UNKNOWN_NUMBER, Outcome, Value
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
 from commandmod.programs.development.running import dispatch, enter_directory, manager, run_words, task
+from commandmod.programs.roles import act
 
 if TYPE_CHECKING:
     from commandmod.programs.development.recipes.walking import Walker
 
 _MAKE_FLAGS = {
     "always-make": "B",
+    "environment-overrides": "e",
     "ignore-errors": "i",
     "keep-going": "k",
     "dry-run": "n",
@@ -28,21 +30,29 @@ def _make(call: Call) -> Outcome:
     options = call.options
     if options.has("version", "help"):
         return True
-    if call.world.blind or options.has("touch", "eval") or "-" in options.values("file"):
+    if call.world.blind or options.has("touch"):
         return call.opaque()
     if any(call.enter(directory) is False for directory in options.values("directory")):
         return False
     from commandmod.languages.recipes.make.goals import Request, make
-    from commandmod.programs.development.recipes.walking import follow_recipes, texts_of
+    from commandmod.programs.development.recipes.walking import follow_recipes, text_of, texts_of
 
-    for path in options.values("file"):
-        call.read(path)
+    files = options.values("file")
+    for path in files:
+        act(call, "READ", path)
     words = list(call.operands)
     for option in reversed(options.given):  # `-j 4`
         if option.name in ("jobs", "load-average") and option.value is None and _is_number(words[option.position :]):
             del words[option.position]
     flags = "".join(letter for name, letter in _MAKE_FLAGS.items() if options.has(name))
-    request = Request(texts_of(words), texts_of(options.values("file")), texts_of(options.values("include-dir")), flags)
+    request = Request(
+        texts_of(words),
+        texts_of(files),
+        texts_of(options.values("include-dir")),
+        flags,
+        texts_of(options.values("eval")),
+        text_of(call.stdin().text()) if "-" in files else "",
+    )
     return follow_recipes(call, lambda walker: make(walker, request))
 
 
@@ -137,7 +147,8 @@ PROGRAMS = (
         "-s --silent --quiet, -n --dry-run --just-print --recon, -B --always-make, -k --keep-going,"
         "-i --ignore-errors, -E --eval=CODE, -q --question, -t --touch, -r --no-builtin-rules, -l --load-average[=N],"
         "-O --output-sync[=HOW], -w --print-directory, --no-print-directory, -d, --debug[=WHAT], --trace,"
-        "-p --print-data-base, --warn-undefined-variables, -S --no-keep-going --stop, -v --version, -h --help",
+        "-e --environment-overrides, -p --print-data-base, --warn-undefined-variables, -S --no-keep-going --stop,"
+        "-v --version, -h --help",
         "TARGET...",
         run=_make,
         lenient=True,
