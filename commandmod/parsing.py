@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from commandmod.model import limits
 from commandmod.model.event import CommandEvent, Found, Unknown, UnknownKind
 from commandmod.model.faults import failure
+from commandmod.model.flows import may_have_secrets
 from commandmod.model.platform import DEFAULT, Platform, Shell
 from commandmod.programs.declaration import Program
 from commandmod.syntax import parse_script
@@ -26,7 +27,13 @@ def parse(
     with which bashlex reads the line as well.
     """
     world, declared = BlindWorld(), tuple(programs)
-    invocations, unknowns, actions, *_ = read(line, world, declared, DEFAULT, strict=strict, cross_check=cross_check)
+    found = read(line, world, declared, DEFAULT, strict=strict, cross_check=cross_check)
+    invocations, unknowns, actions = found[:3]
+    if found.flows and may_have_secrets(found.flows, invocations):
+        from commandmod.programs.secrets.following import Follower
+        from commandmod.programs.secrets.sources import exposed_values
+
+        actions += (*exposed_values(Follower(found.flows, invocations), found.flows, invocations, ()),)
     try:
         targets = world.targets()
     except Exception as error:  # content is lazy, so this is where a fault in computing it shows

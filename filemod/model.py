@@ -16,6 +16,7 @@ from commandmod.model.actions import Action
 from commandmod.model.causes import NO_CAUSE, Cause, Caused, Run, producing
 from commandmod.model.content import Content
 from commandmod.model.event import Invocation, Omission, Span, Unknown
+from commandmod.model.flows import Exit, Exposure
 
 if TYPE_CHECKING:
     from commandmod.world.protocols import Kind
@@ -170,6 +171,11 @@ class BeforeAndAfter(Protocol):
         """End the check. Its clock stops, and a file that changes from now on is no longer read."""
 
 
+def _shown(*_: object) -> list[Exposure]:
+    """A file tool shows what it reads."""
+    return [Exposure(Exit.SHOWN)]
+
+
 @frozen
 class Forecast:
     invocations: tuple[Invocation, ...]
@@ -183,6 +189,8 @@ class Forecast:
     omissions: tuple[Omission, ...] = field(default=(), repr=False)
     cut_short: bool = field(default=False, repr=False)  # a search met more files than are followed one by one
     left_out: tuple[Omission, ...] = field(default=(), repr=False)  # the commands that can't start
+    # Where the text of a file gets out, given a step that reads it and its location.
+    exposures: Callable[[Cause, Span, str], list[Exposure]] = field(default=_shown, repr=False, eq=False)
 
     @property
     def complete(self) -> bool:

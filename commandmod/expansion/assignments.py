@@ -9,8 +9,9 @@ from commandmod.expansion.store import Store
 from commandmod.expansion.words import Expander, check_count
 from commandmod.model import values
 from commandmod.model.causes import LITERAL, UNTRACED, combined
+from commandmod.model.flows import Spot
 from commandmod.model.values import Value
-from commandmod.syntax.nodes import Assignment
+from commandmod.syntax.nodes import Assignment, Word
 
 Items: TypeAlias = list[tuple[Value | None, Value]]  # of an array, each with its subscript if it has one
 
@@ -21,7 +22,7 @@ def assign(expander: Expander, node: Assignment) -> None:
         trace = reduce(combined, expander.traces.values(), UNTRACED if node.append else LITERAL)
         Store(expander.context, expander.state, trace).assign_array(node.name, items, append=node.append)
         return
-    value = expander.text(node.value, assignment=True)
+    value = _value(expander, node.name, node.value)
     store = Store(expander.context, expander.state, UNTRACED if node.append or node.index else expander.trace)
     store.assign(node.name, value, node.index and expander.text(node.index), append=node.append)
 
@@ -42,8 +43,15 @@ def as_word(expander: Expander, node: Assignment) -> Value:
     if node.value is None:
         return node.name
     subscript = values.concat("[", expander.text(node.index), "]") if node.index else ""
-    value = expander.text(node.value, assignment=True)
+    value = _value(expander, node.name, node.value)
     word = values.concat(node.name, subscript, "+=" if node.append else "=", value)
     if isinstance(word, str) or isinstance(value, str):
         return word
     return word._replace(written=value.written and word.prefix + value.written, words=value.words)
+
+
+def _value(expander: Expander, name: str, word: Word) -> Value:
+    before = len(expander.carried)
+    value = expander.text(word, assignment=True)
+    expander.context.flows.add(expander.carried[before:], Spot("variable", name))
+    return value

@@ -11,6 +11,7 @@ from commandmod.expansion.pieces import EXPANDED, QUOTED, WRITTEN, ExpansionErro
 from commandmod.expansion.store import Store, is_exact
 from commandmod.model import limits, values
 from commandmod.model.causes import GLOB, LITERAL, UNTRACED, VARIABLE, Origin, Trace, combined
+from commandmod.model.flows import Carriers, Node, Spot
 from commandmod.model.values import Partial, Value
 from commandmod.shell.context import Context
 from commandmod.shell.state import State
@@ -19,7 +20,18 @@ from commandmod.syntax.nodes import Literal, Part, Word
 
 
 class Expander:
-    __slots__ = ("any_count", "any_order", "context", "shuffled", "state", "substituted", "trace", "traces")
+    __slots__ = (
+        "any_count",
+        "any_order",
+        "carried",
+        "carriers",
+        "context",
+        "shuffled",
+        "state",
+        "substituted",
+        "trace",
+        "traces",
+    )
 
     def __init__(self, context: Context, state: State, *, any_order: bool = False) -> None:
         self.context, self.state = context, state
@@ -29,6 +41,8 @@ class Expander:
         self.substituted = False  # it has run a command
         self.trace = LITERAL  # of the word being expanded
         self.traces: dict[Value, Trace] = {}  # of the words that it has given
+        self.carried: list[Node] = []  # the variables and substitutions whose text it has expanded without knowing it
+        self.carriers: Carriers = []
 
     @property
     def store(self) -> Store:
@@ -46,6 +60,13 @@ class Expander:
         self.trace = UNTRACED if self.context.frame.source.pasted else LITERAL
         if word.constant is not None:
             return self._traced([word.constant], self.trace)
+        before = len(self.carried)
+        found = self._expanded(word)
+        if carried := self.carried[before:]:
+            self.carriers += ((each, carried) for each in found)
+        return found
+
+    def _expanded(self, word: Word) -> list[Value]:
         variants: Sequence[Sequence[Part]] = (word.parts,)
         braced = any(isinstance(part, Literal) and "{" in part.text for part in word.parts)
         if braced and not self.state.scope.option("nobraceexpand"):
@@ -105,10 +126,13 @@ class Expander:
                 earlier = self.trace
                 found = parameters.expand(self, part, quoted)
                 self.trace = reduce(combined, (earlier, self.trace, self.store.trace(part.name)))
+                if _gives_value(part) and any(type(value) is Partial for value, _ in found):
+                    self._carry(part.name)
             case nodes.CommandSubstitution():
                 with self.context.entering(run=(run := self.context.frame.run.add())):
                     found = [(self.context.substitute(part.body, self.state), kind)]
                 self.trace, self.substituted = combined(self.trace, Trace(Origin.LISTING, (run,))), True
+                self.carried.append(run)
             case nodes.ProcessSubstitution():
                 found = [(self.context.connect(part.body, part.direction, self.state), QUOTED)]
             case nodes.Arithmetic():
@@ -118,6 +142,11 @@ class Expander:
                 raise ExpansionError
         self.context.spend(sum(16 + len(values.prefix(value)) for value, _ in found))
         return found
+
+    def _carry(self, name: str) -> None:
+        self.carried.append(Spot("variable", name if name.isidentifier() else "@"))
+        if name not in self.state.scope.variables:
+            self.context.flows.inherited.add(name)
 
     def _in_some_order(self, piece: Piece) -> list[Piece]:
         value, kind = piece
@@ -173,6 +202,12 @@ class Expander:
 def check_count(words: Sequence[object]) -> None:
     if len(words) > limits.WORDS:
         raise limits.LimitExceeded("words in one command", limits.WORDS)
+
+
+def _gives_value(node: nodes.Parameter) -> bool:
+    """`${#KEY}` and `${KEY:+set}` don't, and the few characters of `${KEY:0:4}` give nothing away."""
+    length = values.natural(node.second.constant) if node.operator == ":" and node.second else None
+    return node.prefix != "#" and node.operator not in ("+", ":+") and not (length is not None and length <= 10)
 
 
 def _has_wildcard(text: str) -> bool:

@@ -15,6 +15,7 @@ from attrs import field, frozen
 from commandmod.model.actions import Action
 from commandmod.model.causes import NO_CAUSE, Cause, Caused, Run
 from commandmod.model.content import Content
+from commandmod.model.flows import Flows
 from commandmod.model.operations import Step
 from commandmod.model.tuples import NamedTuple
 from commandmod.model.values import Value
@@ -169,6 +170,7 @@ class Found(NamedTuple):
     actions: tuple[Action, ...] = ()
     omissions: tuple[Omission, ...] = ()
     left_out: tuple[Omission, ...] = ()  # the commands that can't start
+    flows: Flows | None = None
 
 
 @frozen

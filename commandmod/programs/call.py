@@ -14,6 +14,7 @@ from commandmod.model.actions import Action, ActionKind, Does
 from commandmod.model.causes import LITERAL, Cause, Origin, Trace
 from commandmod.model.content import Content
 from commandmod.model.event import Invocation, Omission, Span, UnknownKind
+from commandmod.model.flows import Spot
 from commandmod.model.platform import Shell
 from commandmod.model.values import Outcome, Value
 from commandmod.programs.scanner import Arguments
@@ -159,6 +160,7 @@ class Call(Access):
         state, outer, pipe, printed = self.state, self.state.scope, Pipe(), list[Content]()
         state.scope = outer.copy()
         state.scope.descriptors[1] = pipe
+        self.context.flows.add([pipe], Spot("output", self.own_run))
         try:
             yield printed
         finally:

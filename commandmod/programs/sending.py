@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from commandmod.model import values
 from commandmod.model.actions import ActionKind, Does
 from commandmod.model.content import Content
+from commandmod.model.flows import Sending
 from commandmod.model.values import Value
 from commandmod.programs.call import Call
 
@@ -29,9 +31,14 @@ def send(
         call.read_tree(path)
     if does is Does.READ and any(isinstance(each, Content) and each.origins() for each in data):
         does = Does.MODIFY  # a question that carries a file is an upload
+    contents = [each for each in data if isinstance(each, Content)]
+    folders = (call.stat(path).physical for path in trees)
+    files = frozenset(filter(None, folders)).union(*(each.origins() for each in contents))
+    words = [each for each in data if not isinstance(each, Content)]
+    call.context.flows.sendings.append((call.own_run, Sending(target, words, files, bool(contents or trees))))
     call.act(kind, does, target, optional=optional, loss=loss)
 
 
 def print_credential(call: Call, store: Value) -> None:
     """Its standard output holds a secret from this store."""
-    call.act(ActionKind.SECRET, Does.READ, store)
+    call.context.flows.credentials[call.own_run] = values.show(store)

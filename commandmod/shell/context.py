@@ -11,6 +11,7 @@ from commandmod.model.actions import Action
 from commandmod.model.causes import Cause, Run, Trace
 from commandmod.model.content import Content
 from commandmod.model.event import Invocation, Omission, Span, UnknownKind, UnknownTarget
+from commandmod.model.flows import Flows
 from commandmod.model.tuples import NamedTuple
 from commandmod.model.values import Outcome, Value
 from commandmod.shell.frame import Frame
@@ -42,6 +43,7 @@ class Machine(NamedTuple):
 
 class Context(Protocol):
     strict: bool
+    flows: Flows
     steps: int  # commands walked so far
     recipe_effort: Effort
     assigned: dict[tuple[str, Value | None], Trace]  # where each variable's values came from; None for an array's

@@ -14,6 +14,7 @@ from commandmod.world.protocols import Handle
 
 class Edge(Enum):
     OUTSIDE = "outside"  # takes any output, and gives input that we don't know
+    PIPE = "pipe"  # one whose bytes we don't follow, since nothing depends on them
     NULL = "null"
     CLOSED = "closed"
 

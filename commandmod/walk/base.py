@@ -59,6 +59,7 @@ class Walk(Context):
         self.strict = strict
         self.line_length = line_length
         self.findings = Findings()
+        self.flows = self.findings.flows
         self.assigned = {}
         self.reached: dict[int, Command] = {}  # by id; holding the nodes keeps their ids unique
         self.skipped: dict[int, Skipped] = {}

@@ -13,6 +13,7 @@ from commandmod.model import values
 from commandmod.model.actions import Action, ActionKind, Does
 from commandmod.model.causes import Cause, Origin, Run
 from commandmod.model.event import Span, UnknownTarget
+from commandmod.model.flows import Spot
 from commandmod.model.values import Outcome, Value
 from commandmod.shell.context import Context, Machine
 from commandmod.shell.directory import Directory
@@ -34,6 +35,8 @@ def run_elsewhere(context: Context, machine: Machine, command: Value | list[Valu
     there.scope.variables.update({key: Variable((value,), "x") for key, value in machine.env.items()})
     pipe = there.scope.descriptors[0] = Pipe()
     there.pipes[pipe], pipe.writer = machine.stdin, context.frame.run.feeder
+    output = there.scope.descriptors[1] = Pipe()
+    context.flows.add([output], Spot("output", context.frame.run))
     source = Source(span, machine=values.show(machine.name))
     with context.entering(
         source=source, piped=range(0), divided=True, contained=machine.contained, shell="bash", tools="gnu"

@@ -77,6 +77,8 @@ def _start(walk: Walk, chosen: _Chosen, words: Sequence[Value], state: State, sp
     invocation = invocations.describe(frame, name, words, flags, state, span)
     listed = evolve(invocation, cwd=None) if frame.divided else invocation
     walk.findings.add(listed, once=frame.divided or frame.unreached or frame.repeating)
+    if state.scope.descriptors:
+        walk.flows.streams[frame.run] = state.scope.descriptors.copy()
     call = Call(walk, state, span, invocation)
     call.options, call.bsd = arguments, chosen.bsd
     if program and (reason := _why_another_may_run(call, words[0], builtin=chosen.builtin)):

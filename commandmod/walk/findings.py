@@ -9,13 +9,24 @@ from attrs import evolve
 from commandmod.model.actions import Action
 from commandmod.model.causes import Run
 from commandmod.model.event import Found, Invocation, Omission, Unknown
+from commandmod.model.flows import Flows
 
 
 class Findings:
-    __slots__ = ("_by_identity", "_invocations", "_unindexed", "_unknowns", "actions", "left_out", "omissions", "root")
+    __slots__ = (
+        "_by_identity",
+        "_invocations",
+        "_unindexed",
+        "_unknowns",
+        "actions",
+        "flows",
+        "left_out",
+        "omissions",
+        "root",
+    )
 
     def __init__(self) -> None:
-        self.root = Run()
+        self.root, self.flows = Run(), Flows()
         self.actions: dict[Action, None] = {}
         self.omissions: dict[Omission, None] = {}
         self.left_out: dict[Omission, None] = {}
@@ -60,6 +71,7 @@ class Findings:
             tuple(self.actions),
             tuple(self.omissions),
             tuple(self.left_out),
+            self.flows,
         )
 
 

@@ -10,6 +10,7 @@ from commandmod.expansion.store import is_exact
 from commandmod.expansion.words import Expander
 from commandmod.model import content, limits, values
 from commandmod.model.causes import UNTRACED, Trace
+from commandmod.model.flows import Spot
 from commandmod.model.values import Value
 from commandmod.shell import directory, variables
 from commandmod.shell.scope import cover_directories
@@ -91,6 +92,7 @@ def run_for(walk: Walk, node: nodes.For, state: State) -> list[State]:
     expander = Expander(walk, state, any_order=not _may_leave_early(node.body, state))
     items = list(state.scope.arguments) if node.words is None else expander.all_words(node.words)
     traces = walk.frame.argument_traces if node.words is None else expander.traces
+    walk.flows.add(expander.carried, Spot("variable", node.name))
     items = [*map(values.repeated, items)] if node.select else items
     run = partial(_run_items, _Loop(walk, node.body), node.name, items, traces)
     return _in_any_order(walk, run, state) if expander.shuffled else run(state)

@@ -10,6 +10,7 @@ from commandmod.expansion.words import Expander
 from commandmod.model import content, values
 from commandmod.model.causes import Run, Trace
 from commandmod.model.event import Span
+from commandmod.model.flows import Spot
 from commandmod.model.values import Outcome, Value
 from commandmod.shell import streams
 from commandmod.shell.access import Access
@@ -109,9 +110,9 @@ class _Redirections:
     def _apply(self, redirect: Redirect) -> Outcome:
         expander, operator = Expander(self.walk, self.state), redirect.operator
         if redirect.heredoc is not None:
-            return self._feed(redirect, as_text(expander.pieces(redirect.heredoc.parts, True)))
+            return self._feed(redirect, as_text(expander.pieces(redirect.heredoc.parts, True)), expander)
         if operator == "<<<":
-            return self._feed(redirect, values.concat(expander.text(redirect.target), "\n"))
+            return self._feed(redirect, values.concat(expander.text(redirect.target), "\n"), expander)
         posix = self.state.scope.option("dash") is not False  # `sh` neither splits nor globs here
         words = [expander.text(redirect.target)] if posix else expander.words(redirect.target)
         self.traces = expander.traces
@@ -130,8 +131,9 @@ class _Redirections:
             redirect = redirect._replace(operator="&>", descriptor=None)
         return self._open(redirect, path)
 
-    def _feed(self, redirect: Redirect, text: Value) -> Outcome:
+    def _feed(self, redirect: Redirect, text: Value, expander: Expander) -> Outcome:
         pipe = self.walk.frame.pending.heredoc = Pipe(values.known(text))
+        self.walk.flows.add(expander.carried, pipe)
         self.state.pipes[pipe] = content.of(text)
         self.opened.append(pipe)
         self._connect(redirect, pipe)
@@ -164,7 +166,9 @@ class _Redirections:
             from commandmod.programs.network.sockets import open_socket
 
             open_socket(access, path, sends=operator not in ("<", "<cat"))
+        flows, step = self.walk.flows, (self.run, self.span)
         if operator == "<cat":
+            flows.add([Spot("read", step)], self.state.stream(1))
             outcome, stream = access.open_input(path)
             self.state.write(self.state.stream(1), self.state.take(stream) if outcome is not False else content.EMPTY)
             return outcome
@@ -185,8 +189,12 @@ class _Redirections:
                 existing="noclobber" if guard else "overwrite",
                 optional=guard is None or optional,
             )
-        if isinstance(stream, Output) or (isinstance(stream, Pipe) and stream.file):
+        if isinstance(stream, Output):
             self.opened.append(stream)
+            flows.add([stream.file], Spot("written", step))
+        elif isinstance(stream, Pipe) and stream.file:
+            self.opened.append(stream)
+            flows.add([Spot("read", step)], stream)
         if optional:
             stream = streams.either(stream, self.state.stream(self._number(redirect)))
         if outcome is not False:

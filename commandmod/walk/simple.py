@@ -74,6 +74,8 @@ class _Command:
                 self.hidden = _assign(expander, self.node.assignments, temporarily=bool(self.words))
             self.run = self.run.add()
         self.status = state.status if expander.substituted else 0
+        if expander.carriers:
+            self.walk.flows.words[self.run] = expander.carriers
 
     def start(self, state: State) -> list[State]:
         walk, words = self.walk, self.words

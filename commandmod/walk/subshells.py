@@ -64,7 +64,8 @@ def _run_stages(walk: Walk, commands: tuple[Command, ...], state: State) -> list
     for command, pipe in zip(commands, pipes, strict=False):
         if not followed:
             state.pipes[pipe] = content.UNKNOWN_CONTENT
-        pipe.writer, streams = frame.run.add(), {**inputs, 1: pipe if followed else Edge.OUTSIDE}
+        pipe.writer, streams = frame.run.add(), {**inputs, 1: pipe if followed else Edge.PIPE}
+        walk.flows.add([pipe.writer], pipe)
         with walk.entering(run=pipe.writer, tested=tested, piped=piped):
             state = merge(subshell(walk, state, partial(walk.run, command), streams))
         statuses.append(state.status)
@@ -148,6 +149,7 @@ def connect(walk: Walk, script: Script, direction: str, state: State) -> str:
         with walk.entering(run=run):
             status, data = state.status, _output(walk, script, state)
         state.pipes[pipe], state.status, pipe.writer = data, status, run
+        walk.flows.add([run], pipe)
     scope = state.scope.copy()
 
     def close(later: State) -> None:
@@ -178,6 +180,7 @@ def _output(walk: Walk, script: Script, state: State) -> content.Content:
         return _run_inner(walk, code, inner)
 
     pipe, code = Pipe(), _as_cat(script)
+    walk.flows.add([pipe], walk.frame.run)
     state.become(merge(subshell(walk, state, body, {1: pipe})))
     if code is not script and state.status != 0 and state.scope.option("errexit") is not False:
         walk.may_exit(state)  # bash 5.2 opens the file in the shell itself

@@ -3,11 +3,16 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
+from functools import cache
+from typing import TYPE_CHECKING
+
+from attrs import evolve
 
 from commandmod.model import limits
 from commandmod.model.event import CommandEvent, FileTarget, Found, ReadTarget
 from commandmod.model.faults import failure
+from commandmod.model.flows import Flows, may_have_secrets
 from commandmod.model.platform import DEFAULT, Platform
 from commandmod.programs.declaration import Program
 from filemod.forecast.before_and_after import TreeBeforeAndAfter
@@ -20,6 +25,9 @@ from filemod.tree.original import Original
 from filemod.tree.overlay import Overlay
 
 Path = str | os.PathLike[str]
+if TYPE_CHECKING:
+    from filemod.forecast.exposure import FileFlows
+
 _BELIEVED = ("HOME", "TMPDIR", "USER")
 _RAISING_RIGHTS = frozenset({"sudo", "doas", "su", "runuser"})
 
@@ -58,7 +66,8 @@ def forecast(
     `root` must be physical. The bytes of a file whose location `withhold` accepts are unknown.
     """
     world = _world(cwd, root, env, strict=strict, withhold=withhold, seconds=seconds, root_is_physical=True)
-    return _forecast(world, _read(line, world, tuple(programs), platform, strict=strict, cross_check=cross_check))
+    found = _read(line, world, tuple(programs), platform, strict=strict, cross_check=cross_check)
+    return _forecast(world, found, line, os.environ if env is None else env)
 
 
 def resolve_targets(
@@ -121,8 +130,8 @@ def _world(
     return TreeWorld(overlay, ledger, start, logical, environment, strict=strict, search_path=search_path)
 
 
-def _forecast(world: TreeWorld, found: Found) -> Forecast:
-    invocations, unknowns, actions, omissions, left_out = found
+def _forecast(world: TreeWorld, found: Found, line: str = "", env: Collection[str] = ()) -> Forecast:
+    invocations, unknowns, actions, omissions, left_out, flows = found
     if any(each.loss for each in actions):
         from filemod.forecast.elsewhere import weighed
 
@@ -136,7 +145,7 @@ def _forecast(world: TreeWorld, found: Found) -> Forecast:
     world.overlay.original.privileged = any(each.bin in _RAISING_RIGHTS and each.reached for each in invocations)
     tree = TreeBeforeAndAfter(world.overlay.original, ledger)
     reads = tuple(ledger.reads.values())
-    return Forecast(
+    forecast = Forecast(
         invocations,
         tuple(steps),
         reads,
@@ -149,3 +158,25 @@ def _forecast(world: TreeWorld, found: Found) -> Forecast:
         ledger.cut_short,
         left_out,
     )
+    return _with_secrets(forecast, flows, world.overlay.original.withhold, line, env) if flows else forecast
+
+
+def _with_secrets(
+    forecast: Forecast, flows: Flows, guards: Callable[[str], bool] | None, line: str, env: Collection[str]
+) -> Forecast:
+    """`guards` tells the files that hold secrets."""
+
+    @cache
+    def followed() -> FileFlows:
+        from filemod.forecast.exposure import FileFlows
+
+        return FileFlows(forecast, flows)
+
+    actions, unknowns = forecast.actions, forecast.unknowns
+    try:
+        files = guards and (flows.stagings or any(guards(each.location) for each in forecast.reads if not each.search))
+        if files or may_have_secrets(flows, forecast.invocations):
+            actions += (*dict.fromkeys(followed().secret_actions(guards, env)),)
+    except Exception as error:
+        unknowns += (failure(error, line),)
+    return evolve(forecast, actions=actions, unknowns=unknowns, exposures=lambda *read: followed().exposures(*read))

@@ -21,6 +21,9 @@ _VERBS = {
     "delete": ("delete", "deletes"),
     "metadata": ("touch", "changes the metadata of"),
     "read": ("read", "reads"),
+    "show": ("show", "shows"),
+    "send": ("send", "sends"),
+    "copy": ("copy", "copies"),
     "search": ("search", "searches"),
     "move": ("move away", "moves away"),
     "wipe": ("wipe", "wipes the directory"),
@@ -43,6 +46,10 @@ class Why(Enum):
     OPAQUE_WORDS = "What {} does with these words is not known."
     OPAQUE_OPERAND = "What {} does with it is not known."
     MOVED_OUT = "The rule would not guard it under its new name."
+    SHOWN = "Its text would end up in the conversation."
+    SENT = "Its text would go to {}."
+    COMMITTED = "Its text would be staged for a commit."
+    COPIED = "Its text would stay in {}, where no rule guards it."
     NO_REPOSITORY = "No repository holds a copy."
     IGNORED = "Git ignores it, so no commit holds a copy."
     CLOBBERED = "The shell truncates it before it is read: write to another file, and move that into place."

@@ -41,13 +41,13 @@ class Rulebook:
         for each in upwards(directory or "/"):
             if each in self._searched:
                 return
-            self._searched.add(each)
             try:
                 self._met += filter(None, [self.found.policy_in(each)])
             except PolicyError:
                 if not is_ignored(each):
                     raise
                 self.fixtures.add(each)
+            self._searched.add(each)
 
     def visit_below(self, directory: str, tick: Callable[[], None]) -> None:
         """Only the policies that git tracks are quick to find."""

@@ -1,11 +1,11 @@
-"""Tools that print shell code to set themselves up, as in `eval "$(pyenv init -)"`.
+"""Tools that print shell code to set themselves up, as in `eval "$(pyenv init -)"`, and files of settings.
 
 Such code sets variables and defines functions. Running it trusts the tool no further than running the tool does.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 from commandmod.expansion.store import Store
 from commandmod.model import values
@@ -39,14 +39,27 @@ _WORDS = {name: frozenset(words.split()) for names, words in _TOOLS.items() for 
 _COMPLETION = frozenset({"completion", "completions", "generate-shell-completion"})
 
 
-def run_setup_code(call: Call, printers: Iterable[Run]) -> bool:
-    """Accounts for the code if it is the output of one such tool, and says whether it is."""
+def run_setup_code(call: Call, printers: Sequence[Run]) -> bool:
+    """Accounts for the code if it is the output of one such tool, or settings, and says whether it is."""
+    if gives_settings(call, printers):
+        call.opaque("the settings that it takes in are not known")
+        return True
     started = call.context.producers(printers)
     if call.context.strict or len(started) != 1 or not _prints_setup(started[0]):
         return False
     Store(call.context, call.state).assign("PATH", values.UNKNOWN)
     call.opaque(f"the set-up code that {started[0].bin} prints is not known")
     return True
+
+
+def gives_settings(call: Call, printers: Sequence[Run]) -> bool:
+    """As `grep -v '^#' .env | xargs` does. That is trusted as far as `source .env` is."""
+    started = call.context.producers(printers)
+    words = [word.rpartition("/")[2] for each in started for word in each.argv[1:]]
+    passing = all(each.bin in ("cat", "grep", "egrep") or each.argv in (("xargs",), ("echo",)) for each in started)
+    return (
+        passing and not call.context.strict and any(word.startswith(".env") or word.endswith(".env") for word in words)
+    )
 
 
 def _prints_setup(tool: Invocation) -> bool:

@@ -35,7 +35,7 @@ def _env(call: Call) -> Outcome:
         except ValueError:
             return False
     cleared = call.operands[:1] == ["-"]
-    assigned, command = split_assignments(call.operands[cleared:])
+    assigned, command = split_assignments([word for word in call.operands[cleared:] if not _are_settings(call, word)])
     if not command:
         call.incomplete("env shows variables")
         return True
@@ -80,6 +80,17 @@ def _as_other_user(call: Call, command: Sequence[Value], assigned: dict[str, Val
     outcome = call.run(command, env=assigned)
     call.state.scope.outer = outer
     return outcome
+
+
+def _are_settings(call: Call, word: Value) -> bool:
+    """As in `env $(cat .env | xargs) COMMAND`."""
+    if isinstance(word, str) or word is not call.operands[0] or not word.repeats:
+        return False
+    from commandmod.programs.builtins.setup_code import gives_settings
+
+    if found := gives_settings(call, call.cause(word).word.runs):
+        call.incomplete("the variables that env sets are not known")
+    return found
 
 
 PROGRAMS = (

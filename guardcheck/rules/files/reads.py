@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import posixpath
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
 from commandmod.globs.patterns import matcher
 from commandmod.model import values
-from commandmod.model.event import Invocation, UnknownKind
+from commandmod.model.event import Invocation, Unknown, UnknownKind
 from commandmod.world.protocols import Kind
 from filemod.model import Read
-from guardcheck.messages.findings import Deed, Why
+from guardcheck.messages.findings import Deed, Reason, Why
+from guardcheck.rules.files import exposed
 from guardcheck.rules.judgement import Judgement, Paths
 from guardcheck.rules.placed import PlacedRule
 
@@ -31,14 +32,27 @@ def judge_reads(judgement: Judgement) -> None:
     rules = judgement.book.file_rules(reading=True)
     for read in reads:
         judgement.tree.tick()
-        applying = [each for each in rules if each.rule.searches or not read.search]
+        applying = [each for each in rules if each.rule.searches or not read.search or _is_aimed(judgement, each, read)]
         if read.recursive and read.files:
             _judge_tree(judgement, read, applying)
             continue
         for placed in applying:
             covered = any(placed.guards_read(path, read.recursive) for path in {read.location, read.named} if path)
             if covered and not (placed.rule.by_name and _is_merely_found(judgement, read)):
-                judgement.broken(placed.rule, read, Deed("read"))[read.path] = read.recursive
+                _report(judgement, placed, read, read.location)
+
+
+def _report(judgement: Judgement, placed: PlacedRule, read: Read, location: str) -> None:
+    found: Iterable[tuple[Deed, Reason | None]] = [(Deed("search" if read.search else "read"), None)]
+    if placed.rule.exposed:
+        found = exposed.objections(judgement, placed, read, location)
+    for deed, reason in found:
+        directory = read.recursive and location == read.location
+        judgement.broken(placed.rule, read, deed, reason)[judgement.book.places.relative(location)] = directory
+
+
+def _is_aimed(judgement: Judgement, placed: PlacedRule, read: Read) -> bool:
+    return placed.rule.exposed and read.search and exposed.is_aimed(judgement, placed, read)
 
 
 def _is_merely_found(judgement: Judgement, read: Read) -> bool:
@@ -53,15 +67,18 @@ def _is_merely_found(judgement: Judgement, read: Read) -> bool:
 
 def _judge_tree(judgement: Judgement, read: Read, rules: Sequence[PlacedRule]) -> None:
     """A `by_name` rule minds a whole directory only if it covers that directory itself."""
-    named = [each for each in rules if not each.rule.by_name or each.guards_read(read.location, True)]
+    named = [
+        each
+        for each in rules
+        if not each.rule.by_name or each.guards_read(read.location, True) or _is_aimed(judgement, each, read)
+    ]
     rules = [each for each in named if read.follows or each.may_cover_below(read.location)]
     if not (rules and read.files):
         return
     for location in read.files(lambda *entry: any(each.concerns(*entry) for each in rules)):
         for placed in rules:
             if placed.covers(location):
-                deed = Deed("search" if read.search else "read")
-                judgement.broken(placed.rule, read, deed)[judgement.book.places.relative(location)] = False
+                _report(judgement, placed, read, location)
 
 
 def judge_operands(judgement: Judgement) -> None:
@@ -77,19 +94,21 @@ def judge_operands(judgement: Judgement) -> None:
             location, directory = tree.physical(path), tree.kind(path, follow=True) is Kind.DIRECTORY
             judgement.book.visit(location.rpartition("/")[0])
             for placed in judgement.book.file_rules(reading=True):
-                if any(placed.guards_read(each, directory) for each in {location, posixpath.normpath(path)}):
+                guarded = any(placed.guards_read(each, directory) for each in {location, posixpath.normpath(path)})
+                if guarded and (not placed.rule.exposed or exposed.may_expose(judgement, placed, unknown, location)):
                     _may_read(judgement, placed, invocation)[judgement.book.places.relative(location)] = directory
         if invocation.gaps:
-            _judge_partly_known(judgement, invocation)
+            _judge_partly_known(judgement, unknown, invocation)
         judgement.tree.tick()
 
 
-def _judge_partly_known(judgement: Judgement, invocation: Invocation) -> None:
+def _judge_partly_known(judgement: Judgement, unknown: Unknown, invocation: Invocation) -> None:
     """`viewer "$FOLDER/.env"`. Any unknown word may be a guarded file, so only one that shows a name counts."""
     for word in invocation.words:
         _, slash, name = values.suffix(word).rpartition("/")
         for placed in judgement.book.file_rules(reading=True) if slash and name and not isinstance(word, str) else ():
-            if placed.covers(posixpath.join(placed.policy.root, name)):
+            guarded = placed.covers(posixpath.join(placed.policy.root, name))
+            if guarded and (not placed.rule.exposed or exposed.may_expose(judgement, placed, unknown, f"…/{name}")):
                 _may_read(judgement, placed, invocation, f"…/{name}")
 
 

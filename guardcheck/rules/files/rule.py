@@ -17,6 +17,7 @@ KEYS = {
     "on": keys.set_of(*ACCESSES),
     "searches": boolean,
     "by_name": boolean,
+    "exposed": boolean,
     "append_only": boolean,
     "max_bytes": size,
     "must_match": keys.expression,
@@ -39,6 +40,7 @@ class FileRule(Rule):
     on = WRITES
     searches = True
     by_name = False  # a read, or a new file of unknown path, counts only if the line names it
+    exposed = False  # a read counts only if the file's text then gets out
     append_only = False
     max_bytes: int | None = None
     must_match: str | None = None
@@ -68,6 +70,8 @@ class FileRule(Rule):
             raise table.error("wipes, unsaved and conditions on content or citations each need a rule of their own.")
         if (self.wipes or self.unsaved) and "on" in table.items:
             raise table.error("on has no meaning beside wipes or unsaved. Remove it.", "on")
+        if self.exposed and self.on != {"read"}:
+            raise table.error('exposed needs on = ["read"].', "exposed")
         for key in ("even_ignored", "only_copy"):
             if getattr(self, key) and not self.unsaved:
                 raise table.error(f"{key} needs unsaved = true.", key)
@@ -92,6 +96,8 @@ class FileRule(Rule):
         exempt = [path[1:] for path in self.paths if path.startswith("!") and exemptions]
         files = "files outside the project" if self.outside_project else some_of(included, most)
         files += f" (except {some_of(exempt, most)})" if exempt else ""
+        if self.exposed:
+            return f"show, send, commit or copy the text of {files}"
         if self.only_copy:
             return f"destroy the only copy of {'a file' if '//' in self.paths else files}, unless it can be made again"
         if self.unsaved:

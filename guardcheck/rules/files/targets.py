@@ -11,6 +11,7 @@ from commandmod.model.event import Unknown, UnknownTarget
 from guardcheck.messages.findings import Deed
 from guardcheck.policy.model import BUILT_IN, PACKS
 from guardcheck.policy.paths import outermost
+from guardcheck.rules.files import exposed
 from guardcheck.rules.files.content import breach
 from guardcheck.rules.files.rule import ACCESSES
 from guardcheck.rules.files.shapes import Shape
@@ -59,6 +60,10 @@ class _TargetJudge:
         rule, target = self._rule, self._target
         accesses = [access for access in ACCESSES if access in target.accesses and access in rule.on]
         if not accesses or (target.search and not rule.searches):
+            return
+        if rule.exposed and not exposed.may_expose(
+            self._judgement, self._placed, self._unknown, values.show(target.path)
+        ):
             return
         if rule.wipes or rule.unsaved:
             if "delete" in accesses:

@@ -10,6 +10,7 @@ from commandmod.globs.ignore import IgnoreRules
 from commandmod.model import values
 from commandmod.model.actions import Does
 from commandmod.model.content import UNKNOWN_CONTENT
+from commandmod.model.flows import Staging
 from commandmod.model.values import Outcome, Value
 from commandmod.programs.call import Call
 from commandmod.programs.git.common import is_on, pathspec_words
@@ -50,7 +51,24 @@ def _add(git: GitCall, words: Sequence[Value]) -> Outcome:
         unmatched = pathspec.unmatched([*index.files, *changes])
         return index if any(_kind(work, item) is Kind.ABSENT for item in unmatched) else with_files(index, changes)
 
-    git.ledger = git.ledger._replace(staged=cache(after))
+    staged, top = cache(after), git.repository.root.rstrip("/") + "/"
+    git.ledger = git.ledger._replace(staged=staged)
+
+    def adds(location: str) -> bool:
+        path = location.removeprefix(top)
+        return path in staged().files and path not in before().files
+
+    if not options.has("update"):
+        places = [work.absolute("" if item.pattern else item.text.rstrip("/")).rstrip("/") for item in pathspec.items]
+        staging = Staging(
+            git.call.own_run,
+            git.call.span,
+            git.repository.root,
+            places or [git.repository.root],
+            options.has("force"),
+            adds,
+        )
+        git.call.context.flows.stagings.append(staging)
     if not git.call.tested or options.has("update"):
         return None
     return all(_add_accepts(work, item, options.has("force")) for item in pathspec.items) or None
