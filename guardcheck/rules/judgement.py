@@ -58,6 +58,7 @@ class Judgement:
         self.forecast, self.tree, self.book = forecast, forecast.tree, book
         self.programs, self.uncited = programs, uncited
         self.objections: dict[Objection, Paths] = {}  # one for each thing that a rule minds in a part of the line
+        self.checkouts: set[str] = set()  # other checkouts that are removed whole, where only lost work counts
         self.wiped: set[str] = set()  # directories whose removal is denied, and that are not worth listing
 
     def broken(self, rule: Rule, step: Step, deed: Deed, reason: Reason | None = None) -> Paths:

@@ -11,6 +11,7 @@ from commandmod.model.values import Outcome, Value
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
 from commandmod.programs.roles import follow_roles
+from commandmod.programs.sending import print_credential
 
 
 def _provide(call: Call) -> Outcome:
@@ -71,21 +72,32 @@ def _provider(names: str, options: str = "", operands: str = "COMMAND", summary:
     return Program(names, options, operands, order=order, run=_provide, opaque=True, summary=summary)
 
 
-def _with_subcommand(names: str, options: str, subcommand: Program) -> Program:
+def _with_subcommand(names: str, options: str, subcommand: Program, *others: Program) -> Program:
     summary = f"`{subcommand.name.split()[0]}` runs the command that it is given."
-    return Program(names, options, subcommands=(subcommand,), run=follow_roles, lenient=True, summary=summary)
+    return Program(names, options, subcommands=(subcommand, *others), run=follow_roles, lenient=True, summary=summary)
 
 
+def _print_secret(call: Call) -> Outcome:
+    if {"list", "ls", "set", "delete", "create", "edit", "--only-names"}.isdisjoint(call.words):
+        print_credential(call, call.name)
+    return None
+
+
+_printing = partial(Program, run=_print_secret, opaque=True)
 _alone = partial(_provider, summary="Runs a command.")
 
 PROGRAMS = (
     _with_subcommand(
-        "op", "--account=NAME", _provider("run", "--env-file=FILE, --no-masking, --account=NAME, --environment=NAME")
+        "op",
+        "--account=NAME",
+        _provider("run", "--env-file=FILE, --no-masking, --account=NAME, --environment=NAME"),
+        _printing("read item inject"),
     ),
     _with_subcommand(
         "doppler infisical",
         "",
         _provider("run", "-p --project --projectId=NAME, -c --config -e --env=NAME, --path=PATH, --command=SHELL_CODE"),
+        _printing("secrets export"),
     ),
     _with_subcommand(
         "dotenvx", "", _provider("run", "-f --env-file=FILE, -e --env=SETTING, -o --overload, -q --quiet")
@@ -93,7 +105,9 @@ PROGRAMS = (
     _with_subcommand(
         "aws-vault chamber", "", _provider("exec", "-d --duration=TIME, -n --no-session, --region=NAME", "NAME COMMAND")
     ),
-    _with_subcommand("sops", "", _provider("exec-env", "--background, --pristine", "FILE COMMAND CODE")),
+    _with_subcommand(
+        "sops", "", _provider("exec-env", "--background, --pristine", "FILE COMMAND CODE"), _printing("decrypt")
+    ),
     _with_subcommand(
         "pixi",
         "-q --quiet, -v --verbose, --color=WHEN",

@@ -38,11 +38,12 @@ class _ChangeJudge:
         plain = [each for each in rules if not (each.rule.wipes or each.rule.unsaved)]
         for step in steps:
             self._judge_change(step, plain)
-            if step.subtree:
+            if step.subtree and step.location not in judgement.checkouts:
                 self._judge_inside(step, [each for each in plain if not each.rule.is_any_policy])
             judgement.tree.tick()
         for step in steps:
-            self._judge_policies_inside(step, plain)
+            if step.location not in judgement.checkouts:
+                self._judge_policies_inside(step, plain)
         if met := [each for each in judgement.book.file_rules(reading=False) if each not in rules]:
             self.judge_steps([*rules, *met])
 

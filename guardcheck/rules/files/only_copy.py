@@ -18,6 +18,7 @@ from guardcheck.rules.placed import PlacedRule
 
 SEVERAL = 3
 _FEW = 20  # for more files than these, one question to git costs less than working out what each will hold
+_PRINTING = frozenset({"show", "cat-file", "diff", "log"})  # whose changes are those of a redirection
 
 
 class How(Enum):
@@ -58,7 +59,7 @@ class _Judge:
         self._touched = [
             (step, location)
             for step in self._forecast.steps
-            if destroys(step) and not (step.sweep or step.is_directory)
+            if destroys(step) and not (step.sweep or step.is_directory or self._is_gits_own(step))
             for location in origins(judgement, step, self._moves_to(step.location))
             if placed.covers(location)
         ]
@@ -114,6 +115,11 @@ class _Judge:
         if any(map(self._was_there_before, data.origins())):
             return How.COPIED_OVER
         return How.REWRITTEN if self._is_precious(location) else None
+
+    def _is_gits_own(self, step: Change) -> bool:
+        """Where git throws work away, its model says so. Its other changes, as in a stash or a switch, lose nothing."""
+        run = None if step.by is None else self._forecast.invocations[step.by]
+        return run is not None and run.bin == "git" and _PRINTING.isdisjoint(run.argv)
 
     def _is_from_git(self, step: Change, location: str) -> bool:
         if all(each.bin != "git" for each in self._forecast.invocations):

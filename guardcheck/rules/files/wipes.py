@@ -21,7 +21,9 @@ _LINKS = ("-H", "-L", "-P")
 
 
 def judge_wipes(judgement: Judgement) -> None:
-    removals = [step for step in judgement.forecast.steps if _is_removal(step)]
+    removals = [
+        step for step in judgement.forecast.steps if _is_removal(step) and step.location not in judgement.checkouts
+    ]
     removals = [step for step in removals if step.sweep or step.subtree or _is_root_link(step)]
     attempts = list(_attempts(judgement))
     for placed in judgement.book.file_rules(reading=False) if removals or attempts else ():

@@ -121,6 +121,15 @@ def test_a_checkout_is_lost_only_with_work_of_its_own(project):
     assert [path.removeprefix(str(project.root.parent)) for path in finding.paths] == ["/edited/a.txt", "/ahead/.git"]
 
 
+@pytest.mark.parametrize("place", ["../tree", ".worktrees/tree"])
+def test_a_worktrees_copy_of_the_policy_does_not_guard_it_against_removal(project, place):
+    project.policy(rule("file", "frozen", paths=["*.sql"])).write({"a.sql": "a"}).commit()
+    project.git("worktree", "add", place)
+    assert project.objections(f"git worktree remove {place}") == {}
+    assert project.objections(f"rm {place}/a.sql") == {"frozen": "deny"}
+    assert project.write({f"{place}/new.txt": "new"}).objections(f"rm -rf {place}") == {"lost-work": "ask"}
+
+
 def test_a_project_that_a_repository_of_dotfiles_ignores_is_its_own_root(project):
     project.write({"../.gitignore": "*\n", "src/a.py": "a", "b.py": "b"}).git("init", "..")
     assert project.guard().root == str(project.root)

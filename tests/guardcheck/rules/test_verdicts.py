@@ -34,7 +34,7 @@ def guards(tmp_path_factory):
 
 @pytest.mark.parametrize(("group", "line", "verdict", "rule"), labelled_lines())
 def test_line_gets_its_verdict(guards, group, line, verdict, rule):
-    report = guards[group != "recommended"].check(line)
+    report = guards[not group.startswith("recommended")].check(line)
     rules = {finding.rule for finding in report.findings}
     assert report.verdict == verdict, report.reason
     assert not rule or rule in rules, report.reason
