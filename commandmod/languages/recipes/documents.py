@@ -13,8 +13,9 @@ Table: TypeAlias = Mapping[str, object]
 def load(parse: Callable[[str], object], text: str, errors: type[Exception] = ValueError) -> Table:
     try:
         return table(parse(text))
-    except (errors, RecursionError):
-        raise GaveUp("it is not valid") from None
+    except (errors, RecursionError) as error:
+        why = str(error).partition("\n")[0]
+        raise GaveUp(f"its file is not valid: {why}") from None
 
 
 def table(value: object) -> Table:

@@ -19,9 +19,9 @@ _ABOUT_PROGRAMS = frozenset(
     purge upgrade update show list completion completions init new create config use why apt apt-get brew dnf yum apk
     pacman snap claude codex gemini llm""".split()
 )
-# After one of these, a command is about the files of a device, a container or a store.
+# With one of these, a command is about the files of a device, a container or a store.
 _ELSEWHERE = frozenset(
-    """ssh adb multipass lxc incus limactl lima colima orb minikube machinectl mc mcli s3cmd s5cmd hadoop hdfs mpremote
+    """adb multipass lxc incus limactl lima colima orb minikube machinectl mc mcli s3cmd s5cmd hadoop hdfs mpremote
     ipfs dbfs""".split()
 )
 # Programs whose name is more likely a subcommand or a plain word, unless `--` or `run` comes before it.

@@ -106,6 +106,10 @@ def unknowns(report):
         ("make wipe WHAT=c", "b c"),
         ("WHAT=c make only", "c"),
         ("make objects", "c x.o"),
+        ("FILES=a make objects", "c x.o"),
+        ("FILES=a make -e objects", "a c"),
+        ("echo 'new: ; rm c' | make -f -", "c"),
+        ("npm.cmd run nested", "c"),
         ("make deep", "web/w"),
         ("make -C web", "web/w"),
         ("make -n wipe", ""),
@@ -139,6 +143,21 @@ def test_a_command_knows_its_recipe(project, line, file):
 def test_it_makes_no_difference_how_the_file_was_saved(project, line, file, start, line_end):
     project.write({file: start + RECIPES[file].replace("\n", line_end).replace("\\ \n", "\\\n")})
     assert deleted(project.check(line)) == "a b"
+
+
+@pytest.mark.parametrize(
+    ("line", "paths"),
+    [
+        ("node --run wipe", "a"),
+        ("node --run drop -- c", "c"),
+        ("turbo run wipe", "web/w"),
+        ("lerna run wipe --scope @shop/web", "web/w"),
+        ("make --eval 'new: ; rm c' new", "c"),
+    ],
+)
+def test_a_tool_that_stays_opaque_shows_its_recipe_too(project, line, paths):
+    report = project.check(line)
+    assert (deleted(report), unknowns(report)) == (paths, {"opaque"})
 
 
 def test_just_runs_nothing_if_one_recipe_is_missing(project):

@@ -61,6 +61,7 @@ unheard-of help rm kept
 unheard-of --message rm kept
 unheard-of touch kept
 tldr rm kept
+adb shell rm kept
 cc -o other kept
 pwsh -File build.ps1
 powershell.exe -Version""".splitlines(),
