@@ -8,10 +8,6 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from commandmod.model.paths import within
-from commandmod.world.protocols import Kind
-from filemod.model import Change, ChangeKind, Standing
-
 if TYPE_CHECKING:
     from filemod.model import Forecast
     from guardcheck.rules.judgement import Judgement, Part
@@ -48,18 +44,9 @@ def parts(forecast: Forecast) -> Iterator[Part]:
 
 def _visit_steps(judgement: Judgement) -> None:
     for step in judgement.forecast.steps:
-        if _removes_spare_checkout(judgement, step):
-            judgement.checkouts.add(step.location)
+        if step.subtree and step.kind == "delete":
+            from guardcheck.rules.files.checkouts import is_spare_checkout
+
+            judgement.checkouts.update([step.location] if is_spare_checkout(judgement, step.location) else [])
         whole = step.subtree and step.location not in judgement.checkouts
         judgement.book.visit(step.location if whole else step.location.rpartition("/")[0])
-
-
-def _removes_spare_checkout(judgement: Judgement, step: Change) -> bool:
-    """Another worktree, or a clone with no commit of its own. Its copies of the guarded files are not the project's."""
-    if not (step.subtree and step.kind is ChangeKind.DELETE) or within(judgement.forecast.root, step.location):
-        return False
-    git, tree = step.location + "/.git", judgement.tree
-    if tree.kind(git) is Kind.ABSENT:
-        return False
-    recovery = tree.recovery(judgement.book.places.home, [step.location])
-    return recovery.standing(git) is Standing.RECOVERABLE and not recovery.is_tracked(step.location)
