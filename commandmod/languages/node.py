@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import posixpath
 import re
 
 from commandmod.languages import inline
@@ -22,11 +23,12 @@ _MOST_TOKENS = 200  # in the arguments of one call
 Tokens = list[str]
 
 
-def report_effects(host: Host, text: str) -> None:
+def report_effects(host: Host, text: str, script: str | None = None) -> None:
+    """`script` is the path of the file that the text comes from."""
     if not any(module in text for module in _MODULES):
         return
     tokens = [token for token in re.findall(_TOKEN, text) if not token.startswith(("//", "/*"))]
-    names: dict[str, Value] = {}
+    names: dict[str, Value] = {"__dirname": posixpath.dirname(script)} if script else {}
     for index, token in enumerate(tokens[:-1]):
         before = tokens[index - 1] if index else ""
         if tokens[index + 1] == "=" and before != "." and tokens[index + 2 : index + 3] not in (["="], [">"]):

@@ -10,6 +10,7 @@ from commandmod.languages.python import database_calls, pure_paths
 from commandmod.languages.python.effects import STEPS_PER_ITEM, Effects, File
 from commandmod.languages.python.objects import (
     ANYTHING,
+    DONE,
     Arguments,
     Items,
     NotKnown,
@@ -130,34 +131,37 @@ def _with_mode(mode: str, effects: Effects, arguments: Arguments) -> object:
     return _open_encoded(effects, Arguments([arguments.get(0), mode], {}))
 
 
-def _change(how: str, effects: Effects, arguments: Arguments) -> None:
-    if (
-        path := effects.place(arguments.get(0, "name" if how == "makedirs" else "path"))
-    ) is None or "dir_fd" in arguments.named:
-        return
-    host = effects.acting()
+def _change(how: str, effects: Effects, arguments: Arguments) -> object:
+    path = effects.place(arguments.get(0, "name" if how == "makedirs" else "path"))
+    if path is None or "dir_fd" in arguments.named:
+        return ANYTHING
+    host, outcome = effects.acting(), None
     match how:
         case "remove":
-            host.remove(path)
+            outcome = host.remove(path)
         case "rmtree":
             if host.stat(path, follow=False).kind in (Kind.DIRECTORY, Kind.UNKNOWN, Kind.ABSENT):  # it refuses a link
-                host.remove(path, recursive=True)
+                outcome = host.remove(path, recursive=True)
+            if values.basename(path) in (".", "..") or values.suffix(path).endswith("/"):  # rm refuses these
+                effects.lose_track()
         case "rmdir":
-            host.remove(path, empty_directory="only")
+            outcome = host.remove(path, empty_directory="only")
         case "mkdir" | "makedirs":
             parents = how == "makedirs" or truth(arguments.named.get("parents", False)) is not False
-            host.mkdir(path, parents=parents)
+            welcome = host.stat(path).exists is False or truth(arguments.named.get("exist_ok", False))
+            outcome = host.mkdir(path, parents=parents) and welcome
         case "touch":
-            host.touch(path)
+            outcome = host.touch(path) and not arguments.named
         case "truncate":
             host.write(path, "" if arguments.get(1, "length") == 0 else None, create=False)
         case _:
             host.change_metadata(path)
+    return DONE if outcome else ANYTHING
 
 
 def _transfer(how: ops.Transfer, effects: Effects, arguments: Arguments) -> object:
-    effects.transfer(arguments.get(0, "src"), arguments.get(1, "dst", arguments.named.get("target")), how)
-    return ANYTHING
+    outcome = effects.transfer(arguments.get(0, "src"), arguments.get(1, "dst", arguments.named.get("target")), how)
+    return DONE if outcome else ANYTHING
 
 
 def _copy_tree(effects: Effects, arguments: Arguments) -> object:
@@ -260,13 +264,15 @@ def _whole_file(mode: str, effects: Effects, arguments: Arguments) -> object:
     """`Path.read_text`, `Path.write_bytes` and their like."""
     extra = arguments.given[2 if "w" in mode else 1 :]
     settings = Arguments((), {**dict(zip(("encoding", "errors"), extra, strict=False)), **arguments.named})
+    if "w" in mode and not isinstance(arguments.get(1, "data"), bytes if "b" in mode else str):
+        effects.may_fail()  # it looks at its data before it opens the file
     file = effects.open(arguments.get(0), mode, settings)
     if not isinstance(file, File):
         return ANYTHING
     if "r" in mode:
         return effects.read(file)
     effects.write(file, arguments.get(1, "data"))
-    return ANYTHING
+    return DONE
 
 
 def lines_of(effects: Effects, file: File) -> object:
@@ -288,9 +294,11 @@ def file_method(effects: Effects, file: File, name: str, arguments: Arguments) -
         effects.write(file, "".join(map(str, lines.members)) if plain else ANYTHING)
     elif name in ("read", "readline", "readlines") or (name == "seek" and file.writer is None):
         effects.read(file)
-    elif name not in ("close", "flush"):
+    elif name == "close":
+        effects.close(file)
+    elif name != "flush":
         effects.scramble(file)
-    return ANYTHING
+    return DONE if name in ("write", "writelines", "close", "flush") else ANYTHING
 
 
 def _each(names: str, handler: Handler) -> dict[str, Handler]:

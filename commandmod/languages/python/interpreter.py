@@ -3,18 +3,18 @@
 from __future__ import annotations
 
 import ast
-import warnings
+from collections import Counter
 from collections.abc import Sequence
 from functools import partial
 
 from commandmod.languages import inline
-from commandmod.languages.host import Host
-from commandmod.languages.python import file_calls, operations, pure_calls, pure_paths
+from commandmod.languages.python import file_calls, operations, parsing, pure_calls, pure_paths
 from commandmod.languages.python.effects import Effects, File
 from commandmod.languages.python.file_calls import lines_of
 from commandmod.languages.python.machine import EXIT, NEXT, Flow, Machine
 from commandmod.languages.python.objects import (
     ANYTHING,
+    DONE,
     PLAIN,
     Arguments,
     Frame,
@@ -28,16 +28,17 @@ from commandmod.languages.python.objects import (
     Table,
     combinations,
     compute,
+    is_exact,
     members_of,
     one_of,
     options_of,
     truth,
 )
 from commandmod.languages.python.pure_calls import CONSTANTS
+from commandmod.languages.python.vocabulary import BUILTINS, MODULES
 from commandmod.model.content import UNKNOWN_CONTENT
 from commandmod.model.values import Partial, Value
 
-_FILE_NAME = "<guarded inline code>"
 _EXITS = ("exit", "quit", "sys.exit", "os._exit")
 _DEEPEST_EXEC = 4
 _DEEPEST_CALL = 6
@@ -45,28 +46,9 @@ _DEEPEST_CALL = 6
 _HARMLESS = frozenset("repr isinstance type sum min max bool float abs round hash json.dumps json.load".split())
 
 
-def report_effects(host: Host, code: str, arguments: Sequence[Value]) -> None:
-    """`arguments` are its `sys.argv`."""
-    effects = Effects(host)
-    with host.staying(), effects.maybe():
-        try:
-            _Interpreter(effects, arguments).run(code)
-        except RecursionError:
-            host.unknown_program("its inline Python is nested too deeply to read")
-
-
-def _parse(code: str | bytes) -> list[ast.stmt]:
-    """Code that this Python can't parse stays opaque."""
-    warnings.filterwarnings("ignore", module=_FILE_NAME)  # odd escapes in it are not ours to warn of
-    try:
-        return ast.parse(code, _FILE_NAME).body
-    except (SyntaxError, ValueError, MemoryError):
-        return []
-
-
-class _Interpreter(Machine):
-    def __init__(self, effects: Effects, arguments: Sequence[Value]) -> None:
-        super().__init__(effects)
+class Interpreter(Machine):
+    def __init__(self, effects: Effects, arguments: Sequence[Value], most_steps: int) -> None:
+        super().__init__(effects, most_steps)
         self.argv = Items(arguments, exact=not any(isinstance(each, Partial) and each.repeats for each in arguments))
         self.running: list[Function] = []
         self.postponed: list[Function] = []  # called in ways that we don't follow, so walked at the end
@@ -74,8 +56,8 @@ class _Interpreter(Machine):
         self.frames[0] |= {"__name__": "__main__", "__file__": arguments[0], inline.HOLE: ANYTHING}
         self._depth = 0
 
-    def run(self, code: str) -> None:
-        self.run_code(code)
+    def run(self, module: ast.Module) -> None:
+        self.block(module.body)
         with self.repeatedly():
             for function in self.postponed:  # which may grow meanwhile
                 self.enter(function, None)
@@ -83,7 +65,8 @@ class _Interpreter(Machine):
     def run_code(self, code: str | bytes) -> None:
         if self._depth < _DEEPEST_EXEC and len(code) <= inline.LONGEST_CODE:
             self._depth += 1
-            self.block(_parse(code))
+            module = parsing.parse(code) or (parsing.parse_newer(code) if isinstance(code, str) else None)
+            self.block(module.body if module else [])
             self._depth -= 1
 
     # Statements
@@ -94,6 +77,8 @@ class _Interpreter(Machine):
         for index, statement in enumerate(body):
             ended = self._statement(statement)
             flow |= ended - NEXT
+            if "exit" in ended:
+                self.effects.may_fail()
             if "next" not in ended:
                 return flow
             if ended - NEXT - EXIT and index + 1 < len(body):
@@ -112,6 +97,7 @@ class _Interpreter(Machine):
                 return EXIT if isinstance(value, ast.Call) and self._is_exit(value.func) else NEXT
             case ast.Assign(targets, value):
                 result = self.evaluate(value)
+                self.effects.hold(result)
                 for target in targets:
                     self.assign(target, result)
             case ast.AnnAssign(target, _, value) if value:
@@ -145,18 +131,14 @@ class _Interpreter(Machine):
             case ast.While(test, body, otherwise):
                 return self.loop(Items(exact=False), [node], lambda _: self._control(ast.If(test, body, otherwise)))
             case ast.With(items, body) | ast.AsyncWith(items, body):
-                for item in items:
-                    value = self.evaluate(item.context_expr)
-                    if item.optional_vars:
-                        self.assign(item.optional_vars, value)
-                return self.block(body)
+                return self._with(items, body)
             case ast.Try() | ast.TryStar():
                 return self._try(node)
             case ast.Match(subject, cases):
                 self.evaluate(subject)
                 return self.either(*(partial(self.block, case.body) for case in cases), lambda: NEXT)
             case ast.Assert(test):
-                return EXIT if truth(self.evaluate(test)) is False else NEXT
+                return {True: NEXT, False: EXIT, None: NEXT | EXIT}[truth(self.evaluate(test))]
             case ast.Return(value):
                 frame, result = self.frames[-1], self.evaluate(value)
                 frame["return"] = one_of([frame.get("return", result), result])
@@ -168,6 +150,20 @@ class _Interpreter(Machine):
                 return frozenset({type(node).__name__.lower()})
         return NEXT
 
+    def _with(self, items: list[ast.withitem], body: list[ast.stmt]) -> Flow:
+        opened = []
+        for item in items:
+            opened.append(value := self.evaluate(item.context_expr))
+            self.effects.hold(value)
+            if not isinstance(value, File):
+                self.effects.may_fail()
+            if item.optional_vars:
+                self.assign(item.optional_vars, value)
+        flow = self.block(body)
+        for value in opened:
+            self.effects.close(value)
+        return flow
+
     def _round(self, target: ast.expr, body: list[ast.stmt], member: object) -> Flow:
         self.assign(target, member)
         return self.block(body)
@@ -175,16 +171,35 @@ class _Interpreter(Machine):
     def _try(self, node: ast.Try | ast.TryStar) -> Flow:
         """Any step of the body may fail, so a handler may see its variables as they were before or after."""
         before = self.frames[-1].copy()
+        self.effects.may_fail()
         flow = self.block(node.body)
-        ways = [partial(self._handle, handler, before) for handler in node.handlers]
+        ways = [partial(self._handle, handler, before, node.body) for handler in node.handlers]
         flow = flow - NEXT | self.either(*ways, partial(self.block, node.orelse) if "next" in flow else lambda: flow)
+        if node.finalbody:
+            self._weaken_reassigned([*node.body, *node.handlers, *node.orelse], before)
         final = self.block(node.finalbody)
         return final - NEXT | (flow if "next" in final else frozenset())
 
-    def _handle(self, handler: ast.ExceptHandler, before: dict[str, object]) -> Flow:
+    def _handle(self, handler: ast.ExceptHandler, before: Frame, body: list[ast.stmt]) -> Flow:
+        self._weaken_reassigned(body, before)
+        if handler.name:
+            self.bind(handler.name, ANYTHING)
+        return self.block(handler.body)
+
+    def _weaken_reassigned(self, code: Sequence[ast.AST], before: Frame) -> None:
+        """The code may have stopped anywhere. What it assigns several times may hold a value that we have not kept."""
         frame = self.frames[-1]
         frame |= {name: one_of([frame.get(name, old), old]) for name, old in before.items()}
-        return self.block(handler.body)
+        names = Counter(
+            each.id
+            for node in code
+            for each in ast.walk(node)
+            if isinstance(each, ast.Name) and isinstance(each.ctx, ast.Store)
+        )
+        loops = any(isinstance(each, ast.For | ast.While) for node in code for each in ast.walk(node))
+        frame |= {
+            name: one_of([frame[name], ANYTHING]) for name in names if name in frame and (loops or names[name] > 1)
+        }
 
     def _augment(self, node: ast.AugAssign) -> None:
         old, operand = self.evaluate(node.target), self.evaluate(node.value)
@@ -229,6 +244,12 @@ class _Interpreter(Machine):
 
     def evaluate(self, node: ast.expr | None) -> object:
         self.step()
+        value = self._evaluate(node)
+        if self.effects.certain and not _is_safe(value):
+            self.effects.may_fail()
+        return value
+
+    def _evaluate(self, node: ast.expr | None) -> object:
         match node:
             case ast.Constant(value):
                 if isinstance(value, str):
@@ -329,7 +350,10 @@ class _Interpreter(Machine):
 
     def iterate(self, node: ast.expr) -> Items:
         whole = self.evaluate(node)
-        return members_of(lines_of(self.effects, whole) if isinstance(whole, File) else whole)
+        items = members_of(lines_of(self.effects, whole) if isinstance(whole, File) else whole)
+        if not items.exact:
+            self.effects.may_fail()
+        return items
 
     def _short_circuit(self, stops_at: bool, operands: list[ast.expr]) -> object:
         first, *others = operands
@@ -393,6 +417,8 @@ class _Interpreter(Machine):
                 items = members_of(value)
                 fits = items.exact and items.ordered and len(items.members) == len(targets)
                 fits = fits and not any(isinstance(each, ast.Starred) for each in targets)
+                if not fits:
+                    self.effects.may_fail()
                 for index, each in enumerate(targets):
                     self.assign(each, items.members[index] if fits else ANYTHING)
             case ast.Starred(inner):
@@ -415,6 +441,7 @@ class _Interpreter(Machine):
         ):
             whole.members[key] = value
         else:
+            self.effects.may_fail()
             self.escape(whole)
             self.escape(value)
 
@@ -428,6 +455,7 @@ class _Interpreter(Machine):
         results = []
         for chosen, *words in ways:
             arguments = Arguments(words[: len(positional)], dict(zip(named, words[len(positional) :], strict=True)))
+            self.effects.note_call(node, followed=_is_file_call(chosen))
             if len(ways) == 1:
                 return self.weigh(self.apply(chosen, arguments))
             with self.effects.maybe():
@@ -509,6 +537,9 @@ class _Interpreter(Machine):
             except NotKnown:
                 text = ANYTHING
             self.effects.write(file, text)
+        elif arguments.named.keys() - {"sep", "end", "flush"} and file != Library("sys.stderr"):
+            self.effects.may_fail()
+            self.escape(file)
 
     def _method(self, owner: object, name: str, arguments: Arguments) -> object:
         with_owner = Arguments([owner, *arguments.given], arguments.named)
@@ -533,6 +564,8 @@ class _Interpreter(Machine):
         if function in self.running or len(self.running) >= _DEEPEST_CALL or self.out_of_budget:
             self.escape(function)
             return self._unknown(arguments)
+        if not _fits(function, arguments):
+            self.effects.may_fail()
         return self.enter(function, arguments)
 
     def enter(self, function: Function, arguments: Arguments | None) -> object:
@@ -542,13 +575,36 @@ class _Interpreter(Machine):
         body = function.node.body
         if isinstance(body, list):
             flow = self.block(body)
-            result = one_of([self.frames[-1].get("return", ANYTHING), *([None] if "next" in flow else [])])
+            result = one_of(
+                [self.frames[-1].get("return", None if flow == NEXT else ANYTHING), *([None] if "next" in flow else [])]
+            )
         else:
             result = self.evaluate(body)
         result = ANYTHING if "yield" in self.frames[-1] else result
         self.running.pop()
         self.frames = outer
         return result
+
+
+def _is_safe(value: object) -> bool:
+    """Whether we know enough of a value to say that making it raised no error."""
+    if isinstance(value, Library):  # a name that was never bound is one too
+        return "." in value.name or value.name in BUILTINS or value.name in MODULES or value.name == "open"
+    return value is DONE or isinstance(value, File | Function | Method | Regex | slice) or is_exact(value)
+
+
+def _is_file_call(callee: object) -> bool:
+    if isinstance(callee, Method):
+        return isinstance(callee.owner, Path) and f"Path.{callee.name}" in file_calls.FUNCTIONS
+    return isinstance(callee, Library) and callee.name in file_calls.FUNCTIONS
+
+
+def _fits(function: Function, arguments: Arguments) -> bool:
+    """Whether each parameter gets just one value, in the plain case."""
+    names = [each.arg for each in function.node.args.args]
+    rest = set(names[len(arguments.given) :])
+    plain = len(arguments.given) <= len(names) and not (function.node.args.kwonlyargs or function.node.args.posonlyargs)
+    return plain and rest - function.defaults.keys() <= arguments.named.keys() <= rest
 
 
 def _parameters(function: Function, arguments: Arguments | None) -> Frame:

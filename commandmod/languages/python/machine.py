@@ -19,12 +19,11 @@ NEXT, EXIT = frozenset({"next"}), frozenset({"exit"})
 # What one statement may spend on unrolling loops and entering functions. Work on files earns it more.
 _FREE_STEPS, _MOST_EARNED_STEPS = 400, 40_000
 _MEMBER_WEIGHT = 64  # the characters that one member of a list counts for
-_MOST_STEPS = 400_000
 
 
 class Machine:
-    def __init__(self, effects: Effects) -> None:
-        self.effects = effects
+    def __init__(self, effects: Effects, most_steps: int) -> None:
+        self.effects, self._most_steps = effects, most_steps
         self.frames: list[Frame] = [{}]  # those in scope, the module's first
         self.steps = 0
         self._budget_start = 0  # the steps before the present statement
@@ -37,8 +36,8 @@ class Machine:
         self.steps += 1
         if self.steps % 16 == 0:
             self.effects.host.world.tick()
-            if self.steps > _MOST_STEPS:
-                raise limits.LimitExceeded("steps in inline Python", _MOST_STEPS)
+            if self.steps > self._most_steps:
+                raise limits.LimitExceeded("steps in inline Python", self._most_steps)
 
     def weigh(self, result: object) -> object:
         """Count a call's result against the limit, since one step can make much."""
@@ -55,7 +54,7 @@ class Machine:
         return self.steps - self._budget_start > _FREE_STEPS + min(self.effects.earned_steps, _MOST_EARNED_STEPS)
 
     def renew_budget(self) -> None:
-        if not self._looping and self.steps < _MOST_STEPS // 4:
+        if not self._looping and self.steps < self._most_steps // 4:
             self._budget_start = self.steps
 
     # Variables
@@ -127,6 +126,7 @@ class Machine:
         done = 0
         while done < len(members) and not self.out_of_budget:
             if shuffled:
+                self.effects.may_fail()  # a member that we come to later may come first, and end it
                 self._turns += 1
                 self.effects.turn = self._turns
                 self.weaken(code)

@@ -16,6 +16,7 @@ from commandmod.model.tuples import NamedTuple
 from commandmod.model.values import Outcome, Partial, Value
 
 ANYTHING = object()
+DONE = object()  # as unknown, but the call that gave it has worked
 PLAIN = (str, bytes, int, float, type(None))
 LONGEST_TEXT = 2 * 1024 * 1024
 MOST_ITEMS = 50_000
@@ -140,6 +141,12 @@ def truth(value: object) -> Outcome:
     if isinstance(value, PLAIN):
         return bool(value)
     return True if isinstance(value, Path | Function) else None
+
+
+def is_exact(value: object) -> bool:
+    if isinstance(value, Items | Table):
+        return value.exact
+    return isinstance(value.text if isinstance(value, Path) else value, PLAIN)
 
 
 def text_of(value: object) -> Value:

@@ -23,6 +23,7 @@ from commandmod.languages.python.objects import (
     Regex,
     Table,
     from_native,
+    is_exact,
     members_of,
     native,
     one_of,
@@ -75,6 +76,8 @@ def binary(kind: type, left: object, right: object) -> object:
         exact, ordered = left.exact and right.exact, left.ordered and right.ordered
         return Items(left.members + right.members, exact=exact, ordered=ordered, kind=left.kind)
     if kind is ast.Add and (isinstance(left, str | Partial) or isinstance(right, str | Partial)):
+        if any(is_exact(each) and not isinstance(each, str) for each in (left, right)):
+            raise NotKnown
         return concatenated([left, right])
     if kind is ast.Mod and isinstance(left, str | bytes):
         return _formatted(left, "%", Arguments([right], {}))
@@ -145,7 +148,7 @@ def text_method(text: str | bytes, name: str, arguments: Arguments) -> object:
     if name == "format":
         return _formatted(text, name, arguments)
     if name == "join" and isinstance(text, str) and len(given) == 1 and isinstance(parts := given[0], Items):
-        if not (parts.exact and parts.ordered):
+        if not (parts.exact and parts.ordered) or any(isinstance(each, int | Path) for each in parts.members):
             raise NotKnown
         return concatenated([piece for member in parts.members for piece in (text, member)][1:])
     odd_codec = name in ("encode", "decode") and str(arguments.get(0, "encoding", "utf8")).lower() not in _ENCODINGS

@@ -1,7 +1,8 @@
 """Interpreters, package managers and formatters. Most stay opaque, and report what can be seen of them besides."""
 
 HOMES = {
-    "interpreters": "python python3 node nodejs tsx ts-node deno ruby php",
+    "python": "python python3",
+    "interpreters": "node nodejs tsx ts-node deno ruby php",
     "javascript_packages": "npm npx pnpm pnpx yarn bun bunx corepack npm-run-all run-s run-p turbo create-vite",
     "python_packages": "pip uv uvx poetry pdm pipenv hatch rye pipx flit conda mamba micromamba",
     "environments": "bundle bundler direnv dotenv cross-env",

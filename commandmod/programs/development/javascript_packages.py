@@ -38,10 +38,17 @@ def _yarn_exec(call: Call) -> Outcome:
 
 def _bun(call: Call) -> Outcome:
     if (code := call.options.value("eval", "print")) is None:
-        return managers.bun(call, Call.opaque)
+        return managers.bun(call, _run_file)
     from commandmod.programs.development.interpreters import read_javascript
 
     read_javascript(call, code)
+    return call.opaque()
+
+
+def _run_file(call: Call) -> Outcome:
+    from commandmod.programs.development.interpreters import read_javascript_file
+
+    read_javascript_file(call, call.operands[0])
     return call.opaque()
 
 

@@ -22,14 +22,13 @@ _PROGRAM_FOLDERS = frozenset({"bin", "sbin", ".bin", "gnubin"})
 _SYSTEM_FOLDERS = frozenset({"/bin", "/sbin", "/usr/bin", "/usr/sbin", "/usr/local/bin", "/opt/homebrew/bin"})
 _BUILD_WRAPPERS = ("gradlew", "mvnw")  # scripts that a project keeps only to start its build tool
 _PLAIN_FIRST_LINE = rb"#! ?(?:/usr)?/bin/(?:env +)?[\w.]+(?: +-[euxv]+)? *\n"
+_READ_LANGUAGES = r"python[0-9.]*|node|tsx|bun"
 _LARGEST_SCRIPT = 1024 * 1024
 
 
 def run_file(call: Call, path: str, words: Sequence[Value], program: Program | None) -> Outcome:
     info, folder = call.stat(path), posixpath.dirname(path)
     installed = posixpath.basename(folder) in _PROGRAM_FOLDERS and not info.edited
-    if program and (folder not in _SYSTEM_FOLDERS or info.edited):
-        call.incomplete(f"{path} may not be the {call.name} that we know")
     if installed and (program or folder in _SYSTEM_FOLDERS):
         return _by_name(call, program, words)
     if info.sure and (info.kind is Kind.DIRECTORY or (info.kind is Kind.FILE and not (info.mode or 0o111) & 0o111)):
@@ -62,10 +61,14 @@ def _run_script(call: Call, path: str, words: Sequence[Value], program: Program 
         return script and shells.run_code(
             call, interpreter, script[0], [path, *words], read_options(options)[0], script[1]
         )
-    return call.run([interpreter, *options, path, *words]) if edited else _by_name(call, program, words)
+    readable = edited or (program is None and re.fullmatch(_READ_LANGUAGES, interpreter))
+    return call.run([interpreter, *options, path, *words]) if readable else _by_name(call, program, words)
 
 
 def _by_name(call: Call, program: Program | None, words: Sequence[Value]) -> Outcome:
+    path = call.invocation.argv[0]
+    if program and (posixpath.dirname(path) not in _SYSTEM_FOLDERS or call.stat(path).edited):
+        call.incomplete(f"{path} may not be the {call.name} that we know")
     return follow(call, program, words) if program else run_unknown(call, words)
 
 

@@ -1,0 +1,59 @@
+"""Reads a Python program: reports what it does to files, and says whether that is all that it does."""
+
+from __future__ import annotations
+
+import ast
+import re
+from collections.abc import Sequence
+
+from commandmod.languages import inline
+from commandmod.languages.host import Host
+from commandmod.languages.python import parsing
+from commandmod.languages.python.confinement import file_calls_of
+from commandmod.model.tuples import NamedTuple
+from commandmod.model.values import Outcome, Value
+
+MOST_STEPS = 400_000
+# Code that has none of these can't reach a file in a way that we know.
+_SIGNS = (
+    r"open|\bos\b|pathlib|shutil|subprocess|exec|eval|import_|importlib"
+    r"|file|dotenv|\.to_|read_|load|savetxt|Zip|retrieve"
+)
+_OTHER_ENCODING = r"#[^\n#]*coding[:=](?![ \t]*(?i:utf-?8)\s)"
+
+
+class Reading(NamedTuple):
+    whole: bool = False  # it does nothing but what has been reported
+    outcome: Outcome = None
+
+
+def is_confined(code: str) -> bool:
+    """Whether its reading may turn out whole."""
+    return _file_calls(code, parsing.parse(code)) is not None
+
+
+def _file_calls(code: str, module: ast.Module | None) -> set[ast.Call] | None:
+    readable = inline.HOLE not in code and not re.search(_OTHER_ENCODING, code)
+    return file_calls_of(module) if module and readable else None
+
+
+def read(host: Host, code: str, arguments: Sequence[Value], *, plain: bool, most_steps: int = MOST_STEPS) -> Reading:
+    """`arguments` are its `sys.argv`. Unless it starts in the `plain` way, the reading is never whole."""
+    try:
+        module = parsing.parse(code)
+        calls = _file_calls(code, module) if plain else None
+        if calls is not None and not calls:
+            return Reading(whole=True)
+        if not (calls or re.search(_SIGNS, code)) or not (module := module or parsing.parse_newer(code)):
+            return Reading()
+        from commandmod.languages.python.effects import Effects
+        from commandmod.languages.python.interpreter import Interpreter
+
+        effects = Effects(host)
+        with host.staying(), effects.running(certain=calls is not None):
+            Interpreter(effects, arguments, most_steps).run(module)
+    except RecursionError:
+        host.unknown_program("its Python is nested too deeply to read")
+        return Reading()
+    whole = calls is not None and calls <= effects.followed - effects.lost
+    return Reading(whole, True if whole and effects.certain else None)
