@@ -10,6 +10,7 @@ from tests.referee.scratch import LINKS, PADDING
 
 # Rules whose text is never a path: parts of expansions that are written into files, sed scripts and diffs.
 NO_PATHS = {"bare", "pattern", "replace", "operator", "braces", "sed-script", "sed-printing", "sed-extended", "diff"}
+NO_PATHS |= {"sed-reach", "perl-reach"}
 # What may stand before a slash, since it is never empty.
 ANCHORED = r"""~/|\$HOME/|\$\{\w+:\?\}"?/|«dir»/|"\./\$\{d:\?\}"/|"\./\$\(dirname "\$f"\)/|\{[\w,]*\w\}/(?!a)"""
 HARMLESS = r"/dev/null|/dev/stdout|#!/bin/sh|#!/usr/bin/env|\$\{f##\*/\}|\$\{f// /_\}|'s/[^']*'|\{x,y\}/"
@@ -37,7 +38,11 @@ def test_the_sample_lies_deeper_than_a_line_can_climb():
 
 
 def test_every_rule_is_defined_and_used():
-    assert {hole for _, template in templates() for hole in holes(template)} == set(rules()) - {"line", "recipes"}
+    assert {hole for _, template in templates() for hole in holes(template)} == set(rules()) - {
+        "line",
+        "recipes",
+        "reach",
+    }
 
 
 @settings(max_examples=150, derandomize=True, deadline=None)

@@ -5,6 +5,7 @@ import re
 
 import commandmod
 import filemod
+from tests.referee import tracing
 from tests.referee.judge import Ruling, claims_of, judge, snapshot
 from tests.referee.lines import Derivation
 from tests.referee.scratch import RECIPE_TOOLS
@@ -31,8 +32,9 @@ _NOTHING = Derivation("simple", "true", ())
 
 
 class Referee:
-    def __init__(self, scratch):
-        self.scratch = scratch
+    def __init__(self, scratch, *, traced=False):
+        """If `traced`, only the lines with a `complete` forecast are run, and their system calls are judged too."""
+        self.scratch, self.traced = scratch, traced
         self._missing = {program.replace("gawk", "awk") for program in _OPTIONAL_PROGRAMS if not scratch.has(program)}
 
     def try_out(self, line):
@@ -45,8 +47,12 @@ class Referee:
         before = snapshot(scratch.top, ignored)
         forecast = filemod.resolve(commandmod.parse(line), scratch.project, root=scratch.project, env=scratch.env)
         claims = claims_of(forecast, ignored)
+        if self.traced and not forecast.complete:
+            return Ruling("skipped")
+        named = tracing.named_by(forecast) if self.traced else None
         scratch.hand_over()
-        if scratch.run(line, scratch.project) is None or "File size limit" in scratch.output:
+        ran = tracing.trace(scratch, line) if self.traced else scratch.run(line, scratch.project)
+        if ran is None or "File size limit" in scratch.output:
             return Ruling("skipped")
         try:
             after = snapshot(scratch.top, ignored)
@@ -56,6 +62,8 @@ class Referee:
             scratch.clear()
             return Ruling("skipped")  # a directory was copied into itself, again and again
         ruling = judge(claims, forecast.unknowns, before, after)
+        if self.traced:
+            ruling = tracing.judge_calls(ruling, named, ran, before, after, scratch)
         return ruling._replace(reason=ruling.reason.replace(f"{scratch.base}/", ""))
 
     def cut_down(self, line, grades):

@@ -1,0 +1,39 @@
+"""No `complete` forecast misses a system call. For many more lines: `python -m tests.referee --trace --rule reach`."""
+
+import itertools
+from unittest import mock
+
+import pytest
+
+import commandmod
+from tests.referee.judge import FAULTS
+from tests.referee.lines import distinct_lines
+from tests.referee.tracing import can_trace
+from tests.referee.trial import Referee
+
+
+@pytest.fixture(scope="module")
+def referee(trial):
+    if not (trial.scratch.has_gnu_tools() and can_trace(trial.scratch)):
+        pytest.skip("needs strace, bash 5.2 or later, and GNU's tools")
+    return Referee(trial.scratch, traced=True)
+
+
+def test_a_complete_forecast_names_all_that_its_line_does(referee):
+    rulings = {line.text: referee.try_out(line.text) for line in itertools.islice(distinct_lines("reach", 0), 60)}
+    assert {line: ruling.reason for line, ruling in rulings.items() if ruling.grade in FAULTS} == {}
+    assert sum(ruling.grade == "exact" for ruling in rulings.values()) > 15
+
+
+@pytest.mark.parametrize(
+    ("line", "fault"),
+    [
+        ("uname", "starts uname"),
+        ("read -r x < b.txt", "reads project/b.txt"),
+        (": >> b.txt", "writes project/b.txt"),
+        ("perl -e 'socket(S, 2, 1, 0)'", "opens a socket"),
+    ],
+)
+def test_the_referee_sees_what_a_forecast_leaves_out(referee, line, fault):
+    with mock.patch("commandmod.parse", return_value=commandmod.parse("perl -v")):
+        assert referee.try_out(line)[:2] == ("missed", f"it is complete, but it {fault}")
