@@ -309,6 +309,7 @@ class OpenCode(Agent):
 
 class Pi(Agent):
     name = "pi"
+    answers = None  # what the user says to each question; with None there is no user
 
     def trust(self, folder):
         _update(self.home / ".pi/agent/trust.json", lambda old: {**old, str(folder): True})
@@ -327,7 +328,22 @@ class Pi(Agent):
     def start(self, url, prompt, options):
         provider = {"baseUrl": url, "api": "anthropic-messages", "apiKey": "dummy", "models": [{"id": "m"}]}
         _update(self.home / ".pi/agent/models.json", lambda _: {"providers": {"mock": provider}})
-        return self.execute("pi", "--provider", "mock", "--model", "m", *options, "-p", prompt, PI_OFFLINE="1")
+        self.environment["PI_OFFLINE"] = "1"
+        command = ("pi", "--provider", "mock", "--model", "m", *options)
+        return self.execute(*command, "-p", prompt) if self.answers is None else self._attended(command, prompt)
+
+    def _attended(self, command, prompt):
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True, "bufsize": 1}
+        command = ("timeout", str(SECONDS), *command, "--mode", "rpc")
+        with subprocess.Popen(command, cwd=self.folder, env=self.environment, **pipes) as program:
+            print(json.dumps({"type": "prompt", "message": prompt}), file=program.stdin)
+            for event in map(json.loads, program.stdout):
+                if event.get("method") == "confirm":
+                    answer = {"type": "extension_ui_response", "id": event["id"], "confirmed": self.answers.pop(0)}
+                    print(json.dumps(answer), file=program.stdin)
+                elif event["type"] == "agent_settled":
+                    program.stdin.close()
+        return subprocess.CompletedProcess(command, program.returncode, "", "")
 
 
 AGENTS = (Claude, Codex, Gemini, Copilot, OpenCode, Pi)

@@ -16,10 +16,9 @@ from tests.support.hooks import FILES, FORBIDDEN, HARMLESS, QUESTIONABLE
 FROZEN = "migrations/001.sql"
 
 
-@pytest.mark.parametrize("options", [(), ("--user",)], ids=["project", "user"])
-def test_forbidden_calls_are_refused_with_their_reason_and_harmless_ones_run(agent, options):
+def test_forbidden_calls_are_refused_with_their_reason_and_harmless_ones_run(agent):
     agent.write(FILES)
-    agent.install(*options)
+    agent.install()
     agent.write({"src/token.py": "raise ImportError", "src/attrs.py": "raise ImportError"})
     agent.environment["PYTHONPATH"] = "src"  # the hook must import nothing from there
     model = agent.run(
@@ -37,9 +36,9 @@ def test_forbidden_calls_are_refused_with_their_reason_and_harmless_ones_run(age
     assert "active" in agent.execute("guard-check", "doctor", agent.name).stdout
 
 
-def test_a_broken_policy_blocks(agent):
+def test_the_user_s_entry_runs_and_a_broken_policy_blocks(agent):
     agent.write(FILES)
-    agent.install()
+    agent.install("--user")
     agent.write({".guard-check.toml": "version = 1\nverdikt = 2\n"})
     model = agent.run(agent.shell(HARMLESS))
     assert agent.read("made.txt") is None
@@ -54,6 +53,23 @@ def test_a_hook_that_crashes_blocks(agent):
     agent.environment["PATH"] = f"{agent.project.parent}/bin:{agent.environment['PATH']}"
     agent.run(agent.shell(HARMLESS))
     assert agent.read("made.txt") is None
+
+
+def test_our_own_script_blocks_when_the_hook_is_late(pi):
+    pi.install()
+    late = {"hooks": {"PreToolUse": [{"hooks": [{"command": "exec sleep 60", "timeout": 0.2}]}]}}
+    (pi.home / ".pi/agent/extensions/guard-check.json").write_text(json.dumps(late))
+    assert "it gave no answer" in pi.run(pi.shell(HARMLESS)).heard()
+    assert pi.read("made.txt") is None
+
+
+def test_pi_puts_a_question_to_the_user(pi):
+    pi.write(FILES)
+    pi.install()
+    pi.answers = [False, True]
+    model = pi.run(*(pi.shell(f"echo {word} >> deploy.yml") for word in ("declined", "approved")))
+    assert pi.read("deploy.yml") == FILES["deploy.yml"] + "approved\n"
+    assert "The user did not approve" in model.heard(1)
 
 
 def test_a_change_by_an_opaque_program_is_reported_at_once_even_if_it_fails(agent):
