@@ -130,6 +130,16 @@ def test_doctor_knows_whether_codex_trusts_the_hook(codex):
     assert "lists it as modified" in codex.execute("guard-check", "doctor", "codex", check=False).stdout
 
 
+def test_codex_still_trusts_one_project_s_entry_once_another_s_is_removed(codex):
+    codex.write({**FILES, "../other/.guard-check.toml": "version = 1\n"})
+    codex.install("--cwd", "../other")
+    codex.install()
+    codex.execute("guard-check", "uninstall", "--cwd", "../other")
+    assert "Codex trusts it" in codex.execute("guard-check", "doctor", "codex").stdout
+    codex.run(codex.shell(f"({FORBIDDEN})"))
+    assert codex.read(FROZEN) == FILES[FROZEN]
+
+
 def test_claude_code_s_other_tools_are_checked(claude):
     claude.write(FILES)
     claude.install()

@@ -12,10 +12,15 @@ from guardcheck.harnesses.base import Harness, Json
 from guardcheck.harnesses.event import HookError
 from guardcheck.harnesses.settings import CLIENT, own_words
 from guardcheck.hooks.options import PLUGIN, PROJECT, SHARED, Options, read_options
+from guardcheck.messages.text import printable
 
 _MISSING = (
     "guard-check is not on the PATH, so this agent is NOT guarded. "
     "To get it, clone its repository and run: pipx install ./guard-check"
+)
+_GONE = (
+    "guard-check was installed for {root}, which is gone. If it was moved, it is NOT guarded. "
+    "Running guard-check install {harness}, there or in any other project, ends this notice."
 )
 _PACKAGES = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
 
@@ -42,6 +47,11 @@ class Entry(NamedTuple):
         """Whether it names the program by a path of one machine."""
         return os.path.isabs(self.program)
 
+    @property
+    def is_orphan(self) -> bool:
+        """Whether it is in the user's settings for a project that is gone."""
+        return self.options.scope == PROJECT and not os.path.isdir(self.options.root or "/")
+
     def for_events(self, harness: type[Harness]) -> dict[str, Json]:
         return harness.entries(lambda event: self._command(harness({"hook_event_name": event})))
 
@@ -50,17 +60,14 @@ class Entry(NamedTuple):
         arguments = _line("hook", *self.options.words())
         if self.options.scope in (SHARED, PLUGIN):
             # A teammate who lacks the program is told so, and can still work.
-            answer = caller.warning(_MISSING) if caller.kind == "start" else caller.no_objection()
             notice = f"echo {_line(_MISSING)} >&2 && " if caller.event_name in caller.gates else ""
-            missing = f"! command -v guard-check >/dev/null && {notice}echo {_line(json.dumps(answer or {}))}"
+            missing = f"! command -v guard-check >/dev/null && {notice}{_excuse(caller, _MISSING)}"
             return f"{missing} && exit 0; PYTHONPATH= guard-check {arguments}"
         command = f"{_line(*self._program())} {arguments}"
         if self.options.scope == PROJECT and self.options.root:
             # The program may have been removed with its project, and must not block the user's other projects then.
-            answer = caller.no_objection()
-            return (
-                f"! test -d {_line(self.options.root)} && echo {_line(json.dumps(answer or {}))} && exit 0; {command}"
-            )
+            gone = _GONE.format(root=printable(self.options.root), harness=caller.name)
+            return f"! test -d {_line(self.options.root)} && {_excuse(caller, gone)} && exit 0; {command}"
         return command
 
     def _program(self) -> list[str]:
@@ -68,6 +75,12 @@ class Entry(NamedTuple):
         needs_path = _PACKAGES in map(os.path.abspath, filter(None, os.environ.get("PYTHONPATH", "").split(os.pathsep)))
         python = [sys.executable, "-P"] if needs_path else [sys.executable, "-E", "-P"]
         return [*python, "-S", os.path.join(_PACKAGES, CLIENT)] if self.resident else [*python, "-m", "guardcheck"]
+
+
+def _excuse(caller: Harness, warning: str) -> str:
+    """A command that answers in the guard's place. It lets the call run, and warns when a session starts."""
+    answer = caller.warning(warning) if caller.kind == "start" else caller.no_objection()
+    return f"printf %s {_line(json.dumps(answer or {}))}"
 
 
 def _line(*words: str) -> str:

@@ -120,13 +120,16 @@ def _put(harness: type[Harness], path: str, entry: Entry, scope: str, root: str 
 
 
 def of_scope(scope: str, root: str | None) -> Replaces:
-    """The user's file holds an entry for each project, and one for all. Any other file holds one of ours."""
+    """The user's file holds an entry for each project, and one for all. Any other file holds one of ours.
+
+    With one project's entry go those of the projects that are gone.
+    """
 
     def matches(command: str) -> bool:
         if (entry := Entry.read(command)) is None:
             return False
         if scope == PROJECT:
-            return entry.options.scope == PROJECT and entry.options.root == root
+            return entry.is_orphan or (entry.options.scope == PROJECT and entry.options.root == root)
         return entry.options.scope != PROJECT
 
     return matches

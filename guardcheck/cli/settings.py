@@ -11,6 +11,7 @@ from importlib.resources import files
 from commandmod.model.tuples import NamedTuple
 from filemod.git import layout
 from grounding.atomic import replace
+from guardcheck.cli.entries import Entry
 from guardcheck.cli.failures import UsageError
 from guardcheck.harnesses import ALIASES, HARNESSES
 from guardcheck.harnesses.base import Harness, Json
@@ -18,6 +19,7 @@ from guardcheck.harnesses.settings import (
     Replaces,
     SettingsError,
     parse_settings,
+    registrations,
     render_settings,
     with_entries,
 )
@@ -113,6 +115,8 @@ def revise(harness: type[Harness], path: str, wanted: dict[str, Json], replaces:
         settings = parse_settings(before or b"", comments=harness.takes_comments)
         changed = with_entries(settings, harness, wanted, replaces)
         after = before if changed == settings else render_settings(changed, before or b"")
+        if gone := _orphans(settings) - _orphans(changed):
+            done = f"Dropped the entry for {', '.join(sorted(gone))}, which is gone. {done}"
         revisions = [Revision(path, before, after, done)]
         if harness.loader:
             script, text = loader_of(harness, path)
@@ -123,6 +127,11 @@ def revise(harness: type[Harness], path: str, wanted: dict[str, Json], replaces:
     except SettingsError as error:
         raise UsageError(f"{path}: {error}. The file was left as it is.") from error
     return [each for each in revisions if each.after != each.before]
+
+
+def _orphans(settings: Json) -> set[str]:
+    entries = (Entry.read(each.command) for each in registrations(settings))
+    return {str(entry.options.root) for entry in entries if entry and entry.is_orphan}
 
 
 def kept_from_git(project: str, patterns: list[str]) -> list[Revision]:

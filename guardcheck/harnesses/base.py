@@ -45,6 +45,7 @@ class Harness:
     gates: tuple[str, ...] = ("PreToolUse",)  # the events that can refuse a call
     fail_closed: Json = {}  # what a gate's hook needs so that a crash or a timeout blocks
     loader = ""  # for a harness that has plugins and no hooks: our script that runs the entries, beside their file
+    placeholder: Json | None = None  # stays where an entry was removed, if the position of the others matters
     trust_step = ""  # what the user must do before our entries run
 
     @classmethod

@@ -24,6 +24,7 @@ class Codex(Harness):
         **SESSION_EVENTS,
     }
     fail_closed = {"onFailure": "block"}
+    placeholder = {"hooks": []}  # it records its trust in a hook by position
     trust_step = (
         "Codex skips hooks until you trust them: start `codex` in the project, and accept the project and hooks."
     )

@@ -166,13 +166,13 @@ def _readable(location: str, data: bytes) -> Json:
 
 def with_entries(settings: Json, harness: type[Harness], wanted: dict[str, Json], replaces: Replaces) -> Json:
     """With the wanted entry for each event, in place of those whose command it `replaces`."""
-    result = _merged({**harness.required, **settings} if wanted else settings, wanted, replaces)
+    result = _merged({**harness.required, **settings} if wanted else settings, wanted, replaces, harness.placeholder)
     if settings.get("hooks") and not result["hooks"] and not harness.required:
         del result["hooks"]
     return result
 
 
-def _merged(settings: Json, wanted: dict[str, Json], replaces: Replaces) -> Json:
+def _merged(settings: Json, wanted: dict[str, Json], replaces: Replaces, placeholder: Json | None) -> Json:
     events = settings.get("hooks", {})
     if not isinstance(events, dict):
         raise SettingsError('"hooks" is not an object')
@@ -180,7 +180,7 @@ def _merged(settings: Json, wanted: dict[str, Json], replaces: Replaces) -> Json
     for event in {**events, **wanted}:
         entries = events.get(event, [])
         if isinstance(entries, list):
-            replaced = _replaced(entries, wanted.get(event), replaces)
+            replaced = _replaced(entries, wanted.get(event), replaces, placeholder)
             if replaced or not entries:
                 merged[event] = replaced
         elif event in wanted:
@@ -190,8 +190,8 @@ def _merged(settings: Json, wanted: dict[str, Json], replaces: Replaces) -> Json
     return {**settings, "hooks": merged} if merged or events else settings
 
 
-def _replaced(entries: list[Any], wanted: Json | None, replaces: Replaces) -> list[Any]:
-    """Ours keeps its place, because Codex records its trust in a hook by position."""
+def _replaced(entries: list[Any], wanted: Json | None, replaces: Replaces, placeholder: Json | None) -> list[Any]:
+    """Ours keeps its place. With a `placeholder`, so does every other entry."""
     result = []
     for entry in entries:
         others = [hook for hook in _members(entry) if not replaces(_command(hook))]
@@ -202,6 +202,10 @@ def _replaced(entries: list[Any], wanted: Json | None, replaces: Replaces) -> li
         elif wanted:
             result.append(wanted)
             wanted = None
+        elif placeholder:
+            result.append(placeholder)
+    while placeholder and result and result[-1] == placeholder:
+        result.pop()
     return [*result, wanted] if wanted else result
 
 

@@ -80,12 +80,17 @@ def test_projects_and_the_user_keep_their_own_entries_in_one_file(project):
     assert ["clone" in command for command in commands(project, CODEX)] == [False, True]
 
 
-def test_a_project_that_was_removed_blocks_no_other(project):
-    project.git("clone", ".", "../clone")
-    main(["install", "codex", "--cwd", "../clone"])
-    shutil.rmtree(project.root.parent / "clone")
-    [command] = commands(project, CODEX)
-    assert not refuses(project, command.replace(sys.executable, "/gone/python"), project.root)
+def test_a_project_that_is_gone_blocks_no_other_and_is_named_until_the_next_install(project, capsys):
+    gone = project.root.parent / "it's \\n `gone` $HOME"
+    project.git("clone", ".", gone)
+    main(["install", "codex", "--cwd", str(gone)])
+    shutil.rmtree(gone)
+    [gate], [start] = commands(project, CODEX), commands(project, CODEX, "SessionStart")
+    assert not refuses(project, gate.replace(sys.executable, "/gone/python"), project.root)
+    assert f"{gone}, which is gone" in run(project, start, {"cwd": str(project.root)})["systemMessage"]
+    main(["install", "codex"])
+    assert f"Dropped the entry for {gone}" in capsys.readouterr().out
+    assert len(commands(project, CODEX)) == 1
 
 
 def test_outside_git_claude_code_gets_an_entry_that_subfolders_find(project):
