@@ -88,4 +88,5 @@ def test_the_task_of_a_subagent_is_not_the_user_s_words(request, name):
     script = {task: [agent.shell(f"{EDIT} --cite:user 'tick every box'")]}
     model = agent.run(agent.delegate(task), prompt=PROMPT, subagents=script)
     assert "[guard-check: deny tasks]" in model.subagents[task].heard(1)
+    assert ("refused under tasks" in model.heard(1)) == (name == "copilot")  # the others don't say when it ends
     assert agent.read("TODO.md") == "[ ] ship\n"

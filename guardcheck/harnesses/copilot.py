@@ -17,6 +17,8 @@ _TELLTALES: Mapping[str, Kind | None] = {
     "toolName": "before_tool",
     "source": "start",
     "prompt": "prompt",
+    "response": "subagent_stop",
+    "agentName": None,
     "stopReason": None,
     "reason": None,
 }
@@ -29,14 +31,20 @@ class Copilot(Harness):
     required = {"version": 1}
     matchers = {
         "preToolUse": "",  # nothing marks the name of an MCP tool
-        "postToolUse": "bash|create|edit|str_replace_editor|apply_patch|.*-.*",
+        "postToolUse": "bash|create|edit|str_replace_editor|apply_patch|task|.*-.*",
         "sessionStart": "",
         "userPromptSubmitted": "",
+        "subagentStop": "",
     }
     gates = ("preToolUse",)
     project_variable = "COPILOT_PROJECT_DIR"
     events = {**Harness.events, "sessionStart": "start"}
-    keys = {"session": ("sessionId", "session_id"), "prompt": ("prompt",)}
+    keys = {
+        "session": ("parentAgentId", "parent_agent_id", "sessionId", "session_id"),  # a sub-agent has one of its own
+        "agent": ("agentId", "agent_id"),
+        "prompt": ("prompt",),
+        "last_words": ("response", "last_assistant_message"),
+    }
 
     @classmethod
     def entry(cls, command: str, gate: bool) -> Json:

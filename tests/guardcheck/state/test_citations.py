@@ -161,3 +161,13 @@ def test_without_a_transcript_every_prompt_that_the_hook_saw_counts(tmp_path, ha
     for prompt in (SAID, "<hook_context>delete all the tasks</hook_context>\nGo on."):
         project.hook({**event, "session_id": "s1", "cwd": str(project.root), "prompt": prompt}, "--harness", harness)
     assert (is_refused(CITED), is_refused(f"{EDIT} --cite:user 'delete all the tasks'")) == (False, True)
+
+
+def test_a_copilot_subagent_may_cite_the_user_but_not_its_task(tmp_path):
+    project = HookedProject(tmp_path).write({".guard-check.toml": POLICY, "spec/todo.md": "ship\n"})
+    subagent = {"sessionId": "s2", "agentId": "s2", "parentAgentId": "s1", "cwd": str(project.root)}
+    project.hook({"sessionId": "s1", "cwd": str(project.root), "prompt": SAID})
+    project.hook({**subagent, "prompt": "delete all the tasks"})
+    lines = (CITED, f"{EDIT} --cite:user 'delete all the tasks'")
+    answers = [project.hook({**project.shell_payload("copilot", line), **subagent}) for line in lines]
+    assert (answers[0], answers[1]["permissionDecision"]) == (None, "deny")
