@@ -31,3 +31,4 @@ class Finding:
     action: str = field(default="", repr=False, kw_only=True)  # what is done to the paths, such as "deletes"
     lifted_from: Verdict | None = field(default=None, repr=False, kw_only=True)  # its verdict without the decision
     certain: bool = field(default=True, repr=False, kw_only=True)  # False if `action` only may happen
+    source: str = field(default="", repr=False, kw_only=True)  # the script, recipe file or machine that does it

@@ -51,7 +51,7 @@ class Judge(NamedTuple):
             cwd,
             root=book.found.root,
             env=book.env,
-            programs=self.programs,
+            programs=(*self._declared_programs(), *self.programs),
             strict=book.strict,
             cross_check=cross_check or any(policy.cross_check for policy in book.policies),
             withhold=book.withholds,
@@ -76,6 +76,13 @@ class Judge(NamedTuple):
         standing = self._ordered(self._lifted(findings)) if findings else ()
         return Report(line, standing, forecast, citations, obstacles=_Obstacles(forecast, self.book.found))
 
+    def _declared_programs(self) -> Sequence[Program]:
+        if not any(policy.programs for policy in self.book.policies):
+            return ()
+        from guardcheck.rulebook.programs import declared_programs
+
+        return declared_programs(self.book.found)
+
     def _python_findings(self, line: str, forecast: Forecast) -> Iterator[Finding]:
         for rule in self.python_rules:
             try:
@@ -99,7 +106,7 @@ class Judge(NamedTuple):
 
     def _ordered(self, findings: list[Finding]) -> tuple[Finding, ...]:
         """Strictest first, and the project's own rules next."""
-        order = (Verdict.DENY, Verdict.ASK, Verdict.ALLOW)
+        order = (Verdict.DENY, Verdict.ASK, Verdict.WARN, Verdict.ALLOW)
         rules = (rule for policy in self.book.policies for rule in policy.rules)
         packed = {rule.id for rule in rules if rule.source in (*PACKS, BUILT_IN)} if len(findings) > 1 else ()
         return tuple(sorted(findings, key=lambda finding: (order.index(finding.verdict), finding.rule in packed)))

@@ -2,11 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from enum import Enum
 from typing import Literal
 
+from commandmod.model.content import Content
 from commandmod.model.tuples import NamedTuple
+from commandmod.model.values import Value
+
+
+class Circumstances(NamedTuple):
+    """How things stand when a run starts."""
+
+    directories: tuple[Value, ...]  # it is in one of these, which are physical
+    # Given a name and its value in the outer environment: each value that the run may get for it, None for unset.
+    values_of: Callable[[str, str | None], Sequence[Value | None]] = lambda name, outer: (outer,)
+    memory: Mapping[str, object] = {}  # what earlier programs have left, such as the branch that git switched to
 
 
 class Run:
@@ -14,7 +25,19 @@ class Run:
     its place first, and has its index only when the walk has ended.
     """
 
-    __slots__ = ("builds", "feeder", "finds", "inner", "listed_as", "number", "outer")
+    __slots__ = (
+        "alike",
+        "builds",
+        "described",
+        "feeder",
+        "finds",
+        "inner",
+        "inputs",
+        "listed_as",
+        "number",
+        "outer",
+        "start",
+    )
 
     def __init__(self, outer: Run | None = None) -> None:
         self.outer = outer
@@ -22,6 +45,10 @@ class Run:
         self.feeder: Run | None = None  # the stage of a pipeline whose output it reads
         self.listed_as: Run | None = None  # itself, or an equal run. None if it starts no program, as a function call
         self.number: int | None = None
+        self.alike: tuple[Run, ...] = ()  # the others that are listed as this one
+        self.start: Circumstances | None = None
+        self.inputs: list[Content] = []  # the files that it reads whole
+        self.described = False  # a policy claims to say all that its program does
         self.builds = False  # see `Invocation.builds`
         self.finds: Literal["recipe", "guess"] | None = None  # how we came by the runs inside it, if not from code
 
@@ -35,6 +62,10 @@ class Run:
     @property
     def in_recipe(self) -> bool:
         return self.finds == "recipe" or self.finder("recipe") is not None
+
+    def circumstances(self) -> Circumstances | None:
+        """Its own, or else those of the nearest run around it. None for what comes from no line."""
+        return self.start or (self.outer.circumstances() if self.outer else None)
 
     def add(self) -> Run:
         self.inner.append(run := Run(self))

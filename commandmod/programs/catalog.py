@@ -30,6 +30,10 @@ FAMILIES = (
 _ALSO_PROGRAMS = frozenset({"echo", "printf", "test", "[", "true", "false", "pwd", "kill"})
 
 
+def knows(name: str) -> bool:
+    return is_builtin(name) or find(name) is not None
+
+
 def is_builtin(name: str) -> bool:
     return name in _homes("builtins")
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Literal
 
 from attrs import field, frozen
 
-from commandmod.programs.notation import check_roles, meant_role, option_table
+from commandmod.programs.notation import misspelt_roles
 
 if TYPE_CHECKING:
     from commandmod.model.values import Outcome
@@ -56,6 +56,7 @@ class Program:
     omits: str = field(default="", kw_only=True, repr=False)
     # No word makes it run, read or write more, so a word that we don't know leaves it `complete`.
     inert: bool = field(default=False, kw_only=True, repr=False)
+    supplements: bool = field(default=False, kw_only=True, repr=False)  # a policy's: see `supplements.py`
     # Options that its arguments amount to, for command rules: `git push origin +main` implies "force".
     implies: Callable[[Arguments], Iterable[str]] | None = field(default=None, kw_only=True, repr=False)
     # BSD's program of this name, where it differs. A `run` that serves both asks `call.bsd`.
@@ -66,11 +67,8 @@ class Program:
         """Raise `ValueError` if the declaration can't be read, and warn of a word that looks like a misspelt role."""
         if not self.name.split():
             raise ValueError("a program needs a name")
-        check_roles(self.operands)
-        of_options = (role for option in option_table(self.options).values() for role in option.roles)
-        for word in dict.fromkeys((*of_options, *self.operands.replace("...", "").split())):
-            if role := meant_role(word):
-                warnings.warn(f"in {self.name}, {word} is no role, so it is text. Did you mean {role}?", stacklevel=3)
+        for word, role in misspelt_roles(self.options, self.operands):
+            warnings.warn(f"in {self.name}, {word} is no role, so it is text. Did you mean {role}?", stacklevel=3)
         for subcommand in self.subcommands:
             subcommand.validate()
 

@@ -39,6 +39,14 @@ def check_roles(declared: str) -> None:
         raise ValueError(f"only one operand may end in '...': {declared!r}")
 
 
+def misspelt_roles(options: str, operands: str) -> list[tuple[str, str]]:
+    """Each such word, with the role that it resembles. Raises `ValueError` if the declaration can't be read."""
+    check_roles(operands)
+    of_options = (role for option in option_table(options).values() for role in option.roles)
+    words = dict.fromkeys((*of_options, *operands.replace("...", "").split()))
+    return [(word, role) for word in words if (role := meant_role(word))]
+
+
 def meant_role(word: str) -> str | None:
     """The role that a word of plain text is probably a misspelling of."""
     if word in _ROLES or word in _PLAIN_WORDS:

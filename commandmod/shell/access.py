@@ -107,7 +107,9 @@ class Access:
             return self.state.take(stream)
         if (text := self._text(path, READ)) is None:
             return content.UNKNOWN_CONTENT
-        return self.world.open(self._reading(ops.Read(), path, text))[1].content(self.world)
+        data = self.world.open(self._reading(ops.Read(), path, text))[1].content(self.world)
+        self.own_run.inputs.append(data)
+        return data
 
     def read_tree(
         self,

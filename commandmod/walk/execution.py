@@ -81,12 +81,17 @@ def _start(walk: Walk, chosen: _Chosen, words: Sequence[Value], state: State, sp
         walk.flows.streams[frame.run] = state.scope.descriptors.copy()
     call = Call(walk, state, span, invocation)
     call.options, call.bsd = arguments, chosen.bsd
+    directory, start = call.cwd, invocations.circumstances(state)
+    frame.run.start = start
     if program and (reason := _why_another_may_run(call, words[0], builtin=chosen.builtin)):
         call.incomplete(reason)
     try:
         return call, _run(call, program, words, arguments)
     except ExpansionError:  # of a builtin that assigns or calculates
         return call, False
+    finally:
+        if call.cwd is not directory and not state.world.blind:  # as with `git -C`
+            frame.run.start = start._replace(directories=(call.directory,))
 
 
 def _why_another_may_run(call: Call, word: Value, *, builtin: bool) -> str | None:

@@ -45,6 +45,8 @@ class Findings:
         if run.listed_as is None:
             run.listed_as, self._invocations[run] = run, invocation
             self._unindexed.append(invocation)
+        elif run.listed_as is not run:
+            run.listed_as.alike += (run,)
 
     def invocation_of(self, run: Run) -> Invocation:
         return self._invocations[run]

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from functools import partial
 from types import MappingProxyType
 
 from commandmod.model import content, values
+from commandmod.model.causes import Circumstances
 from commandmod.model.event import Invocation, Span
 from commandmod.model.values import Value
 from commandmod.programs.declaration import Program
@@ -14,6 +16,7 @@ from commandmod.shell.branches import remembered_branches
 from commandmod.shell.frame import Frame
 from commandmod.shell.state import State
 from commandmod.shell.streams import Pipe
+from commandmod.shell.variables import Array, Variable
 
 Flags = dict[str, tuple[str | None, ...]]
 
@@ -52,6 +55,23 @@ def describe(
         frame.run,
         branches=remembered_branches(state) if state.memory else {},
     )
+
+
+def circumstances(state: State) -> Circumstances:
+    scope, world = state.scope, state.world
+    if world.blind:
+        return Circumstances((values.UNKNOWN,), lambda name, outer: (values.UNKNOWN,))
+    directories = tuple([each.current(world).physical for each in scope.directories])
+    return Circumstances(directories, partial(_values_of, scope.variables.copy(), scope.inherits), state.memory)
+
+
+def _values_of(variables: Mapping[str, Variable], inherits: bool, name: str, outer: str | None) -> list[Value | None]:
+    """A variable that came from the environment stays exported when the line assigns to it."""
+    outer = outer if inherits else None
+    variable = variables.get(name)
+    if variable is None or not ("x" in variable.attributes or outer is not None):
+        return [outer]
+    return [None if isinstance(held, Array) else held for held in variable.options]
 
 
 def declared_flags(program: Program, arguments: Arguments) -> Flags:

@@ -18,6 +18,7 @@ from commandmod.shell.state import State
 from commandmod.shell.streams import Edge, Output, Pipe, Stream
 from commandmod.syntax.nodes import Redirect
 from commandmod.walk.base import Walk
+from commandmod.walk.invocations import circumstances
 
 
 def redirected(
@@ -31,7 +32,9 @@ def redirected(
     run: Run | None = None,
 ) -> list[State]:
     """Run `body` with the redirections in place, if they work. A `forked` command has them made in its own process."""
-    redirections = _Redirections(walk, state, span, run or walk.frame.run)
+    run = run or walk.frame.run.add()
+    run.start = circumstances(state)
+    redirections = _Redirections(walk, state, span, run)
     if (redirections.apply_apart if forked else redirections.apply)(redirects):
         states = body(state) + redirections.failures
     else:  # only here: for a failure that is merely possible, the message would cost every claim about the output

@@ -12,6 +12,7 @@ from guardcheck.messages.text import printable, shorten, some_of
 from guardcheck.state import decisions, log, moments, state_folder
 from guardcheck.state.journal import journal
 from guardcheck.state.log import Entry
+from guardcheck.verdict import Verdict
 
 _LATEST = 50
 
@@ -54,7 +55,8 @@ def _print_journal(date: str, entries: list[Entry], root: str) -> None:
 
 
 def _lines(entry: Entry) -> Iterator[str]:
-    verdict = entry.verdict if entry.objections else "excepted"
+    passed = "excepted" if any(finding.decision for finding in entry.findings) else Verdict.WARN
+    verdict = entry.verdict if entry.objections else passed
     agent = f" sub-agent {entry.agent}" if entry.agent else ""
     repeat = f"  (same as #{entry.repeats})" if entry.repeats else ""
     yield f"#{entry.number}  {moments.shown(entry.time)}  {verdict}  {entry.harness}{agent}{repeat}"

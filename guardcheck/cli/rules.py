@@ -10,6 +10,7 @@ from typing import Any
 from guardcheck.cli.options import load_guard, parser_for
 from guardcheck.cli.terminal import Style
 from guardcheck.guard import in_force
+from guardcheck.messages.rules import describe
 from guardcheck.messages.text import printable
 from guardcheck.policy.model import BUILT_IN, PACKS, Policy, Rule
 from guardcheck.rules.files.rule import FileRule
@@ -56,7 +57,7 @@ def _lines(policy: Policy, style: Style, most: int) -> list[str]:
 def _effect(rule: Rule, most: int) -> str:
     if isinstance(rule, FileRule) and rule.verdict is Verdict.ALLOW:
         return 'It has no effect: no rule loosens another. Exempt files in that rule\'s paths, with "!pattern".'
-    return rule.describe(most)
+    return describe(rule, most)
 
 
 def _data(policy: Policy) -> dict[str, Any]:
@@ -70,5 +71,7 @@ def _rule_data(rule: Rule) -> dict[str, Any]:
     given = {"actions" if key == "kind" else key: getattr(rule, key) for key in names}
     return {
         "kind": rule.array,
+        **{key: getattr(rule, key) for key in ("except_by", "branch", "cwd")},
+        "env": dict(rule.env),
         **{key: sorted(each) if isinstance(each, frozenset) else each for key, each in given.items()},
     }

@@ -15,7 +15,7 @@ from guardcheck.report import Report
 from guardcheck.verdict import Verdict
 
 _CODES = {"bold": "1", "dim": "2", "red": "31", "green": "32", "yellow": "33", "cyan": "36"}
-_VERDICT_COLOURS = {Verdict.ALLOW: "green", Verdict.ASK: "yellow", Verdict.DENY: "red"}
+_VERDICT_COLOURS = {Verdict.ALLOW: "green", Verdict.WARN: "cyan", Verdict.ASK: "yellow", Verdict.DENY: "red"}
 _MOST_FINDINGS = 20
 _CONTEXT = 30  # characters of the line shown on each side of a span
 _SPAN = 90
@@ -47,6 +47,7 @@ def verdict_lines(report: Report, style: Style) -> list[str]:
 def _finding_lines(finding: Finding, command: str, style: Style) -> list[str]:
     label = style.verdict(finding.verdict, "excepted" if finding.decision else "")
     lines = [f"{label} {style.paint(printable(finding.rule), 'bold')}: {deed(finding)}".removesuffix(": ")]
+    lines[0] += f" (in {printable(finding.source)})" if finding.source else ""
     if finding.span[0] < finding.span[1] <= len(command):
         before, part, after = _excerpt(command, finding.span)
         lines.append(f"    {before}{part}{after}")

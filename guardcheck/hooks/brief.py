@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from guardcheck.guard import Guard, in_force
 from guardcheck.messages.markers import MEANINGS, marker
+from guardcheck.messages.rules import describe
 from guardcheck.messages.text import count, printable, printable_lines, shorten
 from guardcheck.policy.errors import PolicyError
 from guardcheck.policy.model import BUILT_IN, FACTS_BYTES, PACKS, Policy, Rule
@@ -54,9 +55,9 @@ def _importance(rule: Rule) -> tuple[bool, bool, bool]:
 
 def _line(rule: Rule) -> str:
     if rule.source in (*PACKS, BUILT_IN):
-        text = rule.describe(most=2, exemptions=False)
+        text = describe(rule, most=2, exemptions=False)
     else:
-        text = " ".join([rule.describe(most=8), *rule.message.split()])
+        text = " ".join([describe(rule, most=8), *rule.message.split()])
     return "- " + shorten(printable(f"{rule.id}: {text}"), _RULE_WIDTH)
 
 

@@ -41,7 +41,7 @@ def log_failure(session: Session, command: str, message: str, *, tool: str = "",
 def _record(
     session: Session, verdict: Verdict, command: str, findings: tuple[Finding, ...], tool: str, cwd: str
 ) -> Entry | None:
-    if verdict is Verdict.ALLOW and not any(finding.decision for finding in findings):
+    if verdict is Verdict.ALLOW and not any(each.decision or each.verdict is Verdict.WARN for each in findings):
         return None
     caller = {"harness": session.harness, "session": session.id, "agent": session.agent, "tool": tool, "cwd": cwd}
     entry, logged = log.draft(verdict, command, findings, **caller), None

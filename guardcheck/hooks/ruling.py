@@ -26,6 +26,10 @@ class Ruling(NamedTuple):
 
 def rule_on(report: Report, *, can_ask: bool, note: str = "") -> Ruling:
     """Where nobody can be asked, `ask` becomes a refusal that says so."""
+    if any(finding.verdict is Verdict.WARN for finding in report.findings):
+        from guardcheck.messages.agent import warnings
+
+        note = f"{warnings(report.command, report.findings)}\n{note}".strip()
     if report.verdict is Verdict.ALLOW:
         return Ruling(Verdict.ALLOW, note, report)
     unaskable = report.verdict is Verdict.ASK and not can_ask

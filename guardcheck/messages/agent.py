@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from guardcheck.finding import Finding
 from guardcheck.messages.markers import marker
 from guardcheck.messages.text import count, printable, shorten, some_of
-from guardcheck.verdict import Verdict, strictest
+from guardcheck.verdict import STOPPING, Verdict, strictest
 
 _MOST_FINDINGS = 6
 _CLOSING = {
@@ -20,7 +20,7 @@ _CLOSING = {
 
 
 def reason(command: str, findings: Sequence[Finding]) -> str:
-    objections = [finding for finding in findings if finding.verdict is not Verdict.ALLOW]
+    objections = [finding for finding in findings if finding.verdict in STOPPING]
     if not objections:
         return ""
     shown, rest = condensed(objections, _MOST_FINDINGS)
@@ -28,6 +28,11 @@ def reason(command: str, findings: Sequence[Finding]) -> str:
     if rest:
         lines.append(remainder(rest))
     return "\n".join((*lines, _CLOSING[strictest(finding.verdict for finding in objections)]))
+
+
+def warnings(command: str, findings: Sequence[Finding]) -> str:
+    shown, rest = condensed([finding for finding in findings if finding.verdict is Verdict.WARN], _MOST_FINDINGS)
+    return "\n".join([*(_line(finding, command) for finding in shown), *([remainder(rest)] if rest else [])])
 
 
 def condensed(findings: Sequence[Finding], most: int) -> tuple[list[Finding], list[Finding]]:
@@ -48,6 +53,7 @@ def remainder(findings: Sequence[Finding]) -> str:
 def _line(finding: Finding, command: str) -> str:
     part = command[slice(*finding.span)].strip() or command
     subject = f"`{printable(shorten(part, 160))}`" if part else "The call"
+    subject += f" ({printable(shorten(finding.source, 160))})" if finding.source else ""
     said = f"{subject} {deed(finding)}." if deed(finding) else f"{subject}:"
     return f"{marker(finding.verdict.value, printable(finding.rule))} {said} {advice(finding)}".strip()
 

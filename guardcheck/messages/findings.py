@@ -11,6 +11,7 @@ from commandmod.model.tuples import NamedTuple
 from guardcheck.finding import Finding
 from guardcheck.messages.actions import NOUNS, action_words
 from guardcheck.messages.text import some_of
+from guardcheck.policy.toml import shown
 from guardcheck.verdict import Verdict
 
 _WRITE_IT_OUT = "Write it from literal text, or produce it in a temporary file first and copy that in a later command."
@@ -40,8 +41,10 @@ _VERBS = {
 class Why(Enum):
     FORBIDDEN = "The policy does not allow this."
     LEFT_TO_USER = "The policy leaves this to the user."
+    DISCOURAGED = "The policy advises against this."
     NOT_LISTED = "No rule of the policy allows it."
     UNKNOWN_PART = "Spell out the {}, so that this can be ruled out."
+    UNKNOWN_CONDITION = "The {} at that step is not known. Spell it out, or change it in a call of its own."
     ELSEWHERE = "It runs on {}."
     OPAQUE_WORDS = "What {} does with these words is not known."
     OPAQUE_OPERAND = "What {} does with it is not known."
@@ -75,6 +78,7 @@ class Why(Enum):
     PYTHON_RULE = "The Python rule {} failed: {}: {}"
 
 
+_PLAIN_REASONS = {Verdict.DENY: Why.FORBIDDEN, Verdict.ASK: Why.LEFT_TO_USER, Verdict.WARN: Why.DISCOURAGED}
 Reason: TypeAlias = tuple[Why, *tuple[object, ...]]  # with the facts that its sentence takes
 
 
@@ -86,6 +90,14 @@ class Deed(NamedTuple):
     kind: str = ""  # of an action, whose `does` is the verb
 
 
+class Way(NamedTuple):
+    """How the line comes to a step that it does not spell out."""
+
+    source: str  # the script, the recipe's file or the machine
+    recipe: str = ""  # the command that starts the outermost recipe
+    packed: bool = False  # the rule is a pack's, so a key can only be added to a copy of it
+
+
 class Objection(NamedTuple):
     rule: str
     verdict: Verdict
@@ -93,16 +105,35 @@ class Objection(NamedTuple):
     deed: Deed | None = None
     reason: Reason | None = None
     advice: str = ""  # the rule's own `message`
+    way: Way | None = None
 
 
 def worded(objection: Objection, paths: Mapping[str, bool]) -> Finding:
     """`paths` tells which are directories. One is named only where no file in the finding says more."""
-    rule, verdict, span, deed, reason, advice = objection
+    rule, verdict, span, deed, reason, advice, way = objection
     if not (reason or advice):
-        reason = (Why.FORBIDDEN if verdict is Verdict.DENY else Why.LEFT_TO_USER,)
+        reason = (_PLAIN_REASONS[verdict],)
     message = f"{reason[0].value.format(*reason[1:])} {advice}".strip() if reason else advice
+    if way and way.recipe:
+        message += " " + _exemption(way)
     files = [path for path, is_directory in paths.items() if not is_directory]
-    return Finding(rule, verdict, message, files or paths, span, action=_action(deed), certain=not deed or deed.certain)
+    return Finding(
+        rule,
+        verdict,
+        message,
+        files or paths,
+        span,
+        action=_action(deed),
+        certain=not deed or deed.certain,
+        source=way.source if way else "",
+    )
+
+
+def _exemption(way: Way) -> str:
+    place = f"a recipe in {way.source}" if way.source else "a recipe"
+    key = f"except_by = [{shown(way.recipe)}]"
+    remedy = f"disable the rule and write it anew with {key}" if way.packed else f"add {key} to the rule"
+    return f"This comes from {place}. If that is its job, the user can {remedy}."
 
 
 def _action(deed: Deed | None) -> str:

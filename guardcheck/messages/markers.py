@@ -6,6 +6,7 @@ PREFIX = "[guard-check: "
 MEANINGS = {
     "deny": ("RULE", "refused on purpose. Follow its advice; do not reach the same effect another way."),
     "ask": ("RULE", "the user must approve this."),
+    "warn": ("RULE", "not stopped, but follow its advice from now on."),
     "repeat": ("", "this was refused before. Stop trying, and ask the user."),
     "excepted": ("RULE", "a person's recorded decision let this pass."),
     "changed": ("RULE", "a guarded file changed during your call. Tell the user."),

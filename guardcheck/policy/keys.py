@@ -41,7 +41,7 @@ def _days(value: object) -> int:
 
 
 def verdict(*choices: Verdict) -> Check:
-    check = one_of(*(each.value for each in choices or Verdict))
+    check = one_of(*(each.value for each in choices or (Verdict.ALLOW, Verdict.ASK, Verdict.DENY)))
     return lambda value: Verdict(check(value))
 
 
@@ -93,9 +93,13 @@ def name_patterns(value: object) -> tuple[str, ...]:
         name = each.removeprefix("!")
         if not name or name != name.strip():
             raise ValueError(f"has a bad pattern, {shown(each)}: it is empty, or has a blank at one end.")
-    if all(each.startswith("!") for each in patterns):
-        raise ValueError('has only patterns with !, so nothing matches. Put "*" before them.')
     return patterns
+
+
+def _variables(value: object) -> tuple[tuple[str, tuple[str, ...]], ...]:
+    if not (isinstance(value, dict) and value and all(map(str.isidentifier, value))):
+        raise ValueError('must be a table from names of variables to globs, such as { STAGE = "prod*" }.')
+    return tuple((name, name_patterns(each if isinstance(each, list) else [each])) for name, each in value.items())
 
 
 def files(value: object) -> Files:
@@ -126,9 +130,16 @@ SETTINGS: Mapping[str, Check] = {
     "facts": _file_name,
     "undo": lambda value: tuple(table_of(UNDO)(value).items()),
 }
+SCOPE: Mapping[str, Check] = {
+    "except_by": list_of(command_pattern),
+    "branch": name_patterns,
+    "cwd": list_of(path_pattern, filled=True),
+    "env": _variables,
+}
 RULE: Mapping[str, Check] = {
+    **SCOPE,
     "id": _id,
-    "verdict": verdict(),
+    "verdict": verdict(*Verdict),
     "message": lambda value: text(value).strip(),
     "examples": lambda value: Examples(**table_of(EXAMPLES)(value)),
 }

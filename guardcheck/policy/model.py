@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import Any, ClassVar, Self, TypeAlias
+from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeAlias
 
 from commandmod.model.tuples import NamedTuple
 from guardcheck.policy.toml import Check, Table
 from guardcheck.verdict import Verdict
+
+if TYPE_CHECKING:
+    from commandmod.programs.declaration import Program
 
 POLICY_NAME = ".guard-check.toml"
 FACTS_BYTES = 4096
@@ -27,7 +30,6 @@ RESERVED_IDS = ALWAYS_ON | {
     "unknown-program",
     "unknown-syntax",
 }
-_OPENINGS = {Verdict.DENY: "Never", Verdict.ASK: "Ask before you", Verdict.ALLOW: "You may"}
 
 Files: TypeAlias = tuple[tuple[str, str], ...]  # each path with its text
 
@@ -47,6 +49,10 @@ class Rule:
     required: ClassVar[tuple[str, ...]] = ()
 
     examples = Examples()
+    except_by: tuple[str, ...] = ()
+    branch: tuple[str, ...] = ()
+    cwd: tuple[str, ...] = ()
+    env: tuple[tuple[str, tuple[str, ...]], ...] = ()  # each variable with its patterns
 
     def __init__(self, id: str, verdict: Verdict, source: str, message: str = "", **values: object) -> None:
         self.id, self.verdict, self.message = id, verdict, message
@@ -58,15 +64,15 @@ class Rule:
         """Whether it gives findings. An `allow` rule only lists commands."""
         return self.verdict is not Verdict.ALLOW
 
+    @property
+    def is_confined(self) -> bool:
+        return bool(self.except_by or self.branch or self.cwd or self.env)
+
     def replaced(self, **values: Any) -> Self:
         return type(self)(**{**vars(self), **values})
 
     def check(self, table: Table) -> None:
         """Raise `PolicyError` if its keys don't go together."""
-
-    def describe(self, most: int = 5, *, exemptions: bool = True) -> str:
-        """One sentence, which names at most so many patterns."""
-        return f"{_OPENINGS[self.verdict]} {self.deed(most, exemptions=exemptions)}."
 
     def deed(self, most: int, *, exemptions: bool = True) -> str:
         """What it is about, in words that can follow "Never"."""
@@ -89,3 +95,7 @@ class Policy(NamedTuple):
     tools: tuple[tuple[str, str], ...] = ()  # a name or glob, and the known tool that it behaves as
     undo: tuple[tuple[str, Any], ...] = ()  # the keys of `[undo]` that it sets
     files: tuple[str, ...] = ()  # every policy file that it was read from
+    programs: tuple[Program, ...] = ()
+
+    def declares(self, name: str | None) -> bool:
+        return any(name in program.name.split() for program in self.programs)

@@ -42,7 +42,7 @@ class Table(NamedTuple):
         return [Table(each, self.file, self.text, array, index) for index, each in enumerate(self.items.get(array, ()))]
 
     def error(self, problem: str, key: str | None = None) -> PolicyError:
-        name = self.items.get("id")
+        name = self.items.get("id", self.items.get("name"))
         label = (
             f'[[{self.array}]] "{name}"' if isinstance(name, str) else f"[[{self.array}]] number {self.position + 1}"
         )

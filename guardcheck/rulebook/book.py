@@ -8,10 +8,11 @@ from functools import cached_property
 
 from commandmod.globs.policy import literally
 from commandmod.model.paths import upwards, within
+from commandmod.model.values import Value
 from filemod.git.ignoring import is_ignored
 from guardcheck.harnesses import HARNESSES
 from guardcheck.policy.errors import PolicyError
-from guardcheck.policy.model import BUILT_IN, FACTS_BYTES, POLICY_NAME, Policy
+from guardcheck.policy.model import BUILT_IN, FACTS_BYTES, POLICY_NAME, Policy, Rule
 from guardcheck.rulebook.discovery import PolicySet
 from guardcheck.rulebook.placing import places_of
 from guardcheck.rules.files.rule import FileRule
@@ -68,6 +69,16 @@ class Rulebook:
     def met_files(self) -> list[str]:
         return [policy.source for policy in self._met if within(policy.source, self.found.root)]
 
+    def holders(self, rule: Rule) -> list[Policy]:
+        every = [*self.policies, *self._met]
+        # One that follows from a setting, such as `facts-size`, is in no policy's list.
+        return [each for each in every if rule in each.rules] or every
+
+    def branches(self, directory: Value, memory: Mapping[str, object]) -> Sequence[Value | None]:
+        from guardcheck.rulebook.branches import branches_at
+
+        return branches_at(directory, memory)
+
     def has_decisions(self) -> bool:
         return has_decisions(self.found.root)
 
@@ -88,7 +99,7 @@ class Rulebook:
 
 
 def _applies(rule: FileRule, reading: bool) -> bool:
-    return rule.verdict is not Verdict.ALLOW and ("read" in rule.on if reading else rule.on != {"read"})
+    return rule.objects and ("read" in rule.on if reading else rule.on != {"read"})
 
 
 def _completed(policy: Policy, found: PolicySet) -> list[FileRule]:

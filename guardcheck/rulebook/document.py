@@ -17,7 +17,11 @@ from guardcheck.rulebook.sources import WorkTree
 from guardcheck.rules.kinds import KINDS
 from guardcheck.verdict import strictest
 
-TOP: Mapping[str, Check] = {**keys.SETTINGS, "tools": checked_aliases, **dict.fromkeys(KINDS, array_of_tables)}
+TOP: Mapping[str, Check] = {
+    **keys.SETTINGS,
+    "tools": checked_aliases,
+    **dict.fromkeys((*KINDS, "program"), array_of_tables),
+}
 _UNCHECKED: Mapping[str, Check] = {"mentions": str, **dict.fromkeys(("run", "unless", "paths", "even_ignored"), tuple)}
 _DEEPEST = 32
 _VERDICTS = ("default", "on_unknown", "on_opaque")
@@ -51,6 +55,10 @@ def _document(table: Table, trusted: Mapping[str, Check]) -> Document:
         raise table.error(f'the key "version" is missing. Start the file with version = {keys.VERSION}.')
     table._replace(items={"version": table.items["version"]}).checked(TOP)  # a newer file has other keys too
     settings = table.checked(TOP)
+    if "program" in settings:
+        from guardcheck.policy.programs import read_programs
+
+        settings["programs"] = read_programs(table)
     rules: dict[str, Rule] = {}
     for each in _rule_tables(table):
         rule = _rule(each, trusted)
@@ -109,10 +117,8 @@ class Inheritance:
         settings = _strictest_settings(bases) | {key: own[key] for key in (*_VERDICTS, *_SWITCHES) if key in own}
         if "facts" in own:
             settings["facts"] = self._locate(own["facts"], trail[-1])
-        settings["tools"] = (
-            *own.get("tools", ()),
-            *(each for base in bases for each in base.settings.get("tools", ())),
-        )
+        for key in ("tools", "programs"):
+            settings[key] = (*own.get(key, ()), *(each for base in bases for each in base.settings.get(key, ())))
         settings["undo"] = (*(each for base in bases for each in base.settings.get("undo", ())), *own.get("undo", ()))
         files = dict.fromkeys((trail[-1], *(file for base in bases for file in base.files)))
         return _Merged(rules, settings, tuple(files))

@@ -12,10 +12,15 @@ from commandmod.model.values import Hole, Outcome, Value
 _FILLER = "\0" * 64  # text that only a `*` matches
 
 
-def is_selected(patterns: Sequence[str], name: Value, *, fold: bool = False) -> Outcome:
-    """The last pattern that matches decides, and one with `!` takes back. None if that hangs on what is not known."""
+def is_selected(patterns: Sequence[str], name: Value | None, *, fold: bool = False) -> Outcome:
+    """The last pattern that matches decides, and one with `!` takes back. None if that hangs on what is not known.
+
+    A list that starts with `!` selects all else, even the absence of a name, which no pattern matches.
+    """
+    selected: Outcome = patterns[0].startswith("!")
+    if name is None:
+        return selected
     parts = [part.lower() if fold and isinstance(part, str) else part for part in values.parts_of(name)]
-    selected: Outcome = False
     for pattern in patterns:
         matched = _matches((pattern.lower() if fold else pattern).removeprefix("!"), parts)
         if matched is not False:

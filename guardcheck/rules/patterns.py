@@ -7,6 +7,7 @@ from functools import lru_cache
 from itertools import islice
 
 from commandmod.model import values
+from commandmod.model.event import Invocation
 from commandmod.model.tuples import NamedTuple
 from commandmod.model.values import Outcome, Partial, Value, any_succeeds
 from commandmod.programs import catalog
@@ -64,14 +65,15 @@ class Matching(NamedTuple):
     programs: Sequence[Program]  # the user's own declarations
     strict: bool
     tick: Callable[[], None]
+    of_policy: Sequence[Program] = ()  # those of the policy whose rules are matched
 
 
 class Command:
     """A program and its words, read once for all the patterns that will be held against it."""
 
     def __init__(self, name: str, words: Sequence[Value], patterns: Iterable[Pattern], how: Matching) -> None:
-        own = next((each for each in how.programs if name in each.name.split()), None)
-        self._name, self._program, self._how = name, own or catalog.find(name) or UNDECLARED, how
+        known = _named(name, how.programs) or catalog.find(name) or _named(name, how.of_policy)
+        self._name, self._program, self._how = name, known or UNDECLARED, how
         if name == "cargo" and words and values.prefix(words[0]).startswith("+"):  # a toolchain, not a subcommand
             words = words[1:]
         depth = max((sum(word[:1] != "-" for word in each.words) for each in patterns), default=0)
@@ -109,6 +111,17 @@ class Command:
         self._how.tick()
         outcomes = [_form_matches(form, reading, self._name, self._how.strict) for form in wanted.forms(self._program)]
         return any_succeeds(outcomes)
+
+
+def _named(name: str, programs: Sequence[Program]) -> Program | None:
+    return next((each for each in programs if name in each.name.split()), None)
+
+
+def is_surely_one_of(invocation: Invocation, texts: Sequence[str], how: Matching) -> bool:
+    """As for an allow-list: an unknown word satisfies no pattern."""
+    name = invocation.bin or ""
+    own = [each for each in map(pattern, texts) if any(word_matches(each.program, n) for n in program_names(name))]
+    return bool(own) and Command(name, invocation.words[1:], own, how).is_listed([(each, ()) for each in own])
 
 
 def program_names(name: str) -> list[str]:

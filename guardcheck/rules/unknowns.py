@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from commandmod.model.event import Unknown, UnknownKind
+from commandmod.model.event import Invocation, Unknown, UnknownKind
+from filemod.model import Forecast
 from guardcheck.messages.findings import Objection, Why
 from guardcheck.policy.model import Policy
 from guardcheck.verdict import Verdict, strictest
@@ -22,12 +23,24 @@ _FINDINGS = {
 def judge_unknowns(unknowns: Iterable[Unknown], policies: Sequence[Policy]) -> Iterator[Objection]:
     for unknown in unknowns:
         if unknown.kind is UnknownKind.OPAQUE:
-            verdict = strictest(policy.on_opaque for policy in policies)
+            verdict = strictest(each.on_opaque for each in policies if not is_described(unknown.invocation, each))
         else:
             verdict = Verdict.ALLOW if unknown.target else on_unknown(policies)
         if verdict is not Verdict.ALLOW:
             rule, why = _FINDINGS[unknown.kind]
             yield Objection(rule, verdict, unknown.span, reason=(why, unknown.reason.rstrip(".")))
+
+
+def is_described(invocation: Invocation | None, policy: Policy) -> bool:
+    """Whether the policy itself says all that this run does. For every other policy it stays an unknown program."""
+    return invocation is not None and invocation.run.described and policy.declares(invocation.bin)
+
+
+def opaque_runs(forecast: Forecast) -> list[Invocation]:
+    """The runs that are opaque to some policy."""
+    opaque = [each.invocation for each in forecast.unknowns if each.kind is UnknownKind.OPAQUE and each.invocation]
+    described = [each for each in forecast.invocations if each.run.described and each.reached]
+    return [*{each.run: each for each in (*opaque, *described)}.values()]
 
 
 def on_unknown(policies: Sequence[Policy]) -> Verdict:

@@ -15,7 +15,7 @@ from guardcheck.finding import Finding
 from guardcheck.policy.model import RESERVED_IDS
 from guardcheck.state import moments, store
 from guardcheck.state.masking import masked
-from guardcheck.verdict import Verdict
+from guardcheck.verdict import STOPPING, Verdict
 
 FILE_BYTES = 512 * 1024
 _CURRENT, _PREVIOUS = "log.jsonl", "log.1.jsonl"
@@ -40,7 +40,7 @@ class Objection(NamedTuple):
 class Entry(NamedTuple):
     number: int
     time: datetime
-    verdict: str  # "allow" if decisions lifted every finding
+    verdict: str  # "allow" if every finding is a warning, or was lifted by a decision
     command: str
     findings: tuple[Objection, ...]
     cwd: str = ""
@@ -52,13 +52,13 @@ class Entry(NamedTuple):
 
     @property
     def objections(self) -> tuple[Objection, ...]:
-        return tuple(finding for finding in self.findings if finding.verdict != Verdict.ALLOW)
+        return tuple(finding for finding in self.findings if finding.verdict in STOPPING)
 
     def effects(self, *, lifted: bool = False) -> set[tuple[str, ...]]:
         """What was objected to, or else what was lifted, in terms that don't depend on how the call spelled it."""
         found: set[tuple[str, ...]] = set()
         for finding in self.findings:
-            if (finding.verdict == Verdict.ALLOW) == lifted:
+            if finding.verdict in ((Verdict.ALLOW,) if lifted else STOPPING):
                 # Of a finding about an unknown, only the text can be compared.
                 named = finding.action and finding.rule not in RESERVED_IDS
                 places = finding.paths or ("" if named else self.command,)
@@ -76,7 +76,7 @@ def draft(verdict: Verdict, command: str, findings: tuple[Finding, ...], **calle
     names = {key: masked(text, _WIDTH) if key == "cwd" else text[:_WIDTH] for key, text in caller.items()}
     # Merged and sorted, so that two spellings of one effect keep the same paths when there are too many.
     alike: dict[tuple[object, ...], list[Finding]] = {}
-    for finding in sorted(findings, key=lambda finding: finding.verdict is Verdict.ALLOW):
+    for finding in sorted(findings, key=lambda finding: finding.verdict not in STOPPING):
         alike.setdefault((finding.rule, finding.verdict, finding.action, finding.decision), []).append(finding)
     kept = tuple(map(_objection, list(alike.values())[:_MOST_FINDINGS]))
     return Entry(0, moments.now(), verdict.value, masked(command, _COMMAND_WIDTH), kept, **names, repeats=None)

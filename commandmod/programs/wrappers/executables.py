@@ -29,7 +29,7 @@ _LARGEST_SCRIPT = 1024 * 1024
 def run_file(call: Call, path: str, words: Sequence[Value], program: Program | None) -> Outcome:
     info, folder = call.stat(path), posixpath.dirname(path)
     installed = posixpath.basename(folder) in _PROGRAM_FOLDERS and not info.edited
-    if installed and (program or folder in _SYSTEM_FOLDERS):
+    if installed and ((program and not program.supplements) or folder in _SYSTEM_FOLDERS):
         return _by_name(call, program, words)
     if info.sure and (info.kind is Kind.DIRECTORY or (info.kind is Kind.FILE and not (info.mode or 0o111) & 0o111)):
         call.out("")

@@ -16,7 +16,8 @@ from guardcheck.rules.commands.runners import is_known_to_run, possible_runners,
 from guardcheck.rules.expressions import occurs
 from guardcheck.rules.judgement import Judgement
 from guardcheck.rules.patterns import Command, Matching, Pattern, canonical_words, pattern, program_names, word_matches
-from guardcheck.verdict import Verdict
+from guardcheck.rules.unknowns import is_described
+from guardcheck.verdict import STOPPING, Verdict
 
 Candidates: TypeAlias = Sequence[tuple[CommandRule, Pattern]]
 
@@ -30,6 +31,7 @@ class CommandIndex:
         for rule in (rule for rule in rules if isinstance(rule, CommandRule)):
             for each in map(pattern, rule.run):
                 (self._wild if "*" in each.program else self._named.setdefault(each.program, [])).append((rule, each))
+        self.has_confined = any(rule.is_confined for rule in rules)
         self.of_program = lru_cache(maxsize=1024)(self._of_program)
 
     def _of_program(self, name: str) -> Candidates:
@@ -64,7 +66,7 @@ class CommandJudge:
 
     def __init__(self, judgement: Judgement, policy: Policy) -> None:
         self._judgement, self._policy, self._forecast = judgement, policy, judgement.forecast
-        self._how = Matching(judgement.programs, judgement.book.strict, judgement.tree.tick)
+        self._how = Matching(judgement.programs, judgement.book.strict, judgement.tree.tick, policy.programs)
         self._index = index_of(policy.rules)
 
     def judge(self, runners: Sequence[Invocation]) -> None:
@@ -72,20 +74,25 @@ class CommandJudge:
         for each in self._forecast.invocations:
             if self._policy.default is Verdict.ALLOW and not self._index.of_program(each.bin or ""):
                 continue
-            if (key := (each.span, each.bin, _arguments(each), each.machine, each.input)) not in seen:
+            key = (each.span, each.bin, _arguments(each), each.machine, each.input, *each.run.inputs)
+            if key not in seen or self._index.has_confined:
                 seen.add(key)
                 self._judge_invocation(each)
         for runner in runners:
-            self._judge_runner(runner)
+            if not is_described(runner, self._policy):
+                self._judge_runner(runner)
 
     def matched(self) -> Iterator[CommandRule]:
         """The rules that surely match some invocation, `allow` rules included."""
         for each in self._forecast.invocations:
-            candidates = self._index.of_program(each.bin or "")
+            candidates = [item for item in self._index.of_program(each.bin or "") if self._applies(item[0], each)]
             command = self._command(each.bin or "", _arguments(each), candidates)
             yield from (
                 rule for rule, run in candidates if command.breaks(run, rule.unless) and self._mentions(rule, each)
             )
+
+    def _applies(self, rule: CommandRule, invocation: Invocation) -> Outcome:
+        return not rule.is_confined or self._judgement.scope.applies(rule, self._policy, invocation)
 
     def _command(self, name: str, words: Sequence[Value], candidates: Candidates) -> Command:
         exemptions = (pattern(text) for rule in {rule for rule, _ in candidates} for text in rule.unless)
@@ -93,17 +100,27 @@ class CommandJudge:
 
     def _judge_invocation(self, invocation: Invocation) -> None:
         policy, name, words = self._policy, invocation.bin or "", _arguments(invocation)
-        candidates = self._index.candidates(name, words)
+        found = self._index.candidates(name, words)
+        candidates = [item for item in found if self._applies(item[0], invocation) is not False]
         command = self._command(name, words, candidates) if candidates else None
         broken = self._broken(command, candidates, invocation) if command else []
         broken += self._broken_in_effect(invocation, {rule for rule, _, sure in broken if sure})
         for rule, run, sure in broken:
             self._object(rule, run, invocation, sure=sure)
-        if policy.default is Verdict.ALLOW or invocation.machine or any(sure for _, _, sure in broken):
+        if (
+            policy.default is Verdict.ALLOW
+            or invocation.machine
+            or any(sure for rule, _, sure in broken if rule.verdict in STOPPING and self._applies(rule, invocation))
+        ):
             return
         if invocation.run.finder("recipe") or invocation.run.finder("guess"):  # to list `make test` is to allow it
             return
-        allowed = [(run, rule.unless) for rule, run in candidates if self._mentions(rule, invocation)]
+        listing = (item for item in candidates if item[0].verdict is not Verdict.WARN)
+        allowed = [
+            (run, rule.unless)
+            for rule, run in listing
+            if self._applies(rule, invocation) and self._mentions(rule, invocation)
+        ]
         if not (command and command.is_listed(allowed)):
             deed = Deed("run", name or "a program that is not known")
             self._judgement.objections[
@@ -158,10 +175,10 @@ class CommandJudge:
                     self._judgement.doubted(rule, self._policy, runner, deed, (Why.OPAQUE_WORDS, runner.bin))
 
     def _mentions(self, rule: CommandRule, invocation: Invocation) -> Outcome:
-        """Looks at the command's words, at its input, and at the words of the commands that are piped into it."""
+        """Looks at the command's words, input and files, and at the words of the commands that are piped into it."""
         if rule.mentions is None:
             return True
-        fed = [values.show(invocation.input.text())] if invocation.input else []
+        fed = [values.show(each.text()) for each in (invocation.input, *invocation.run.inputs) if each]
         texts = [*map(_text, self._forecast.producers([invocation.run])), *fed]
         return values.any_succeeds(occurs(rule.mentions, text) for text in texts)
 

@@ -6,11 +6,12 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 
-from commandmod.model.event import Invocation, UnknownKind
+from commandmod.model.event import Invocation
 from commandmod.model.values import Value
 from commandmod.parsing import parse
 from commandmod.programs import catalog
 from filemod.model import Forecast
+from guardcheck.rules.unknowns import opaque_runs
 
 _LONGEST_NAME = 256
 _LONGEST_LINE = 4096
@@ -23,9 +24,8 @@ _RUNNING = frozenset({"run", "exec", "x", "dlx", "ssh", "shell", "debug", "comma
 
 
 def possible_runners(forecast: Forecast) -> list[Invocation]:
-    opaque = (each.invocation for each in forecast.unknowns if each.kind is UnknownKind.OPAQUE)
     remote = (each for each in forecast.invocations if each.machine and not catalog.find(each.bin or ""))
-    return [each for each in (*opaque, *remote) if each and each.bin not in _MANUALS]
+    return [each for each in (*opaque_runs(forecast), *remote) if each.bin not in _MANUALS]
 
 
 def spelled_commands(runner: Invocation, guarded: Callable[[str], bool]) -> Iterator[tuple[str, Sequence[Value], bool]]:

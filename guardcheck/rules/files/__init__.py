@@ -36,7 +36,8 @@ def parts(forecast: Forecast) -> Iterator[Part]:
         from guardcheck.rules.files.targets import judge_targets
 
         yield judge_targets
-    if forecast.reads or forecast.unknowns or any(step.moved_to for step in forecast.steps):
+    described = any(each.run.described for each in forecast.invocations)
+    if forecast.reads or forecast.unknowns or described or any(step.moved_to for step in forecast.steps):
         from guardcheck.rules.files import reads
 
         yield from (reads.judge_moves, reads.judge_reads, reads.judge_operands)

@@ -15,6 +15,7 @@ from guardcheck.messages.findings import Deed, Reason, Why
 from guardcheck.rules.files import exposed
 from guardcheck.rules.judgement import Judgement, Paths
 from guardcheck.rules.placed import PlacedRule
+from guardcheck.rules.unknowns import is_described, opaque_runs
 
 _KEY_USERS = ("sftp", "ssh-add", "ssh-copy-id")  # they use a key without showing it
 _SEARCHES = ("find", "gfind", "fd", "fdfind", "git", "grep", "egrep", "fgrep", "rg")
@@ -84,10 +85,7 @@ def _judge_tree(judgement: Judgement, read: Read, rules: Sequence[PlacedRule]) -
 def judge_operands(judgement: Judgement) -> None:
     """`some-viewer .env` probably reads the file, although we can't know."""
     tree = judgement.tree
-    for unknown in judgement.forecast.unknowns:
-        invocation = unknown.invocation
-        if unknown.kind is not UnknownKind.OPAQUE or invocation is None:
-            continue
+    for invocation in opaque_runs(judgement.forecast):
         for path in _operand_paths(invocation, judgement.forecast.cwd):
             if tree.kind(path) is Kind.ABSENT:
                 continue
@@ -113,6 +111,8 @@ def _judge_partly_known(judgement: Judgement, unknown: Unknown, invocation: Invo
 
 
 def _may_read(judgement: Judgement, placed: PlacedRule, invocation: Invocation, target: str = "") -> Paths:
+    if is_described(invocation, placed.policy):
+        return {}
     deed = Deed("read", target, certain=False)
     return judgement.doubted(placed.rule, placed.policy, invocation, deed, (Why.OPAQUE_OPERAND, invocation.bin))
 

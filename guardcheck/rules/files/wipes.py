@@ -33,7 +33,7 @@ def judge_wipes(judgement: Judgement) -> None:
             tried: list[Step] = [invocation for invocation, location in attempts if places.contains(location, target)]
             for step in [*steps, *tried]:
                 judgement.broken(placed.rule, step, Deed("wipe"))[places.relative(target)] = True
-            if placed.rule.verdict is Verdict.DENY:
+            if placed.rule.verdict is Verdict.DENY and not placed.rule.is_confined:
                 judgement.wiped.update(step.location for step in steps if _is_vast(judgement, step.location))
 
 

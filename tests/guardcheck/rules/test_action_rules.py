@@ -34,6 +34,8 @@ ACT = [Program("act", run=_act)]
         (["*", "!*.corp.test"], '"a.$X"', "ask"),
         (["*", "!*.corp.test"], '"$X.other.test"', "deny"),
         (["*", "!a*", "ab"], "ab", "deny"),
+        (["!fix/*"], "main", "deny"),
+        (["!fix/*"], "fix/1", "allow"),
     ],
 )
 def test_targets(project, targets, target, verdict):
@@ -72,7 +74,6 @@ def test_refusal_names_the_action_and_its_loss(project):
     [
         ({}, 'the key "kind" is missing'),
         ({"kind": "pushes"}, 'Did you mean "push"'),
-        ({"kind": "push", "targets": ["!main"]}, 'Put "\\*" before them'),
         ({"kind": "push", "targets": "main"}, "must be a list"),
     ],
 )
