@@ -20,7 +20,7 @@ PURE_LIBRARIES = set(
 )
 # The parts of each package, lowest first. A part may import only those before it: in a function or for a type too.
 LAYERS = {
-    "grounding": "lazy atomic editing grammar quotes transcripts program",
+    "grounding": "lazy decoding atomic editing grammar quotes transcripts program",
     "commandmod": "model globs world syntax languages shell expansion programs walk parsing",
     "filemod": "sources git model tree edits regenerable forecast",
     "guardcheck": "verdict policy finding messages report state harnesses rules rulebook undo judge guard "
@@ -84,6 +84,7 @@ def test_commandmod_imports_nothing_that_reaches_the_outside():
     used = {each for _, path in modules("commandmod") for each in imports(path) if not each.startswith("commandmod")}
     assert {each for each in used if not {each, each.partition(".")[0]} & PURE_LIBRARIES} <= {
         "grounding",
+        "grounding.decoding",
         "grounding.editing",
         "grounding.grammar",
         "grounding.lazy",
@@ -96,7 +97,12 @@ def test_the_rules_import_nothing_that_reaches_the_machine_or_holds_the_line():
     assert {each.partition(".")[0] for each in libraries} <= PURE_LIBRARIES
     own = ("commandmod.", "guardcheck.rules.", "guardcheck.policy.", "guardcheck.messages.")
     others = {each for each in used - libraries if not each.startswith(own)}
-    assert others == {"filemod.model", "guardcheck.verdict", "guardcheck.harnesses.settings"}  # that one reads bytes
+    assert others == {
+        "filemod.model",
+        "grounding.decoding",
+        "guardcheck.verdict",
+        "guardcheck.harnesses.settings",
+    }  # that one reads bytes
 
 
 def test_the_rules_open_no_file_and_never_see_the_line():

@@ -5,6 +5,7 @@ from __future__ import annotations
 from commandmod.globs.wildmatch import has_wildcard, matcher
 from commandmod.model import values
 from commandmod.model.tuples import NamedTuple
+from grounding.decoding import without_mark
 
 
 class _Pattern(NamedTuple):
@@ -26,7 +27,7 @@ class IgnoreRules:
 
     def extended(self, text: str | bytes, directory: str = "") -> IgnoreRules:
         """These rules, overridden by those of an ignore file that lies in `directory`."""
-        lines = (values.decode(text) if isinstance(text, bytes) else text).removeprefix("\ufeff").split("\n")
+        lines = without_mark(values.decode(text) if isinstance(text, bytes) else text).split("\n")
         patterns = [pattern for line in reversed(lines) if (pattern := _parse(line))]
         if not patterns:
             return self

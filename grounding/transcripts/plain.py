@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
 
+from grounding.decoding import text_of, without_mark
 from grounding.transcripts import claude, codex
 from grounding.transcripts.entries import Entry, ToolCall, ToolResult
 from grounding.transcripts.rows import Row, parsed, string, table, tables, texts
@@ -34,9 +35,9 @@ def entries(messages: Iterable[object]) -> Iterator[Entry]:
 
 def _message(given: object) -> Row:
     if isinstance(given, bytes):
-        return parsed(given.decode("utf-8", "replace"))
-    if isinstance(given, str) and given.lstrip("\ufeff").startswith('{"'):
-        return parsed(given.lstrip("\ufeff"))  # a transcript's own line, which must not pass for the user's words
+        return parsed(text_of(given, "replace"))
+    if isinstance(given, str) and (line := without_mark(given)).startswith('{"'):
+        return parsed(line)  # a transcript's own line, which must not pass for the user's words
     if isinstance(given, str):
         return {"role": "user", "content": given}
     if isinstance(given, Mapping):

@@ -6,6 +6,8 @@ import json
 from collections.abc import Iterable, Iterator
 from typing import Any, TypeAlias
 
+from grounding.decoding import text_of
+
 Row: TypeAlias = dict[str, Any]
 
 ROW_BYTES = 32 * 1024 * 1024
@@ -26,7 +28,7 @@ def lines_of(path: str) -> Iterator[bytes]:
 def numbered_rows(lines: Iterable[bytes]) -> Iterator[tuple[int, Row]]:
     """Each line that is a JSON object. Any other, such as a last one that is still being written, is skipped."""
     for number, line in enumerate(lines, start=1):
-        if row := parsed(line.decode("utf-8", "replace").removeprefix("\ufeff")):
+        if row := parsed(text_of(line, "replace")):
             yield number, row
 
 

@@ -7,6 +7,7 @@ import json
 import os
 from functools import lru_cache
 
+from grounding.decoding import text_of
 from guardcheck.cli.failures import standard_input
 from guardcheck.cli.options import load_guard
 from guardcheck.finding import Finding
@@ -40,7 +41,7 @@ def serve(options: argparse.Namespace) -> int:
 
 
 def _request(row: bytes) -> tuple[str, str]:
-    request = json.loads(row.decode("utf-8-sig", "surrogateescape"))
+    request = json.loads(text_of(row, "surrogateescape"))
     if not isinstance(request, dict) or not isinstance(request.get("command"), str):
         raise ValueError('it must be an object whose "command" is a string')
     if not isinstance(request.get("cwd"), str | None):

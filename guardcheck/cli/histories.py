@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-import codecs
 import json
 import re
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
 
+from commandmod.model import values
 from grounding import transcripts
+from grounding.decoding import without_mark
 from grounding.transcripts import Command
 
 _SAMPLED_LINES = 20
@@ -26,9 +27,9 @@ def past_commands(lines: Iterable[bytes], skipped: Callable[[int], None]) -> tup
     """Whether the file is a transcript, and its commands. `skipped` hears of each row that holds no command."""
     rest = iter(lines)
     sample = list(islice(rest, _SAMPLED_LINES))
-    if sample and (sample[0].startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or b"\0" in sample[0]):
+    if sample and b"\0" in b"".join(sample[:2]):
         raise HistoryError("this is not UTF-8 text")
-    sample[:1] = [line.removeprefix(codecs.BOM_UTF8) for line in sample[:1]]
+    sample[:1] = [values.encode(without_mark(values.decode(line))) for line in sample[:1]]
     every = chain(sample, rest)
     rows = [row for row in map(_row, sample) if isinstance(row, dict)]
     if any(map(transcripts.recognises, rows)):

@@ -11,6 +11,7 @@ from importlib.resources import files
 from commandmod.model.tuples import NamedTuple
 from filemod.git import layout
 from grounding.atomic import replace
+from grounding.decoding import text_of
 from guardcheck.cli.entries import Entry
 from guardcheck.cli.failures import UsageError
 from guardcheck.harnesses import ALIASES, HARNESSES
@@ -83,9 +84,7 @@ class Revision(NamedTuple):
 
     def carry_out(self, *, dry_run: bool) -> None:
         if dry_run:
-            before, after = (
-                (data or b"").decode("utf-8-sig", "replace").splitlines() for data in (self.before, self.after)
-            )
+            before, after = (text_of(data or b"", "replace").splitlines() for data in (self.before, self.after))
             for line in unified_diff(before, after, self.path, self.path, lineterm=""):
                 print(printable(line.expandtabs(4)))
         elif self.after is None:

@@ -5,7 +5,6 @@ It is read strictly, so that writing it back loses nothing, and written in its o
 
 from __future__ import annotations
 
-import codecs
 import json
 import os
 import re
@@ -14,6 +13,7 @@ from collections.abc import Callable, Iterator
 from typing import Any, NoReturn, TypeAlias
 
 from commandmod.model.tuples import NamedTuple
+from grounding.decoding import text_of
 from guardcheck.harnesses.base import OR_BLOCK, Harness, Json
 
 _STRING_OR_COMMENT = r'("(?:[^"\\\n]|\\.)*+"?)|//[^\n]*+|/\*(?s:.*?)(?:\*/|\Z)'
@@ -30,12 +30,12 @@ class SettingsError(ValueError):
 
 
 def parse_settings(data: bytes, *, comments: bool = False) -> Json:
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+    if b"\0" in data[:8]:  # we could read it, but no harness does
         raise SettingsError("it is saved as UTF-16; save it as UTF-8")
     try:
-        text = data.decode("utf-8-sig")
+        text = text_of(data)
     except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
+        line = error.object.count(b"\n", 0, error.start) + 1
         raise SettingsError(f"line {line} is not UTF-8; save it as UTF-8") from error
     settings = _decode(_without_comments(text) if comments else text)
     if not isinstance(settings, dict):
@@ -81,7 +81,7 @@ def _not_a_number(word: str) -> NoReturn:
 
 def render_settings(settings: Json, like: bytes) -> bytes:
     """In the style of `like`, whose comments are kept. A byte order mark is dropped, as not every harness takes one."""
-    old = like.decode("utf-8-sig").replace("\r\n", "\n")
+    old = text_of(like).replace("\r\n", "\n")
     indented = re.search(r'\n([ \t]+)"', old)
     indent = indented[1] if indented else "  "
     commented = has_comments(like)

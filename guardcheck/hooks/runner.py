@@ -9,6 +9,7 @@ from collections.abc import Callable
 from typing import NoReturn
 
 from commandmod.model.tuples import NamedTuple
+from grounding.decoding import text_of
 from guardcheck.harnesses import adapter
 from guardcheck.harnesses.base import Harness, Json
 from guardcheck.harnesses.event import HookError
@@ -89,7 +90,7 @@ def _parse(data: bytes) -> Json:
     if len(data) > PAYLOAD_BYTES:
         raise HookError(f"the payload passed the limit of {PAYLOAD_BYTES:,} bytes")
     try:
-        payload = json.loads(data.decode(errors="surrogateescape").removeprefix("\ufeff"))
+        payload = json.loads(text_of(data, "surrogateescape"))
     except (ValueError, RecursionError) as error:
         raise HookError(f"the payload is not JSON: {error}") from error
     if not isinstance(payload, dict):

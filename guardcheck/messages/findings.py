@@ -68,6 +68,11 @@ class Why(Enum):
     NO_MATCH = "Its text must match '{}', and it would not."
     MATCH = "Its text must not match '{}', and it would."
     UNKNOWN_TEXT = "Its text {} match '{}', and would not be known. " + _WRITE_IT_OUT
+    ADDS = "No match of '{}' may be added, and {} is one: `{}`."
+    REMOVES = "No match of '{}' may be removed, and {} was one: `{}`."
+    UNKNOWN_COUNT = "The matches of '{}' in it can't be counted beforehand. " + _WRITE_IT_OUT
+    UNDECODABLE = "It is not UTF-8 text, so it can't be searched for '{}'. Save it as UTF-8."
+    TOO_LARGE_TO_SEARCH = "It is too large to be searched for '{}'."
     SLOW_MATCH = "Matching '{}' against its text takes too long."
     # What no single rule answers for
     SYNTAX = "This is not valid bash: {}. Correct the line."

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import codecs
 import re
 import tomllib
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeAlias
 
 from commandmod.model.tuples import NamedTuple
+from grounding.decoding import text_of, with_line_feeds
 from guardcheck.policy.errors import PolicyError, suggest
 
 # Gives the value to keep, or raises `ValueError` with the rest of a sentence that starts with the key.
@@ -65,7 +65,7 @@ class Table(NamedTuple):
 
 
 def read_table(data: bytes, file: str) -> Table:
-    text = decode(data, file).replace("\r\n", "\n").replace("\r", "\n")
+    text = with_line_feeds(decode(data, file))
     try:
         return Table(tomllib.loads(text), file, text)
     except RecursionError:
@@ -78,11 +78,10 @@ def read_table(data: bytes, file: str) -> Table:
 
 
 def decode(data: bytes, file: str) -> str:
-    encoding = "utf-16" if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8"
     try:
-        return data.decode(encoding).removeprefix("\ufeff")
+        return text_of(data)
     except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
+        line = error.object.count(b"\n", 0, error.start) + 1
         raise PolicyError("this is not UTF-8 text. Save the file as UTF-8.", file, line) from None
 
 

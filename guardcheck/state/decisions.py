@@ -9,6 +9,7 @@ from contextlib import contextmanager
 
 from commandmod.model import values
 from commandmod.model.tuples import NamedTuple
+from grounding.decoding import text_of
 from guardcheck.state import DECISIONS, front_matter, moments, record, store
 from guardcheck.state.record import ACTIVE, REVOKED, SUPERSEDED, USED, Decision
 from guardcheck.state.store import StoreError
@@ -131,5 +132,4 @@ def _end(folder: str, identity: str, status: str, **details: str) -> None:
 
 def _read(path: str) -> str:
     """Bytes that aren't UTF-8 are carried along, so that marking a record never spoils its body."""
-    data = store.read(path) or b""
-    return data.decode("utf-16") if data.startswith((b"\xff\xfe", b"\xfe\xff")) else values.decode(data)
+    return text_of(store.read(path) or b"", "surrogateescape")

@@ -10,7 +10,7 @@ from typing import TypeAlias
 Value: TypeAlias = str | list[str] | None
 
 _END_OF_LINE = r"(?:\r\n|\r|\n|\Z)"
-_BLOCK = rf"(?s)[\s\ufeff]*---[ \t]*{_END_OF_LINE}(.*?)(?<=[\r\n])---[ \t]*{_END_OF_LINE}"
+_BLOCK = rf"(?s)\s*---[ \t]*{_END_OF_LINE}(.*?)(?<=[\r\n])---[ \t]*{_END_OF_LINE}"
 _QUOTED = r""""(?:[^"\\]|\\.)*"|'(?:[^']|'')*'"""
 _COMMENT = r"(?:\s+#.*)?"
 

@@ -12,6 +12,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
 from grounding import atomic
+from grounding.decoding import text_of
 
 FORMAT = 1
 _FORMAT_FILE = "format"
@@ -27,7 +28,7 @@ class StoreError(OSError):
 def check_format(folder: str) -> bool:
     """Whether the store states its format yet. Raises `StoreError` if that is not ours."""
     data = read(os.path.join(folder, _FORMAT_FILE))
-    stated = None if data is None else data.decode("utf-8-sig", "replace").strip()
+    stated = None if data is None else text_of(data, "replace").strip()
     if stated not in (None, str(FORMAT)):
         raise StoreError(
             f"{folder} has format version {stated[:20]!r}, and this guard-check knows only version {FORMAT}."

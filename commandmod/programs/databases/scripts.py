@@ -10,6 +10,7 @@ from commandmod.languages.databases.statements import CHARACTERS, NOT_UNDERSTOOD
 from commandmod.model.actions import Does
 from commandmod.model.values import Value
 from commandmod.programs.call import Call
+from grounding.decoding import without_mark
 
 _OWN_LINE = {
     "postgres": re.compile(r"^[ \t]*(\\[a-z_+]+|\\[!?])(.*)$", re.MULTILINE | re.IGNORECASE),
@@ -41,7 +42,7 @@ class _Reader:
         self._call, self._own_line, self._files = call, _OWN_LINE.get(dialect), 0
 
     def read(self, script: Value) -> None:
-        text = with_holes(script).removeprefix("\ufeff")
+        text = without_mark(with_holes(script))
         if len(text) > CHARACTERS:  # whole statements only, since a part of one can mean something else
             text = text[: text.rfind(";\n", 0, CHARACTERS) + 1]
             self.session.statements.append(NOT_UNDERSTOOD)

@@ -13,7 +13,7 @@ from guardcheck.messages.findings import Deed, Objection, Why
 from guardcheck.policy.model import Policy, Rule
 from guardcheck.rules.commands.rule import CommandRule
 from guardcheck.rules.commands.runners import is_known_to_run, possible_runners, spelled_commands
-from guardcheck.rules.expressions import occurs
+from guardcheck.rules.expressions import occurs, searched_text
 from guardcheck.rules.judgement import Judgement
 from guardcheck.rules.patterns import Command, Matching, Pattern, canonical_words, pattern, program_names, word_matches
 from guardcheck.rules.unknowns import is_described
@@ -178,7 +178,8 @@ class CommandJudge:
         """Looks at the command's words, input and files, and at the words of the commands that are piped into it."""
         if rule.mentions is None:
             return True
-        fed = [values.show(each.text()) for each in (invocation.input, *invocation.run.inputs) if each]
+        given = (values.show(each.text()) for each in (invocation.input, *invocation.run.inputs) if each)
+        fed = [searched_text(values.encode(text), rule.mentions) for text in given]
         texts = [*map(_text, self._forecast.producers([invocation.run])), *fed]
         return values.any_succeeds(occurs(rule.mentions, text) for text in texts)
 

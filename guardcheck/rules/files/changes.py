@@ -9,6 +9,7 @@ from filemod.model import Change, ChangeKind
 from guardcheck.messages.findings import Deed, Why
 from guardcheck.policy.model import PACKS, POLICY_NAME
 from guardcheck.rules.files.content import breach
+from guardcheck.rules.files.moves import Moves
 from guardcheck.rules.files.rule import SETTINGS_RULE, FileRule
 from guardcheck.rules.judgement import Judgement, Paths
 from guardcheck.rules.placed import PlacedRule
@@ -29,7 +30,7 @@ def judge_changes(judgement: Judgement) -> None:
 
 class _ChangeJudge:
     def __init__(self, judgement: Judgement) -> None:
-        self._judgement = judgement
+        self._judgement, self._moves = judgement, Moves(judgement)
         # For each rule on content and each file, the changes that may be its last.
         self._endings: dict[PlacedRule, dict[str, list[Change]]] = {}
 
@@ -120,7 +121,9 @@ class _ChangeJudge:
             if _drops_our_entry(change.location, before, after):
                 rule = rule.replaced(verdict=Verdict.DENY, message="It would remove the guard's hook. Keep that entry.")
             judgement.broken(rule, change, _deed(change))[change.path] = False
-        elif found := breach(rule, before, after):
+            return
+        baseline = self._moves.baseline(placed, change, before) if rule.counts_matches else None
+        if found := breach(rule, before, after, strict=placed.policy.strict, baseline=baseline):
             if found.sure:
                 judgement.broken(rule, change, _deed(change), found.reason)[change.path] = False
             else:

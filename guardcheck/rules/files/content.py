@@ -2,11 +2,16 @@
 
 from __future__ import annotations
 
-from commandmod.model import values
-from commandmod.model.content import Content
+from collections import Counter
+from collections.abc import Sequence
+
+from commandmod.model import limits, values
+from commandmod.model.content import EMPTY, Content
 from commandmod.model.tuples import NamedTuple
+from grounding.decoding import text_of
 from guardcheck.messages.findings import Reason, Why
-from guardcheck.rules.expressions import occurs
+from guardcheck.messages.text import shorten
+from guardcheck.rules.expressions import matching_lines, occurs, searched_text
 from guardcheck.rules.files.rule import FileRule
 
 
@@ -15,22 +20,31 @@ class Breach(NamedTuple):
     reason: Reason
 
 
-def breach(rule: FileRule, before: Content | None, after: Content | None) -> Breach | None:
+class Baseline(NamedTuple):
+    """What a file's matches are counted against: the texts that it takes the place of."""
+
+    may_have: Sequence[Content]  # as many as the one of these that has the most
+    must_keep: Sequence[Content]
+
+
+def breach(
+    rule: FileRule, before: Content | None, after: Content | None, *, strict: bool, baseline: Baseline | None = None
+) -> Breach | None:
     """`before` is None for a new file, and `after` for a deleted one. Each way that the line may go counts."""
-    if after is None:
-        return Breach(True, (Why.APPEND_ONLY,)) if rule.append_only and before is not None else None
-    found = [
-        each
-        for option in after.alternatives()
-        for each in (
+    if after is None and rule.append_only and before is not None:
+        return Breach(True, (Why.APPEND_ONLY,))
+    may_have, must_keep = baseline or Baseline([before or EMPTY], [before or EMPTY])
+    found = [_counted(rule.must_not_remove, must_keep, EMPTY, adding=False, strict=strict)] if after is None else []
+    for option in after.alternatives() if after else ():
+        found += (
             _appended(rule, before, option),
             _small(rule, option),
             _matching(rule.must_match, option, wanted=True),
             _matching(rule.must_not_match, option, wanted=False),
+            _counted(rule.must_not_add, may_have, option, adding=True, strict=strict),
+            _counted(rule.must_not_remove, must_keep, option, adding=False, strict=strict),
         )
-        if each
-    ]
-    return max(found, key=lambda each: each.sure, default=None)
+    return max(filter(None, found), key=lambda each: each.sure, default=None)
 
 
 def _appended(rule: FileRule, before: Content | None, after: Content) -> Breach | None:
@@ -55,7 +69,73 @@ def _matching(pattern: str | None, after: Content, *, wanted: bool) -> Breach | 
     data = after.read()
     if data is None:
         return Breach(False, (Why.UNKNOWN_TEXT, "must" if wanted else "must not", pattern))
-    present = occurs(pattern, values.decode(data))
+    text = searched_text(data, pattern)
+    present = occurs(pattern, text)
     if present is None:
         return Breach(False, (Why.SLOW_MATCH, pattern))
-    return None if present is wanted else Breach(True, (Why.NO_MATCH if wanted else Why.MATCH, pattern))
+    if present and not wanted:
+        return Breach(True, (Why.MATCH, pattern))
+    if _is_undecodable(data):
+        return Breach(False, (Why.UNDECODABLE, pattern))
+    return None if present is wanted else Breach(True, (Why.NO_MATCH, pattern))
+
+
+def _is_undecodable(data: bytes) -> bool:
+    """A NUL is the sign of a binary file, or of UTF-16 without a mark."""
+    try:
+        return "\0" in text_of(data)
+    except UnicodeDecodeError:
+        return True
+
+
+# Counting matches
+
+
+class _Count(NamedTuple):
+    lines: list[tuple[int, str]]  # for each match, the number and the text of the line on which it starts
+    whole: bool = True  # False if parts of the text are not known, so that there may be more
+    doubt: Reason | None = None  # why even a check after the call would not know
+
+
+def _counted(
+    pattern: str | None, olds: Sequence[Content], new: Content, *, adding: bool, strict: bool
+) -> Breach | None:
+    """What a program will write is left to the check after the call, unless the policy is `strict`."""
+    if pattern is None or not olds or (not adding and all(map(new.extends, olds))):
+        return None
+    befores, after = [_count(pattern, old) for old in olds], _count(pattern, new)
+    before = max(befores, key=lambda each: len(each.lines))
+    more, fewer = (after, before) if adding else (before, after)
+    if fewer.whole and len(more.lines) > len(fewer.lines):
+        number, line = _first_extra(more.lines, fewer.lines)
+        place = f"line {number}" if more.whole else "a line"
+        return Breach(True, (Why.ADDS if adding else Why.REMOVES, pattern, place, shorten(line, 120)))
+    if not more.lines and more.whole and not more.doubt:
+        return None
+    if doubt := after.doubt or before.doubt:
+        return Breach(False, doubt)
+    return Breach(False, (Why.UNKNOWN_COUNT, pattern)) if strict and not (before.whole and after.whole) else None
+
+
+def _count(pattern: str, content: Content) -> _Count:
+    data, whole = content.read(), True
+    if data is None:
+        if (content.size() or 0) > limits.CONTENT_BYTES:
+            return _Count([], False, (Why.TOO_LARGE_TO_SEARCH, pattern))
+        data, whole = values.encode(values.show(content.text())), False
+    text = searched_text(data, pattern)
+    # Of a binary file, whatever text it holds is searched: a cache or an image is no reason to ask.
+    lines = matching_lines(pattern, text.replace("\0", "")) if whole or text != "…" else []
+    if lines is None:
+        return _Count([], False, (Why.SLOW_MATCH, pattern))
+    undecodable = whole and b"\0" not in data and _is_undecodable(data)
+    return _Count(lines, whole, (Why.UNDECODABLE, pattern) if undecodable else None)
+
+
+def _first_extra(more: Sequence[tuple[int, str]], fewer: Sequence[tuple[int, str]]) -> tuple[int, str]:
+    matched = Counter(line for _, line in fewer)
+    for number, line in more:
+        matched[line] -= 1
+        if matched[line] < 0:
+            return number, line
+    return more[-1]

@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from commandmod.globs.patterns import matcher
 from commandmod.model import values
-from commandmod.model.event import Invocation, Unknown, UnknownKind
+from commandmod.model.event import Invocation, Unknown
 from commandmod.world.protocols import Kind
 from filemod.model import Read
 from guardcheck.messages.findings import Deed, Reason, Why

@@ -22,6 +22,8 @@ KEYS = {
     "max_bytes": size,
     "must_match": keys.expression,
     "must_not_match": keys.expression,
+    "must_not_add": keys.expression,
+    "must_not_remove": keys.expression,
     "require_citation": list_of(one_of("user", "tool_result"), filled=True),
     "wipes": boolean,
     "unsaved": boolean,
@@ -45,6 +47,8 @@ class FileRule(Rule):
     max_bytes: int | None = None
     must_match: str | None = None
     must_not_match: str | None = None
+    must_not_add: str | None = None
+    must_not_remove: str | None = None
     require_citation: tuple[str, ...] = ()
     wipes = False  # only when one of the paths is removed whole
     unsaved = False  # only when a sweep destroys work that git can't bring back
@@ -54,7 +58,12 @@ class FileRule(Rule):
     @property
     def judges_content(self) -> bool:
         limits = (self.max_bytes, self.must_match, self.must_not_match)
-        return self.append_only or limits != (None, None, None)
+        return self.append_only or self.counts_matches or limits != (None, None, None)
+
+    @property
+    def counts_matches(self) -> bool:
+        """Whether judging a change takes the file's old text as well as the new."""
+        return bool(self.must_not_add or self.must_not_remove)
 
     @property
     def is_any_policy(self) -> bool:
@@ -113,6 +122,8 @@ class FileRule(Rule):
             (self.max_bytes is not None, f"so that it passes {self.max_bytes} bytes"),
             (self.must_match, f"so that it does not match '{self.must_match}'"),
             (self.must_not_match, f"so that it matches '{self.must_not_match}'"),
+            (self.must_not_add, f"so that it has more matches of '{self.must_not_add}'"),
+            (self.must_not_remove, f"so that it has fewer matches of '{self.must_not_remove}'"),
             (self.require_citation, f"without sr-file and --cite:{','.join(self.require_citation)} QUOTE"),
         ]
         return [words for applies, words in conditions if applies]

@@ -152,9 +152,16 @@ class _TargetJudge:
         tree, placed = self._judgement.tree, self._placed
         always = not self._rule.judges_content or accesses == ["read"]
         always = always or ("delete" in accesses and (self._rule.append_only or bool(self._rule.require_citation)))
-        if always or "modify" in accesses:
-            found = self._shape.existing(self._starts(), placed.concerns)
-            yield from (location for location in found if always or self._may_break(tree.original(location)))
+        removes = "delete" in accesses and self._rule.must_not_remove is not None
+        if always or removes or "modify" in accesses:
+            for location in self._shape.existing(self._starts(), placed.concerns):
+                if always or self._may_spoil(tree.original(location), removes=removes, modifies="modify" in accesses):
+                    yield location
+
+    def _may_spoil(self, before: Content | None, *, removes: bool, modifies: bool) -> bool:
+        if removes and breach(self._rule, before, None, strict=False):
+            return True
+        return modifies and self._may_break(before)
 
     def _starts(self) -> list[str]:
         """For a `by_name` rule, an unknown such as an archive's members is not taken to reach into `.git`."""
@@ -171,7 +178,7 @@ class _TargetJudge:
             return True
         written = self._target.content or content.UNKNOWN_CONTENT
         after = content.concatenate(before, written) if before and self._target.appends else written
-        return breach(self._rule, before, after) is not None
+        return breach(self._rule, before, after, strict=self._placed.policy.strict) is not None
 
     def _wiped(self) -> Iterator[str]:
         starts = (pattern.start or "/" for pattern in self._placed.paths.patterns)

@@ -22,6 +22,7 @@ from commandmod.shell.options import read_options
 from commandmod.shell.scope import Source
 from commandmod.shell.state import State
 from commandmod.world.protocols import Kind
+from grounding.decoding import without_mark
 
 _UNKNOWN_VARIABLE = "${UNKNOWN_TO_THE_GUARD}"
 _EFFORT_OF_A_FILE = _EFFORT_OF_A_COMMAND = 500  # so that a line has at most 2,000 of them
@@ -111,7 +112,7 @@ class Walker:
         text = data.text()
         if not isinstance(text, str) or HOLE in text:
             raise GaveUp(f"{values.show(_value_of(self._shown(path)))} can't be read")
-        return text.removeprefix("\ufeff")
+        return without_mark(text)
 
     def glob(self, directory: str, pattern: str, *, likely: bool = False) -> list[str]:
         if HOLE in directory + pattern or pattern.startswith("~"):
