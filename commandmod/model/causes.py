@@ -4,11 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from enum import Enum
-from typing import Literal
+from typing import Literal, TypeAlias
 
 from commandmod.model.content import Content
 from commandmod.model.tuples import NamedTuple
 from commandmod.model.values import Value
+
+# By work tree, the git branches that the line may have left it on: "" is none, and None the one that it found.
+Branches: TypeAlias = Mapping[str, tuple[Value | None, ...]]
 
 
 class Circumstances(NamedTuple):
@@ -17,7 +20,7 @@ class Circumstances(NamedTuple):
     directories: tuple[Value, ...]  # it is in one of these, which are physical
     # Given a name and its value in the outer environment: each value that the run may get for it, None for unset.
     values_of: Callable[[str, str | None], Sequence[Value | None]] = lambda name, outer: (outer,)
-    memory: Mapping[str, object] = {}  # what earlier programs have left, such as the branch that git switched to
+    branches: Branches = {}
 
 
 class Run:

@@ -62,7 +62,7 @@ def circumstances(state: State) -> Circumstances:
     if world.blind:
         return Circumstances((values.UNKNOWN,), lambda name, outer: (values.UNKNOWN,))
     directories = tuple([each.current(world).physical for each in scope.directories])
-    return Circumstances(directories, partial(_values_of, scope.variables.copy(), scope.inherits), state.memory)
+    return Circumstances(directories, partial(_values_of, scope.variables.copy(), scope.inherits))
 
 
 def _values_of(variables: Mapping[str, Variable], inherits: bool, name: str, outer: str | None) -> list[Value | None]:

@@ -1,4 +1,4 @@
-"""The disk as a source, and which of its folders are temporary."""
+"""The disk as a source, and which of its folders are temporary. Names are UTF-8, whatever the locale."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from stat import S_IFDIR, S_IFREG
 
 from commandmod.model.paths import within
+from commandmod.model.values import decode, encode
 from filemod.sources.source import Status
 
 _TEMPORARY = ("/tmp", "/var/tmp", "/dev/shm", "/private/tmp", "/private/var/tmp", "/private/var/folders")
@@ -15,7 +16,7 @@ _TEMPORARY = ("/tmp", "/var/tmp", "/dev/shm", "/private/tmp", "/private/var/tmp"
 class Disk:
     def stat(self, location: str) -> Status | None:
         try:
-            found = os.lstat(location)
+            found = os.lstat(encode(location))
         except PermissionError:
             raise
         except (OSError, ValueError):
@@ -23,20 +24,20 @@ class Disk:
         return Status(found.st_mode, found.st_size, found.st_nlink, found.st_dev, found.st_ino, found.st_ctime_ns)
 
     def list(self, directory: str) -> Iterator[tuple[str, int]]:
-        with os.scandir(directory) as entries:
+        with os.scandir(encode(directory)) as entries:
             for entry in entries:
                 if entry.is_file(follow_symlinks=False):
-                    yield entry.name, S_IFREG
+                    yield decode(entry.name), S_IFREG
                 else:
-                    yield entry.name, S_IFDIR if entry.is_dir(follow_symlinks=False) else 0
+                    yield decode(entry.name), S_IFDIR if entry.is_dir(follow_symlinks=False) else 0
 
     def read(self, location: str, most: int) -> bytes:
         # It may have become a FIFO since we looked, and opening one must not block.
-        with open(os.open(location, os.O_RDONLY | os.O_NONBLOCK | os.O_NOFOLLOW), "rb") as file:
+        with open(os.open(encode(location), os.O_RDONLY | os.O_NONBLOCK | os.O_NOFOLLOW), "rb") as file:
             return file.read(most) or b""
 
     def readlink(self, location: str) -> str:
-        return os.readlink(location)
+        return decode(os.readlink(encode(location)))
 
 
 DISK = Disk()
@@ -45,7 +46,7 @@ DISK = Disk()
 def is_there(path: str) -> bool:
     """`os.path.lexists`, at half the cost for what is missing."""
     try:
-        return os.access(path, os.F_OK, follow_symlinks=False)
+        return os.access(encode(path), os.F_OK, follow_symlinks=False)
     except ValueError:  # a character that no file name can hold
         return False
 

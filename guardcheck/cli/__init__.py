@@ -35,6 +35,7 @@ _REPORTING = (
 def main(arguments: list[str] | None = None) -> int:
     """Run `guard-check`, and return its exit status."""
     if arguments is None:
+        _restart_in_utf8()
         _put_pythonpath_last()
     words = sys.argv[1:] if arguments is None else arguments
     name, rest = _choose(words)
@@ -45,6 +46,12 @@ def main(arguments: list[str] | None = None) -> int:
     from guardcheck.cli.failures import reporting_failures
 
     return reporting_failures(lambda: _run(name, rest))
+
+
+def _restart_in_utf8() -> None:
+    """In another encoding, a file's name would be one text in a policy and another in an argument."""
+    if sys.getfilesystemencoding() != "utf-8" and "utf8" not in sys._xoptions:
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
 
 
 def _put_pythonpath_last() -> None:

@@ -64,6 +64,7 @@ def _start_server(path: bytes) -> None:
     command: list[str | bytes] = [
         sys.executable,
         "-EP" if sys.flags.ignore_environment else "-P",
+        "-Xutf8",
         "-m",
         "guardcheck.resident.server",
         path,

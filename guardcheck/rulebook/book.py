@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 
 from commandmod.globs.policy import literally
+from commandmod.model.causes import Branches
 from commandmod.model.paths import upwards, within
 from commandmod.model.values import Value
 from filemod.git.ignoring import is_ignored
@@ -74,10 +75,10 @@ class Rulebook:
         # One that follows from a setting, such as `facts-size`, is in no policy's list.
         return [each for each in every if rule in each.rules] or every
 
-    def branches(self, directory: Value, memory: Mapping[str, object]) -> Sequence[Value | None]:
+    def branches(self, directory: Value, switched: Branches) -> Sequence[Value | None]:
         from guardcheck.rulebook.branches import branches_at
 
-        return branches_at(directory, memory)
+        return branches_at(directory, switched)
 
     def has_decisions(self) -> bool:
         return has_decisions(self.found.root)

@@ -2,27 +2,28 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-
-from commandmod.programs.git.state.branches import branches_in, is_remembered
-
 from commandmod.model import values
+from commandmod.model.causes import Branches
 from commandmod.model.paths import upwards
 from commandmod.model.values import Value
-from filemod.git import find_top_level, open_repository
+from filemod.git import GitError, find_top_level, open_repository
 
 
-def branches_at(directory: Value, memory: Mapping[str, object]) -> list[Value | None]:
+def branches_at(directory: Value, switched: Branches) -> list[Value | None]:
     """The short name of each that it may be on. None stands for a detached HEAD, or no repository."""
     if not isinstance(directory, str):
         return [values.UNKNOWN]
     on_disk = find_top_level(directory)
-    top = next((each for each in upwards(directory) if each == on_disk or is_remembered(memory, each)), None)
+    top = next((each for each in upwards(directory) if each == on_disk or each in switched), None)
     if top is None:
         return [None]
-    names = branches_in(memory, top, open_repository(top) if top == on_disk else None)
-    return [name and _short(name) for name in names]
+    return [_checked_out(top) if name is None else name or None for name in switched.get(top, (None,))]
 
 
-def _short(name: Value) -> Value:
-    return values.drop_prefix(name, len("refs/heads/")) if values.prefix(name).startswith("refs/heads/") else name
+def _checked_out(top: str) -> Value | None:
+    try:
+        repository = open_repository(top)
+        name = repository and repository.branch()
+    except GitError:
+        return values.UNKNOWN
+    return name.removeprefix("refs/heads/") if name else None

@@ -6,6 +6,7 @@ import os
 import stat
 
 from commandmod.model.paths import within
+from commandmod.model.values import encode
 from filemod.sources.disk import is_there
 from guardcheck.policy.errors import PolicyError
 
@@ -21,7 +22,7 @@ class WorkTree:
         if not is_there(path):
             return None
         try:
-            descriptor = os.open(path, os.O_RDONLY | os.O_NONBLOCK)  # a FIFO must not hang us
+            descriptor = os.open(encode(path), os.O_RDONLY | os.O_NONBLOCK)  # a FIFO must not hang us
             try:
                 status = os.fstat(descriptor)
                 if not stat.S_ISREG(status.st_mode):

@@ -14,7 +14,7 @@ from guardcheck.verdict import Verdict, mildest
 
 if TYPE_CHECKING:
     from commandmod.model.actions import Action
-    from commandmod.model.causes import Run
+    from commandmod.model.causes import Branches, Run
     from commandmod.model.event import Unknown
     from commandmod.model.values import Value
     from commandmod.programs.declaration import Program
@@ -53,8 +53,8 @@ class Book(Protocol):
     def holders(self, rule: Rule) -> list[Policy]:
         """The policies that have the rule. Several may inherit the same one."""
 
-    def branches(self, directory: Value, memory: Mapping[str, object]) -> Sequence[Value | None]:
-        """Each branch that it may be on, given what the line's earlier steps have left. None for no branch."""
+    def branches(self, directory: Value, switched: Branches) -> Sequence[Value | None]:
+        """Each branch that it may be on, given where the line has switched to. None for no branch."""
 
     def has_decisions(self) -> bool: ...
 

@@ -59,7 +59,7 @@ class Scope:
             found["working directory"] = values.agreed(self._is_in(rule.cwd, policy, each) for each in now.directories)
         if rule.branch and False not in found.values():
             places = (folder,) if folder else now.directories
-            branches = (branch for each in places for branch in self._book.branches(each, now.memory))
+            branches = (branch for each in places for branch in self._book.branches(each, now.branches))
             found["branch"] = values.agreed(is_selected(rule.branch, branch) for branch in branches)
         return found
 
