@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from enum import Enum
+from types import MappingProxyType
 from typing import Literal, TypeAlias
 
 from commandmod.model.content import Content
@@ -18,9 +19,9 @@ class Circumstances(NamedTuple):
     """How things stand when a run starts."""
 
     directories: tuple[Value, ...]  # it is in one of these, which are physical
-    # Given a name and its value in the outer environment: each value that the run may get for it, None for unset.
-    values_of: Callable[[str, str | None], Sequence[Value | None]] = lambda name, outer: (outer,)
-    branches: Branches = {}
+    # Given a name and the value that its starter has: each value that the run may get for it, None for unset.
+    values_of: Callable[[str, Value | None], Sequence[Value | None]] = lambda name, outer: (outer,)
+    branches: Branches = MappingProxyType({})
 
 
 class Run:
@@ -65,6 +66,14 @@ class Run:
     @property
     def in_recipe(self) -> bool:
         return self.finds == "recipe" or self.finder("recipe") is not None
+
+    @property
+    def starter(self) -> Run | None:
+        """The run of the program that starts it. Equal effects are told apart by it, since a rule may exempt one."""
+        run = self.outer
+        while run and not run.listed_as:
+            run = run.outer
+        return run and run.listed_as
 
     def circumstances(self) -> Circumstances | None:
         """Its own, or else those of the nearest run around it. None for what comes from no line."""

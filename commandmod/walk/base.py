@@ -137,7 +137,7 @@ class Walk(Context):
         if self.frame.contained and action.kind in (ActionKind.PROCESS, ActionKind.SYSTEM):
             action = evolve(action, loss="")  # starting the container again puts that right
         if not self.frame.unreached:
-            self.findings.actions.setdefault(action)
+            self.findings.actions.setdefault((action, action.cause.run.starter), action)
 
     def omit(self, omission: Omission) -> None:
         if not self.frame.unreached:

@@ -27,7 +27,7 @@ class Findings:
 
     def __init__(self) -> None:
         self.root, self.flows = Run(), Flows()
-        self.actions: dict[Action, None] = {}
+        self.actions: dict[Hashable, Action] = {}
         self.omissions: dict[Omission, None] = {}
         self.left_out: dict[Omission, None] = {}
         self._invocations: dict[Run, Invocation] = {}
@@ -54,7 +54,7 @@ class Findings:
     def add_unknown(self, unknown: Unknown) -> None:
         invocation = unknown.invocation and (unknown.invocation.words, unknown.invocation.cwd)
         target = unknown.target and unknown.target._replace(content=None)
-        key = (unknown.kind, unknown.reason, unknown.span, target, invocation)
+        key = (unknown.kind, unknown.reason, unknown.span, target, invocation, target and unknown.cause.run.starter)
         earlier = self._unknowns.setdefault(key, unknown)
         if earlier.target and unknown.target and earlier.target.content is not unknown.target.content:
             self._unknowns[key] = evolve(unknown, target=target)
@@ -70,7 +70,7 @@ class Findings:
         return Found(
             tuple(invocations),
             tuple(self._unknowns.values()),
-            tuple(self.actions),
+            tuple(self.actions.values()),
             tuple(self.omissions),
             tuple(self.left_out),
             self.flows,

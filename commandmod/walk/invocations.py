@@ -65,7 +65,7 @@ def circumstances(state: State) -> Circumstances:
     return Circumstances(directories, partial(_values_of, scope.variables.copy(), scope.inherits))
 
 
-def _values_of(variables: Mapping[str, Variable], inherits: bool, name: str, outer: str | None) -> list[Value | None]:
+def _values_of(variables: Mapping[str, Variable], inherits: bool, name: str, outer: Value | None) -> list[Value | None]:
     """A variable that came from the environment stays exported when the line assigns to it."""
     outer = outer if inherits else None
     variable = variables.get(name)

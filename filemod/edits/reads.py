@@ -53,9 +53,8 @@ def read(view: TreeView, step: ops.Step, reading: ops.Read) -> tuple[Outcome, Re
         entry = Read(
             shown, bool(folder), step.span, search, location, exists, path, listing, reading.follows, step.cause
         )
-        ledger.reads.setdefault(
-            (location, bool(folder), step.span, reading.takes, exists, step.cause.word.origin), entry
-        )
+        cause = (step.cause.word.origin, step.cause.run.starter)
+        ledger.reads.setdefault((location, bool(folder), step.span, reading.takes, exists, cause), entry)
 
     for location, node in found.places or ([Place(found.guess, None)] if path else []):
         add(location, folder_in(node) if reading.recursive else None, node is not None or overlay.disturbed)

@@ -90,7 +90,12 @@ def _run(
     command = ["git", "--no-pager", *arguments]
     try:
         process = Popen(
-            command, cwd=root, env=_environment(root) | dict(variables), stdin=PIPE, stdout=PIPE, stderr=PIPE
+            [*map(values.encode, command)],
+            cwd=root,
+            env=_environment(root) | dict(variables),
+            stdin=PIPE,
+            stdout=PIPE,
+            stderr=PIPE,
         )
     except (OSError, ValueError) as error:
         raise GitError(f"git can't be started: {error}") from error

@@ -54,7 +54,7 @@ class Scope:
 
     def _conditions(self, rule: Rule, policy: Policy, run: Run, folder: str | None) -> dict[str, Outcome]:
         now = run.circumstances() or Circumstances((self._forecast.cwd,))
-        found = {f"value of {name}": self._has_value(now, name, patterns) for name, patterns in rule.env}
+        found = {f"value of {name}": self._has_value(run, name, patterns) for name, patterns in rule.env}
         if rule.cwd:
             found["working directory"] = values.agreed(self._is_in(rule.cwd, policy, each) for each in now.directories)
         if rule.branch and False not in found.values():
@@ -63,8 +63,14 @@ class Scope:
             found["branch"] = values.agreed(is_selected(rule.branch, branch) for branch in branches)
         return found
 
-    def _has_value(self, now: Circumstances, name: str, patterns: Sequence[str]) -> Outcome:
-        return values.agreed(is_selected(patterns, value) for value in now.values_of(name, self._book.env.get(name)))
+    def _has_value(self, run: Run, name: str, patterns: Sequence[str]) -> Outcome:
+        return values.agreed(is_selected(patterns, value) for value in self._values_of(run, name))
+
+    def _values_of(self, run: Run | None, name: str) -> set[Value | None]:
+        if run is None:
+            return {self._book.env.get(name)}
+        inherited, now = self._values_of(run.starter, name), run.circumstances()
+        return {value for each in inherited for value in now.values_of(name, each)} if now else inherited
 
     def _is_in(self, patterns: tuple[str, ...], policy: Policy, directory: Value) -> Outcome:
         folders = self._book.places.place(("//", *patterns) if patterns[0][0] == "!" else patterns, policy.root)

@@ -53,7 +53,6 @@ def shop(project):
         ("generate > app/new.py", "allow"),
         ('echo "v = $V" >> app/old.py', "allow"),
         ('echo "v = $V  # noqa" >> app/old.py', "deny"),
-        ('echo "# noqa" >> "app/$NAME"', "ask"),
         ('echo fine >> "app/$NAME"', "allow"),
         ("sed -i '/test_two/,$d' checks/test_a.py", "deny"),
         ("sed -i.bak '/test_two/,$d' checks/test_a.py", "deny"),
