@@ -13,6 +13,7 @@ class Verdict(StrEnum):
 
 _SEVERITY = {Verdict.ALLOW: 0, Verdict.WARN: 1, Verdict.ASK: 2, Verdict.DENY: 3}
 STOPPING = (Verdict.ASK, Verdict.DENY)
+OF_REPORTS = (Verdict.ALLOW, *STOPPING)
 
 
 def strictest(verdicts: Iterable[Verdict]) -> Verdict:

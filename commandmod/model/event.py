@@ -69,8 +69,6 @@ class Invocation:
     machine: str | None = field(default=None, repr=False)  # the host or container, unless it runs here
     input: Content | None = field(default=None, repr=False, eq=False)  # what a pipe, file or heredoc gives it to read
     run: Run = field(default=NO_CAUSE.run, repr=False, eq=False)
-    # By work tree, the git branches that the line may have left it on: "" is none, and None the one that it found.
-    branches: Mapping[str, tuple[Value | None, ...]] = field(default=MappingProxyType({}), repr=False, eq=False)
 
     @property
     def parent(self) -> int | None:

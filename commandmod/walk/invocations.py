@@ -53,7 +53,6 @@ def describe(
         source.machine,
         data,
         frame.run,
-        branches=remembered_branches(state) if state.memory else {},
     )
 
 
@@ -62,7 +61,8 @@ def circumstances(state: State) -> Circumstances:
     if world.blind:
         return Circumstances((values.UNKNOWN,), lambda name, outer: (values.UNKNOWN,))
     directories = tuple([each.current(world).physical for each in scope.directories])
-    return Circumstances(directories, partial(_values_of, scope.variables.copy(), scope.inherits))
+    values_of = partial(_values_of, scope.variables.copy(), scope.inherits)
+    return Circumstances(directories, values_of, remembered_branches(state) if state.memory else {})
 
 
 def _values_of(variables: Mapping[str, Variable], inherits: bool, name: str, outer: Value | None) -> list[Value | None]:

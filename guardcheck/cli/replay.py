@@ -20,7 +20,7 @@ from guardcheck.cli.options import add_platform, load_guard, parser_for
 from guardcheck.cli.terminal import Style
 from guardcheck.guard import Guard
 from guardcheck.messages.text import count, printable, shorten, some_of
-from guardcheck.verdict import Verdict
+from guardcheck.verdict import OF_REPORTS, Verdict
 
 _SHOWN = 5  # different commands under each heading
 
@@ -81,7 +81,7 @@ def _lines(tally: Tally, against: str | None, style: Style, most: int | None) ->
     total, verdicts = count(tally.verdicts.total(), "command"), tally.verdicts
     if against is not None:
         return [*lines, f"{total}: {len(tally.stops):,} would get another verdict under {printable(against)}"]
-    return [*lines, f"{total}: {', '.join(f'{verdicts[each]:,} {each.value}' for each in Verdict)}"]
+    return [*lines, f"{total}: {', '.join(f'{verdicts[each]:,} {each.value}' for each in OF_REPORTS)}"]
 
 
 def _headings(stop: Stop, style: Style) -> list[str]:
@@ -111,7 +111,7 @@ def _data(tally: Tally) -> dict[str, Any]:
         | ({"against": judged(stop.other)} if stop.other else {})
         for stop in tally.stops
     ]
-    return {"schema": 1, "verdicts": {each.value: tally.verdicts[each] for each in Verdict}, "commands": stops}
+    return {"schema": 1, "verdicts": {each.value: tally.verdicts[each] for each in OF_REPORTS}, "commands": stops}
 
 
 class Judgement(NamedTuple):
@@ -141,7 +141,7 @@ class Tally:
         now = self._judge(self._guard, *asked)
         other = self._judge(self._other, *asked) if self._other else None
         self.verdicts[now.verdict] += 1
-        if now.verdict is not (other.verdict if other else Verdict.ALLOW):
+        if now.verdict is not other.verdict if other else now.rules:  # a warning is listed too, to try its rule out
             self.stops.append(Stop(file, command.line, command.text, now, other))
 
     def _directory(self, recorded: str | None) -> str | None:

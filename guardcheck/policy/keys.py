@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping
 from commandmod.globs.policy import check_pattern
 from guardcheck.policy.model import Examples, Files
 from guardcheck.policy.toml import Check, boolean, list_of, one_of, shown, size, table_of, text
-from guardcheck.verdict import Verdict
+from guardcheck.verdict import OF_REPORTS, Verdict
 
 VERSION = 1
 
@@ -41,7 +41,7 @@ def _days(value: object) -> int:
 
 
 def verdict(*choices: Verdict) -> Check:
-    check = one_of(*(each.value for each in choices or (Verdict.ALLOW, Verdict.ASK, Verdict.DENY)))
+    check = one_of(*(each.value for each in choices or OF_REPORTS))
     return lambda value: Verdict(check(value))
 
 
