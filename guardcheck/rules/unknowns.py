@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 
+from commandmod.model.causes import Cause
 from commandmod.model.event import Invocation, Unknown, UnknownKind
 from filemod.model import Forecast
 from guardcheck.messages.findings import Objection, Why
@@ -36,11 +37,17 @@ def is_described(invocation: Invocation | None, policy: Policy) -> bool:
     return invocation is not None and invocation.run.described and policy.declares(invocation.bin)
 
 
-def opaque_runs(forecast: Forecast) -> list[Invocation]:
-    """The runs that are opaque to some policy."""
-    opaque = [each.invocation for each in forecast.unknowns if each.kind is UnknownKind.OPAQUE and each.invocation]
-    described = [each for each in forecast.invocations if each.run.described and each.reached]
-    return [*{each.run: each for each in (*opaque, *described)}.values()]
+def opaque_runs(forecast: Forecast) -> list[tuple[Invocation, Unknown]]:
+    """The runs that are opaque to some policy, even where the user's own declaration leaves the line no unknown."""
+    found = {
+        each.run: (each, Unknown(UnknownKind.OPAQUE, "", each.span, invocation=each, cause=Cause(each.run)))
+        for each in forecast.invocations
+        if each.run.described and each.reached
+    }
+    for unknown in forecast.unknowns:
+        if unknown.kind is UnknownKind.OPAQUE and unknown.invocation:
+            found[unknown.invocation.run] = (unknown.invocation, unknown)
+    return [*found.values()]
 
 
 def on_unknown(policies: Sequence[Policy]) -> Verdict:

@@ -24,8 +24,9 @@ _RUNNING = frozenset({"run", "exec", "x", "dlx", "ssh", "shell", "debug", "comma
 
 
 def possible_runners(forecast: Forecast) -> list[Invocation]:
+    opaque = (invocation for invocation, _ in opaque_runs(forecast))
     remote = (each for each in forecast.invocations if each.machine and not catalog.find(each.bin or ""))
-    return [each for each in (*opaque_runs(forecast), *remote) if each.bin not in _MANUALS]
+    return [each for each in (*opaque, *remote) if each.bin not in _MANUALS]
 
 
 def spelled_commands(runner: Invocation, guarded: Callable[[str], bool]) -> Iterator[tuple[str, Sequence[Value], bool]]:

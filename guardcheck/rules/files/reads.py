@@ -85,7 +85,7 @@ def _judge_tree(judgement: Judgement, read: Read, rules: Sequence[PlacedRule]) -
 def judge_operands(judgement: Judgement) -> None:
     """`some-viewer .env` probably reads the file, although we can't know."""
     tree = judgement.tree
-    for invocation in opaque_runs(judgement.forecast):
+    for invocation, unknown in opaque_runs(judgement.forecast):
         for path in _operand_paths(invocation, judgement.forecast.cwd):
             if tree.kind(path) is Kind.ABSENT:
                 continue
