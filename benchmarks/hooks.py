@@ -19,7 +19,7 @@ SAMPLES = 200
 def installed(*options: str) -> list[str]:
     """The command that `install` registers."""
     assert run(["guard-check", "install", "claude", *options]).status == 0
-    settings = json.loads(Path(".claude/settings.json").read_text())
+    settings = json.loads(Path(".claude/settings.local.json").read_text())
     return shlex.split(settings["hooks"]["PreToolUse"][0]["hooks"][0]["command"])
 
 

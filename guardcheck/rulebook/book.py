@@ -11,6 +11,7 @@ from commandmod.model.causes import Branches
 from commandmod.model.paths import upwards, within
 from commandmod.model.values import Value
 from filemod.git.ignoring import is_ignored
+from filemod.git.layout import main_checkout
 from guardcheck.harnesses import HARNESSES
 from guardcheck.policy.errors import PolicyError
 from guardcheck.policy.model import BUILT_IN, FACTS_BYTES, POLICY_NAME, Policy, Rule
@@ -109,7 +110,7 @@ def _completed(policy: Policy, found: PolicySet) -> list[FileRule]:
     if policy.source == BUILT_IN:
         policies, settings = rules
         own = policies.replaced(paths=tuple(map(literally, _own_paths(found))))
-        return [policies, own, settings.replaced(paths=(*settings.paths, *_settings_paths()))]
+        return [policies, own, settings.replaced(paths=(*settings.paths, *_settings_paths(found.root)))]
     if policy.facts:
         advice = "The facts file is given to the agent whole, so keep it short."
         paths = (literally(policy.facts),)
@@ -125,9 +126,12 @@ def _own_paths(found: PolicySet) -> list[str]:
     return list(dict.fromkeys((*possible, *read, *folders)))
 
 
-def _settings_paths() -> list[str]:
+def _settings_paths(root: str) -> list[str]:
     harnesses = HARNESSES.values()
     in_project = [f"/{path}" for harness in harnesses for path in harness.project_files]
+    if os.path.isfile(root + "/.git"):  # a harness in a linked worktree also reads the settings of the main one
+        main = main_checkout(root)
+        in_project += [literally(main + path) for path in in_project]
     of_user = [f"~/{harness.user_file}" for harness in harnesses]
     moved = [literally(harness.user_settings()) for harness in harnesses if harness.home_variable in os.environ]
     return [*in_project, *of_user, *moved]

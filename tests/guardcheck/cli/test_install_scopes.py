@@ -200,6 +200,12 @@ def test_the_script_that_runs_the_entries_is_guarded(project, harness):
     assert project.objections(f"echo > {script}")["hook-settings"] == "ask"
 
 
+def test_the_main_work_tree_s_entry_is_guarded_from_a_worktree(project):
+    main(["install", "claude"])
+    project.git("worktree", "add", "../worktree")
+    assert project.objections(f"rm ../project/{LOCAL}", "../worktree")["hook-settings"] == "deny"
+
+
 def test_an_uncommitted_policy_holds_in_each_worktree(project):
     project.git("rm", "--cached", ".guard-check.toml")
     project.git("commit", "-m", "no policy")
