@@ -106,7 +106,7 @@ class Settler:
                 git = _as_left_in_git(opened, git, others)
             changed = _without_others(opened, changed, others, running)
             git = [each for each in git if not any(each in call.git for call in others)]
-        files = {each: change for each, change in changed.items() if look.is_worth_undoing(each, change)}
+        files = look.worth_undoing(changed)
         if not (files or git or (opened.lasting and ended)):
             return Settled(opened, changed, look.complete, None)
         moves = {source: target for source, target in look.moves.items() if source in files and target in files}
@@ -156,17 +156,15 @@ class _Look:
                 self.complete = False
         return found
 
-    def is_worth_undoing(self, location: str, change: FileChange) -> bool:
-        """Not what tools do by the way. Otherwise each run of the tests would be a call to undo."""
-        before, after, _ = change
-        if not self.opened.opaque or location in self.opened.expected or self._is_moved(location):
-            return True
-        if Gap.REGENERABLE in (before.gap, after.gap):
-            return False
-        grew = before.kind is Kind.ABSENT or (before.inode == after.inode and before.size <= after.size)
-        return not (
-            after.kind is Kind.FILE and grew and (location.endswith(".log") or before.gap in (Gap.IGNORED, Gap.LARGE))
-        )
+    def worth_undoing(self, changed: dict[str, FileChange]) -> dict[str, FileChange]:
+        """Not what tools do by the way, or each run of the tests would be a call to undo. A new log goes along."""
+        if not self.opened.opaque:
+            return changed
+        named = {each for each in changed if each in self.opened.expected or self._is_moved(each)}
+        unmade = {each for each, (old, new, _) in changed.items() if Gap.REGENERABLE not in (old.gap, new.gap)}
+        files = named | {each for each in unmade if not _is_logging(each, changed[each])}
+        files |= {each for each in unmade if files and changed[each].before.kind is Kind.ABSENT}
+        return {location: change for location, change in changed.items() if location in files}
 
     def _find_moves(self) -> None:
         for source, target in self.opened.moves.items():
@@ -206,6 +204,12 @@ class _Look:
         before, after, _ = change
         emptied = before.gap in (Gap.CALL_LIMIT, Gap.REGENERABLE) and before.identity != after.identity
         return emptied or self._is_moved(location) or not before.is_like(after)
+
+
+def _is_logging(location: str, change: FileChange) -> bool:
+    before, after, _ = change
+    grew = before.kind is Kind.ABSENT or (before.inode == after.inode and before.size <= after.size)
+    return after.kind is Kind.FILE and grew and (location.endswith(".log") or before.gap in (Gap.IGNORED, Gap.LARGE))
 
 
 def _as_left(

@@ -18,13 +18,13 @@ _IDS = itertools.count()
 
 
 class Agent:
-    def __init__(self, root, env):
-        self.root, self._env = root, env
+    def __init__(self, root, env, policy=None):
+        self.root, self._env, self._policy = root, env, policy
 
     def event(self, name, **fields):
         """The text of the hook's answer, and its verdict."""
         payload = {"hook_event_name": name, "session_id": "s1", "cwd": str(self.root), **fields}
-        given = answer(adapter(payload, "claude"), Options(root=str(self.root))) or {}
+        given = answer(adapter(payload, "claude"), Options(root=str(self.root), policy=self._policy)) or {}
         output = given.get("hookSpecificOutput", {})
         text = output.get("permissionDecisionReason") or output.get("additionalContext", "")
         return text, output.get("permissionDecision", "allow")
@@ -52,8 +52,9 @@ class Agent:
         return self.after(call)
 
     def undo(self, *arguments):
+        policy = ["--policy", self._policy] if self._policy else []
         with redirect_stdout(io.StringIO()) as out, redirect_stderr(io.StringIO()) as err:
-            status = main(["undo", "--cwd", str(self.root), *map(str, arguments)])
+            status = main(["undo", "--cwd", str(self.root), *policy, *map(str, arguments)])
         return Done(status, out.getvalue(), err.getvalue())
 
     def listed(self):
