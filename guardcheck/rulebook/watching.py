@@ -72,8 +72,9 @@ def _is_stable(location: str) -> bool:
 
 
 def _files(placed: PlacedRule, unsurveyed: Unsurveyed, skipped: set[str]) -> Iterator[str | None]:
-    present = (start for start in placed.paths.starts() if os.path.lexists(start) and _is_stable(start))
-    starts = [each for start in present for each in unsurveyed.below(start)]
+    every = {pattern.start or "/" for pattern in placed.paths.patterns if not pattern.negated}
+    present = (start for start in every if _is_stable(start) and os.access(start, os.F_OK, follow_symlinks=False))
+    starts = sorted({each for start in present for each in unsurveyed.below(start)})
     pending = [(start, os.path.isdir(start) and not os.path.islink(start)) for start in starts]
     while pending:
         location, is_directory = pending.pop()

@@ -44,6 +44,10 @@ def state_folder(root: str) -> str:
     top = layout.find_top_level(root)
     if top and (own := layout.git_directory(top)):
         return os.path.join(layout.common_directory(own), "guard-check")
+    return folder_without_repository(root)
+
+
+def folder_without_repository(root: str) -> str:
     return os.path.join(user_folder(), "projects", file_name(os.path.realpath(root)))
 
 

@@ -12,9 +12,10 @@ from __future__ import annotations
 import os
 
 from commandmod.model.tuples import NamedTuple
-from guardcheck.state import state_folder
+from guardcheck.state import folder_without_repository, state_folder
 
-OPEN = "open"
+UNDO, OPEN = "undo", "open"
+KEEP = ".keep"  # in each folder, so that `find . -empty -delete` finds nothing of ours and is not refused
 ENDED = ".ended"
 
 
@@ -24,12 +25,14 @@ class Saved(NamedTuple):
 
 
 def undo_folder(root: str) -> str:
-    return os.path.join(state_folder(root), "undo")
+    """It stays where it is when a call runs `git init`, so that this call and those before it can still be undone."""
+    earlier = os.path.join(folder_without_repository(root), UNDO)
+    return earlier if os.path.isdir(earlier) else os.path.join(state_folder(root), UNDO)
 
 
 def has_open_calls(root: str) -> bool:
     try:
-        return bool(os.listdir(f"{undo_folder(root)}/{OPEN}"))
+        return any(name != KEEP for name in os.listdir(f"{undo_folder(root)}/{OPEN}"))
     except OSError:
         return False
 

@@ -22,6 +22,7 @@ from grounding.atomic import DRAFT_PREFIX
 from guardcheck.state import store
 
 COPIES = "copies"
+PACKED = ".packed"  # not `.gz`, which a `find -delete` may be after
 _BLOCK = 4096
 _CHUNK = 1024 * 1024
 _LARGEST_PACKED = 1024 * 1024
@@ -92,7 +93,7 @@ class Copies:
             self.keep_bytes(data)
 
     def read(self, content: str) -> bytes | None:
-        for name in (content + ".gz", content) if content else ():
+        for name in (content + PACKED, content) if content else ():
             with suppress(OSError), open_file(f"{self._folder}/{name}") as file:
                 data = file.read() if name == content else unpacked(file.read())
                 if id_of_bytes(data) == content:
@@ -100,7 +101,7 @@ class Copies:
         return next((data for _, data in self._from_git(self._in_git([content]))), None)
 
     def _path(self, content: str, size: int) -> str:
-        return f"{self._folder}/{content}{'.gz' if size <= _LARGEST_PACKED else ''}"
+        return f"{self._folder}/{content}{PACKED if size <= _LARGEST_PACKED else ''}"
 
     def _in_git(self, contents: Iterable[str]) -> dict[str, int]:
         top = find_top_level(self._root)

@@ -9,8 +9,8 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from typing import Any, TypeVar
 
-from guardcheck.state import state_folder, store
-from guardcheck.undo import ENDED, OPEN, undo_folder
+from guardcheck.state import store
+from guardcheck.undo import ENDED, KEEP, OPEN, undo_folder
 from guardcheck.undo.copies import COPIES, Copies, on_disk
 from guardcheck.undo.limits import time_limit
 from guardcheck.undo.records import Call, OpenCall, call_from, decode, encode, open_call_from
@@ -24,15 +24,19 @@ class Journal:
     """Of one project. Its methods raise `OSError` if the folder can't be used."""
 
     def __init__(self, root: str) -> None:
-        self.root, self.state, self.folder = root, state_folder(root), undo_folder(root)
+        self.root, self.folder = root, undo_folder(root)
+        self.state = os.path.dirname(self.folder)
         self.copies = Copies(self.folder, root)
         self.added = 0  # the bytes of the calls that were written
 
     def prepare(self) -> None:
         store.prepare(self.state)
-        if not os.path.isdir(f"{self.folder}/{FOLDERS[-1]}"):
-            for name in ("", *FOLDERS):
+        if not os.path.lexists(f"{self.folder}/{FOLDERS[-1]}/{KEEP}"):
+            store.make_folder(self.folder)
+            for name in FOLDERS:
                 store.make_folder(f"{self.folder}/{name}")
+                with open(os.open(f"{self.folder}/{name}/{KEEP}", os.O_WRONLY | os.O_CREAT, 0o600), "wb") as file:
+                    file.write(b"\n")
 
     @contextmanager
     def holding_copies(self, *, alone: bool = False, seconds: float | None = None) -> Iterator[None]:

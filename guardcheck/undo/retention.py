@@ -11,13 +11,15 @@ from contextlib import suppress
 from commandmod.model.tuples import NamedTuple
 from grounding.atomic import DRAFT_PREFIX
 from guardcheck.state import store
-from guardcheck.undo import OPEN, limits
-from guardcheck.undo.copies import COPIES, on_disk
+from guardcheck.undo import KEEP, OPEN, limits
+from guardcheck.undo.copies import COPIES, PACKED, on_disk
 from guardcheck.undo.journal import CALLS, FOLDERS, INDEXES, SURVEYS, Journal
 from guardcheck.undo.limits import Limits
 from guardcheck.undo.memory import read_memory
 
-_USAGE = "usage.jsonl"  # the size at the last tidying, then what each writer added, so that none has to measure
+# The size and time of the last tidying, then what each writer added, so that none has to measure. Its keys are no
+# words, so that `grep -rl WORD . | xargs sed -i` doesn't reach it.
+_USAGE, _BYTES, _TIDIED = "usage", "+", "@"
 _TIDY_SECONDS = 3600
 _SLACK = 0.8  # tidying goes below the limit, so that the next call need not tidy again
 _DAY = 24 * 3600 * 10**9
@@ -37,13 +39,13 @@ def account(journal: Journal, allowed: Limits, deadline: float) -> None:
     path = f"{journal.folder}/{_USAGE}"
     with suppress(OSError):
         if added := journal.copies.added + journal.added:
-            store.append(path, {"bytes": added})
+            store.append(path, {_BYTES: added})
             journal.copies.added = journal.added = 0
         size, tidied = _usage(path)
         if size > allowed.max_total_bytes or not 0 <= time.time() - tidied < _TIDY_SECONDS:
             with journal.holding_copies(alone=True, seconds=0.5 if size > allowed.max_total_bytes else 0):
                 if _tidy(journal, allowed, deadline):
-                    row = {"bytes": size_of(journal), "tidied": time.time()}
+                    row = {_BYTES: size_of(journal), _TIDIED: time.time()}
                     store.write(path, json.dumps(row).encode() + b"\n", durable=False)
 
 
@@ -56,13 +58,13 @@ def _usage(path: str) -> tuple[int, float]:
     for line in (store.read(path) or b"").splitlines():
         with suppress(ValueError, TypeError, LookupError):
             row = json.loads(line)
-            size, tidied = size + row["bytes"], float(row.get("tidied", tidied))
+            size, tidied = size + row[_BYTES], float(row.get(_TIDIED, tidied))
     return size, tidied
 
 
 def _tidy(journal: Journal, allowed: Limits, deadline: float) -> bool:
     """Whether it finished. Records go before their copies, so that none is left that names a missing one."""
-    sizes = {name.removesuffix(".gz"): size for name, size in _sizes(f"{journal.folder}/{COPIES}").items()}
+    sizes = {name.removesuffix(PACKED): size for name, size in _sizes(f"{journal.folder}/{COPIES}").items()}
     oldest, room = time.time_ns() - allowed.max_days * _DAY, allowed.max_total_bytes * _SLACK
     kept: set[str] = set()
     for place, holder in enumerate(sorted(_holders(journal), key=lambda each: -each.time)):
@@ -101,10 +103,10 @@ def _leftovers(journal: Journal, kept: set[str]) -> Iterator[str]:
     indexes = {position.index_copy for call in opened.values() if call for position in call.positions.values()}
     yield from (path for path, call in opened.items() if call is None)
     for name in FOLDERS:
-        for each in os.listdir(f"{journal.folder}/{name}"):
+        for each in set(os.listdir(f"{journal.folder}/{name}")) - {KEEP}:
             path = f"{journal.folder}/{name}/{each}"
             unnamed = {
-                COPIES: each.removesuffix(".gz") not in kept,
+                COPIES: each.removesuffix(PACKED) not in kept,
                 CALLS: path not in kept,
                 INDEXES: path not in indexes,
             }
@@ -115,7 +117,7 @@ def _leftovers(journal: Journal, kept: set[str]) -> Iterator[str]:
 def _sizes(folder: str) -> dict[str, int]:
     sizes = {}
     with suppress(FileNotFoundError, NotADirectoryError), os.scandir(folder) as listing:
-        for each in listing:
+        for each in (each for each in listing if each.name != KEEP):
             with suppress(FileNotFoundError):
                 sizes[each.name] = on_disk(each.stat(follow_symlinks=False).st_size)
     return sizes

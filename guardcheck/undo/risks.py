@@ -6,6 +6,7 @@ import os
 from typing import TYPE_CHECKING
 
 from commandmod.model.actions import Action, ActionKind, Does
+from commandmod.model.paths import within
 
 if TYPE_CHECKING:
     from commandmod.model.event import Invocation
@@ -41,6 +42,12 @@ def git_folders(forecast: Forecast) -> list[str]:
             entered = (options[place + 1] for place, option in enumerate(options[:-1]) if option == "-C")
             folders.append(os.path.join(forecast.cwd, invocation.cwd or "", *entered))
     return folders
+
+
+def harms_repository(forecast: Forecast, git_directory: str) -> bool:
+    """Whether the repository, and so the state folder in it, may be gone afterwards."""
+    removed = (step.location for step in forecast.steps if step.kind == "delete")
+    return any(within(f"{git_directory}/HEAD", location) for location in removed)
 
 
 def prunes(forecast: Forecast) -> bool:

@@ -15,8 +15,9 @@ from commandmod.model.tuples import NamedTuple
 from filemod.git import GitError, find_top_level, layout
 from filemod.git.worktree import WorkTree
 from filemod.model import SHOWN_BYTES, Change, ChangeKind, Forecast
+from guardcheck.state import folder_without_repository, store
 from guardcheck.state.masking import masked
-from guardcheck.undo import refs, retention, risks
+from guardcheck.undo import UNDO, refs, retention, risks
 from guardcheck.undo.copies import id_at, id_of_bytes, on_disk, open_file
 from guardcheck.undo.entries import Entry, Gap, Kind, Scan
 from guardcheck.undo.journal import INDEXES, Journal
@@ -53,6 +54,12 @@ class Outcome(NamedTuple):
 def save(request: Request, notes: Callable[[Journal, OpenCall], Any] | None = None) -> Outcome:
     """Raises `OSError` if not even a record can be written. What `notes` gives is kept with an opaque call."""
     journal = Journal(request.caller.root)
+    # Once the state folder is there, a rule refuses such a call. So no earlier call is left behind in it.
+    doomed = risks.harms_repository(request.forecast, os.path.dirname(journal.state))
+    if doomed and not os.path.isdir(journal.folder):
+        store.make_folder(outside := folder_without_repository(journal.root))
+        store.make_folder(f"{outside}/{UNDO}")
+        journal = Journal(journal.root)
     journal.prepare()
     if journal.open_paths():
         from guardcheck.undo.settling import Settler
@@ -81,13 +88,14 @@ class _Saving:
     def gather(self) -> OpenCall:
         request, forecast = self._request, self._request.forecast
         opaque, pruning = risks.is_opaque(forecast), risks.prunes(forecast)
+        doomed = risks.harms_repository(forecast, f"{find_top_level(self._journal.root)}/.git")
         scope = Scope(forecast, request.home, self.deadline)
         entries = scope.scan.entries
         under_way = self._note_positions(scope.scan, opaque)
         if scope.cut_short:
             self.missing.append(GAPS[Gap.CALL_LIMIT])
             self._beyond.append("a part of its changes, which were too many to keep")
-        self._keep(entries, [*scope.files_to_copy(), *under_way], borrowing=not pruning)
+        self._keep(entries, [*scope.files_to_copy(), *under_way], borrowing=not (pruning or doomed))
         self.missing += not_kept(entries, forecast.root)
         surveyed = opaque and self._survey(entries)
         if pruning and self._limits.enabled:

@@ -16,8 +16,7 @@ from filemod.git.worktree import WorkTree
 from filemod.model import Change, ChangeKind, Forecast
 from filemod.regenerable import Regenerable
 from filemod.sources.disk import DISK
-from guardcheck.state import state_folder
-from guardcheck.undo import risks
+from guardcheck.undo import risks, undo_folder
 from guardcheck.undo.entries import Entry, Gap, Kind, Scan, entry_at
 from guardcheck.undo.limits import PATHS_IN_A_CALL, Limits, time_limit
 
@@ -39,7 +38,7 @@ GAPS = {
 
 class Scope:
     def __init__(self, forecast: Forecast, home: str, deadline: float) -> None:
-        self.scan = Scan(PATHS_IN_A_CALL, deadline, state_folder(forecast.root))
+        self.scan = Scan(PATHS_IN_A_CALL, deadline, os.path.dirname(undo_folder(forecast.root)))
         self.moves: dict[str, str] = {}  # nothing of these is at risk
         self.steps = [step for step in forecast.steps if _is_of_a_file(step.location)]
         self.cut_short = False

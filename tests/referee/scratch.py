@@ -106,10 +106,10 @@ class Scratch:
         if repository:
             self._add_repository()
 
-    def hand_over(self):
+    def hand_over(self, top=None):
         """Only after the forecast, since git refuses to read another user's repository."""
         if self.user:
-            for folder, folders, files in os.walk(self.top):
+            for folder, folders, files in os.walk(top or self.top):
                 for name in (".", *folders, *files):
                     os.lchown(os.path.join(folder, name), self.user.pw_uid, self.user.pw_gid)
 

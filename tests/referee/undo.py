@@ -45,10 +45,11 @@ class UndoReferee:
             before, call = state(), agent.call(_OPAQUE if hidden else line)
             if agent.before(call)[1] == "deny":
                 return "denied", ""
+            scratch.hand_over(scratch.project / ".git/guard-check")
             if scratch.run(line, scratch.project) is None or "File size limit" in scratch.output:
                 return "skipped", ""
-            if hidden and in_repository and not (scratch.project / ".git/guard-check/format").is_file():
-                return "removed the copies", ""
+            if hidden and in_repository and not (scratch.project / ".git/HEAD").is_file():
+                return "removed the repository", ""
             agent.after(call)
             if state() == before:
                 return "unchanged", ""

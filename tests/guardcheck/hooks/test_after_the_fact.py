@@ -90,7 +90,7 @@ def test_with_undo_off_it_still_works_and_no_text_is_stored(project):
     text = told(project, "echo x > migrations/001.sql")
     assert "changed frozen" in text
     assert "guard-check undo" not in text
-    assert not list(project.home.rglob("copies/*"))
+    assert not list(project.home.rglob("copies/[!.]*"))
 
 
 def test_the_policies_are_those_of_the_directory_that_the_call_started_in(project):

@@ -25,4 +25,4 @@ def state(project, agent):
 @pytest.fixture
 def kept(project):
     """A function that lists the files in a folder of undo's."""
-    return lambda name="copies": sorted((project.root / ".git/guard-check/undo" / name).glob("*"))
+    return lambda name="copies": sorted((project.root / ".git/guard-check/undo" / name).glob("[!.]*"))
