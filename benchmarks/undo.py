@@ -28,7 +28,9 @@ from guardcheck.undo.journal import Journal
 from guardcheck.undo.retention import size_of
 
 ROUNDS = 15
-POLICY = 'version = 1\n[[file]]\nid = "no-debugger"\npaths = ["**/*.py"]\nmust_not_match = "breakpoint"\nverdict = "deny"\n'
+POLICY = (
+    'version = 1\n[[file]]\nid = "no-debugger"\npaths = ["**/*.py"]\nmust_not_match = "breakpoint"\nverdict = "deny"\n'
+)
 _IDS = itertools.count()
 
 
@@ -53,7 +55,9 @@ def lay_out(root: Path, files: int) -> None:
 
 def hook(root: Path, event: str, line: str, call: int) -> object:
     payload = {"hook_event_name": event, "session_id": "s", "cwd": str(root), "tool_use_id": str(call)}
-    return answer(adapter({**payload, "tool_name": "Bash", "tool_input": {"command": line}}, "claude"), Options(root=str(root)))
+    return answer(
+        adapter({**payload, "tool_name": "Bash", "tool_input": {"command": line}}, "claude"), Options(root=str(root))
+    )
 
 
 def timed(work: Callable[..., object], *arguments: object) -> tuple[float, float]:

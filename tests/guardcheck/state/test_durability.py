@@ -3,8 +3,6 @@
 import itertools
 import os
 import shutil
-import signal
-import sys
 from functools import partial
 from pathlib import Path
 
@@ -15,44 +13,10 @@ from guardcheck.hooks.refusals import settle
 from guardcheck.state import Session, decisions, health, log, sessions, state_folder
 from guardcheck.state.lifting import lift
 from tests.support.checkout import FIXTURES
+from tests.support.kills import in_child, killed_at, status_of
 from tests.support.records import bare_project, decide, finding, logged, refusal, standings
 
 FORMAT_1 = FIXTURES / "state-format-1"
-WRITES = {"open", "write", "pwrite", "flush", "fsync", "replace", "rename", "unlink", "mkdir", "rmdir"}
-
-
-def in_child(work):
-    """Starts it in a process of its own, whose exit status is what it returns."""
-    if child := os.fork():
-        return child
-    status = 99
-    try:
-        status = work()
-    finally:
-        os._exit(status)
-
-
-def status_of(child):
-    return os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
-
-
-def killed_at(step, work):
-    """Whether `work` got as far as its `step`-th call that may write, just after which it was killed."""
-    calls = itertools.count(1)
-
-    def watch(frame, event, function):
-        wrote = event == "c_return" and function.__name__ in WRITES and not isinstance(function.__self__, str | bytes)
-        if wrote and next(calls) == step:
-            os.kill(os.getpid(), signal.SIGKILL)
-
-    def watched():
-        sys.setprofile(watch)
-        work()
-        return 0
-
-    status = status_of(in_child(watched))
-    assert status in (0, -signal.SIGKILL)
-    return status != 0
 
 
 def after_each_kill(tmp_path, prepare, work):
