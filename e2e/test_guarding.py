@@ -36,6 +36,19 @@ def test_forbidden_calls_are_refused_with_their_reason_and_harmless_ones_run(age
     assert "active" in agent.execute("guard-check", "doctor", agent.name).stdout
 
 
+def test_an_edit_through_the_shell_is_undone_and_then_one_through_a_file_tool(claude):
+    claude.write(FILES)
+    claude.commit()
+    claude.write({"src/app.py": "x = 1  # not committed\n"})
+    claude.install()
+    claude.run(claude.create("docs/fine.md", "fine\n"), claude.shell("sed -i 's/x = 1.*/x = 2/' src/app.py"))
+    assert claude.read("src/app.py") == "x = 2\n"
+    assert "restored src/app.py" in claude.execute("guard-check", "undo").stdout
+    assert [claude.read("src/app.py"), claude.read("docs/fine.md")] == ["x = 1  # not committed\n", "fine\n"]
+    claude.execute("guard-check", "undo")
+    assert claude.read("docs/fine.md") is None
+
+
 def test_the_user_s_entry_runs_and_a_broken_policy_blocks(agent):
     agent.write(FILES)
     agent.install("--user")
@@ -81,6 +94,7 @@ def test_a_change_by_an_opaque_program_is_reported_at_once_even_if_it_fails(agen
     model = agent.run(*(agent.shell(f"../bin/tidy {status}") for status in (0, 1)))
     for status in (0, 1):
         assert f"[guard-check: changed frozen] migrations/old{status} (deleted)" in model.heard(status + 1)
+    assert "brought back migrations/old1" in agent.execute("guard-check", "undo").stdout
 
 
 @pytest.mark.parametrize("name", ["claude", "codex", "gemini", "opencode"])

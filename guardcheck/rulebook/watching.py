@@ -68,7 +68,8 @@ def _on_paths(book: Rulebook) -> list[PlacedRule]:
 def _is_stable(location: str) -> bool:
     """Devices are not, nor is a git directory but for its hooks: git's own commands rewrite the rest."""
     folder = location + "/"
-    return not folder.startswith("/dev/") and ("/.git/" not in folder or "/.git/hooks/" in folder)
+    is_device = folder.startswith("/dev/") and not folder.startswith("/dev/shm/")
+    return not is_device and ("/.git/" not in folder or "/.git/hooks/" in folder)
 
 
 def _files(placed: PlacedRule, unsurveyed: Unsurveyed, skipped: set[str]) -> Iterator[str | None]:

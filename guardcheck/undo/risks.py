@@ -12,19 +12,15 @@ if TYPE_CHECKING:
     from commandmod.model.event import Invocation
     from filemod.model import Forecast
 
-# These leave HEAD, the local refs and the index as they are.
-_LOOKING = frozenset(
-    """status diff log show grep blame shortlog describe rev-parse rev-list merge-base ls-files ls-tree ls-remote
-    cat-file show-ref for-each-ref check-ignore check-ref-format config remote fetch push clone init clean archive
-    help version""".split()
-)
 _VALUED = ("-C", "-c", "--git-dir", "--work-tree", "--namespace", "--config-env")
 _PRUNING = frozenset({"prune", "repack", "filter-repo"})
 _LOOPBACK = ("localhost", "127.0.0.1", "::1", "[::1]", "0.0.0.0")
 
 
 def may_change(forecast: Forecast) -> bool:
-    return bool(forecast.steps or is_opaque(forecast) or git_folders(forecast) or lasting_actions(forecast))
+    return bool(
+        forecast.steps or is_opaque(forecast) or git_folders(forecast) or lasting_actions(forecast) or prunes(forecast)
+    )
 
 
 def is_opaque(forecast: Forecast) -> bool:
@@ -34,11 +30,13 @@ def is_opaque(forecast: Forecast) -> bool:
 
 
 def git_folders(forecast: Forecast) -> list[str]:
-    """Where the line runs a git that may move a ref or change the index."""
+    """Where the line may move a ref or change the index: surely, or by a git that is not known in full."""
+    movers = {each.by for each in forecast.actions if each.kind is ActionKind.REF and each.does is not Does.READ}
     folders = []
-    for invocation in _gits(forecast):
-        options, words = _split(invocation)
-        if words and words[0] not in _LOOKING:
+    for index, invocation in enumerate(forecast.invocations):
+        is_git = _is_git(invocation)
+        if index in movers or (is_git and not forecast.complete):
+            options = _split(invocation)[0] if is_git else ()
             entered = (options[place + 1] for place, option in enumerate(options[:-1]) if option == "-C")
             folders.append(os.path.join(forecast.cwd, invocation.cwd or "", *entered))
     return folders
@@ -52,7 +50,7 @@ def harms_repository(forecast: Forecast, git_directory: str) -> bool:
 
 def prunes(forecast: Forecast) -> bool:
     """Whether git may drop commits that it would otherwise keep for weeks."""
-    for _, words in map(_split, _gits(forecast)):
+    for _, words in map(_split, filter(_is_git, forecast.invocations)):
         if words[:2] in (("reflog", "expire"), ("reflog", "delete")) or not _PRUNING.isdisjoint(words[:1]):
             return True
         if words[:1] == ("gc",) and any(word.startswith("--prune") for word in words):
@@ -81,8 +79,8 @@ def describe(action: Action) -> str:
     return f"the change to {action.target} ({action.kind})"
 
 
-def _gits(forecast: Forecast) -> list[Invocation]:
-    return [each for each in forecast.invocations if each.bin == "git" and each.reached and not each.machine]
+def _is_git(invocation: Invocation) -> bool:
+    return invocation.bin == "git" and invocation.reached and not invocation.machine
 
 
 def _split(git: Invocation) -> tuple[tuple[str, ...], tuple[str, ...]]:

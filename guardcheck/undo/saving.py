@@ -119,15 +119,16 @@ class _Saving:
 
     def _note_positions(self, scan: Scan, opaque: bool) -> list[str]:
         """Returns git's own files that have to be kept with them."""
-        folders, files = risks.git_folders(self._request.forecast), []
-        changed = set(filter(None, map(find_top_level, folders)))
-        for top in changed | set(filter(None, [find_top_level(self._journal.root) if opaque else None])):
+        folders = [*risks.git_folders(self._request.forecast), *([self._journal.root] if opaque else [])]
+        files = []
+        for top in set(filter(None, map(find_top_level, set(folders)))):
             try:
                 self._positions[top] = refs.position(top, f"{self._journal.folder}/{INDEXES}/{os.urandom(8).hex()}")
             except GitError as error:
                 self.missing.append(str(error))
-            for name in refs.UNDER_WAY if top in changed else ():
-                files += scan.walk(f"{layout.git_directory(top)}/{name}", lambda *_: Gap.NONE)
+            own = layout.git_directory(top)
+            for name in refs.UNDER_WAY:
+                files += scan.walk(f"{own}/{name}", lambda *_: Gap.NONE)
         return [each for each in files if scan.entries[each].kind is Kind.FILE]
 
     def _survey(self, entries: dict[str, Entry]) -> bool:

@@ -24,12 +24,12 @@ def status_of(child):
     return os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
 
 
-def killed_at(step, work):
+def killed_at(step, work, writes=WRITES):
     """Whether `work` got as far as its `step`-th call that may write, just after which it was killed."""
     calls = itertools.count(1)
 
     def watch(frame, event, function):
-        wrote = event == "c_return" and function.__name__ in WRITES and not isinstance(function.__self__, str | bytes)
+        wrote = event == "c_return" and function.__name__ in writes and not isinstance(function.__self__, str | bytes)
         if wrote and next(calls) == step:
             os.kill(os.getpid(), signal.SIGKILL)
 

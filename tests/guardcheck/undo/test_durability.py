@@ -8,11 +8,12 @@ import pytest
 
 from guardcheck.state import decisions, health, log, state_folder
 from tests.support.checkout import FIXTURES
-from tests.support.kills import in_child, killed_at, status_of
+from tests.support.kills import WRITES, in_child, killed_at, status_of
 from tests.support.projects import Project
 from tests.support.undoing import Agent, picture
 
 FILES = {".guard-check.toml": "version = 1\nextends = []\n", "a": "a\n", "b": "b\n", "d/e": "e\n", "m/n": "n\n"}
+STEPS = WRITES - {"open"}  # a kill after a buffered write leaves the same empty file
 LINE = "echo new > a; rm -r d; echo file > d; mv m o; chmod 600 b; ln -s a c"
 
 
@@ -40,7 +41,7 @@ def test_the_hook_is_killed_while_saving(agents):
     warmed(next(agents)[1])
     for number, agent in agents:
         before = picture(agent.root)
-        killed = killed_at(number - 1, partial(agent.before, agent.call(LINE)))
+        killed = killed_at(number - 1, partial(agent.before, agent.call(LINE)), STEPS)
         agent.run(LINE)  # the agent tries again
         assert (agent.undo().status, picture(agent.root)) == (0, before), number
         agent.undo()
@@ -57,11 +58,19 @@ def test_the_hook_is_killed_after_the_call(agents, line):
         before, call = picture(agent.root), agent.call(line)
         agent.before(call)
         agent.shell(LINE)
-        killed = killed_at(number - 1, partial(agent.after, call))
+        killed = killed_at(number - 1, partial(agent.after, call), STEPS)
         assert (agent.undo().status, picture(agent.root)) == (0, before), number
         if not killed:
             break
     assert number > 5
+
+
+def test_an_opaque_call_whose_end_was_never_seen_needs_force(agent, state):
+    before = state()
+    agent.before(agent.call("./job"))
+    agent.shell("echo x > draft.txt")
+    assert "the call's end was not reported" in agent.undo().out
+    assert (agent.undo("--force").status, state()) == (0, before)
 
 
 def test_an_undo_is_killed_and_the_next_finishes_it(agents):
@@ -70,7 +79,7 @@ def test_an_undo_is_killed_and_the_next_finishes_it(agents):
         before = picture(agent.root)
         agent.run(LINE)
         after = picture(agent.root)
-        killed = killed_at(number - 1, agent.undo)
+        killed = killed_at(number - 1, agent.undo, STEPS)
         agent.undo()
         assert picture(agent.root) == before, number
         assert (agent.undo(2).status, picture(agent.root)) == (0, after), number

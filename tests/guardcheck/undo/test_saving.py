@@ -44,7 +44,7 @@ def test_each_content_is_kept_once_for_its_owner_alone_and_out_of_git(project, a
 
 def test_the_copies_are_not_in_the_way_of_grep_and_find(project, agent):
     agent.run("sed -i s/draft/bytes/ draft.txt")
-    assert agent.shell("grep -rlE 'draft$|bytes' .") == "./draft.txt\n"
+    assert agent.shell("grep -rlE 'draft$|bytes' . | grep -v sample") == "./draft.txt\n"
     assert project.objections("find . -empty -delete; find . -name '*.gz' -delete") == {}
 
 

@@ -24,6 +24,9 @@ FORESEEN = [
     "git reset -q --hard && git clean -qfd",
     "git stash -qu",
     "git switch -qc other && git tag v1 && git branch -qD main",
+    "git add draft.txt",
+    "git switch -qc side && echo 1 > TODO.md && git commit -qam 1 && git switch -q main && echo 2 > TODO.md"
+    " && git commit -qam 2 && git merge side",
     "git mv README.md docs/ && git rm -qr schema",
 ]
 UNFORESEEN = [

@@ -43,7 +43,8 @@ def test_what_changes_no_bytes_of_ours_is_no_alarm(project, agent, effect):
 def test_a_submodule_update_is_no_alarm_but_an_edit_in_it_is(project, agent):
     guarding(project, "vendor/**")
     agent.shell(
-        """git init -q ../lib && cd ../lib && for n in 1 2; do echo $n > f; touch f$n; git add .; git commit -qm $n; done
+        """git init -q ../lib && cd ../lib
+        for n in 1 2; do echo $n > f; touch f$n; git add .; git commit -qm $n; done
         cd ../project && git -c protocol.file.allow=always submodule add -q ../lib vendor/lib && git commit -qm sub
         git -C vendor/lib checkout -q HEAD~"""
     )
