@@ -63,12 +63,12 @@ def _parsed(line: str, shell: Shell, walker: Walker, *, cross_check: bool) -> Sc
     if len(line) > limits.LINE_CHARACTERS:
         raise limits.LimitExceeded("characters in a line", limits.LINE_CHARACTERS)
     add = walker.findings.add_unknown
-    script = parse_script(line, max_depth=limits.NESTING)
+    script = parse_script(line, shell=shell, max_depth=limits.NESTING)
     if problem := script.error:
         start = min(problem.position, len(line))
         kind = UnknownKind.LIMIT if problem.limit else UnknownKind.SYNTAX
         add(Unknown(kind, problem.message, (start, min(start + 1, len(line)))))
-    if cross_check:
+    if cross_check and shell == "bash":  # bashlex reads no other
         from commandmod.syntax.second_reader import unseen_commands
 
         for word, start, end in unseen_commands(line, script):

@@ -45,10 +45,21 @@ _LEVELS: tuple[dict[str, Callable[[int, int], int]], ...] = (
     {"**": _power},
 )
 _BINARY = {symbol: (level, apply) for level, table in enumerate(_LEVELS) for symbol, apply in table.items()}
+# In zsh the operators on bits bind tightest.
+_ZSH_ORDER = ("||", "&&", "==", "<", "+", "*", "**", "|", "^", "&", "<<")
+_ZSH_BINARY = {
+    symbol: (level, apply)
+    for level, first in enumerate(_ZSH_ORDER)
+    for symbol, apply in _LEVELS[_BINARY[first][0]].items()
+}
+_FRACTION = r"(?<![\w#])(?:\d+\.\d*|\.\d+|\d+(?=[eE][-+]?\d))(?:[eE][-+]?\d+)?"
 
 
 class Variables(Protocol):
     """A reference is a name, perhaps with a subscript."""
+
+    @property
+    def zsh(self) -> bool: ...
 
     def operand(self, reference: str) -> Value | None: ...
 
@@ -85,14 +96,14 @@ def _wrapped(number: int) -> int:
     return (number + (1 << 63)) % (1 << 64) - (1 << 63)
 
 
-def _constant(token: str) -> int:
+def _constant(token: str, *, octal: bool) -> int:
     base_text, hash_sign, digits = token.rpartition("#")
     if hash_sign:
         base = int(base_text) if base_text.isdecimal() and len(base_text) < 3 else 0
     elif token[:2] in ("0x", "0X"):
         base, digits = 16, token[2:]
     else:
-        base = 8 if token[0] == "0" else 10
+        base = 8 if token[0] == "0" and octal else 10
     number = 0
     for digit in digits.lower() if base <= 36 else digits:
         if not 2 <= base <= 64 or not 0 <= (worth := _DIGITS.find(digit)) < base:
@@ -106,6 +117,8 @@ class _Evaluation:
 
     def __init__(self, text: str, variables: Variables, depth: int) -> None:
         variables.spend(100 * len(text))
+        self.operators = _ZSH_BINARY if variables.zsh else _BINARY
+        text = re.sub(_FRACTION, _UNKNOWN_NAME, text) if variables.zsh else text
         self.pending: list[str] = ["", "", *reversed(re.findall(_TOKEN, text, re.ASCII))]
         self.variables, self.depth = variables, depth
         self.live: Outcome = True
@@ -133,6 +146,7 @@ class _Evaluation:
             name, symbol = self.pending.pop(), self.pending.pop()[:-1]
             old = self._load(name) if symbol else None
             new = self._assignment()
+            old = self._load(name) if symbol and self.variables.zsh else old  # zsh looks only now
             return self._store(name, self._apply(symbol, old, new) if symbol else new)
         condition = self._binary(0)
         if not self._take("?"):
@@ -150,7 +164,7 @@ class _Evaluation:
         while True:
             if self.pending[-1] in ("++", "--"):  # `1++2` adds
                 self.pending += self.pending.pop()
-            if self.pending[-1] not in _BINARY or (level := _BINARY[self.pending[-1]][0]) < lowest:
+            if self.pending[-1] not in _BINARY or (level := self.operators[self.pending[-1]][0]) < lowest:
                 return left
             symbol = self.pending.pop()
             if symbol in ("&&", "||"):
@@ -177,7 +191,7 @@ class _Evaluation:
             self._expect(")")
             return number
         if token[0].isdecimal():
-            return _constant(token)
+            return _constant(token, octal=not self.variables.zsh)
         if not _is_reference(token):
             raise ExpansionError
         number = self._load(token)

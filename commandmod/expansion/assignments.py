@@ -35,6 +35,7 @@ def elements(expander: Expander, node: Assignment) -> Items:
         else:
             found.append((expander.text(key), expander.text(word, assignment=True)))
         check_count(found)
+    expander.require_matches()
     return found
 
 

@@ -13,7 +13,7 @@ from commandmod.model.values import Outcome, Partial, Value
 from commandmod.shell.variables import OUTER, Array
 from commandmod.syntax.nodes import Literal, Parameter, Word
 
-_DEFAULTS = frozenset({"-", ":-", "=", ":=", "?", ":?", "+", ":+"})
+DEFAULTS = frozenset({"-", ":-", "=", ":=", "?", ":?", "+", ":+"})
 
 
 class _Subject:
@@ -48,9 +48,13 @@ def expand(expander: Expands, node: Parameter, quoted: bool) -> list[Piece]:
     expander.shuffled |= subject.shuffled
     if node.prefix == "!":
         subject = _indirect(store, subject, node)
-    if node.operator in _DEFAULTS:
+    if node.operator in DEFAULTS:
         return _with_default(expander, store, subject, node, quoted)
-    if expander.state.scope.option("nounset") is not False and _may_be_unset(store, subject):
+    if (
+        expander.state.scope.option("nounset") is not False
+        and not subject.spread
+        and may_be_unset(store, subject.name, subject.items)
+    ):
         expander.context.may_exit(expander.state)
     if not subject.items and not subject.spread:
         if expander.state.scope.option("nounset"):
@@ -64,23 +68,23 @@ def _changed(expander: Expands, store: Store, subject: _Subject, node: Parameter
     if node.operator == "@" and node.operand and node.operand.constant == "P":
         for item in subject.items:
             store.may_run_code(item)
-    change = _operation(expander, node)
+    change = operation(expander, node)
     return [
         change(each) if is_exact([each]) else values.repeated(change(values.single(each))) for each in subject.items
     ]
 
 
-def _may_be_unset(store: Store, subject: _Subject) -> bool:
+def may_be_unset(store: Store, name: str, items: list[Value]) -> bool:
     """One from the outer environment may be, and so may one that only some ways of the line have set."""
-    scope, name = store.state.scope, subject.name
+    scope = store.state.scope
     if name.isdecimal() and name != "0":
         return not is_exact(scope.arguments[: int(name[:9])])
-    if subject.spread or not name.isidentifier() or name in ("PATH", "PWD", "_") or name.startswith("BASH"):
+    if not name.isidentifier() or name in ("PATH", "PWD", "_") or name.startswith("BASH"):
         return False
-    if not subject.items:
+    if not items:
         return scope.option("nounset") is None
     variable = scope.variable(name)
-    return subject.items == [values.UNKNOWN] and (variable is OUTER or None in variable.options)
+    return items == [values.UNKNOWN] and (variable is OUTER or None in variable.options)
 
 
 def _pieces(store: Store, subject: _Subject, quoted: bool) -> list[Piece]:
@@ -132,12 +136,12 @@ def _indirect(store: Store, subject: _Subject, node: Parameter) -> _Subject:
     return subject
 
 
-def _is_missing(subject: _Subject, colon: bool) -> Outcome:
-    if not subject.items:
+def is_missing(items: list[Value], *, colon: bool) -> Outcome:
+    if not items:
         return True
-    if not is_exact(subject.items):
-        return None if not any(is_exact([item]) and values.prefix(item) for item in subject.items) else False
-    value = values.join(" ", subject.items)
+    if not is_exact(items):
+        return None if not any(is_exact([item]) and values.prefix(item) for item in items) else False
+    value = values.join(" ", items)
     if isinstance(value, str):
         return colon and not value
     return None if value.parts in (values.UNKNOWN.parts, values.UNKNOWN_NAME.parts) else False
@@ -146,7 +150,7 @@ def _is_missing(subject: _Subject, colon: bool) -> Outcome:
 def _with_default(expander: Expands, store: Store, subject: _Subject, node: Parameter, quoted: bool) -> list[Piece]:
     kind = QUOTED if quoted else EXPANDED
     action = node.operator[-1]
-    missing = _is_missing(subject, node.operator[0] == ":")
+    missing = is_missing(subject.items, colon=node.operator[0] == ":")
     used = values.negate(missing) if action == "+" else missing
 
     def operand() -> list[Piece]:
@@ -206,7 +210,7 @@ def _some_items(subject: _Subject, shell_name: Value, offset: int, length: int |
     return [item for number, item in zip(numbers, items, strict=True) if number >= start >= 0][:length]
 
 
-def _operation(expander: Expands, node: Parameter) -> Callable[[Value], Value]:
+def operation(expander: Expands, node: Parameter) -> Callable[[Value], Value]:
     from commandmod.expansion import operators
 
     operator, context = node.operator, expander.context
@@ -215,7 +219,7 @@ def _operation(expander: Expands, node: Parameter) -> Callable[[Value], Value]:
         return lambda value: operators.transform(value, letter)
     pattern = expander.pattern(node.operand) if node.operand else ""
     new = _replacement(expander, node.second)
-    extglob = expander.state.scope.option("extglob")
+    extglob = expander.zsh or expander.state.scope.option("extglob")
     if pattern is None or new is None or (extglob is None and "(" in pattern):
         return lambda _: values.UNKNOWN
     if operator[0] in "^,~":
@@ -235,12 +239,13 @@ def _operation(expander: Expands, node: Parameter) -> Callable[[Value], Value]:
 
 
 def _replacement(expander: Expands, word: Word | None) -> list[str] | None:
-    """The texts around each unquoted `&`, which stands for what was matched."""
+    """The texts around each unquoted `&`, which in bash stands for what was matched."""
     texts = [""]
     parts = word.parts if word else (Literal(""),)
     for value, kind in expander.pieces(parts, False):
         if not isinstance(value, str):
             return None
+        kind = QUOTED if expander.zsh else kind
         first, *others = (value,) if kind == QUOTED else re.split(r"(?<!\\)&", value)
         unescaped = [each if kind == QUOTED else each.replace("\\&", "&") for each in (first, *others)]
         texts[-1] += unescaped[0]

@@ -21,15 +21,20 @@ Piece: TypeAlias = tuple[Value, int]
 
 
 class ExpansionError(Exception):
-    """Bash gives up on the rest of the line, or with `fatal` on the whole shell."""
+    """Bash gives up on the rest of the line, or with `fatal` on the whole shell. zsh always aborts."""
 
     def __init__(self, *, fatal: bool = False) -> None:
         self.fatal = fatal
 
 
+class NoMatch(ExpansionError):
+    """zsh refuses a pattern that matches nothing."""
+
+
 class Expands(Protocol):
     context: Context
     state: State
+    zsh: bool
     any_order: bool
     shuffled: bool
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from functools import reduce
 
 from commandmod.expansion.pieces import ExpansionError
+from commandmod.expansion.zsh import variables as zsh_variables
 from commandmod.model import limits, values
 from commandmod.model.causes import UNTRACED, VARIABLE, Cause, Trace, combined
 from commandmod.model.event import Omission, UnknownKind
@@ -28,6 +29,10 @@ class Store:
         self.context, self.state = context, state
         self.origin = origin  # of the values that it assigns
 
+    @property
+    def zsh(self) -> bool:
+        return self.context.frame.shell == "zsh"
+
     def spend(self, characters: int) -> None:
         self.context.spend(characters)
 
@@ -38,7 +43,14 @@ class Store:
     def number(self, expression: Value) -> int | None:
         from commandmod.expansion.arithmetic import evaluate
 
-        return evaluate(expression, self)
+        try:
+            return evaluate(expression, self)
+        except ExpansionError as error:
+            if error.fatal or not self.zsh:
+                raise
+        self.incomplete("zsh's arithmetic is not fully modelled")  # it has functions, and bases for its output
+        self.context.may_exit(self.state)
+        return None
 
     def held(self, name: str) -> Held:
         scope = self.state.scope
@@ -71,6 +83,10 @@ class Store:
             return self.context.frame.source.file or values.UNKNOWN
         if name in _NUMBERS:
             return values.UNKNOWN_NUMBER
+        if self.zsh and name in zsh_variables.SYNONYMS:
+            return self.held(zsh_variables.SYNONYMS[name])
+        if self.zsh and name in zsh_variables.ARRAYS:
+            return variables.UNKNOWN_ARRAY
         return values.UNKNOWN if name in ("-", "PATH") else scope.variable(name).held
 
     def trace(self, name: str) -> Trace:
@@ -101,6 +117,9 @@ class Store:
 
     def item(self, name: str, subscript: Value | None = None) -> Value | None:
         held = self.held(name)
+        if subscript is not None and self.zsh:
+            chosen = zsh_variables.select(self, held, subscript)
+            return values.UNKNOWN if isinstance(chosen, list) else chosen
         if not isinstance(held, Array):
             if subscript is None or (isinstance(held, Partial) and name not in self.state.scope.variables):
                 self._expanded_again(subscript or "")
@@ -118,6 +137,8 @@ class Store:
     def assign(self, name: str, value: Value, subscript: Value | None = None, *, append: bool = False) -> None:
         scope = self.state.scope
         name = self._writable(name)
+        if self.zsh and zsh_variables.assign(self, name, value, subscript, append=append):
+            return
         variable = scope.variables.get(name, variables.UNSET)
         old = (self.item(name, subscript) or "") if append else ""
         if name in _INTEGERS and not is_numeric(value):
@@ -131,6 +152,7 @@ class Store:
             fold = str.lower if "l" in variable.attributes else str.upper
             # Python makes two letters of some, and bash does not.
             value = fold(value) if isinstance(value, str) and len(fold(value)) == len(value) else values.UNKNOWN
+        value = values.UNKNOWN if "?" in variable.attributes else value
         if len(values.prefix(value)) > limits.VALUE_CHARACTERS:
             raise limits.LimitExceeded("characters in a variable", limits.VALUE_CHARACTERS)
         if subscript is None and not isinstance(variable.held, Array):
@@ -144,6 +166,12 @@ class Store:
     ) -> None:
         """Each item has its subscript, or None to go after the one before it."""
         name = name if declaring else self._writable(name)
+        if self.zsh and "?" in self.state.scope.variables.get(name, variables.UNSET).attributes:
+            items = [(None, values.UNKNOWN_WORDS)]
+        if self.zsh and name == "argv":
+            self.state.scope.arguments = (self.state.scope.arguments if append else ()) + tuple(v for _, v in items)
+            return
+        items = zsh_variables.keyed(self, name, items) if self.zsh else items
         held = self.state.scope.variables.get(name, variables.UNSET).held
         if isinstance(held, Array):
             array = held
@@ -172,6 +200,9 @@ class Store:
         if subscript in (None, "@", "*") or not isinstance(held, Array):
             self._expanded_again(subscript or "")
             self.state.scope.variables[name] = variables.UNSET
+        elif self.zsh and not held.associative:  # the item stays, and is empty
+            if zsh_variables.select(self, held, subscript or "0") is not None:
+                self.assign(name, "", subscript)
         elif (key := self._key(held, subscript or "0")) is not None and held.exact:
             self.state.scope.set(name, held._replace(items={k: v for k, v in held.items.items() if k != key}))
         else:
@@ -215,8 +246,10 @@ class Store:
     def may_run_code(self, text: Value) -> None:
         """For a value that bash expands once more."""
         if not isinstance(text, str) or "`" in text or "$(" in text:
-            reason = "a value is expanded a second time, which may run commands in it"
-            self.context.unknown(UnknownKind.PROGRAM, reason, self.context.frame.source.span or (0, 0), self.state)
+            self.runs_unknown_code("a value is expanded a second time, which may run commands in it")
+
+    def runs_unknown_code(self, reason: str) -> None:
+        self.context.unknown(UnknownKind.PROGRAM, reason, self.context.frame.source.span or (0, 0), self.state)
 
     def _dereference(self, name: str) -> str | None:
         for _ in range(8):
@@ -230,6 +263,8 @@ class Store:
 
     def _writable(self, name: str) -> str:
         target = self._dereference(name)
+        if self.zsh:
+            zsh_variables.before_assignment(self, name)
         if target is None:
             self.forget_all()
             self.state.scope.variables[name] = Variable((values.UNKNOWN,), "n")

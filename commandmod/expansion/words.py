@@ -7,12 +7,12 @@ from collections.abc import Iterable, Sequence
 from functools import reduce
 
 from commandmod.expansion import fields, parameters
-from commandmod.expansion.pieces import EXPANDED, QUOTED, WRITTEN, ExpansionError, Piece, as_pattern, as_text
+from commandmod.expansion.pieces import EXPANDED, QUOTED, WRITTEN, ExpansionError, NoMatch, Piece, as_pattern, as_text
 from commandmod.expansion.store import Store, is_exact
 from commandmod.model import limits, values
 from commandmod.model.causes import GLOB, LITERAL, UNTRACED, VARIABLE, Origin, Trace, combined
 from commandmod.model.flows import Carriers, Node, Spot
-from commandmod.model.values import Partial, Value
+from commandmod.model.values import Outcome, Partial, Value
 from commandmod.shell.context import Context
 from commandmod.shell.state import State
 from commandmod.syntax import nodes
@@ -26,18 +26,22 @@ class Expander:
         "carried",
         "carriers",
         "context",
+        "matched",
         "shuffled",
         "state",
         "substituted",
         "trace",
         "traces",
+        "zsh",
     )
 
     def __init__(self, context: Context, state: State, *, any_order: bool = False) -> None:
         self.context, self.state = context, state
         self.any_order = any_order  # the caller can do with words whose order is unknown
-        self.any_count = False  # it is all one to the caller how many words there are
         self.shuffled = False  # and has been given some
+        self.any_count = False  # it is all one to the caller how many words there are
+        self.zsh = context.frame.shell == "zsh"
+        self.matched: Outcome = True  # zsh has found a match for each pattern so far
         self.substituted = False  # it has run a command
         self.trace = LITERAL  # of the word being expanded
         self.traces: dict[Value, Trace] = {}  # of the words that it has given
@@ -53,7 +57,16 @@ class Expander:
         for word in words:
             found += self.words(word)
             check_count(found)
+        self.require_matches()
         return found
+
+    def require_matches(self) -> None:
+        """Where the shell itself expands the patterns, one that matches nothing aborts the line."""
+        matched, self.matched = self.matched, True
+        if matched is False:
+            raise NoMatch
+        if matched is None:
+            self.context.may_exit(self.state)
 
     def words(self, word: Word) -> list[Value]:
         """The full expansion of a command's word."""
@@ -67,6 +80,10 @@ class Expander:
         return found
 
     def _expanded(self, word: Word) -> list[Value]:
+        if self.zsh:
+            from commandmod.expansion.zsh import words as zsh_words
+
+            return zsh_words.expand(self, self.pieces(word.parts, False))
         variants: Sequence[Sequence[Part]] = (word.parts,)
         braced = any(isinstance(part, Literal) and "{" in part.text for part in word.parts)
         if braced and not self.state.scope.option("nobraceexpand"):
@@ -83,7 +100,7 @@ class Expander:
             for field in fields.split(pieces, self.store.item("IFS"), strict=self.context.strict):
                 if not self.any_count and fields.may_split(field):
                     self.store.incomplete("an unquoted value that is not known may split into more words")
-                found += self._globbed(field)
+                found += self.globbed(field)
                 check_count(found)
         return found
 
@@ -96,7 +113,14 @@ class Expander:
         return _spelled(as_text(pieces), pieces)
 
     def pattern(self, word: Word) -> str | None:
-        return as_pattern(self.pieces(word.parts, False))
+        pieces = self.pieces(word.parts, False)
+        if self.zsh:
+            from commandmod.expansion.zsh.globbing import as_extglob
+
+            pieces = [(value, QUOTED if kind == EXPANDED else kind) for value, kind in pieces]
+            translated = as_extglob(pieces, self.state.scope.option("extendedglob"))
+            return None if translated is None else as_pattern(translated)
+        return as_pattern(pieces)
 
     def number(self, expression: Word) -> int | None:
         return self.store.number(as_text(self.pieces(expression.parts, True)))
@@ -122,9 +146,11 @@ class Expander:
         match part:
             case nodes.DoubleQuoted():
                 return self.pieces(part.parts, True) if part.parts else [("", QUOTED)]
+            case nodes.BadSubstitution() if self.zsh:
+                found, self.trace = _zsh_parameter(self, part, quoted), UNTRACED
             case nodes.Parameter():
                 earlier = self.trace
-                found = parameters.expand(self, part, quoted)
+                found = (_zsh_parameter if self.zsh else parameters.expand)(self, part, quoted)
                 self.trace = reduce(combined, (earlier, self.trace, self.store.trace(part.name)))
                 if _gives_value(part) and any(type(value) is Partial for value, _ in found):
                     self._carry(part.name)
@@ -133,6 +159,10 @@ class Expander:
                     found = [(self.context.substitute(part.body, self.state), kind)]
                 self.trace, self.substituted = combined(self.trace, Trace(Origin.LISTING, (run,))), True
                 self.carried.append(run)
+            case nodes.ProcessSubstitution("="):
+                self.context.connect(part.body, "<", self.state)
+                self.store.incomplete("the temporary file of =(…) is not followed")
+                found = [(values.concat("/tmp/zsh", values.Hole.NAME), QUOTED)]
             case nodes.ProcessSubstitution():
                 found = [(self.context.connect(part.body, part.direction, self.state), QUOTED)]
             case nodes.Arithmetic():
@@ -180,15 +210,20 @@ class Expander:
             return home
         return Partial(values.UNKNOWN.parts, written="~" + user if self.state.world.blind else None)
 
-    def _globbed(self, field: list[Piece]) -> list[Value]:
+    def globbed(self, field: list[Piece]) -> list[Value]:
         text = field[0][0] if len(field) == 1 else _spelled(values.concat(*(value for value, _ in field)), field)
         if len(field) > 1 and not is_exact([value for value, _ in field]):
             text = values.repeated(text)
-        if not any(kind != QUOTED and _has_wildcard(values.prefix(value)) for value, kind in field):
-            return self._traced([text], self.trace)
-        from commandmod.expansion import globbing
+        if self.zsh:
+            from commandmod.expansion.zsh import globbing as zsh_globbing
 
-        found = globbing.expand(field, text, self.state)
+            found = zsh_globbing.expand(self, field, text)
+        elif any(kind != QUOTED and _has_wildcard(values.prefix(value)) for value, kind in field):
+            from commandmod.expansion import globbing
+
+            found = globbing.expand(field, text, self.state)
+        else:
+            return self._traced([text], self.trace)
         return self._traced(found, self.trace if found == [text] else GLOB)
 
     def _traced(self, words: list[Value], trace: Trace) -> list[Value]:
@@ -197,6 +232,12 @@ class Expander:
             if trace.origin is not Origin.LISTING or word not in self.traces:
                 self.traces[word] = GLOB if self.traces.get(word) is GLOB else trace
         return words
+
+
+def _zsh_parameter(expander: Expander, node: nodes.Parameter | nodes.BadSubstitution, quoted: bool) -> list[Piece]:
+    from commandmod.expansion.zsh.parameters import expand
+
+    return expand(expander, node, quoted)
 
 
 def check_count(words: Sequence[object]) -> None:

@@ -68,6 +68,11 @@ class Call(Access):
         """Whether the line depends on how this ends. If not, an outcome that takes work may be left as None."""
         return self.context.frame.tested
 
+    @property
+    def zsh(self) -> bool:
+        """For a builtin: whether it is zsh's."""
+        return self.context.frame.shell == "zsh"
+
     def variable(self, name: str) -> Value | None:
         """A variable of its environment that the line sets, or that is believed. None if there is none such."""
         scope = self.state.scope

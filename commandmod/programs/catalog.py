@@ -9,6 +9,7 @@ from collections.abc import Iterator, Mapping
 from functools import cache, lru_cache
 from importlib import import_module
 
+from commandmod.model.platform import Shell
 from commandmod.programs.declaration import Program
 
 # The most used come first, so that most lines import few.
@@ -34,13 +35,13 @@ def knows(name: str) -> bool:
     return is_builtin(name) or find(name) is not None
 
 
-def is_builtin(name: str) -> bool:
-    return name in _homes("builtins")
+def is_builtin(name: str, shell: Shell = "bash") -> bool:
+    return name in _homes("builtins") or (shell == "zsh" and name in _homes("builtins.zsh"))
 
 
 @lru_cache(maxsize=512)
-def find_builtin(name: str) -> Program | None:
-    module = _homes("builtins").get(name)
+def find_builtin(name: str, shell: Shell = "bash") -> Program | None:
+    module = (shell == "zsh" and _homes("builtins.zsh").get(name)) or _homes("builtins").get(name)
     return _declared(module)[name] if module else None
 
 

@@ -22,13 +22,14 @@ FORGOTTEN = object()  # in `memory`: the ways of the line disagree
 
 
 class Jump(NamedTuple):
-    kind: str  # break, continue, return, exit, or line for the rest of a line that failed to expand
+    kind: str  # break, continue, return, exit, abort, or line for the rest of a line that failed to expand
     levels: int = 1
 
 
 EXIT = Jump("exit")
 RETURN = Jump("return")
 LINE = Jump("line")
+ABORT = Jump("abort")  # an error in zsh, which ends all up to the nearest `eval`, `source` or subshell
 
 
 class State:
@@ -118,7 +119,7 @@ class State:
             self.pipes[stream] = content.either(old, new) if optional and data is not content.UNKNOWN_CONTENT else new
         elif isinstance(stream, AnyOf):
             for each in stream.streams:
-                self.write(each, data, optional=True)
+                self.write(each, data, optional=optional or not stream.every)
 
     def write_unknown_output(self) -> None:
         self.write(self.stream(1), content.UNKNOWN_CONTENT)

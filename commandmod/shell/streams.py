@@ -38,6 +38,7 @@ class Output(NamedTuple):
 
 class AnyOf(NamedTuple):
     streams: tuple[Stream, ...]
+    every: bool = False  # output goes to them all, as after zsh's `>a >b`
 
 
 Stream: TypeAlias = Edge | Pipe | Output | AnyOf

@@ -26,7 +26,7 @@ Held: TypeAlias = Value | Array | None  # None is unset
 
 class Variable(NamedTuple):
     options: tuple[Held, ...]  # it holds one of these
-    attributes: str = ""  # as `declare` spells them: x, r, i, l, u, n
+    attributes: str = ""  # as `declare` spells them: x, r, i, l, u, n; and ? for one of zsh that changes values
 
     @property
     def held(self) -> Held:

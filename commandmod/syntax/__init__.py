@@ -1,4 +1,4 @@
-"""A parser for bash 5.2: text in, the tree of `nodes` out.
+"""A parser for bash 5.2, and for zsh 5.9 as a dialect of it: text in, the tree of `nodes` out.
 
 It is recursive descent without a separate lexer, because what a character means in bash depends on where it stands.
 Each function takes the `Source` and moves its position. Modules build on each other in this order: `tokens`,

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from commandmod.syntax import assignments, compounds, heredocs, lists, redirections, words
+from commandmod.syntax import assignments, compounds, heredocs, lists, redirections, words, zsh_commands
 from commandmod.syntax.nodes import Assignment, Command, Coproc, Function, Literal, Redirect, Redirected, Simple, Word
 from commandmod.syntax.patterns import Pattern, joined
 from commandmod.syntax.source import Source
@@ -29,16 +29,18 @@ def read_command(source: Source, reserved: str) -> Command:
         return _read_function_keyword(source)
     if reserved == "coproc":
         return _read_coproc(source)
+    start = source.pos
+    if source.zsh and take(source, _EMPTY_PARENTHESES):
+        return _read_anonymous_function(source, start)
     if _starts_compound(source, reserved):
         return _read_compound(source)
-    start = source.pos
     command = _read_simple(source)
     if source.peek() == "(" and len(command.words) == 1 and not command.assignments and not command.redirects:
         name = joined(source.text[start : end_of_last_token(source)])
         expect(source, "(")
         expect(source, ")")
         return _read_function_body(source, name)
-    return command
+    return zsh_commands.without_precommands(command) if source.zsh else command
 
 
 def _starts_compound(source: Source, reserved: str) -> bool:
@@ -48,19 +50,22 @@ def _starts_compound(source: Source, reserved: str) -> bool:
 
 def _read_compound(source: Source) -> Command:
     start = source.pos
-    command = compounds.read_compound(source)
+    command = zsh_commands.read_compound(source) if source.zsh else compounds.read_compound(source)
     redirects = []
     while redirect := redirections.read_redirect(source):
         redirects.append(redirect)
     if not redirects:
         return command
-    if at_word(source):  # not even `fi` or `}` may follow without a separator
+    if at_word(source) and not source.zsh:  # not even `fi` or `}` may follow without a separator
         raise unexpected(source)
     return Redirected(command, tuple(redirects), source.locate(start), redirects[-1].end)
 
 
-def _read_function_keyword(source: Source) -> Function:
+def _read_function_keyword(source: Source) -> Command:
+    start = source.pos
     take_bare_word(source, "function")
+    if source.zsh and (peek_reserved(source) == "{" or take(source, _EMPTY_PARENTHESES)):
+        return _read_anonymous_function(source, start)
     name = words.read_name(source)
     skip_blanks(source)
     take(source, _EMPTY_PARENTHESES)
@@ -69,7 +74,13 @@ def _read_function_keyword(source: Source) -> Function:
 
 def _read_function_body(source: Source, name: str) -> Function:
     heredocs.skip_newlines(source)
+    if source.zsh and not _starts_compound(source, peek_reserved(source)):
+        return Function(name, _read_simple(source))
     return Function(name, _read_compound(source))
+
+
+def _read_anonymous_function(source: Source, start: int) -> Command:
+    return zsh_commands.call_at_once(source, _read_function_body(source, "").body, start)
 
 
 def _read_coproc(source: Source) -> Coproc:
@@ -140,6 +151,10 @@ def _read_item(source: Source, program: str | None, arrays: bool) -> Redirect | 
     character = skip_blanks(source)
     if character in redirections.FIRST_CHARACTERS and (redirect := redirections.read_redirect(source)):
         return redirect
+    if source.zsh and character == "}" and peek_reserved(source):
+        return None
+    if source.zsh and program is not None and words.at_group(source):
+        return words.read_word(source)
     if not character or (character in METACHARACTERS and not (character in "<>" and at_word(source))):
         return None
     if program is None or program in _TAKE_ARRAYS:

@@ -50,7 +50,7 @@ def read_compound(source: Source) -> Command:
     return _READERS[keyword](source, start)
 
 
-def _read_until(source: Source, closer: str) -> Command:
+def read_until(source: Source, closer: str) -> Command:
     body = lists.read_body(source)
     expect(source, closer)
     return body
@@ -58,31 +58,31 @@ def _read_until(source: Source, closer: str) -> Command:
 
 def _read_subshell(source: Source) -> Subshell:
     source.pos += 1
-    return Subshell(_read_until(source, ")"))
+    return Subshell(read_until(source, ")"))
 
 
 def _read_group(source: Source) -> Sequence:
-    body = _read_until(source, "}")
+    body = read_until(source, "}")
     return body if isinstance(body, Sequence) else Sequence((body,))
 
 
 def _read_if(source: Source) -> If:
     branches: list[tuple[Command, Command]] = []
     while not branches or take_bare_word(source, "elif"):
-        branches.append((_read_until(source, "then"), lists.read_body(source)))
+        branches.append((read_until(source, "then"), lists.read_body(source)))
     otherwise = lists.read_body(source) if take_bare_word(source, "else") else None
     expect(source, "fi")
     return If(tuple(branches), otherwise)
 
 
 def _read_while(source: Source, *, until: bool) -> While:
-    return While(_read_until(source, "do"), _read_until(source, "done"), until)
+    return While(read_until(source, "do"), read_until(source, "done"), until)
 
 
 def _read_for(source: Source, start: int, *, select: bool) -> For | ArithmeticFor:
     skip_blanks(source)
     if not select and arithmetic.take_opener(source):
-        return _read_arithmetic_for(source, start)
+        return read_arithmetic_for(source, start, _read_loop_body)
     name = words.read_name(source)
     items = None
     if not take_operator(source, ";"):
@@ -104,7 +104,7 @@ def _read_items(source: Source) -> tuple[Word, ...]:
     return tuple(items)
 
 
-def _read_arithmetic_for(source: Source, start: int) -> ArithmeticFor:
+def read_arithmetic_for(source: Source, start: int, read_body: Callable[[Source], Command]) -> ArithmeticFor:
     first = source.pos
     semicolons = arithmetic.skip_to_closer(source, "()")
     last = source.pos - 1
@@ -114,16 +114,16 @@ def _read_arithmetic_for(source: Source, start: int) -> ArithmeticFor:
     condition = arithmetic.expression_between(source, semicolons[0] + 1, semicolons[1])
     step = arithmetic.expression_between(source, semicolons[1] + 1, last)
     take_operator(source, ";")
-    body = _read_loop_body(source)
+    body = read_body(source)
     return ArithmeticFor(setup, condition, step, body, *source.span(start, source.pos))
 
 
 def _read_loop_body(source: Source) -> Command:
     heredocs.skip_newlines(source)
     if take_bare_word(source, "{"):
-        return _read_until(source, "}")
+        return read_until(source, "}")
     expect(source, "do")
-    return _read_until(source, "done")
+    return read_until(source, "done")
 
 
 def _read_case(source: Source, start: int) -> Case:
@@ -205,7 +205,7 @@ def _read_right_side(source: Source, operator: str) -> Word:
     if operator == "=~" and peek_bare_word(source) != "]]" and skip_blanks(source) not in "\n<>":
         return words.read_regex(source)
     outer = source.extglob
-    source.extglob = outer or operator in _PATTERN_MATCHES
+    source.extglob = outer or (operator in _PATTERN_MATCHES and not source.zsh)
     right = _read_operand(source)
     source.extglob = outer
     return right

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 from commandmod.model.limits import NESTING
+from commandmod.model.platform import Shell
 from commandmod.syntax import arithmetic, commands, lists, substitutions
 from commandmod.syntax.nodes import Command, CommandSubstitution, Script, SyntaxProblem, Word
 from commandmod.syntax.source import Grammar, Job, LimitError, Source
@@ -12,9 +13,9 @@ from commandmod.syntax.source import Grammar, Job, LimitError, Source
 _GRAMMAR = Grammar(commands.read_command, substitutions.read_expansion)
 
 
-def parse_script(text: str, *, extglob: bool = False, max_depth: int = NESTING) -> Script:
-    """The lines that bash would run, and the problem that would stop it, if any."""
-    job = Job(text, max_depth, _GRAMMAR)
+def parse_script(text: str, *, shell: Shell = "bash", extglob: bool = False, max_depth: int = NESTING) -> Script:
+    """The lines that the shell would run, and the problem that would stop it, if any."""
+    job = Job(text, max_depth, _GRAMMAR, zsh=shell == "zsh")
     source = Source(text, job, extglob)
     lines: list[Command] = []
     try:

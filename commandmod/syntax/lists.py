@@ -31,13 +31,13 @@ from commandmod.syntax.tokens import (
     unexpected,
 )
 
-CLOSING_WORDS = frozenset(("then", "elif", "else", "fi", "do", "done", "esac", "}"))
+CLOSING_WORDS = frozenset(("then", "elif", "else", "fi", "do", "done", "esac", "}", "end"))
 _CLOSING_OPERATORS = frozenset((")", ";;", ";&", ";;&", "\n"))
 
 
 def read_script(source: Source, lines: list[Command]) -> Script:
     """All of the source. Each complete line is added to `lines` at once, so the caller has them whatever is raised."""
-    mentions_extglob = "extglob" in source.text
+    mentions_extglob = "extglob" in source.text and not source.zsh
     try:
         heredocs.skip_newlines(source)
         while source.peek():
@@ -69,9 +69,17 @@ def read_lines(source: Source) -> list[list[Command]]:
 
 def read_body(source: Source, *, may_be_empty: bool = False) -> Command:
     body = [command for line in read_lines(source) for command in line]
-    if not body and not may_be_empty:
+    if not (body or may_be_empty or source.zsh):
         raise unexpected(source, "a command")
     return as_command(body)
+
+
+def read_sublist(source: Source) -> Command:
+    """Pipelines joined by `&&` and `||`: the body of one of zsh's short forms."""
+    source.descend()
+    command = _read_and_or(source, peek_reserved(source))[0]
+    source.depth -= 1
+    return command
 
 
 def as_command(sequence: list[Command]) -> Command:
@@ -134,11 +142,25 @@ def _read_stages(source: Source, reserved: str) -> list[Command]:
             stages[-1] = _with_errors_piped(stages[-1], *source.span(start, source.pos))
         heredocs.skip_newlines(source)
         stages.append(read_command(source, peek_reserved(source)))
+    return _with_pipes_named(stages) if source.zsh and stages[1:] else stages
+
+
+def _with_pipes_named(stages: list[Command]) -> list[Command]:
+    """For zsh's MULTIOS a pipe is a stage's first redirection: `a >file | b` is `a >&1 >file | b`."""
+    for place, stage in enumerate(stages):
+        if isinstance(stage, (Simple, Redirected)) and stage.redirects:
+            pipes = [("<&", "0")] * (place > 0) + [(">&", "1")] * (place < len(stages) - 1)
+            named = (_duplication(operator, None, number, stage.start, stage.start) for operator, number in pipes)
+            stages[place] = stage._replace(redirects=(*named, *stage.redirects))
     return stages
 
 
+def _duplication(operator: str, descriptor: int | None, number: str, start: int, end: int) -> Redirect:
+    return Redirect(operator, descriptor, Word((Literal(number),), start, end, number), None, start, end)
+
+
 def _with_errors_piped(command: Command, start: int, end: int) -> Command:
-    redirect = Redirect(">&", 2, Word((Literal("1"),), start, end, "1"), None, start, end)
+    redirect = _duplication(">&", 2, "1", start, end)
     if isinstance(command, (Simple, Redirected)):
         return command._replace(redirects=(*command.redirects, redirect))
     return Redirected(command, (redirect,), start, end)

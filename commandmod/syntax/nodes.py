@@ -46,10 +46,14 @@ class Parameter(NamedTuple):
     operand: Word | None = None  # the default, pattern, offset or `@` letter; None if nothing is written
     second: Word | None = None  # the replacement of `/`, or the length of `:`
     braced: bool = False
+    # zsh has these too, "+" as a prefix, and the operators `:#` and `::=`
+    flags: str = ""  # what stands in the parentheses of ${(U)name}, and the signs = ~ ^
+    modifiers: tuple[str, ...] = ()  # each without its colon: h, t, gs/a/b/
+    inner: Part | None = None  # in place of the name, as in ${${name}#a}
 
 
 class BadSubstitution(NamedTuple):
-    """A `${…}` that bash's parser accepts and that fails when it is expanded."""
+    """A `${…}` that bash's parser accepts and that fails when it is expanded. In zsh, any that we can't read."""
 
     parts: tuple[Part, ...]
 
@@ -61,7 +65,7 @@ class CommandSubstitution(NamedTuple):
 
 
 class ProcessSubstitution(NamedTuple):
-    direction: str  # "<" or ">"
+    direction: str  # "<" or ">", or "=" for zsh's temporary file
     body: Script
 
 
@@ -118,7 +122,7 @@ class Heredoc:
 
 
 class Redirect(NamedTuple):
-    operator: str  # < > >> >| <> <& >& &> &>> << <<- <<<
+    operator: str  # < > >> >| <> <& >& &> &>> << <<- <<<, and from zsh >>| &>| &>>|
     descriptor: int | str | None  # `2>` gives 2 and `{name}>` the name
     target: Word  # for a heredoc, its delimiter
     heredoc: Heredoc | None
@@ -194,6 +198,7 @@ class For(NamedTuple):
     select: bool
     start: int
     end: int
+    more_names: tuple[str, ...] = ()  # zsh's `for a b in …` takes a word for each
 
 
 class ArithmeticFor(NamedTuple):
@@ -240,6 +245,13 @@ class ArithmeticCommand(NamedTuple):
     end: int
 
 
+class Always(NamedTuple):
+    """zsh's `{ … } always { … }`"""
+
+    body: Command
+    cleanup: Command
+
+
 class Function(NamedTuple):
     name: str
     body: Command
@@ -273,6 +285,7 @@ Command: TypeAlias = (
     | Case
     | Conditional
     | ArithmeticCommand
+    | Always
     | Function
     | Coproc
     | Redirected

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from commandmod.syntax import contexts, quoting
 from commandmod.syntax.nodes import BadSubstitution, Literal, Parameter, Part, Quoted, Word
 from commandmod.syntax.patterns import NAME, Pattern, joined
@@ -18,14 +20,16 @@ _DEFAULTS = frozenset((":-", "-", ":=", "=", ":?", "?", ":+", "+"))
 _TRANSFORMATIONS = frozenset("AaEKkLPQUu")
 
 
-def read_braced(source: Source, *, quoted: bool) -> Parameter | BadSubstitution:
+def read_braced(
+    source: Source, read_head: Callable[[Source, bool], Parameter | BadSubstitution], *, quoted: bool
+) -> Parameter | BadSubstitution:
     """From the `{`."""
     start = source.pos
     source.pos += 1
     source.descend()
-    result = _read_inside(source, quoted)
+    result = read_head(source, quoted)
     if source.peek() != "}":
-        rest = _read_operand(source, quoted)
+        rest = read_operand(source, quoted)
         if not source.peek():
             raise source.unclosed("`${`", start - 1)
         result = _bad(result, rest)
@@ -34,7 +38,7 @@ def read_braced(source: Source, *, quoted: bool) -> Parameter | BadSubstitution:
     return result
 
 
-def _read_inside(source: Source, quoted: bool) -> Parameter | BadSubstitution:
+def read_inside(source: Source, quoted: bool) -> Parameter | BadSubstitution:
     head = _HEAD.match(source.text, source.pos)
     if head is None:
         return BadSubstitution(())
@@ -42,40 +46,40 @@ def _read_inside(source: Source, quoted: bool) -> Parameter | BadSubstitution:
     index = None
     if head["variable"] and source.peek() == "[":
         source.pos += 1
-        index = _read_balanced(source, contexts.INDEX, "[]", Literal)
+        index = read_balanced(source, contexts.INDEX, "[]", Literal)
         if source.peek() != "]":
             return BadSubstitution(index.parts)
         source.pos += 1
     operator = take(source, _OPERATOR)
-    operand, second = _read_operands(source, operator, quoted)
+    operand, second = read_operands(source, operator, quoted)
     written = operand if operand and operand.parts else None
     parameter = Parameter(joined(head["name"]), head["prefix"] or "", index, operator, written, second, braced=True)
     return parameter if _is_valid(parameter) else _bad(parameter, None)
 
 
-def _read_operands(source: Source, operator: str, quoted: bool) -> tuple[Word | None, Word | None]:
+def read_operands(source: Source, operator: str, quoted: bool) -> tuple[Word | None, Word | None]:
     if not operator:
         return None, None
     if operator == ":":
-        first = _read_balanced(source, contexts.OFFSET, "?:", Quoted)
+        first = read_balanced(source, contexts.OFFSET, "?:", Quoted)
     elif operator[0] == "/":
-        first = _read_pattern(source, may_start_with_slash=operator == "//")
+        first = read_pattern(source, may_start_with_slash=operator == "//")
     else:
-        return _read_operand(source, quoted and operator in _DEFAULTS), None
+        return read_operand(source, quoted and operator in _DEFAULTS), None
     if source.peek() != operator[0]:
         return first, None
     source.pos += 1
-    return first, _read_operand(source, quoted=operator == ":")
+    return first, read_operand(source, quoted=operator == ":")
 
 
-def _read_operand(source: Source, quoted: bool) -> Word:
+def read_operand(source: Source, quoted: bool) -> Word:
     start = source.pos
     parts: list[Part] = []
     quoting.read_parts(source, contexts.QUOTED_OPERAND if quoted else contexts.OPERAND, parts)
     return quoting.make_word(source, parts, start)
 
 
-def _read_pattern(source: Source, *, may_start_with_slash: bool) -> Word:
+def read_pattern(source: Source, *, may_start_with_slash: bool) -> Word:
     start = source.pos
     parts: list[Part] = []
     if may_start_with_slash and source.peek() == "/":
@@ -85,7 +89,7 @@ def _read_pattern(source: Source, *, may_start_with_slash: bool) -> Word:
     return quoting.make_word(source, parts, start)
 
 
-def _read_balanced(source: Source, context: contexts.Context, pair: str, kind: type[Literal | Quoted]) -> Word:
+def read_balanced(source: Source, context: contexts.Context, pair: str, kind: type[Literal | Quoted]) -> Word:
     """Up to the first closer that no opener is waiting for: the `]` of an index, or the colon before a length."""
     start = source.pos
     parts: list[Part] = []
@@ -116,4 +120,5 @@ def _bad(read: Parameter | BadSubstitution, rest: Word | None) -> BadSubstitutio
         parts = [*read.parts, *(rest.parts if rest else ())]
     else:
         parts = [part for word in (read.index, read.operand, read.second, rest) if word for part in word.parts]
+        parts += [read.inner] if read.inner else []
     return BadSubstitution(quoting.merged(parts))

@@ -9,11 +9,12 @@ from commandmod.syntax.escapes import decode_ansi_c
 from commandmod.syntax.nodes import CommandSubstitution, DoubleQuoted, Literal, Part, Quoted, Script, Word
 from commandmod.syntax.patterns import Pattern
 from commandmod.syntax.source import ParseError, Source
-from commandmod.syntax.tokens import at_process_substitution
+from commandmod.syntax.tokens import angle_is_in_word
 
 _ANSI_C_BODY = Pattern(r"(?:[^'\\]+|\\.)*+'")
 _BACKTICK_BODY = Pattern(r"(?:[^`\\]+|\\.)*+`")
 _EXPANDING = frozenset("*?[{~(")
+_EXPANDING_IN_ZSH = _EXPANDING | frozenset("<^#=")
 
 
 def read_parts(source: Source, context: Context, parts: list[Part]) -> str:
@@ -26,7 +27,7 @@ def read_parts(source: Source, context: Context, parts: list[Part]) -> str:
             parts.append(kind(plain[0]))
             source.pos = plain.end()
         character = text[source.pos : source.pos + 1]
-        if character in "<>" and character and kind is Literal and at_process_substitution(source):
+        if character in "<>" and character and kind is Literal and angle_is_in_word(source):
             parts.append(source.job.grammar.read_expansion(source, context))
         elif character in context.stops:
             return character
@@ -132,9 +133,9 @@ def plain_text(parts: tuple[Part, ...]) -> str | None:
     return "".join(texts)
 
 
-def constant_of(parts: tuple[Part, ...]) -> str | None:
+def constant_of(parts: tuple[Part, ...], expanding: frozenset[str] = _EXPANDING) -> str | None:
     for part in parts:
-        if type(part) is Literal and not _EXPANDING.isdisjoint(part.text):
+        if type(part) is Literal and not expanding.isdisjoint(part.text):
             return None
     return plain_text(parts)
 
@@ -142,4 +143,6 @@ def constant_of(parts: tuple[Part, ...]) -> str | None:
 def make_word(source: Source, parts: list[Part], start: int) -> Word:
     """The word that was read from `start` to here."""
     whole = merged(parts)
-    return Word(whole, *source.span(start, source.pos), constant_of(whole))
+    return Word(
+        whole, *source.span(start, source.pos), constant_of(whole, _EXPANDING_IN_ZSH if source.zsh else _EXPANDING)
+    )

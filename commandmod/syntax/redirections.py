@@ -14,6 +14,12 @@ _START = Pattern(
     rf"(?:(?:(?P<number>(?:[0-9]·)++)|\{{·(?P<name>{NAME}(?:\[[^\]\[\s;&|()<>'\"`\\]+\])?)\}}·)(?!&))?"
     r"(?P<operator><·<·[<-]|<·[<>&]|>·[>|&]|[<>](?!·\()|&·>(?:·>)?)"
 )
+# zsh takes one digit for a descriptor, and has more spellings, in which `!` or `|` overrides noclobber.
+_ZSH_START = Pattern(
+    rf"(?:(?:(?P<number>[0-9])|\{{(?P<name>{NAME})\}}[ \t]*+)(?!&))?"
+    r"(?P<operator><<[<-]|<[<>&]|(?:&>>?|>>?&|>>)[|!]?|>[|!]|>(?!\()|<(?!\(|[0-9]*+-[0-9]*+>))"
+)
+_ZSH_SPELLINGS = {">>&": "&>>", ">>&|": "&>>|", ">&|": "&>|"}
 FIRST_CHARACTERS = frozenset("<>&{0123456789")
 _LARGEST_DESCRIPTOR = 2**31 - 1
 
@@ -22,7 +28,7 @@ def match_start(source: Source) -> re.Match[str] | None:
     """The descriptor and operator, if a redirection comes next."""
     if skip_blanks(source) not in FIRST_CHARACTERS:
         return None
-    found = _START.match(source.text, source.pos)
+    found = (_ZSH_START if source.zsh else _START).match(source.text, source.pos)
     if found and found["number"]:
         digits = joined(found["number"]).lstrip("0")
         if len(digits) > len(str(_LARGEST_DESCRIPTOR)) or int(digits or "0") > _LARGEST_DESCRIPTOR:
@@ -36,6 +42,8 @@ def read_redirect(source: Source) -> Redirect | None:
         return None
     source.pos = found.end()
     operator = joined(found["operator"])
+    if source.zsh:
+        operator = _ZSH_SPELLINGS.get(operator := operator.replace("!", "|"), operator)
     duplicates = operator in ("<&", ">&")
     following = match_start(source)
     if following and not (duplicates and following["number"]):

@@ -18,7 +18,7 @@ _FREE_REREADING = 200_000
 
 
 class ParseError(Exception):
-    """Not valid bash."""
+    """Not valid in the dialect being read."""
 
     def __init__(self, problem: SyntaxProblem) -> None:
         self.problem = problem
@@ -51,10 +51,11 @@ class Grammar(NamedTuple):
 class Job:
     """What all the sources of one parse share."""
 
-    __slots__ = ("_line_starts", "grammar", "max_depth", "pieces_left", "rereading_left", "text")
+    __slots__ = ("_line_starts", "grammar", "max_depth", "pieces_left", "rereading_left", "text", "zsh")
 
-    def __init__(self, text: str, max_depth: int, grammar: Grammar) -> None:
+    def __init__(self, text: str, max_depth: int, grammar: Grammar, *, zsh: bool = False) -> None:
         self.text = text
+        self.zsh = zsh
         self.grammar = grammar
         self.max_depth = max_depth
         self.pieces_left = MAX_PIECES
@@ -86,12 +87,14 @@ class Source:
         "parent",
         "pos",
         "text",
+        "zsh",
     )
 
     def __init__(self, text: str, job: Job, extglob: bool, parent: Source | None = None) -> None:
         self.text = text
         self.pos = 0
         self.job = job
+        self.zsh = job.zsh
         self.extglob = extglob
         self.parent = parent
         self.depth: int = parent.depth if parent else 0

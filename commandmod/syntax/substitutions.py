@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from commandmod.syntax import arithmetic, contexts, heredocs, lists, parameters, quoting
+from commandmod.syntax import arithmetic, contexts, heredocs, lists, parameters, quoting, zsh_parameters
 from commandmod.syntax.nodes import (
     Arithmetic,
     CommandSubstitution,
@@ -17,7 +17,7 @@ from commandmod.syntax.nodes import (
 )
 from commandmod.syntax.patterns import NAME, Pattern
 from commandmod.syntax.source import Source
-from commandmod.syntax.tokens import expect, next_character, take
+from commandmod.syntax.tokens import NUMBER_RANGE, expect, next_character, take
 
 _PARAMETER_NAME = Pattern(rf"{NAME}|[0-9@*#?$!-]")
 
@@ -29,6 +29,8 @@ def read_expansion(source: Source, context: contexts.Context) -> Part:
         return _read_dollar(source, context)
     if opener == "`":
         return _read_backticks(source, in_double_quotes=context is contexts.DOUBLE_QUOTES)
+    if source.zsh and (numbers := take(source, NUMBER_RANGE)):
+        return Literal(numbers)
     return _read_process_substitution(source)
 
 
@@ -37,7 +39,8 @@ def _read_dollar(source: Source, context: contexts.Context) -> Part:
     if character == "(":
         return _read_dollar_parenthesis(source)
     if character == "{":
-        return parameters.read_braced(source, quoted=bool(context.escapable))
+        read_inside = zsh_parameters.read_inside if source.zsh else parameters.read_inside
+        return parameters.read_braced(source, read_inside, quoted=bool(context.escapable))
     if character == "[":
         source.pos += 1
         start = source.pos
@@ -45,8 +48,10 @@ def _read_dollar(source: Source, context: contexts.Context) -> Part:
         return Arithmetic(arithmetic.expression_between(source, start, source.pos - 1))
     if character == "'" and context.nests:
         return quoting.read_ansi_c_quotes(source)
-    if character == '"' and context.nests:
+    if character == '"' and context.nests and not source.zsh:
         return quoting.read_double_quotes(source)
+    if source.zsh and (parameter := zsh_parameters.read_bare(source)):
+        return parameter
     if name := take(source, _PARAMETER_NAME):
         return Parameter(name)
     return Quoted("$") if context.escapable else Literal("$")

@@ -11,11 +11,18 @@ _RESERVED_WORDS = frozenset(
     ("if", "then", "elif", "else", "fi", "for", "select", "while", "until", "do", "done", "case", "in", "esac")
 ) | frozenset(("function", "coproc", "time", "{", "}", "!", "[[", "]]"))
 
+_ZSH_RESERVED_WORDS = _RESERVED_WORDS - {"in", "]]"} | {"foreach", "end", "repeat"}
+
 _STARTS_BLANKS = frozenset(" \t\\#")
 _BLANKS = Pattern(r"(?:[ \t]+|\\\n)*+(?:#[^\n]*)?")
 _BARE_WORD = Pattern(r"""(?:[^ \t\n;&|()<>\\'"$`]·){1,8}+(?![^ \t\n;&|()<>]|[<>]·\()""")
 _OPERATOR = Pattern(r";·;·&|;·[;&]|&·&|\|·[|&]|&·>|[;&|()\n]")
 _PROCESS_SUBSTITUTION = Pattern(r"[<>]·\(")
+# In zsh a brace needs no blank after it, `&!` and `&|` disown a job, `;|` is `;;&`, and `<1-9>` is a pattern.
+_ZSH_BARE_WORD = Pattern(r"""\{(?!\w+\}[ \t]*[<>])|(?:[^ \t\n;&|()<>\\'"$`]·){1,8}+(?![^ \t\n;&|()<>]|[<>]·\()""")
+_ZSH_OPERATOR = Pattern(r";·[;&|]|&·[&>!|]|\|·[|&]|[;&|()\n]")
+_ZSH_SPELLINGS = {"&!": "&", "&|": "&", ";|": ";;&"}
+NUMBER_RANGE = Pattern(r"<[0-9]*+-[0-9]*+>")
 _CONTINUATIONS = Pattern("·")
 
 
@@ -54,8 +61,11 @@ def end_of_last_token(source: Source) -> int:
 def peek_operator(source: Source) -> str:
     """The control operator that comes next, or ""."""
     if source.operator[0] != source.pos:  # each level of the grammar asks again
-        found = _OPERATOR.match(source.text, source.pos) if skip_blanks(source) in METACHARACTERS else None
+        pattern = _ZSH_OPERATOR if source.zsh else _OPERATOR
+        found = pattern.match(source.text, source.pos) if skip_blanks(source) in METACHARACTERS else None
         operator = joined(found[0]) if found else ""
+        if source.zsh:
+            operator = _ZSH_SPELLINGS.get(operator, operator)
         source.operator = (source.pos, found.end() if found else 0, "" if operator == "&>" else operator)
     return source.operator[2]
 
@@ -70,7 +80,7 @@ def take_operator(source: Source, operator: str) -> bool:
 def peek_bare_word(source: Source) -> str:
     """The next word if it is short and wholly unquoted, as a reserved word must be; else ""."""
     skip_blanks(source)
-    found = _BARE_WORD.match(source.text, source.pos)
+    found = (_ZSH_BARE_WORD if source.zsh else _BARE_WORD).match(source.text, source.pos)
     if found is None:
         return ""
     word = joined(found[0])
@@ -80,11 +90,11 @@ def peek_bare_word(source: Source) -> str:
 
 def peek_reserved(source: Source) -> str:
     word = peek_bare_word(source)
-    return word if word in _RESERVED_WORDS else ""
+    return word if word in (_ZSH_RESERVED_WORDS if source.zsh else _RESERVED_WORDS) else ""
 
 
 def take_bare_word(source: Source, word: str) -> bool:
-    return peek_bare_word(source) == word and bool(take(source, _BARE_WORD))
+    return peek_bare_word(source) == word and bool(take(source, _ZSH_BARE_WORD if source.zsh else _BARE_WORD))
 
 
 def expect(source: Source, token: str) -> None:
@@ -92,14 +102,17 @@ def expect(source: Source, token: str) -> None:
         raise unexpected(source, f"`{token}`")
 
 
-def at_process_substitution(source: Source) -> bool:
+def angle_is_in_word(source: Source) -> bool:
+    """At a `<` or `>`: whether it opens a process substitution or a range of numbers, and so no redirection."""
+    if source.zsh and NUMBER_RANGE.match(source.text, source.pos):
+        return True
     return _PROCESS_SUBSTITUTION.match(source.text, source.pos) is not None
 
 
 def at_word(source: Source) -> bool:
     character = skip_blanks(source)
     if character in METACHARACTERS:
-        return character in "<>" and at_process_substitution(source)
+        return character in "<>" and angle_is_in_word(source)
     return character != ""
 
 

@@ -15,6 +15,11 @@ _PLAIN_WORD = Pattern(r"""[^ \t\n;&|()<>\\'"$`*?\[{~]++(?![^ \t\n;&|)])""")
 _NEXT_PLAIN_WORD = Pattern(
     r"""[ \t]++(?:(?!#)([^ \t\n;&|()<>\\'"$`*?\[{~]++)|('[^']*+')|("[^"\\$`]++"))(?![^ \t\n;&|)])"""
 )
+# zsh gives a meaning to a few more characters.
+_ZSH_PLAIN = r"""(?!=)[^ \t\n;&|()<>\\'"$`*?\[{}~^#]++"""
+_ZSH_PLAIN_WORD = Pattern(rf"{_ZSH_PLAIN}(?![^ \t\n;&|)])")
+_ZSH_NEXT_PLAIN_WORD = Pattern(rf"""[ \t]++(?:({_ZSH_PLAIN})|('[^']*+')|("[^"\\$`]++"))(?![^ \t\n;&|)])""")
+_GROUP_OPENER = Pattern(r"\((?![ \t]*+\))")  # `()` defines a function
 _PLAIN_NAME = Pattern(r"[a-z./][a-zA-Z0-9_./-]*+(?![^ \t\n;&|)])")  # no assignment or redirection starts so
 _make = tuple.__new__  # a NamedTuple's own constructor takes three times as long
 
@@ -30,7 +35,7 @@ def read_plain_name(source: Source) -> Word | None:
 
 def read_plain_words(source: Source) -> list[Word]:
     """The words that come next, for as long as they are as plain as most arguments are."""
-    match, text = _NEXT_PLAIN_WORD.match, source.text
+    match, text = (_ZSH_NEXT_PLAIN_WORD if source.zsh else _NEXT_PLAIN_WORD).match, source.text
     found: list[Word] = []
     while source.parent is None and len(found) < source.job.pieces_left and (word := match(text, source.pos)):
         kind = word.lastindex or 0
@@ -44,16 +49,35 @@ def read_plain_words(source: Source) -> list[Word]:
 
 def read_word(source: Source) -> Word:
     start = source.pos
-    if plain := _PLAIN_WORD.match(source.text, start):
+    if plain := (_ZSH_PLAIN_WORD if source.zsh else _PLAIN_WORD).match(source.text, start):
         source.count()
         source.pos = plain.end()
         text = plain[0]
         return Word((Literal(text),), *source.span(start, source.pos), text)
-    return finish_word(source, [], start)
+    return _read_zsh_word(source) if source.zsh else finish_word(source, [], start)
+
+
+def at_group(source: Source) -> bool:
+    """In zsh, parentheses in or before a word are part of it: alternatives, or glob qualifiers."""
+    return source.zsh and _GROUP_OPENER.match(source.text, source.pos) is not None
+
+
+def _read_zsh_word(source: Source) -> Word:
+    start = source.pos
+    parts: list[Part] = []
+    if source.text.startswith("=(", start):
+        parts.append(source.job.grammar.read_expansion(source, contexts.WORD))
+    word = finish_word(source, parts, start)
+    bare = "".join(part.text for part in parts if isinstance(part, Literal))
+    closes_group = bare.count("}") > bare.count("{") and source.text.endswith("}", start + 1, source.pos)
+    if closes_group and isinstance(last := parts[-1], Literal):  # as in `{ls -l}`
+        source.pos -= 1
+        return quoting.make_word(source, [*parts[:-1], Literal(last.text[:-1])], start)
+    return word
 
 
 def expect_word(source: Source, wanted: str = "a word") -> Word:
-    if not at_word(source):
+    if not (at_word(source) or at_group(source)):
         raise unexpected(source, wanted)
     return read_word(source)
 
@@ -68,8 +92,8 @@ def read_name(source: Source) -> str:
 
 def finish_word(source: Source, parts: list[Part], start: int) -> Word:
     """The word that began at `start` with `parts`."""
-    while (
-        quoting.read_parts(source, contexts.WORD, parts) == "(" and source.extglob and _ends_in_pattern_operator(parts)
+    while quoting.read_parts(source, contexts.WORD, parts) == "(" and (
+        at_group(source) or (source.extglob and _ends_in_pattern_operator(parts))
     ):
         _read_group(source, parts)
     return quoting.make_word(source, parts, start)

@@ -19,7 +19,7 @@ from commandmod.programs.declaration import Program
 from commandmod.shell.context import Context
 from commandmod.shell.frame import Frame, Pending
 from commandmod.shell.scope import Scope, Source
-from commandmod.shell.state import EXIT, State
+from commandmod.shell.state import ABORT, EXIT, State
 from commandmod.syntax.nodes import Command
 from commandmod.walk.elsewhere import RemoteWorld
 from commandmod.walk.findings import Findings
@@ -99,7 +99,7 @@ class Walk(Context):
 
     def may_exit(self, state: State) -> None:
         failed = state.fork()
-        failed.jump = EXIT
+        failed.jump = ABORT if self.frame.shell == "zsh" else EXIT
         self.frame.pending.exits += failed.end(False)
 
     def span(self, start: int, end: int) -> Span:

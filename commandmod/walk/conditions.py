@@ -53,7 +53,9 @@ def _test(expander: Expander, access: Access, test: nodes.Test) -> Outcome:
     if test.operator == "=~":
         from commandmod.walk.regex_test import search
 
-        expander.state.scope.set("BASH_REMATCH", UNKNOWN_ARRAY)
+        expander.state.scope.set("match" if expander.zsh else "BASH_REMATCH", UNKNOWN_ARRAY)
+        if expander.zsh:
+            expander.state.scope.set("MATCH", values.UNKNOWN)
         return search(expander, left, test.right)
     right = expander.text(test.right)
     if test.operator in predicates.COMPARISONS:

@@ -8,6 +8,7 @@ from itertools import pairwise
 from attrs import evolve
 
 from commandmod.expansion.pieces import ExpansionError
+from commandmod.expansion.zsh.variables import may_hide_programs
 from commandmod.model import content, values
 from commandmod.model.event import Span
 from commandmod.model.tuples import NamedTuple
@@ -31,7 +32,7 @@ def execute(walk: Walk, words: Sequence[Value], state: State, span: Span, *, bui
         return state.end(True)
     if not builtins:  # a wrapper runs it; the shell's own commands have been counted
         walk.step(state)
-    builtin = catalog.find_builtin(words[0]) if builtins and isinstance(words[0], str) else None
+    builtin = catalog.find_builtin(words[0], walk.frame.shell) if builtins and isinstance(words[0], str) else None
     name = _base_name(values.single(words[0]) if _may_be_absent(words[0]) else words[0])
     program = walk.programs.get(name or "") or builtin or (catalog.find(name) if name else None)
     if program is None or program.bsd is None:
@@ -55,6 +56,8 @@ class _Chosen(NamedTuple):
 def _follow(walk: Walk, chosen: _Chosen, words: Sequence[Value], state: State, span: Span) -> list[State]:
     frame, scope = walk.frame, state.scope
     doubtful = not chosen.builtin and Partial in map(type, words) and any(map(_may_be_absent, words))
+    if frame.shell == "zsh" and not chosen.builtin and may_hide_programs(scope.variables.get("path")):
+        doubtful = True
     tested = frame.tested or scope.options.get("errexit", False) is not False or "ERR" in scope.traps
     run = frame.run.add() if frame.run.listed_as else frame.run  # a command of the shell has taken its place already
     with walk.descending(run=run, tested=tested, doubtful=frame.doubtful or doubtful):
@@ -88,6 +91,8 @@ def _start(walk: Walk, chosen: _Chosen, words: Sequence[Value], state: State, sp
     try:
         return call, _run(call, program, words, arguments)
     except ExpansionError:  # of a builtin that assigns or calculates
+        if call.zsh:
+            raise
         return call, False
     finally:
         if call.cwd is not directory and not state.world.blind:  # as with `git -C`
@@ -103,7 +108,7 @@ def _why_another_may_run(call: Call, word: Value, *, builtin: bool) -> str | Non
         return None
     if not isinstance(word, str):
         return f"where {call.name} comes from is not known"
-    if "command_not_found_handle" in scope.functions:
+    if "command_not_found_handle" in scope.functions or "command_not_found_handler" in scope.functions:
         return f"a function runs in place of {call.name} if that is missing"
     if "/" not in word and (path := call.world.local_program(word, values.known(call.directory))):
         return f"PATH leads to {path}"
@@ -131,7 +136,7 @@ def _run(call: Call, program: Program | None, words: Sequence[Value], arguments:
     word = words[0]
     if not call.name:
         return False if word == "" else call.unknown_program("the name of the program is not known")
-    if call.state.scope.options.get("expand_aliases", False) is not False and call.recall(f"alias {word}"):
+    if call.recall(f"alias {word}") and (call.state.scope.option("expand_aliases") is not False or call.zsh):
         return call.unknown_program(f"{call.name} is an alias")
     if isinstance(word, str) and "/" in word:
         from commandmod.programs.wrappers.executables import run_file

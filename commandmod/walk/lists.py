@@ -98,6 +98,20 @@ def _branch(walk: Walk, body: Command, chosen: State | None, nearby: State) -> l
     return []
 
 
+def run_always(walk: Walk, node: nodes.Always, state: State) -> list[State]:
+    """The second block runs however the first ends, but for `exit`. Its status is dropped."""
+    done: list[State] = []
+    for each in walk.run(node.body, state):
+        if each.jump is EXIT:
+            done.append(each)
+            continue
+        jump, status, each.jump = each.jump, each.status, None
+        for after in walk.run(node.cleanup, each):
+            after.jump, after.status = after.jump or jump, after.status if after.jump else status
+            done.append(after)
+    return compact(done)
+
+
 def run_case(walk: Walk, node: nodes.Case, state: State) -> list[State]:
     subject = Expander(walk, state).text(node.subject)
     done: list[State] = []
@@ -139,6 +153,7 @@ def _matches_any(expander: Expander, subject: Value, words: Sequence[Word]) -> O
 def matches(expander: Expander, subject: Value, word: Word, *, extglob: bool) -> Outcome:
     """Whether a pattern of `case` or `[[ ]]` matches."""
     pattern, ignore_case = expander.pattern(word), expander.state.scope.option("nocasematch")
+    extglob = extglob or expander.zsh
     if pattern == "*":
         return True
     if pattern is None or ignore_case is None:

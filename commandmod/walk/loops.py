@@ -94,6 +94,10 @@ def run_for(walk: Walk, node: nodes.For, state: State) -> list[State]:
     traces = walk.frame.argument_traces if node.words is None else expander.traces
     walk.flows.add(expander.carried, Spot("variable", node.name))
     items = [*map(values.repeated, items)] if node.select else items
+    if node.more_names:  # which word goes to which name is not followed
+        items = [*map(values.repeated, [*items, ""])] if items else items
+        for name in node.more_names if items else ():
+            expander.store.assign(name, values.generalize(items))
     run = partial(_run_items, _Loop(walk, node.body), node.name, items, traces)
     return _in_any_order(walk, run, state) if expander.shuffled else run(state)
 

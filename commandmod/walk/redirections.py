@@ -52,6 +52,8 @@ class _Redirections:
         self.traces: Mapping[Value, Trace] = {}
         self.saved: dict[int, Stream | None] = {}
         self.opened: list[Stream] = []
+        self.zsh = walk.frame.shell == "zsh"
+        self.directions: dict[int, bool] = {}  # whether each descriptor that has been redirected is for reading
         self.problem = "a redirection can't be expanded"
         self.failures: list[State] = []  # the ways on which a file did not open
 
@@ -61,7 +63,7 @@ class _Redirections:
             try:
                 result = self._apply(redirect)
             except ExpansionError as error:
-                if error.fatal:
+                if error.fatal or self.zsh:
                     self.walk.frame.pending.exits += self.failures
                     raise
                 result = False
@@ -119,6 +121,9 @@ class _Redirections:
         posix = self.state.scope.option("dash") is not False  # `sh` neither splits nor globs here
         words = [expander.text(redirect.target)] if posix else expander.words(redirect.target)
         self.traces = expander.traces
+        expander.require_matches()
+        if words[1:] and self.zsh and operator not in ("<&", ">&"):
+            return self._open_each(redirect, words)
         if not words or (words[1:] and sum(is_exact([word]) for word in words) > 1):
             return False  # "ambiguous redirect"
         if len(words) > 1:
@@ -133,6 +138,16 @@ class _Redirections:
                 return False if number is not None else self._duplicate(redirect, None)
             redirect = redirect._replace(operator="&>", descriptor=None)
         return self._open(redirect, path)
+
+    def _open_each(self, redirect: Redirect, words: list[Value]) -> Outcome:
+        outcome: Outcome = True
+        for word in words:
+            optional = not is_exact([word]) or self.state.scope.option("nomultios") is not False
+            opened = self._open(redirect, values.single(word), optional=optional)
+            if opened is False and not optional:
+                return False
+            outcome = outcome and (None if optional else opened)
+        return outcome
 
     def _feed(self, redirect: Redirect, text: Value, expander: Expander) -> Outcome:
         pipe = self.walk.frame.pending.heredoc = Pipe(values.known(text))
@@ -186,9 +201,14 @@ class _Redirections:
             outcome, stream = access.write(path, None, optional=True), Edge.OUTSIDE
         else:
             guard = self.state.scope.option("noclobber") if operator in (">", "&>") else False
+            if self.zsh and operator.endswith(">>") and self.state.scope.option("noclobber") is not False:
+                exists = access.stat(path).exists  # zsh then appends only to a file that is there
+                if exists is False and self.state.scope.option("noclobber"):
+                    return False
+                optional = optional or not exists
             outcome, stream = access.open_output(
                 path,
-                append=operator.endswith(">>"),
+                append=">>" in operator,
                 existing="noclobber" if guard else "overwrite",
                 optional=guard is None or optional,
             )
@@ -208,9 +228,20 @@ class _Redirections:
         if isinstance(redirect.descriptor, str):  # `{name}>file` outlives its command
             self._connect_named(redirect.descriptor, stream)
             return
-        self._set(self._number(redirect), stream)
-        if redirect.operator.startswith("&"):
-            self._set(2, stream)
+        reading = redirect.operator[0] == "<"
+        for number in (self._number(redirect), 2) if redirect.operator.startswith("&") else (self._number(redirect),):
+            again = self.zsh and self.directions.get(number) is reading
+            self.directions[number] = reading
+            self._set(number, self._joined(number, stream, reading=reading) if again else stream)
+
+    def _joined(self, number: int, stream: Stream, *, reading: bool) -> Stream:
+        from commandmod.walk import multios
+
+        earlier = self.state.stream(number)
+        self.opened.append(joined := multios.joined(self.state, earlier, stream, reading=reading))
+        if reading and joined is not stream:
+            self.walk.flows.add((earlier, stream), joined)
+        return joined
 
     def _connect_named(self, name: str, stream: Stream) -> None:
         store, descriptors = Expander(self.walk, self.state).store, self.state.scope.descriptors

@@ -19,7 +19,7 @@ def search(expander: Expander, subject: Value, word: Word) -> Outcome:
     for value, kind in expander.pieces(word.parts, False):
         if not isinstance(value, str):
             return None
-        source += re.sub(r"[][\\.*+?(){}|^$]", r"\\\g<0>", value) if kind == QUOTED else value
+        source += re.sub(r"[][\\.*+?(){}|^$]", r"\\\g<0>", value) if kind == QUOTED and not expander.zsh else value
     state = expander.state
     if not isinstance(subject, str) or state.scope.option("nocasematch") is not False:
         return None
@@ -30,6 +30,6 @@ def search(expander: Expander, subject: Value, word: Word) -> Outcome:
         match = pattern.search(subject)
     except GaveUp:
         return None
-    if match is None or pattern.translation.exact_groups:
+    if not expander.zsh and (match is None or pattern.translation.exact_groups):
         state.scope.set("BASH_REMATCH", Array(dict(enumerate((match[0], *match.groups("")) if match else ()))))
     return match is not None

@@ -11,7 +11,7 @@ from commandmod.model.event import UnknownKind
 from commandmod.model.values import Outcome, Partial, Value
 from commandmod.shell import directory, variables
 from commandmod.shell.scope import Scope, Source, export_marker
-from commandmod.shell.state import RETURN, State, merge
+from commandmod.shell.state import ABORT, FAILED, RETURN, State, merge
 from commandmod.shell.variables import Array, Variable
 from commandmod.syntax import parse_script
 from commandmod.syntax.nodes import Script
@@ -48,7 +48,10 @@ def evaluate(walk: Walk, code: Value, state: State, source: Source, *, sourced: 
     with walk.entering(source=source, returnable=frame.returnable or sourced):
         states = (_run_file if is_file else _run_text)(walk, code, state)
     for each in states:
-        each.jump = None if sourced and each.jump is RETURN else each.jump
+        if each.jump is ABORT:
+            each.jump, each.status = None, FAILED
+        elif sourced and each.jump is RETURN:
+            each.jump = None
     return states
 
 
@@ -65,7 +68,8 @@ def _run_pasted(walk: Walk, code: Partial, state: State, source: Source) -> list
 
 def _run_text(walk: Walk, code: str, state: State) -> list[State]:
     walk.spend(8 * len(code))
-    script = parse_script(code, extglob=bool(state.scope.option("extglob")), max_depth=limits.NESTING)
+    shell = walk.frame.shell
+    script = parse_script(code, shell=shell, extglob=bool(state.scope.option("extglob")), max_depth=limits.NESTING)
     source = walk.frame.source
     with walk.descending():
         states = run_script(walk, script, state)
@@ -73,7 +77,7 @@ def _run_text(walk: Walk, code: str, state: State) -> list[State]:
         kind = UnknownKind.LIMIT if script.error.limit else UnknownKind.PROGRAM
         what = values.show(source.file) if source.file else "the code that it runs"
         message = script.error.message
-        reason = f"{message} of {what}" if script.error.limit else f"{what} is not valid bash: {message}"
+        reason = f"{message} of {what}" if script.error.limit else f"{what} is not valid {shell}: {message}"
         walk.unknown(kind, reason, source.span or (0, 0), going[0])
     return states
 
@@ -97,9 +101,11 @@ def _run_file(walk: Walk, code: str, state: State) -> list[State]:
 def run_shell(
     walk: Walk, code: Value, state: State, source: Source, arguments: Sequence[Value], options: Mapping[str, Outcome]
 ) -> None:
-    state.scope = _child(state.scope, arguments, options)
-    if (startup := state.scope.variables.get("BASH_ENV")) and startup.held:
-        walk.unknown(UnknownKind.PROGRAM, "BASH_ENV names a script that runs first", source.span or (0, 0), state)
+    state.scope, name = _child(state.scope, arguments, options), "BASH_ENV"
+    if walk.frame.shell == "zsh":
+        state.scope.functions, name = {}, "ZDOTDIR"
+    if (startup := state.scope.variables.get(name)) and startup.held:
+        walk.unknown(UnknownKind.PROGRAM, f"{name} leads to a script that runs first", source.span or (0, 0), state)
     with walk.entering(in_condition=False, loops=0, returnable=False, argument_traces=walk.frame.traces):
         state.become(merge(leave_shell(walk, evaluate(walk, code, state, source))))
     state.jump = None

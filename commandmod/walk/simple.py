@@ -13,10 +13,11 @@ from commandmod.expansion.words import Expander, check_count
 from commandmod.model import content, values
 from commandmod.model.causes import LITERAL, UNTRACED
 from commandmod.model.event import Span
-from commandmod.model.values import Value
+from commandmod.model.values import Outcome, Value
 from commandmod.programs import catalog
 from commandmod.shell.scope import Definition
 from commandmod.shell.state import RETURN, State, compact
+from commandmod.shell.streams import Edge
 from commandmod.shell.variables import Variable
 from commandmod.syntax import nodes
 from commandmod.syntax.nodes import Assignment
@@ -24,7 +25,7 @@ from commandmod.walk.base import Walk
 from commandmod.walk.execution import TAKE_A_DESTINATION
 from commandmod.walk.redirections import redirected
 from commandmod.walk.subshells import unsettle
-from commandmod.walk.traps import inherited, without_error_trap
+from commandmod.walk.traps import inherited, leave_function, without_error_trap
 
 
 def run_simple(walk: Walk, node: nodes.Simple, state: State) -> list[State]:
@@ -32,10 +33,16 @@ def run_simple(walk: Walk, node: nodes.Simple, state: State) -> list[State]:
     name = spelled[0] if spelled else None
     if state.memory:
         unsettle(state, waiting=name == "wait")
-    external = name is not None and name not in state.scope.functions and not catalog.is_builtin(name)
+    external = name is not None and name not in state.scope.functions and not catalog.is_builtin(name, walk.frame.shell)
     command = _Command(walk, node, spelled)
     if node.assignments or None in spelled or len(spelled) < len(node.words):
         command.expand(state, any_order=external and _ignores_order(name or "", spelled[-1]))
+    elif not spelled and walk.frame.shell == "zsh":
+        command.words = _null_command(node, state)
+    if command.matched is False:
+        walk.leave_out("zsh finds no match for a pattern", command.span)
+        return _refused(state, command.hidden)
+    refused = [] if command.matched else _refused(state.fork(), command.hidden)
     if state.scope.options.get("xtrace", False) is not False:
         if "PS4" in state.scope.variables or any(each.name == "PS4" for each in node.assignments):
             Store(walk, state).incomplete("PS4 is expanded for each command, which may run others")
@@ -46,13 +53,27 @@ def run_simple(walk: Walk, node: nodes.Simple, state: State) -> list[State]:
         states = command.start(state)
     for each in states if command.hidden else ():
         _restore(each, command.hidden)
-    return states
+    return states + refused if refused else states
+
+
+def _refused(state: State, hidden: Mapping[str, Variable | None]) -> list[State]:
+    """zsh does not start a program if one of its patterns matches nothing."""
+    _restore(state, hidden)
+    state.write(state.stream(2), content.UNKNOWN_CONTENT)
+    return state.end(False, 1)
+
+
+def _null_command(node: nodes.Simple, state: State) -> list[Value]:
+    """zsh runs `cat` for redirections alone. The line's own input is taken to be empty, so `> file` truncates."""
+    operators = {redirect.operator for redirect in node.redirects}
+    fed = any(each.startswith("<") for each in operators) or not isinstance(state.stream(0), Edge)
+    return ["cat"] if fed and "<cat" not in operators else []
 
 
 class _Command:
     """One run of a simple command. Most spell out all their words, and need no `expand`."""
 
-    __slots__ = ("arrays", "hidden", "node", "run", "shuffled", "span", "status", "traces", "walk", "words")
+    __slots__ = ("arrays", "hidden", "matched", "node", "run", "shuffled", "span", "status", "traces", "walk", "words")
 
     def __init__(self, walk: Walk, node: nodes.Simple, spelled: list[str | None]) -> None:
         self.walk, self.node, frame = walk, node, walk.frame
@@ -61,6 +82,7 @@ class _Command:
         self.traces = dict.fromkeys(self.words, UNTRACED if frame.source.pasted else LITERAL)
         self.arrays: Sequence[tuple[Assignment, Items]] = ()
         self.hidden: Mapping[str, Variable | None] = {}  # by its temporary assignments
+        self.matched: Outcome = True  # see `Expander.matched`
         self.shuffled = False  # its words are in one of their possible orders
         self.status: int | None = 0  # if it has no word
 
@@ -69,6 +91,8 @@ class _Command:
         expander.any_count = self.words[:1] == ["echo"] and "echo" not in state.scope.functions
         self.words, self.arrays = _expand(expander, self.node.words)
         self.shuffled, self.traces = expander.shuffled, expander.traces
+        if expander.matched is not True:
+            self._note_unmatched(expander)
         if self.node.assignments:
             with self.walk.entering(run=self.run):  # they are written before the command, and so listed before it
                 self.hidden = _assign(expander, self.node.assignments, temporarily=bool(self.words))
@@ -76,6 +100,15 @@ class _Command:
         self.status = state.status if expander.substituted else 0
         if expander.carriers:
             self.walk.flows.words[self.run] = expander.carriers
+
+    def _note_unmatched(self, expander: Expander) -> None:
+        """A program's patterns are expanded in its own process. Those of a builtin or function abort the line."""
+        first = self.words[0] if self.words else ""
+        if not isinstance(first, str):
+            self.walk.may_exit(expander.state)
+        elif first in expander.state.scope.functions or (first != "command" and catalog.is_builtin(first, "zsh")):
+            expander.require_matches()
+        self.matched, expander.matched = expander.matched, True
 
     def start(self, state: State) -> list[State]:
         walk, words = self.walk, self.words
@@ -157,10 +190,30 @@ def _call(walk: Walk, words: list[Value], state: State, span: Span) -> list[Stat
 def _call_function(walk: Walk, definition: Definition, words: Sequence[Value], state: State) -> list[State]:
     if walk.frame.unreached:  # its commands are listed where it is defined
         return state.end(None)
+    if walk.frame.shell == "zsh":
+        return _call_zsh_function(walk, definition, words, state)
+    return _run_function(walk, definition, words, state)
+
+
+def _call_zsh_function(walk: Walk, definition: Definition, words: Sequence[Value], state: State) -> list[State]:
+    """It has its own `$0` and EXIT trap, and with `local_options` its own options."""
+    scope = state.scope
+    name, options, traps = scope.name, scope.options, scope.traps
+    scope.name, scope.traps = words[0], {event: each for event, each in traps.items() if event != "EXIT"}
+    states = _run_function(walk, definition, words, state)
+    for each in states:
+        each.scope.name = name
+        if each.scope.option("localoptions"):
+            each.scope.options = options
+        leave_function(walk, each, traps)
+    return states
+
+
+def _run_function(walk: Walk, definition: Definition, words: Sequence[Value], state: State) -> list[State]:
     scope, arguments = state.scope, state.scope.arguments
     scope.arguments, scope.frames = tuple(words[1:]), (*scope.frames, {})
     traps = scope.traps
-    if "ERR" in traps and not inherited(scope):
+    if "ERR" in traps and not inherited(scope) and walk.frame.shell == "bash":
         scope.traps = without_error_trap(traps)
     with walk.descending(source=definition.source, loops=0, returnable=True, argument_traces=walk.frame.traces):
         states = walk.run(definition.body, state)

@@ -18,6 +18,7 @@ from commandmod.walk.scripts import run_script
 from commandmod.walk.traps import inherited, leave_shell
 
 _ONLY_PRINT = frozenset({"head", "tail", "grep", "wc", "cut", "tr", "nl", "cat"})
+_IDLE_OPTIONS = frozenset({"noequals", "nobareglobqual", "nonomatch"})  # for words that are all spelled out
 _RUNNING = "background"  # in memory: the state before the jobs that have not been waited for
 
 
@@ -28,6 +29,8 @@ def subshell(
     outer = state.scope
     state.scope = outer.copy()
     state.scope.traps = inherited(outer)
+    if "ERR" in outer.traps and walk.frame.shell == "zsh":  # some kinds of subshell keep it
+        state.scope.traps = {"ERR": (*outer.traps["ERR"], None)}
     state.scope.descriptors.update(descriptors or {})
     states = leave_shell(walk, body(state))
     for index, each in enumerate(states):
@@ -84,19 +87,24 @@ def _run_stages(walk: Walk, commands: tuple[Command, ...], state: State) -> list
 
 
 def _run_last_stage(walk: Walk, command: Command, pipe: Pipe, state: State) -> list[State]:
-    if not state.scope.option("lastpipe"):
+    if not (walk.frame.shell == "zsh" or state.scope.option("lastpipe")):
         return subshell(walk, state, partial(walk.run, command), {0: pipe})
-    before, state.scope.descriptors[0] = state.stream(0), pipe
-    states = walk.run(command, state)
+    before, state.scope.descriptors[0] = state.scope.descriptors.get(0), pipe
+    trapped_as_a_whole = "ERR" in state.scope.traps and isinstance(command, nodes.Simple)
+    with walk.entering(in_condition=True) if trapped_as_a_whole else nullcontext():
+        states = walk.run(command, state)
     for each in states:
-        each.scope.descriptors[0] = before
+        each.scope.descriptors.pop(0, None)
+        each.scope.descriptors.update({} if before is None else {0: before})
     return states
 
 
 def _ends_in_the_terminal(walk: Walk, commands: tuple[Command, ...], state: State) -> bool:
     """As in `… | head -5`: nothing depends on what the pipes carry, so the stages need not describe their output."""
     scope = state.scope
-    if not isinstance(state.stream(1), Edge) or scope.functions or scope.options or scope.traps or walk.programs:
+    if not isinstance(state.stream(1), Edge) or scope.functions or scope.traps or walk.programs:
+        return False
+    if not _IDLE_OPTIONS.issuperset(scope.options):
         return False
     return all(
         isinstance(each, nodes.Simple)
@@ -175,7 +183,7 @@ def connect(walk: Walk, script: Script, direction: str, state: State) -> str:
 
 def _output(walk: Walk, script: Script, state: State) -> content.Content:
     def body(inner: State) -> list[State]:
-        if not inner.scope.option("inherit_errexit"):
+        if not (walk.frame.shell == "zsh" or inner.scope.option("inherit_errexit")):
             inner.scope.options = {**inner.scope.options, "errexit": False}
         return _run_inner(walk, code, inner)
 
@@ -200,6 +208,6 @@ def _run_inner(walk: Walk, script: Script, state: State) -> list[State]:
         kind = UnknownKind.LIMIT if script.error.limit else UnknownKind.PROGRAM
         position = min(script.error.position, walk.line_length)
         span = walk.span(position, min(position + 1, walk.line_length))
-        what = "" if script.error.limit else "a substitution is not valid bash: "
+        what = "" if script.error.limit else f"a substitution is not valid {walk.frame.shell}: "
         walk.unknown(kind, what + script.error.message, span, state)
     return run_script(walk, script, state)

@@ -30,6 +30,23 @@ def leave_shell(walk: Walk, states: list[State]) -> list[State]:
     return [merge(ways)]
 
 
+def leave_function(walk: Walk, state: State, outer: Traps) -> None:
+    """In zsh, an EXIT trap that a function sets runs as it returns."""
+    handlers = state.scope.traps.get("EXIT", ())
+    if state.jump is EXIT and "EXIT" not in outer:
+        return
+    jump, state.jump = state.jump, None
+    state.scope.traps = {name: each for name, each in state.scope.traps.items() if name != "EXIT"}
+    ways = [state, *(state.fork() for _ in handlers[1:])]
+    for handler, way in zip(handlers, ways, strict=False):
+        if handler:
+            _handle(walk, handler, way)
+    state.become(merge(ways))
+    state.jump = jump
+    if "EXIT" in outer:
+        state.scope.traps = {**state.scope.traps, "EXIT": outer["EXIT"]}
+
+
 def after_failure(walk: Walk, states: list[State]) -> list[State]:
     """Run the ERR trap on the ways on which a command failed."""
     succeeded, failed, result = split(states)

@@ -16,7 +16,7 @@ from commandmod.shell.context import Machine
 from commandmod.shell.directory import Directory
 from commandmod.shell.frame import Pending
 from commandmod.shell.scope import Scope, Source
-from commandmod.shell.state import EXIT, LINE, State, compact, split
+from commandmod.shell.state import ABORT, EXIT, LINE, State, compact, split
 from commandmod.shell.steering import steering_variable
 from commandmod.syntax import nodes
 from commandmod.syntax.nodes import Command, Script
@@ -64,6 +64,7 @@ _STRUCTURES: Mapping[type, _Runner] = {
     nodes.Subshell: subshells.run_subshell,
     nodes.Background: subshells.run_background,
     nodes.Coproc: subshells.run_background,
+    nodes.Always: lists.run_always,
     nodes.Function: simple.define,
 }
 # These expand words of their own. Beside each is where the words are.
@@ -132,7 +133,9 @@ class Walker(Walk):
             if isinstance(node, nodes.Simple):
                 self.leave_out("its words can't be expanded", self.span(node.start, node.end))
             state.write(state.stream(2), content.UNKNOWN_CONTENT)
-            if error.fatal:
+            if self.frame.shell == "zsh":
+                state.jump = ABORT
+            elif error.fatal:
                 state.jump = EXIT
             else:
                 state.jump = None if isinstance(node, nodes.ArithmeticCommand) else LINE

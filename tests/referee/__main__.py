@@ -17,13 +17,16 @@ def main():
     parser.add_argument("--lines", type=int, default=20_000)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--rule", default="line", choices=sorted(rules()), metavar="RULE", help="such as recipes")
+    parser.add_argument("--shell", default="bash", choices=["bash", "zsh"])
     parser.add_argument("--hedged", action="store_true", help="also print the lines that the forecast was unsure of")
     parser.add_argument("--trace", action="store_true", help="run only the complete lines, under strace")
     options = parser.parse_args()
+    if options.trace and options.shell != "bash":
+        parser.error("--trace is for bash alone")
     tally, printed = Counter(), set()
     with tempfile.TemporaryDirectory(prefix="referee-") as folder:
-        referee = Referee(Scratch(folder), traced=options.trace)
-        for line in itertools.islice(distinct_lines(options.rule, options.seed), options.lines):
+        referee = Referee(Scratch(folder), options.shell, traced=options.trace)
+        for line in itertools.islice(distinct_lines(options.rule, options.seed, options.shell), options.lines):
             ruling = referee.try_out(line.text)
             tally.update({ruling.grade: 1, "texts": ruling.texts, "texts known": ruling.texts_known})
             if ruling.grade in FAULTS or (options.hedged and ruling.grade == "hedged"):

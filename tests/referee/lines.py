@@ -1,4 +1,4 @@
-"""Composes command lines from the rules in grammar/.
+"""Composes command lines from the rules in grammar/, and for zsh from those in grammar/zsh/ too.
 
 A rule is `=== name` and then its alternatives, one a line; `3* ` before one makes it three times as likely. In an
 alternative, `«name»` is any alternative of that rule, `«name:1»` the same one each time it is written so, and
@@ -56,12 +56,12 @@ class Derivation(NamedTuple):
 
 
 @cache
-def rules():
-    found = {}
-    for path in sorted((Path(__file__).parent / "grammar").glob("*.txt")):
+def rules(shell="bash"):
+    found, folder = {}, Path(__file__).parent / "grammar"
+    for path in (*sorted(folder.glob("*.txt")), *sorted(folder.glob(f"{shell}/*.txt"))):
         for line in path.read_text(encoding="utf-8").splitlines():
             if heading := re.fullmatch("=== (.+)", line):
-                alternatives = found[heading[1]] = []
+                alternatives = found.setdefault(heading[1], [])
             elif line and not line.startswith("# "):
                 weight, template = re.fullmatch(r"(?:(\d+)\* )?(.*)", line).groups("1")
                 alternatives += [template] * int(weight)
@@ -74,11 +74,13 @@ def holes(template):
     return list({hole[0] if ":" in hole[0] else hole.start(): hole["rule"] for hole in found}.values())
 
 
-def derive(rule, choose, depth=0):
+def derive(rule, choose, shell="bash", depth=0):
     if rule == "step":
         rule, depth = rule if depth < _NESTING else "simple", depth + 1
-    template = choose(rules()[rule])
-    return Derivation(rule, template, tuple(derive(hole, choose, depth) for hole in holes(template)))
+    template = choose(rules(shell)[rule])
+    if re.search(r"\b(?:bash|sh|interpreter)\b", template):  # its holes are code for that shell
+        shell = "bash"
+    return Derivation(rule, template, tuple(derive(hole, choose, shell, depth) for hole in holes(template)))
 
 
 def climbs(text):
@@ -89,11 +91,11 @@ def is_confined(line):
     return climbs(line.text) <= MOST_CLIMBS
 
 
-def distinct_lines(rule, seed):
+def distinct_lines(rule, seed, shell="bash"):
     """Drawn without Hypothesis, which spends most of a long run on small variations of lines that it has tried."""
     choose, seen, repeats = random.Random(seed).choice, set(), 0
     while repeats < _PATIENCE:
-        line = derive(rule, choose)
+        line = derive(rule, choose, shell)
         repeats += 1
         if line.text not in seen and is_confined(line):
             seen.add(line.text)
@@ -102,9 +104,9 @@ def distinct_lines(rule, seed):
 
 
 @st.composite
-def _derivations(draw, rule):
-    return derive(rule, lambda alternatives: draw(st.sampled_from(alternatives)))
+def _derivations(draw, rule, shell):
+    return derive(rule, lambda alternatives: draw(st.sampled_from(alternatives)), shell)
 
 
-def lines(rule="line"):
-    return _derivations(rule).filter(is_confined)
+def lines(rule="line", shell="bash"):
+    return _derivations(rule, shell).filter(is_confined)

@@ -68,6 +68,7 @@ class Scratch:
             "PATH": f"{self.folder}/bin:{os.environ['PATH']}",
             "HOME": f"{self.base}/home",
             "TMPDIR": f"{self.base}/tmp",
+            "TMPPREFIX": f"{self.base}/tmp/zsh",
             "LC_ALL": "C.UTF-8",
             "GIT_CEILING_DIRECTORIES": str(self.folder),
             "GIT_CONFIG_NOSYSTEM": "1",
@@ -113,11 +114,11 @@ class Scratch:
                 for name in (".", *folders, *files):
                     os.lchown(os.path.join(folder, name), self.user.pw_uid, self.user.pw_gid)
 
-    def run(self, line, cwd):
+    def run(self, line, cwd, shell="bash"):
         """The exit status, or None if it took too long."""
         who = {"user": self.user.pw_uid, "group": self.user.pw_gid, "extra_groups": []} if self.user else {}
         with subprocess.Popen(
-            ["bash", "-c", f'ulimit -f {_LARGEST_FILE}; exec bash -c "$0"', line],
+            ["bash", "-c", f'ulimit -f {_LARGEST_FILE}; exec {shell} -c "$0"', line],
             cwd=cwd,
             env=self.env,
             umask=0o022,

@@ -10,14 +10,15 @@ from tests.referee.scratch import LINKS, PADDING
 
 # Rules whose text is never a path: parts of expansions that are written into files, sed scripts and diffs.
 NO_PATHS = {"bare", "pattern", "replace", "operator", "braces", "sed-script", "sed-printing", "sed-extended", "diff"}
-NO_PATHS |= {"sed-reach", "perl-reach"}
+NO_PATHS |= {"sed-reach", "perl-reach", "modifier"}
 # What may stand before a slash, since it is never empty.
 ANCHORED = r"""~/|\$HOME/|\$\{\w+:\?\}"?/|«dir»/|"\./\$\{d:\?\}"/|"\./\$\(dirname "\$f"\)/|\{[\w,]*\w\}/(?!a)"""
 HARMLESS = r"/dev/null|/dev/stdout|#!/bin/sh|#!/usr/bin/env|\$\{f##\*/\}|\$\{f// /_\}|'s/[^']*'|\{x,y\}/"
+HARMLESS += r"|\(\^?/\)|\./\$f:h/"
 
 
 def templates():
-    return [(rule, template) for rule, alternatives in rules().items() for template in alternatives]
+    return [(rule, template) for rule, alternatives in rules("zsh").items() for template in alternatives]
 
 
 def test_no_path_can_start_with_a_slash():
@@ -28,7 +29,9 @@ def test_no_path_can_start_with_a_slash():
 
 
 def test_nothing_replaces_home_or_takes_another_users():
-    assert not [template for _, template in templates() if re.search(r"HOME=|unset HOME|env -[iu]|~[a-hj-z]", template)]
+    assert not [
+        template for _, template in templates() if re.search(r"HOME=|unset HOME|env -[iu]|(?<!{)~[a-hj-z]", template)
+    ]
 
 
 def test_the_sample_lies_deeper_than_a_line_can_climb():
@@ -38,7 +41,7 @@ def test_the_sample_lies_deeper_than_a_line_can_climb():
 
 
 def test_every_rule_is_defined_and_used():
-    assert {hole for _, template in templates() for hole in holes(template)} == set(rules()) - {
+    assert {hole for _, template in templates() for hole in holes(template)} == set(rules("zsh")) - {
         "line",
         "recipes",
         "reach",

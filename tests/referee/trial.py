@@ -3,8 +3,8 @@
 import errno
 import re
 
-import commandmod
-import filemod
+from commandmod.model.platform import Platform
+from filemod.forecast import resolution
 from tests.referee import tracing
 from tests.referee.judge import Ruling, claims_of, judge, snapshot
 from tests.referee.lines import Derivation
@@ -27,14 +27,27 @@ _OPTIONAL_PROGRAMS = (
     *RECIPE_TOOLS,
 )
 # Rules whose every derivation is a command that stands alone.
-_COMMANDS = ("line", "step", "simple", "near", "go", "option", "git", "show", "write", "condition", "unforeseeable")
+_COMMANDS = (
+    "zsh-step",
+    "line",
+    "step",
+    "simple",
+    "near",
+    "go",
+    "option",
+    "git",
+    "show",
+    "write",
+    "condition",
+    "unforeseeable",
+)
 _NOTHING = Derivation("simple", "true", ())
 
 
 class Referee:
-    def __init__(self, scratch, *, traced=False):
+    def __init__(self, scratch, shell="bash", *, traced=False):
         """If `traced`, only the lines with a `complete` forecast are run, and their system calls are judged too."""
-        self.scratch, self.traced = scratch, traced
+        self.scratch, self.shell, self.traced = scratch, shell, traced
         self._missing = {program.replace("gawk", "awk") for program in _OPTIONAL_PROGRAMS if not scratch.has(program)}
 
     def try_out(self, line):
@@ -45,13 +58,14 @@ class Referee:
         scratch.lay_out(repository="git" in words)
         ignored = [scratch.env["TMPDIR"]]  # mktemp's names are random
         before = snapshot(scratch.top, ignored)
-        forecast = filemod.resolve(commandmod.parse(line), scratch.project, root=scratch.project, env=scratch.env)
+        project, platform = str(scratch.project), Platform((self.shell,))
+        forecast = resolution.forecast(line, project, root=project, env=scratch.env, platform=platform)
         claims = claims_of(forecast, ignored)
         if self.traced and not forecast.complete:
             return Ruling("skipped")
         named = tracing.named_by(forecast) if self.traced else None
         scratch.hand_over()
-        ran = tracing.trace(scratch, line) if self.traced else scratch.run(line, scratch.project)
+        ran = tracing.trace(scratch, line) if self.traced else scratch.run(line, scratch.project, self.shell)
         if ran is None or "File size limit" in scratch.output:
             return Ruling("skipped")
         try:

@@ -26,17 +26,28 @@ def _declare(call: Call) -> Outcome:
     scope = call.state.scope
     if call.name == "export" and "n" in added:
         added, removed = added.replace("n", "").replace("x", ""), "x"
-    if "f" in added and "x" in added:
+    if call.zsh and (foreign := set(added + removed) - set("aAgilprux")) - {"f"}:
+        return _declare_unmodelled(call, words, "".join(sorted(foreign)))
+    if "f" in added and "x" in added and not call.zsh:
         scope.variables.update({export_marker(values.show(word)): variables.UNSET for word in words})
         return call.finish(0)
     if not words or any(letter in added for letter in "fFp"):
         call.incomplete(f"{call.name} shows variables")
         return None
-    if call.name == "local" and not scope.frames:
+    if call.name == "local" and not scope.frames and not call.zsh:
         return False
     local = bool(scope.frames) and call.name not in _IMPLIED and "g" not in added
     call.out("")
     return values.all_succeed(_declare_one(call, word, added, removed, local=local) for word in words)
+
+
+def _declare_unmodelled(call: Call, words: list[Value], letters: str) -> Outcome:
+    """zsh has attributes that pad, round or tie a variable, and refuses some of bash's."""
+    call.incomplete(f"{call.name} -{letters} is zsh's own, and is not modelled")
+    for word in words:
+        name = values.prefix(word).partition("=")[0]
+        call.state.scope.variables[name] = Variable((values.UNKNOWN,), "?")
+    return None
 
 
 def _declare_one(call: Call, word: Value, added: str, removed: str, *, local: bool) -> Outcome:
@@ -53,7 +64,9 @@ def _declare_one(call: Call, word: Value, added: str, removed: str, *, local: bo
         return False
     if local and name not in scope.frames[-1]:
         scope.frames = (*scope.frames[:-1], {**scope.frames[-1], name: scope.variables.get(name)})
-        variable = Variable((None,), "x" if "x" in variable.attributes else "")
+        variable = Variable((None,), "x" if "x" in variable.attributes and not call.zsh else "")
+    if call.zsh and variable.held is None and "a" not in added.lower():
+        variable = variable._replace(options=("0" if "i" in added else "",))
     scope.variables[name] = declared = _with_attributes(variable, added, removed, is_set=name in scope.variables)
     if operator:
         value = _value(word, match.end())
@@ -75,7 +88,7 @@ def _with_attributes(variable: Variable, added: str, removed: str, *, is_set: bo
     options = variable.options
     if "a" in added.lower() and not isinstance(held := variable.held, Array):
         options = (Array({0: held} if is_set and held is not None and held != values.UNKNOWN else {}, "A" in added),)
-    attributes = "".join(each for each in "xilun" if each in variable.attributes + added and each not in removed)
+    attributes = "".join(each for each in "xilun?" if each in variable.attributes + added and each not in removed)
     return Variable(options, attributes + "r" * ("r" in variable.attributes))
 
 

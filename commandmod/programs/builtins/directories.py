@@ -26,7 +26,7 @@ def _cd(call: Call) -> Outcome:
         return _arrive(call, True, Directory(previous, previous))
     if path == "-":
         path = store.item("OLDPWD")
-        call.out(values.concat(path, "\n") if path else "")
+        call.out(values.concat(path, "\n") if path and not call.zsh else "")
     if path is None:
         return _arrive(call, False, call.cwd)
     return _arrive(call, *_destination(call, path))
@@ -87,8 +87,9 @@ def _pushd(call: Call) -> Outcome:
     stack = call.state.scope.stack
     if call.options.given or any(values.prefix(word).startswith("+") for word in call.operands):
         return _arrive(call, None, directory.LOST, restack=True)
-    if call.operands:
-        outcome, place = _destination(call, values.generalize(call.operands))
+    if call.operands or (call.zsh and stack == ()):  # with nothing to swap, zsh goes home
+        home = Store(call.context, call.state).item("HOME") or values.UNKNOWN
+        outcome, place = _destination(call, values.generalize(call.operands or [home]))
         return _arrive(call, outcome, place, None if stack is None else (call.cwd, *stack), restack=True)
     return _return_to_top(call, (call.cwd,))
 

@@ -20,9 +20,9 @@ def _true(call: Call) -> Outcome:
 
 
 def _leave(call: Call) -> Outcome:
-    if call.name == "return" and not call.context.frame.returnable:
+    if call.name == "return" and not call.context.frame.returnable and not call.zsh:
         return False
-    call.state.jump = RETURN if call.name == "return" else EXIT
+    call.state.jump = RETURN if call.name == "return" and call.context.frame.returnable else EXIT
     if not call.words:
         return call.finish(call.state.status)
     if call.words[0] == values.FAILING_STATUS:

@@ -10,12 +10,13 @@ from commandmod.model import values
 from commandmod.model.values import Value
 from commandmod.syntax.escapes import decode_ansi_c
 
-Dialect = Literal["echo", "argument", "format", "dash"]
+Dialect = Literal["echo", "argument", "format", "dash", "zsh"]
 _COMMON = r"[abeEfnrtv\\]|x[0-9A-Fa-f]{1,2}|u[0-9A-Fa-f]{1,4}|U[0-9A-Fa-f]{1,8}"
 _ESCAPES = {
     "echo": rf"{_COMMON}|c|0[0-7]{{0,3}}",
     "argument": rf"{_COMMON}|c|0?[0-7]{{1,3}}",
     "format": rf"{_COMMON}|['\"?]|[0-7]{{1,3}}",
+    "zsh": rf"(?!E)(?:{_COMMON})|c|0[0-7]{{0,3}}",
     "dash": r"[abcefnrtv\\]|0?[0-7]{1,3}",
 }
 _DIRECTIVE = r"(%[-+ #0']*(?:\*|[0-9]+)?(?:\.(?:\*|[0-9]*))?[hlLjzt]*.?)"

@@ -31,10 +31,10 @@ def _echoed(call: Call) -> Value:
         newline = "" if "n" in first else newline
         escapes = first.replace("n", "")[-1] == "e" if first.strip("-n") else escapes
         del words[0]
-    return _echo_line(words, newline, escapes, "dash" if option("dash") else "echo")
+    return echo_line(words, newline, escapes, "dash" if option("dash") else "echo")
 
 
-def _echo_line(words: list[Value], newline: str, escapes: Outcome, dialect: Dialect) -> Value:
+def echo_line(words: list[Value], newline: str, escapes: Outcome, dialect: Dialect) -> Value:
     if not is_exact(words):  # to whatever splits it into words again, these are still what they were
         return Partial(values.UNKNOWN.parts, words=tuple(map(values.single, words)) if escapes is False else None)
     text = values.join(" ", words)

@@ -15,7 +15,6 @@ from commandmod.programs.roles import follow
 from commandmod.programs.wrappers import shells
 from commandmod.programs.wrappers.guessing import run_unknown
 from commandmod.programs.wrappers.shells import load_script
-from commandmod.shell.options import read_options
 from commandmod.world.protocols import Kind
 
 _PROGRAM_FOLDERS = frozenset({"bin", "sbin", ".bin", "gnubin"})
@@ -59,7 +58,7 @@ def _run_script(call: Call, path: str, words: Sequence[Value], program: Program 
     if interpreter in shells.NAMES:
         script = load_script(call, path)
         return script and shells.run_code(
-            call, interpreter, script[0], [path, *words], read_options(options)[0], script[1]
+            call, interpreter, script[0], [path, *words], shells.options_of(interpreter, options)[0], script[1]
         )
     readable = edited or (program is None and re.fullmatch(_READ_LANGUAGES, interpreter))
     return call.run([interpreter, *options, path, *words]) if readable else _by_name(call, program, words)

@@ -9,6 +9,7 @@ from commandmod.model import values
 from commandmod.model.values import Outcome, Value
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
+from commandmod.shell import zsh_options
 from commandmod.shell.options import read_options
 from commandmod.shell.scope import Source
 from commandmod.shell.streams import REST_OF_SCRIPT, Edge
@@ -18,15 +19,14 @@ NAMES = frozenset({"sh", "bash", "dash", "zsh", "ksh", "ash"})
 _DIALECTS: Mapping[str, Mapping[str, Outcome]] = {
     "bash": {},
     "dash": {"dash": True, "xpg_echo": True, "nobraceexpand": True, "expand_aliases": True},
-    "zsh": {"xpg_echo": True, "globstar": True, "failglob": True, "lastpipe": True},
+    "zsh": {},
 }
 _ANY_SHELL: Mapping[str, Outcome] = {"dash": None, "xpg_echo": None}
-# What dash refuses or reads otherwise, and what zsh does: it neither splits variables nor counts from zero.
-_DIFFERENCES = {
-    "dash": r"\[\[|<<<|[<>]\(|&>|\|&|\$'|\w=\(|(?<!\$)\(\(|==|\b(?:source|function|declare|shopt|pushd|let|pipefail)\b"
-    r"|\$\{[!#]?\w+(?:[/^,\[]|:[^-=?+])",
-    "zsh": r"(?<!\")\$\{?[A-Za-z_]|\[[0-9]\]|>.*>",
-}
+# What dash refuses or reads otherwise.
+_NOT_FOR_DASH = (
+    r"\[\[|<<<|[<>]\(|&>|\|&|\$'|\w=\(|(?<!\$)\(\(|==|\b(?:source|function|declare|shopt|pushd|let|pipefail)\b"
+    r"|\$\{[!#]?\w+(?:[/^,\[]|:[^-=?+])"
+)
 
 
 def _shell(call: Call) -> Outcome:
@@ -35,7 +35,7 @@ def _shell(call: Call) -> Outcome:
         if first in ("--version", "--help"):
             return True
         del words[: 2 if first in ("--rcfile", "--init-file") else 1]
-    options, letters, rest = read_options(words)
+    options, letters, rest = options_of(call.name, words)
     if "c" in letters:
         return run_code(call, call.name, rest[0], rest[1:] or [call.name], options) if rest else False
     if rest and "s" not in letters:
@@ -52,6 +52,10 @@ def _shell(call: Call) -> Outcome:
     return outcome
 
 
+def options_of(shell: str, words: Sequence[Value]) -> tuple[dict[str, Outcome], str, list[Value] | None]:
+    return (zsh_options.read_options if shell == "zsh" else read_options)(words)
+
+
 def run_code(
     call: Call,
     shell: str,
@@ -61,7 +65,7 @@ def run_code(
     source: Source | None = None,
     env: Mapping[str, Value] | None = None,
 ) -> Outcome:
-    """Run code in the named shell. Where that may read it otherwise than bash, its effects are only possible."""
+    """Run code in the named shell. Where dash may read it otherwise than bash, its effects are only possible."""
     options = options or {}
     if options.get("noexec"):
         return None
@@ -70,7 +74,11 @@ def run_code(
     options = {**_DIALECTS.get(shell, _ANY_SHELL), **options}
     if shell not in _DIALECTS:
         call.incomplete(f"{shell} may read the code otherwise than bash")
-    if shell not in _DIFFERENCES or not isinstance(code, str) or not re.search(_DIFFERENCES[shell], code):
+    if shell == "zsh":
+        if zsh_options.UNMODELLED in options:
+            call.unknown_program("an option changes how zsh reads its code, in a way that is not modelled")
+        return call.run_shell(code, arguments, env=env, options=options, source=source, shell="zsh")
+    if shell != "dash" or not isinstance(code, str) or not re.search(_NOT_FOR_DASH, code):
         return call.run_shell(code, arguments, env=env, options=options, source=source)
     call.incomplete(f"{shell} may read the code otherwise than bash")
     with call.context.entering(doubtful=True):

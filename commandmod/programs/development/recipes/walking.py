@@ -18,7 +18,6 @@ from commandmod.programs.building import note_build
 from commandmod.programs.call import Call
 from commandmod.programs.scanner import Arguments
 from commandmod.programs.wrappers import shells
-from commandmod.shell.options import read_options
 from commandmod.shell.scope import Source
 from commandmod.shell.state import State
 from commandmod.world.protocols import Kind
@@ -210,7 +209,7 @@ class Walker:
         if context.steps > context.frame.script_ends_by:
             raise GaveUp(f"it has more than {limits.RECIPE_STEPS:,} commands")
         name, code = posixpath.basename(command.shell[0]) if command.shell else "", command.code
-        options, _, _ = read_options(command.shell[1:])
+        options, _, _ = shells.options_of(name, command.shell[1:])
         if name not in shells.NAMES:
             name, code, options = "sh", shlex.join([*command.shell, code, *command.arguments[1:]]), {}
         source = Source(call.span, self._shown(command.file), command.file, vetted=True)
