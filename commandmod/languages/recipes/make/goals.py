@@ -50,22 +50,29 @@ def make(host: Host, request: Request) -> None:
         host.opaque("the environment gives make more to read")
     flags |= set(request.flags)
     variables.environment_overrides = "e" in flags
-    goals, overrides = [], []
+    goals, overrides = [], {}
     for word in (*inherited, *request.words):
         if assignment := read_assignment(word):
             variables.assign(assignment._replace(origin="command line", exported=True))
-            overrides.append(re.sub(r"[\\ ]", r"\\\g<0>", word))
+            if variable := variables.table.get(assignment.name):
+                overrides[assignment.name] = _spelled(assignment.name, variable)
         else:
             goals.append(word.removeprefix("./") or word)
     variables.table["MAKECMDGOALS"] = Variable(" ".join(goals))
     _read_files(makefile, request)
     flags |= _read_flags(variables.value("MAKEFLAGS"))[0]
     if flags or overrides:  # for a make within a recipe
-        passed_on = " ".join(["".join(sorted(flags)), "--", *overrides])
+        passed_on = " ".join(["".join(sorted(flags)), "--", *overrides.values()])
         variables.table["MAKEFLAGS"], variables.exported["MAKEFLAGS"] = Variable(passed_on), True
     maker = _Maker(makefile, flags)
     with host.parallel() if flags & {"j", "k"} else nullcontext():
         maker.make(goals or variables.value(".DEFAULT_GOAL").split())
+
+
+def _spelled(name: str, variable: Variable) -> str:
+    """As a word of MAKEFLAGS."""
+    word = f"{name}={variable.text if variable.recursive else variable.text.replace('$', '$$')}"
+    return re.sub(r"[\\ ]", r"\\\g<0>", word)
 
 
 def _read_files(makefile: Makefile, request: Request) -> None:

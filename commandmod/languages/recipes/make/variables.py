@@ -116,6 +116,8 @@ class Variables:
         if assignments:
             self.exported = exported.copy()
         for assignment in assignments:
+            if (old := self.table.get(assignment.name)) and old.origin == "override":  # a target's own value beats it
+                self.table[assignment.name] = old._replace(origin="file")
             self.assign(assignment)
         yield
         self.exported = exported

@@ -110,6 +110,8 @@ def unknowns(report):
         ("FILES=a make -e objects", "a c"),
         ("echo 'new: ; rm c' | make -f -", "c"),
         ("npm.cmd run nested", "c"),
+        ("printf 'override V = a\\nnew: V = c\\nnew: ; rm $(V)' > own; make -f own", "c"),
+        ("printf 'out: ; $(MAKE) -f own in\\nin: ; rm $(word $(words $(V)),a b)' > own; make -f own V+=x", "a"),
         ("make deep", "web/w"),
         ("make -C web", "web/w"),
         ("make -n wipe", ""),
