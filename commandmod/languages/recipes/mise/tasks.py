@@ -54,7 +54,9 @@ class _Runner:
             if "--" in arguments:
                 arguments.remove("--")
             chosen += [(task, arguments) for task in tasks]
-        with self.budget.deeper(), self.host.parallel() if len(chosen) > 1 else nullcontext():
+        # Whether one that has run already runs once more depends on how it came to run.
+        unsure = len(chosen) > 1 or any((task.name, *given) in self.ran for task, given in chosen)
+        with self.budget.deeper(), self.host.parallel() if unsure else nullcontext():
             for task, given in chosen:
                 if again or (task.name, *given) not in self.ran:
                     self.ran.add((task.name, *given))

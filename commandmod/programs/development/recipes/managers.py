@@ -65,7 +65,7 @@ def yarn(call: Call) -> Outcome:
     match call.operands:
         case ["run", *_]:
             options = _options_without_subcommand(call)
-            return _script(call, options, _without_separator(options.operands), or_program=True)
+            return _script(call, options, _without_first_separator(options.operands), or_program=True)
         case ["workspace", name, *words]:
             return _in_packages(call, scan(_YARN_WORKSPACES, ["--include", name]), ["yarn", *words])
         case ["workspaces", "run", name, *words]:
@@ -77,7 +77,7 @@ def yarn(call: Call) -> Outcome:
             return _in_packages(call, options, ["yarn", *options.operands])
     if _is_subcommand(call):
         return dispatch(call)
-    return _script(call, call.options, _without_separator(call.operands), or_program=True)
+    return _script(call, call.options, _without_first_separator(call.operands), or_program=True)
 
 
 _YARN_WORKSPACES = Program(
@@ -119,6 +119,11 @@ def _options_without_subcommand(call: Call) -> Arguments:
 
 def _without_separator(words: Sequence[Value]) -> Sequence[Value]:
     return [words[0], *words[2:]] if words[1:2] == ["--"] else words
+
+
+def _without_first_separator(words: Sequence[Value]) -> Sequence[Value]:
+    at = words.index("--") if "--" in words else len(words)
+    return [*words[:at], *words[at + 1 :]]
 
 
 def _enter(call: Call, options: Arguments) -> Outcome:

@@ -162,6 +162,15 @@ def test_a_tool_that_stays_opaque_shows_its_recipe_too(project, line, paths):
     assert (deleted(report), unknowns(report)) == (paths, {"opaque"})
 
 
+def test_a_task_that_has_run_may_be_left_out(project):
+    project.write({"mise.toml": MISE + '[tasks.twice]\ndepends = ["first"]\nrun = [{task = "first"}, "rm c"]\n'})
+    assert deleted(project.check("mise run twice")) == "b c"
+
+
+def test_yarn_keeps_the_first_separator_for_itself(project):
+    assert project.check("yarn drop a -- c").invocations[-1].argv == ("rm", "a", "c")
+
+
 def test_just_runs_nothing_if_one_recipe_is_missing(project):
     assert deleted(project.check("just first absent")) == ""
 
