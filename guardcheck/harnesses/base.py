@@ -15,7 +15,8 @@ Json: TypeAlias = dict[str, Any]
 
 
 TIMEOUT_SECONDS = 30  # a resident process and then the client may each use the hook's whole deadline
-OR_BLOCK = " || exit 2"  # ends a command in a harness that runs the call after any other failure
+# Ends a command in a harness that runs the call after any other failure, and after one that gives no reason.
+OR_BLOCK = " || { echo 'guard-check failed, so this call is blocked. Tell the user.' >&2; exit 2; }"
 PLUGIN = "guard-check"
 SESSION_EVENTS = dict.fromkeys(("SessionStart", "UserPromptSubmit", "SubagentStart", "SubagentStop", "Stop"), "")
 

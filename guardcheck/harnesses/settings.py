@@ -22,6 +22,7 @@ CLIENT = "guardcheck/resident/client.py"
 Replaces: TypeAlias = Callable[[str], bool]
 
 _PRECONDITION = r"^! (?:test -d|command -v) .* && exit 0; (?:PYTHONPATH= )?"  # as `install` writes it
+_RELEASED_OR_BLOCK = " || exit 2"
 _OPERATORS = frozenset(";&|()<>")
 
 
@@ -226,7 +227,7 @@ def runs_our_hook(command: str) -> bool:
 
 def own_words(command: str) -> tuple[list[str], list[str]] | None:
     """The program and the hook's options, if the command does nothing else, which makes it ours to replace."""
-    words = _words(re.sub(_PRECONDITION, "", command).removesuffix(OR_BLOCK))
+    words = _words(re.sub(_PRECONDITION, "", command).removesuffix(OR_BLOCK).removesuffix(_RELEASED_OR_BLOCK))
     position = _hook_position(words)
     if position is None or any(word and set(word) <= _OPERATORS for word in words):
         return None

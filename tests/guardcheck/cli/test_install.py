@@ -49,7 +49,7 @@ def test_the_registered_command_refuses_from_anywhere(project, harness):
     [
         ("claude", '"onFailure": "block"'),
         ("codex", '"onFailure": "block"'),
-        ("gemini", "|| exit 2"),
+        ("gemini", ">&2; exit 2; }"),
         ("cursor", '"failClosed": true'),
     ],
 )

@@ -160,6 +160,13 @@ def test_install_migrates_a_released_entry_with_its_options(released, options, n
     assert changes(released) == f" M {SHARED}\n"
 
 
+def test_install_migrates_gemini_s_released_entry(project):
+    command = f"/opt/bin/guard-check hook --harness gemini --root {project.root} || exit 2"
+    project.write({".gemini/settings.json": json.dumps({"hooks": {"BeforeTool": [{"hooks": [{"command": command}]}]}})})
+    main(["install", "gemini"])
+    assert commands(project, ".gemini/settings.json", "BeforeTool") == []
+
+
 def test_the_first_backup_is_never_overwritten(project):
     project.write({LOCAL: '{"model": "first"}'})
     for arguments in (["install", "claude"], ["install", "claude", "--resident"], ["uninstall"]):
