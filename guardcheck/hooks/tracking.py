@@ -8,14 +8,16 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from commandmod.model.tuples import NamedTuple
-from guardcheck.guard import Guard, in_force
+from guardcheck.guard import Guard, in_force, rulebook_of, seen_from
 from guardcheck.messages.markers import marker
+from guardcheck.rulebook.watching import rules_on_paths
 from guardcheck.state import Session
 from guardcheck.undo import Saved, limits, risks, saving
 from guardcheck.undo.journal import Journal
 from guardcheck.undo.records import Caller, FileChange, OpenCall
 
 if TYPE_CHECKING:
+    from filemod.model import Forecast
     from guardcheck.report import Report
     from guardcheck.undo.settling import Settler
 
@@ -33,19 +35,19 @@ def before_call(guard: Guard, session: Session, key: str, report: Report, *, rep
     """Whatever goes wrong here changes no verdict."""
     found = in_force(guard)
     allowed, caller = limits.limits_of(found), Caller(found.root, session.id, session.agent)
-    if report.forecast is None or not (allowed.enabled or risks.is_opaque(report.forecast)):
+    forecast = report.forecast
+    watched = forecast is not None and reports_end and _needs_a_look_after(guard, forecast)
+    if forecast is None or not (allowed.enabled or watched):
         return Saved(False)
-    request = saving.Request(
-        report.forecast, report.command, caller, key, allowed, found.home, _deadline(), reports_end
-    )
+    request = saving.Request(forecast, report.command, caller, key, allowed, found.home, _deadline(), reports_end)
 
     def watch(journal: Journal, call: OpenCall) -> object:
         from guardcheck.hooks.watch.snapshot import take_snapshot
 
-        return take_snapshot(guard, report, journal, call, request.deadline)
+        return take_snapshot(guard, forecast, journal, call, request.deadline)
 
     try:
-        outcome = saving.save(request, watch if reports_end else None)
+        outcome = saving.save(request, watch if watched else None)
     except Exception as error:
         return Saved(False, _trouble(_BOTH, error))
     return Saved(outcome.is_whole, _trouble(_UNDO, outcome.error) if outcome.error else "")
@@ -79,6 +81,14 @@ def end_turn(guard: Guard, session: Session) -> None:
     caller = Caller(guard.root, session.id, session.agent)
     with suppress(OSError):
         _settler(guard).sweep(_deadline(), over=caller)
+
+
+def _needs_a_look_after(guard: Guard, forecast: Forecast) -> bool:
+    """`must_not_add` lets a write of unknown text pass, such as a formatter's, and judges it afterwards."""
+    if risks.is_opaque(forecast):
+        return True
+    rules = rules_on_paths(rulebook_of(seen_from(guard, forecast.cwd))) if forecast.steps else []
+    return any(rule.counts_matches for rule in rules)
 
 
 def _settler(guard: Guard) -> Settler:

@@ -10,6 +10,7 @@ from commandmod.model.paths import within
 from commandmod.model.tuples import NamedTuple
 from filemod.model import Change, FileType, Forecast
 from guardcheck.rulebook.book import Rulebook
+from guardcheck.rules.files.rule import FileRule
 from guardcheck.rules.placed import PlacedRule
 
 # Programs rewrite these all the time, so they are watched only where a pattern starts in them.
@@ -56,8 +57,8 @@ def watched(book: Rulebook, unsurveyed: Unsurveyed) -> list[tuple[str, Iterator[
     return [(each.rule.id, _files(each, unsurveyed, skipped)) for each in changing]
 
 
-def rules_on_paths(book: Rulebook) -> set[str]:
-    return {each.rule.id for each in _on_paths(book)}
+def rules_on_paths(book: Rulebook) -> list[FileRule]:
+    return [each.rule for each in _on_paths(book)]
 
 
 def _on_paths(book: Rulebook) -> list[PlacedRule]:

@@ -52,7 +52,7 @@ class Outcome(NamedTuple):
 
 
 def save(request: Request, notes: Callable[[Journal, OpenCall], Any] | None = None) -> Outcome:
-    """Raises `OSError` if not even a record can be written. What `notes` gives is kept with an opaque call."""
+    """Raises `OSError` if not even a record can be written. What `notes` gives is kept with the call."""
     journal = Journal(request.caller.root)
     # Once the state folder is there, a rule refuses such a call. So no earlier call is left behind in it.
     doomed = risks.harms_repository(request.forecast, os.path.dirname(journal.state))
@@ -68,7 +68,7 @@ def save(request: Request, notes: Callable[[Journal, OpenCall], Any] | None = No
     with journal.holding_copies():
         saving = _Saving(request, journal)
         call = saving.gather()
-        if notes and call.opaque:
+        if notes:
             call = call._replace(notes=notes(journal, call))
         call = journal.open(call, request.key)
     retention.account(journal, request.limits, saving.deadline)

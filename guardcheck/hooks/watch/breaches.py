@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from contextlib import suppress
 
 from attrs import evolve
@@ -10,7 +11,7 @@ from commandmod.model import limits
 from commandmod.model.content import Content
 from filemod.forecast.before_and_after import TreeBeforeAndAfter
 from filemod.git.survey import covers
-from filemod.model import Change, ChangeKind, Forecast
+from filemod.model import Change, ChangeKind, FileType, Forecast
 from filemod.sources.budget import Budget
 from filemod.sources.disk import DISK
 from filemod.tree.ledger import Ledger
@@ -22,7 +23,7 @@ from guardcheck.hooks.watch.approvals import approved_since
 from guardcheck.hooks.watch.history import following_head, in_other_checkouts
 from guardcheck.hooks.watch.snapshot import Snapshot
 from guardcheck.messages.markers import marker
-from guardcheck.messages.text import some_of
+from guardcheck.messages.text import printable, some_of
 from guardcheck.rulebook.watching import guarded, rules_on_paths
 from guardcheck.state import Session
 from guardcheck.undo.copies import Copies, id_of_bytes, open_file
@@ -35,27 +36,45 @@ from guardcheck.verdict import Verdict
 # ssh and Claude Code (on "don't ask again") rewrite these in the ordinary course of work.
 _ROUTINE = ("/.ssh/known_hosts", "/.ssh/known_hosts.old", "/.claude/settings.local.json")
 _ADVICE = "Tell the user now. A person may have made the change meanwhile, so leave the files as they are."
+_HOW = {ChangeKind.CREATE: " (created)", ChangeKind.DELETE: " (deleted)"}
 _MOST_FINDINGS = 8
 
 
 def breaches(guard: Guard, session: Session, settled: Settled, before: Snapshot, files: dict[str, FileChange]) -> str:
     """What to tell the agent. Empty if no rule was broken."""
-    tree, book = _Before(guard.root, files), rulebook_of(guard)
-    every = tuple(_change(guard.root, location, change) for location, change in sorted(files.items()))
-    forecast = Forecast((), every, (), (), guard.root, before.cwd, tree)
+    book, moves = rulebook_of(guard), _moves(files)
+    every = tuple(_change(guard.root, each, files[each], moves.get(each)) for each in sorted(files))
+    forecast = Forecast((), every, (), (), guard.root, before.cwd, _Before(guard.root, files))
     steps = _unexplained(list(guarded(book, forecast)), session, settled, before)
     if not steps:
         return ""
+    kinds = {step.path: step.kind for step in steps}
     if session.agent:
         from guardcheck.hooks.subagents import note_changed
 
-        note_changed(session, [step.path for step in steps])
-    report = judge_forecast(guard, evolve(forecast, steps=steps))
+        note_changed(session, kinds)
+    judged = tuple(step for step in every if step.path in kinds or step.moved_to)
+    report = judge_forecast(guard, evolve(forecast, steps=judged))
     if fault := next((each for each in report.findings if each.rule.startswith("unknown-") and not each.paths), None):
-        raise HookError(f"{some_of([step.path for step in steps])} changed during this call. {fault.message}")
-    rules = rules_on_paths(book)
-    broken = [each for each in report.findings if each.verdict is not Verdict.ALLOW and each.rule in rules]
-    return "\n".join([*lines, _advice(settled, broken)]) if (lines := _notice(broken, steps)) else ""
+        raise HookError(f"{some_of(list(kinds))} changed during this call. {fault.message}")
+    rules = {rule.id: rule for rule in rules_on_paths(book) if rule.id not in before.excused}
+    broken = []
+    for finding in (each for each in report.findings if each.verdict is not Verdict.ALLOW and each.rule in rules):
+        paths = tuple(path for path in finding.paths if path in kinds)
+        is_private = any(book.withholds(os.path.join(guard.root, path)) for path in paths)
+        detail = finding.message if rules[finding.rule].counts_matches and not is_private else ""  # it quotes the line
+        broken += [evolve(finding, paths=paths, message=detail)] if paths else []
+    return "\n".join([*_notice(broken, kinds), *_advice(settled, broken)])
+
+
+def _moves(files: dict[str, FileChange]) -> dict[str, str]:
+    """Where each file that is gone has turned up: with the same bytes, or else under the same name."""
+    made = {location: change.after for location, change in files.items() if change.kind is ChangeKind.CREATE}
+    by_content = {entry.content: location for location, entry in made.items() if entry.content}
+    by_name = {os.path.basename(location): location for location in made}
+    gone = ((location, change.before) for location, change in files.items() if change.kind is ChangeKind.DELETE)
+    found = ((each, by_content.get(old.content) or by_name.get(os.path.basename(each))) for each, old in gone)
+    return {source: target for source, target in found if target}
 
 
 def _unexplained(steps: list[Change], session: Session, settled: Settled, before: Snapshot) -> tuple[Change, ...]:
@@ -68,35 +87,36 @@ def _unexplained(steps: list[Change], session: Session, settled: Settled, before
     return tuple(step for step in steps if step.location not in explained and not covers(approved, step.location))
 
 
-def _change(root: str, location: str, change: FileChange) -> Change:
+def _change(root: str, location: str, change: FileChange, moved_to: str | None) -> Change:
     existed, is_there = (each.kind in (Kind.FILE, Kind.LINK) for each in (change.before, change.after))
     kind = ChangeKind.DELETE if not is_there else ChangeKind.MODIFY if existed else ChangeKind.CREATE
     path, data = location.removeprefix(root.rstrip("/") + "/"), _Present(location, change.after) if is_there else None
-    return Change(path, kind, change.type, existed, True, (0, 0), location=location, data=data)
+    file_type = FileType.SYMLINK if change.type is FileType.SYMLINK else FileType.FILE
+    return Change(path, kind, file_type, existed, True, (0, 0), location=location, data=data, moved_to=moved_to)
 
 
-def _advice(settled: Settled, broken: list[Finding]) -> str:
-    call, root = settled.call, settled.opened.caller.root
-    paths = (path if path.startswith("/") else f"{root}/{path}" for each in broken for path in each.paths)
-    if call and call.kept and any(path in call.files for path in paths):
-        return f"{_ADVICE} The user can reverse this call with `guard-check undo {call.number}`."
-    return _ADVICE
-
-
-def _notice(findings: list[Finding], steps: tuple[Change, ...]) -> list[str]:
-    kinds = {step.path: step.kind for step in steps}
-    paths: dict[str, dict[str, None]] = {}
+def _notice(findings: list[Finding], kinds: dict[str, ChangeKind]) -> list[str]:
+    by_rule: dict[str, list[Finding]] = {}
     for finding in findings:
-        for path in finding.paths:
-            paths.setdefault(finding.rule, {})[path] = None
+        by_rule.setdefault(finding.rule, []).append(finding)
     lines = []
-    for rule, names in list(paths.items())[:_MOST_FINDINGS]:
-        how = {ChangeKind.CREATE: " (created)", ChangeKind.DELETE: " (deleted)"}
-        listed = some_of([name + how.get(kinds.get(name, ChangeKind.MODIFY), "") for name in names])
-        lines.append(f"{marker('changed', rule)} {listed} changed during this call, which breaks the rule {rule}.")
-    if len(paths) > _MOST_FINDINGS:
-        lines.append(f"More rules were broken: {some_of(list(paths)[_MOST_FINDINGS:])}.")
+    for rule, found in list(by_rule.items())[:_MOST_FINDINGS]:
+        paths = dict.fromkeys(path for each in found for path in each.paths)
+        listed = some_of([path + _HOW.get(kinds[path], "") for path in paths])
+        opening = marker("warn" if found[0].verdict is Verdict.WARN else "changed", rule)
+        detail = printable(found[0].message)
+        lines.append(f"{opening} {listed} changed during this call, which breaks the rule {rule}. {detail}".rstrip())
+    if len(by_rule) > _MOST_FINDINGS:
+        lines.append(f"More rules were broken: {some_of(list(by_rule)[_MOST_FINDINGS:])}.")
     return lines
+
+
+def _advice(settled: Settled, broken: list[Finding]) -> list[str]:
+    call, root = settled.call, settled.opened.caller.root
+    serious = [os.path.join(root, path) for each in broken if each.verdict is not Verdict.WARN for path in each.paths]
+    if call and call.kept and any(location in call.files for location in serious):
+        return [f"{_ADVICE} The user can reverse this call with `guard-check undo {call.number}`."]
+    return [_ADVICE] if serious else []
 
 
 class _Past(Content):

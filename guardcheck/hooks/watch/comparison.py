@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from guardcheck.guard import Guard, seen_from
+from guardcheck.guard import Guard, rulebook_of, seen_from
 from guardcheck.hooks.watch.snapshot import Snapshot, identified, look
 from guardcheck.messages.markers import marker
 from guardcheck.messages.text import some_of
@@ -18,7 +18,7 @@ def compare(guard: Guard, session: Session, settled: Settled, deadline: float) -
     """What to tell the agent. Empty if no rule was broken, and all could be compared."""
     before, memory = Snapshot.decode(settled.opened.notes), Memory(Journal(guard.root), "watch")
     guard = seen_from(guard, before.cwd)
-    now = look(guard, settled.opened, memory, deadline)
+    now = look(rulebook_of(guard), settled.opened, memory, deadline)
     changes = _differences(before, now, memory, settled.opened.started) | settled.files
     notices = []
     if files := {location: change for location, change in changes.items() if _is_of_bytes(change)}:

@@ -3,21 +3,21 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from commandmod.model.tuples import NamedTuple
+from filemod.model import Forecast
 from guardcheck.guard import Guard, rulebook_of, seen_from
 from guardcheck.hooks.watch.history import Position, position
+from guardcheck.rulebook.book import Rulebook
 from guardcheck.rulebook.watching import Unsurveyed, watched
+from guardcheck.rules.scope import excused
 from guardcheck.undo.entries import Entry, Gap, Kind, entry_at
 from guardcheck.undo.journal import Journal
 from guardcheck.undo.memory import Memory
 from guardcheck.undo.records import OpenCall, entry_from
-
-if TYPE_CHECKING:
-    from guardcheck.report import Report
 
 _TURN = 64  # paths of one rule before the next has its turn, so that a broad rule starves no narrow one
 _LARGEST_READ = 8 * 1024 * 1024  # of a larger file, the size and time tell
@@ -29,25 +29,27 @@ class Snapshot(NamedTuple):
     cwd: str = ""  # the policies that apply are those of the directory that the call starts in
     head: Position | None = None
     commits: bool = False  # the line runs `git commit`
+    excused: Sequence[str] = ()  # the rules that have no say on this line, as by `except_by`
 
     @classmethod
     def decode(cls, fields: list[Any]) -> Snapshot:
-        files, unfinished, cwd, head, commits = fields
+        files, unfinished, cwd, head, commits, excused = fields
         entries = {location: entry_from(each) for location, each in files.items()}
-        return cls(entries, unfinished, cwd, head and Position(*head), commits)
+        return cls(entries, unfinished, cwd, head and Position(*head), commits, excused)
 
 
-def take_snapshot(guard: Guard, report: Report, journal: Journal, call: OpenCall, deadline: float) -> Snapshot:
-    cwd = report.forecast.cwd if report.forecast else ""
-    memory = Memory(journal, "watch")
-    snapshot = look(seen_from(guard, cwd), call, memory, deadline)
-    memory.save()
-    commits = any(each.bin == "git" and "commit" in each.argv for each in report.invocations)
-    return snapshot._replace(cwd=cwd, head=position(guard.root), commits=commits)
+def take_snapshot(guard: Guard, forecast: Forecast, journal: Journal, call: OpenCall, deadline: float) -> Snapshot:
+    book, memory = rulebook_of(seen_from(guard, forecast.cwd)), Memory(journal, "watch")
+    snapshot = look(book, call, memory, deadline)
+    if call.opaque:
+        memory.save()
+    commits = any(each.bin == "git" and "commit" in each.argv for each in forecast.invocations)
+    head, spared = position(guard.root), excused(book, forecast)
+    return snapshot._replace(cwd=forecast.cwd, head=head, commits=commits, excused=spared)
 
 
-def look(guard: Guard, call: OpenCall, memory: Memory, deadline: float) -> Snapshot:
-    listings = watched(rulebook_of(guard), _unsurveyed(call))
+def look(book: Rulebook, call: OpenCall, memory: Memory, deadline: float) -> Snapshot:
+    listings = watched(book, _unsurveyed(call)) if call.opaque else []
     files: dict[str, Entry] = {}
     while listings:
         turns = [(rule, listing, list(islice(listing, _TURN))) for rule, listing in listings]

@@ -1,8 +1,13 @@
 """The check after the fact, where it shares undo's survey. tests/guardcheck/hooks has the rest."""
 
+import os
+import time
+
 import pytest
 
+from guardcheck.hooks.tracking import changed_since
 from guardcheck.hooks.watch import snapshot
+from guardcheck.state import Session
 from tests.support.projects import rule
 
 NO_TRACE = rule("file", "no-trace", paths=["**/*.py"], must_not_match="TRACE = 1")
@@ -61,3 +66,46 @@ def test_a_broad_rule_starves_no_narrow_one_and_each_call_says_what_was_not_chec
         text = agent.run("./job", f"echo {word} > ~/todo.txt")
         assert "changed narrow" in text
         assert "Not all the files under broad could be compared" in text
+
+
+def test_except_by_is_honoured(project, agent):
+    project.policy(rule("file", "generated", paths=["lib/gen/**"], except_by=["./job generate"]))
+    assert agent.run("./job generate", "echo 1 > lib/gen/api.py") == ""
+    assert "changed generated" in agent.run("./job test", "echo 2 > lib/gen/api.py")
+
+
+@pytest.mark.parametrize(
+    ("line", "effect", "told"),
+    [
+        ("./job", "echo 'more = 1' >> lib/core.py", False),
+        ("./job", "mv lib/core.py lib/gen/other.py", False),
+        ("./job", "mv lib/core.py lib/gen; echo >> lib/gen/core.py", False),
+        ("./job", "echo 'TRACE = 1' >> lib/core.py", True),
+        ("./job", "echo 'TRACE = 1' >> lib/edited.py", True),
+        ("black lib/core.py", "echo >> lib/core.py", False),
+        ("black lib/core.py", "echo 'TRACE = 1' >> lib/core.py", True),
+        ("shuf lib/core.py -o lib/edited.py", "echo 'TRACE = 1' > lib/edited.py", True),
+    ],
+)
+def test_must_not_add_counts_against_the_old_bytes(project, agent, line, effect, told):
+    project.policy("extends = []\n" + rule("file", "quiet", paths=["*.py"], must_not_add="TRACE"))
+    text = agent.run(line, effect)
+    assert ("changed quiet]" in text and "`TRACE = 1`" in text) if told else text == ""
+
+
+def test_a_warning_stays_a_warning(project, agent):
+    project.policy(rule("file", "docs", "warn", paths=["docs/**"]))
+    text = agent.run("./job", "echo x > docs/index.md")
+    assert text == "[guard-check: warn docs] docs/index.md changed during this call, which breaks the rule docs."
+
+
+def test_what_a_turn_changed_is_known_however_it_was_made(project, agent):
+    agent.run("rm TODO.md")
+    start = time.time_ns()
+    agent.run("./job", "echo x > README.md; touch passing")
+    agent.run("rm passing draft.txt")
+    agent.before(agent.call(tool="Write", file_path="new.txt", content="new"))
+    project.write({"new.txt": "new", "docs/index.md": "by a person"})
+    changed = changed_since(project.guard(), Session(str(project.root), "s1"), start)
+    kinds = {os.path.basename(location): change.kind for location, change in changed.items()}
+    assert kinds == {"README.md": "modify", "draft.txt": "delete", "new.txt": "create"}
