@@ -10,7 +10,7 @@ from commandmod.model.tuples import NamedTuple
 from guardcheck.guard import Guard, Path
 from guardcheck.harnesses import tools
 from guardcheck.hooks.failures import blocked_by_failure
-from guardcheck.hooks.ruling import Ruling, rule_on, rule_on_record
+from guardcheck.hooks.ruling import Ruling, rule_on, rule_on_record, with_diff
 from guardcheck.state import Session
 from guardcheck.verdict import Verdict
 
@@ -61,9 +61,10 @@ class Gate:
             cwd = call.cwd or self._cwd
             report = self._guard.check_tool(name, arguments, cwd, messages=call.messages)
             if not final:
-                return rule_on(report, can_ask=can_ask)
-            where = report.forecast.cwd if report.forecast else cwd or ""
-            return rule_on_record(report, self.session(call), tool=call.name, cwd=where, can_ask=can_ask, call=call.id)
+                return with_diff(rule_on(report, can_ask=can_ask), self._guard)
+            where, session = report.forecast.cwd if report.forecast else cwd or "", self.session(call)
+            ruling = rule_on_record(report, session, tool=call.name, cwd=where, can_ask=can_ask, call=call.id)
+            return with_diff(ruling, self._guard)
         except Exception as error:
             return Ruling(Verdict.DENY, blocked_by_failure(error))
 

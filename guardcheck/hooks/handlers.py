@@ -12,7 +12,7 @@ from guardcheck.harnesses.base import Harness, Json
 from guardcheck.harnesses.event import TRIAL_SESSION, Event
 from guardcheck.hooks import scope
 from guardcheck.hooks.options import Options
-from guardcheck.hooks.ruling import Ruling, rule_on, rule_on_record, shown_edits
+from guardcheck.hooks.ruling import Ruling, rule_on, rule_on_record, with_diff
 from guardcheck.state import Session, file_name, notices
 from guardcheck.undo import Saved, end_call, has_open_calls, undo_folder
 from guardcheck.verdict import Verdict
@@ -100,10 +100,10 @@ def _before_tool(harness: Harness, event: Event, options: Options, guard: Guard,
     report = ruling.report or report
     saved = _save(event, guard, session, report)
     _prepare_for(guard, session, report)
-    asking = ruling.verdict is Verdict.ASK
-    trouble = saved.trouble and notices.once(session, saved.trouble, heard_now=asking or harness.takes_context)
-    edits = shown_edits(guard, report) if asking else ""
-    return ruling._replace(text="\n".join(filter(None, (ruling.text, edits, trouble))))
+    if saved.trouble:
+        heard_now = ruling.verdict is Verdict.ASK or harness.takes_context
+        ruling = ruling.adding(notices.once(session, saved.trouble, heard_now=heard_now))
+    return with_diff(ruling, guard)
 
 
 def _save(event: Event, guard: Guard, session: Session, report: Report) -> Saved:

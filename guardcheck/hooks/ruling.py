@@ -23,6 +23,9 @@ class Ruling(NamedTuple):
     text: str = ""  # the reason, or a note that goes with no objection
     report: Report | None = None
 
+    def adding(self, text: str) -> Ruling:
+        return self._replace(text="\n".join(filter(None, (self.text, text))))
+
 
 def rule_on(report: Report, *, can_ask: bool, note: str = "") -> Ruling:
     """Where nobody can be asked, `ask` becomes a refusal that says so."""
@@ -37,14 +40,16 @@ def rule_on(report: Report, *, can_ask: bool, note: str = "") -> Ruling:
     return Ruling(Verdict.DENY if unaskable else report.verdict, text, report)
 
 
-def shown_edits(guard: Guard, report: Report) -> str:
-    """The diff that goes with a question. The question stands without it."""
+def with_diff(ruling: Ruling, guard: Guard) -> Ruling:
+    """A question ends with the edits that it is about."""
+    report = ruling.report
+    if ruling.verdict is not Verdict.ASK or report is None or report.forecast is None:
+        return ruling
     from guardcheck.undo.diffs import edits
 
-    if report.forecast is None:
-        return ""
     asked_about = {path for finding in report.findings for path in finding.paths}
-    return edits(report.forecast, rulebook_of(seen_from(guard, report.forecast.cwd)).withholds, asked_about)
+    withholds = rulebook_of(seen_from(guard, report.forecast.cwd)).withholds
+    return ruling.adding(edits(report.forecast, withholds, asked_about))
 
 
 def rule_on_record(
