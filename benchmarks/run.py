@@ -1,6 +1,6 @@
 """Measures guard-check beside its peers, and prints the table of docs/performance.md.
 
-    python benchmarks/run.py COMMANDS.jsonl [--only in_process|hooks|scaling]
+    python benchmarks/run.py COMMANDS.jsonl [--only in_process|hooks|scaling|git]
 
 Each line of the file is a JSON object with a `command`. No command is ever run.
 The peers and this checkout are installed in .scratch/benchmarks, and run in a small project with an empty HOME.
@@ -18,7 +18,7 @@ from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 TOOLS = HERE.parent / ".scratch/benchmarks"
-PARTS = ("in_process", "hooks", "scaling")
+PARTS = ("in_process", "hooks", "scaling", "git")
 PYTHON_PEERS = ("nah==0.11.0", "PyYAML")
 NODE_PEER = "cc-safety-net@2.4.5"
 FILES = ("README.md", "package.json", "src/app.py", "src/util.py", "docs/guide.md", "tests/test_app.py")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import re
 import signal
 from collections.abc import Callable
 from typing import NoReturn
@@ -18,6 +19,7 @@ from guardcheck.hooks.options import read_options
 DEADLINE_SECONDS = 8.0  # a harness that times the hook out runs the command
 _UNWINDING_SECONDS = 1.0  # after the deadline, for ending git and logging the refusal
 PAYLOAD_BYTES = 64 * 1024 * 1024
+_EMOJI = rb"[\xf0-\xf4][\x80-\xbf]{3}"  # or any other character that takes four bytes
 _BLOCK = 2  # with a reason on stderr, every harness takes this status for a refusal
 
 
@@ -89,8 +91,12 @@ def print_and_exit(reply: Reply) -> NoReturn:
 def _parse(data: bytes) -> Json:
     if len(data) > PAYLOAD_BYTES:
         raise HookError(f"the payload passed the limit of {PAYLOAD_BYTES:,} bytes")
+    if len(data) > PAYLOAD_BYTES // 8:  # unescaped, one emoji makes Python hold all the text in four bytes a character
+        data = re.sub(_EMOJI, lambda found: json.dumps(found[0].decode(errors="surrogateescape"))[1:-1].encode(), data)
+    text = text_of(data, "surrogateescape")
+    del data
     try:
-        payload = json.loads(text_of(data, "surrogateescape"))
+        payload = json.loads(text)
     except (ValueError, RecursionError) as error:
         raise HookError(f"the payload is not JSON: {error}") from error
     if not isinstance(payload, dict):

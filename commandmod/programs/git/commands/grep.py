@@ -20,11 +20,13 @@ from commandmod.programs.git.state.git_call import GitCall, git_calls
 from commandmod.programs.git.state.place import locate
 from commandmod.programs.git.state.steps import bound
 from commandmod.programs.git.state.untracked import Choice, find_untracked
+from commandmod.programs.omissions import dashed
 from commandmod.programs.roles import follow_option_roles
 from commandmod.world.protocols import Kind
 from commandmod.world.repository import GitError
 
 _NAMES_ONLY = ("files-with-matches", "null", "e", "ignore-case", "fixed-strings", "extended-regexp", "I", "line-number")
+_MATCHING = ("ignore-case", "fixed-strings", "extended-regexp", "perl-regexp", "word-regexp", "invert-match", "I")
 
 
 def grep(call: Call) -> Outcome:
@@ -87,22 +89,42 @@ class _Search:
 
     @cached_property
     def _reached(self) -> set[str]:
-        return {self._git.work.absolute(each) for path in self._files for each in lineage(path)}
+        folders = {path.rpartition("/")[0] for path in self._files}
+        return {*self._files, *(each for folder in folders for each in lineage(folder))}
 
     def takes(self, location: str) -> bool:
+        path = location.removeprefix(self._git.repository.root.rstrip("/") + "/")
         try:
-            return self._options.has("recurse-submodules") or location in self._reached
+            return self._options.has("recurse-submodules") or path in self._reached
         except GitError:
             return True
 
     def names(self, patterns: Sequence[Value], separator: str) -> Content:
         """What `-l` prints."""
         git = self._git
-        test = self._test(patterns)
-        found = {path: self._matches(path, test) for path in sorted(self._files, key=values.encode)}
-        paths = [path for path, matches in found.items() if matches is not False]
+        found = self._ask_git(patterns)
+        if found is None:
+            test = self._test(patterns)
+            found = {path: self._matches(path, test) for path in self._files}
+        paths = sorted((path for path, matches in found.items() if matches is not False), key=values.encode)
         sure = self._pathspec.exact and None not in found.values()
         return listed(git, paths, git.prefix, separator, sure=sure)
+
+    def _ask_git(self, patterns: Sequence[Value]) -> dict[str, Outcome] | None:
+        """Git is much quicker than we are, but can answer only for the files that the line has not changed."""
+        git, options = self._git, self._options
+        if git.ledger.staged != git.repository.index or not options.only(*_NAMES_ONLY, *_MATCHING):
+            return None
+        if git.given_settings() or git.is_set("grep.fullname") or not all(isinstance(each, str) for each in patterns):
+            return None
+        asked = [dashed(each.name) for each in options.given if each.name in _MATCHING]
+        asked += (word for pattern in patterns for word in ("-e", str(pattern)))
+        matching = git.repository.matching_files(asked, self._pathspec.literal_paths())
+        found: dict[str, Outcome] = dict.fromkeys(self._pathspec.select(matching), True)
+        if git.work.touches_any:
+            test = self._test(patterns)
+            found |= {path: self._matches(path, test) for path in self._files if git.work.is_touched(path)}
+        return found
 
     def _test(self, patterns: Sequence[Value]) -> Callable[[str], bool] | None:
         from commandmod.languages.posix_regex import compile_posix
@@ -123,6 +145,7 @@ class _Search:
 
     def _matches(self, path: str, test: Callable[[str], bool] | None) -> Outcome:
         work = self._git.work
+        self._git.call.world.tick()
         if work.stat(path).is_a(Kind.FILE) is False:
             return False
         data = work.view.content(work.absolute(path)).read() if test else None

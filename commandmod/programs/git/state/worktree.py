@@ -37,6 +37,10 @@ class WorkTree:
             return FileInfo(Kind.ABSENT, parent.sure)
         return self.view.stat(self.absolute(path), False)
 
+    @property
+    def touches_any(self) -> bool:
+        return bool(self._touched)
+
     def is_touched(self, path: str) -> bool:
         """Whether the line may have changed what is there."""
         return bool(self._touched) and not self._touched.isdisjoint(lineage(path))
