@@ -98,9 +98,8 @@ def _give_up(git: GitCall) -> None:
     if all(call.stat(f"{store}/{mark}").kind is Kind.ABSENT for mark in _IN_PROGRESS.get(call.program.name, ())):
         return
     work, index = git.work, git.index()
-    conflicts = {**git.repository.resolved_conflicts(), **index.conflicts}
-    doomed = [path for path, stages in conflicts.items() if not any(work.holds(path, each) for each in stages.values())]
-    doomed = [path for path in doomed if work.version(path) and not _has_markers(git, path)]
+    conflicts = {**git.repository.resolved_conflicts(), **git.repository.index().conflicts}
+    doomed = [path for path, stages in conflicts.items() if not work.is_unresolved(path, stages)]
     if call.program.name == "rebase":
         others = ((path, staged) for path, staged in index.files.items() if path not in conflicts)
         doomed += (path for path, staged in others if staged.mode != SUBMODULE and not work.holds(path, staged))
@@ -108,8 +107,3 @@ def _give_up(git: GitCall) -> None:
     for path in doomed:
         if version := work.version(path):
             files.write(path, version.mode, None)
-
-
-def _has_markers(git: GitCall, path: str) -> bool:
-    data = b"\n" + (git.call.peek(git.work.absolute(path)).read() or b"")
-    return b"\n<<<<<<<" in data and b"\n>>>>>>>" in data

@@ -66,8 +66,9 @@ class Losses:
 
     def _is_in_files(self, path: str, holds: Callable[[Stored | None], bool]) -> bool:
         version = self._files.version(path)
-        replaced = self._outdated and version is self._repository.index().files.get(path)
-        return not replaced and holds(version)
+        if self._outdated and self._files.same(path, version, self._ledger.staged().files.get(path)):
+            return False  # a switch or a merge may have replaced it
+        return holds(version)
 
     def _is_saved(self, path: str, holds: Callable[[Stored | None], bool]) -> bool:
         return any(holds(commit.files().get(path)) for commit in self._made)
@@ -93,6 +94,8 @@ class Losses:
         stash = open_stash(self._repository, entry)
         if not stash.work.id:
             return self._new_work(stash.base, stash.work) | self._new_work(UNBORN, stash.untracked)
+        if not self._repository.unreachable(stash.work.id, self._survivors)[0]:
+            return {}
         untracked = self._stored_work(None, stash.untracked.id) if stash.untracked.id else {}
         return self._stored_work(stash.base.id, stash.work.id) | untracked
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import posixpath
+from collections.abc import Mapping
 from functools import cached_property
 
 from commandmod.model import content
@@ -12,6 +13,8 @@ from commandmod.model.values import Outcome
 from commandmod.programs.git.common import is_off
 from commandmod.world.protocols import FileInfo, Kind, View
 from commandmod.world.repository import EXECUTABLE, REGULAR, SUBMODULE, SYMLINK, GitError, Repository, Stored, Tree
+
+_CONFLICT_MARKERS = (b"<<<<<<<", b"|||||||", b"=======", b">>>>>>>")
 
 
 class WorkTree:
@@ -90,6 +93,15 @@ class WorkTree:
 
     def holds(self, path: str, version: Stored | None) -> Outcome:
         return self.same(path, self.version(path), version)
+
+    def is_unresolved(self, path: str, stages: Mapping[int, Stored]) -> bool:
+        """Whether an unmerged file is one side of its conflict, or still has its markers and no line of its own."""
+        if any(self.holds(path, stage) for stage in stages.values()):
+            return True
+        lines = set((self.view.content(self.absolute(path)).read() or b"").splitlines())
+        for stage in stages.values():
+            lines -= set((self.bytes_of(stage).read() or b"").splitlines())
+        return bool(lines) and all(line.startswith(_CONFLICT_MARKERS) for line in lines)
 
     def differences(self, first: Tree, second: Tree) -> dict[str, Outcome]:
         """The paths at which two trees differ, each with True, or with None if they only may."""

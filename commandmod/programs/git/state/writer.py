@@ -101,6 +101,9 @@ def check_out(git: GitCall, wanted: Mapping[str, Stored | None], *, discards: bo
                 removals.append((path, version is None))
             if version is not None:
                 writes.append((path, version, work.bytes_of(version, path), same is False))
+    for path, stages in git.index().conflicts.items() if discards else ():
+        if path in wanted and work.is_unresolved(path, stages):  # git can make it again
+            git.call.keep(work.absolute(path))
     files = writer(git, discards=discards)
     git.discarded.update(step[0] for steps in (removals, writes) for step in steps if discards)
     converted = any(f"/{step[0]}".endswith("/.gitattributes") for steps in (removals, writes) for step in steps)
