@@ -51,7 +51,7 @@ class Survivors(NamedTuple):
 
     changed: Sequence[str]
     commits: Sequence[str]
-    stashes: Sequence[str]
+    stashes: Sequence[str]  # they keep their own changes, but not the commits that they were made on
 
 
 class Edit(NamedTuple):

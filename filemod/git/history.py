@@ -35,7 +35,7 @@ def unique_edits(git: Git, base: str | None, commit: str, survivors: Survivors) 
 
 def _tips(survivors: Survivors) -> list[str]:
     excluded = [f"--exclude={name}" for name in ("refs/stash", *survivors.changed)]
-    return [*excluded, "--glob=refs/*", *survivors.commits, *survivors.stashes]
+    return [*excluded, "--glob=refs/*", *survivors.commits]
 
 
 def _edits_since(git: Git, base: str | None, survivors: Survivors, paths: Sequence[str]) -> Iterator[tuple[str, Edit]]:

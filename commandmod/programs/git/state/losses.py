@@ -34,8 +34,7 @@ class Losses:
             with suppress(GitError):  # what is not known keeps nothing
                 commits += _history(tip())
         stashes = ledger.stash_list()
-        for stash in (each for each in stashes if isinstance(each, Stash)):
-            commits += (stash.untracked, *_history(stash.work))
+        self._stashes = [each for each in stashes if isinstance(each, Stash)]
         self._made = [commit for commit in commits if commit.id is None and commit is not UNBORN]
         self._survivors = Survivors(
             [name for name in dict(ledger.refs) if isinstance(name, str)],
@@ -71,7 +70,10 @@ class Losses:
         return holds(version)
 
     def _is_saved(self, path: str, holds: Callable[[Stored | None], bool]) -> bool:
-        return any(holds(commit.files().get(path)) for commit in self._made)
+        """By the line. A stash saves only its own changes, and not the commits that it was made on."""
+        edited = (each for each in self._stashes if each.work.files().get(path) != each.base.files().get(path))
+        commits = (*self._made, *(each.untracked for each in self._stashes), *(each.work for each in edited))
+        return any(holds(commit.files().get(path)) for commit in commits)
 
     def _work(self, dropped: Dropped) -> tuple[str, Work, bool]:
         """What to call it, its work that no surviving commit has, and whether a history goes from its root."""
