@@ -93,7 +93,7 @@ def refs_of(directory, *prefixes):
 
 def work_in(project):
     """On any ref, in any stash, in the index or in a file."""
-    added = "(git log -p --exclude=refs/stash --all; git stash list -p) | grep ^+"
+    added = "(git log -p -m --exclude=refs/stash --all; git stash list -p) | grep ^+"
     script = f"{added}; git grep --cached work-; cat *.txt"
     return set(re.findall(r"work-\w+", _ask(project, script)))
 
