@@ -48,6 +48,7 @@ class Row:
     when: str = ""  # `loss` and `prints` need one of these options (`force`, `visibility=public`) and no `!option`
     beyond: str = ""  # what else it does, if that changes no file of ours
     opaque: bool = False  # it may change files
+    switches: bool = False  # it checks out another git branch
     kind: ActionKind = ActionKind.SERVICE
     target: str = ""  # in place of the program and its resource
 
@@ -60,6 +61,10 @@ class Row:
             does, loss = Does.READ, ""
         for target in self._targets(call, self.resource or resource) if does else ():
             send(call, self.kind, does or Does.READ, target, data, trees=trees, loss=loss)
+        if self.switches:
+            from commandmod.programs.git.state.git_call import switched
+
+            switched(call, call.options.value("branch") or values.UNKNOWN)
         if self.prints and holds:
             print_credential(call, self.prints.replace("{}", names).strip())
         if self.beyond:

@@ -60,7 +60,7 @@ _GH = (
         reads("status", f"{_JSON}, -c --conflict-status"),
         reads("diff", "--color=WHEN, -e --exclude=X, --name-only, --patch"),
         reads("checks", f"{_JSON}, --watch, --fail-fast, --required, -i --interval=N"),
-        reads("checkout co", "-b --branch=X, -f --force, --detach", opaque=True),
+        reads("checkout co", "-b --branch=X, -f --force, --detach", opaque=True, switches=True),
         creates(
             "create new",
             f"{_NEW}, -B --base=X, -H --head=X, -r --reviewer=X, -d --draft, -f --fill, --fill-first, --fill-verbose",
@@ -203,7 +203,7 @@ _GLAB = (
             name,
             reads("list ls", f"{_GLAB_LIST}, -c --closed, -M --merged"),
             reads("view show diff", "-F --output=FORMAT, -c --comments, --raw, --color=WHEN"),
-            reads("checkout", opaque=True),
+            reads("checkout", opaque=True, switches=True),
             creates("create new note comment", _GLAB_TEXT, opaque=True),
             modifies("update close reopen approve revoke merge accept rebase", f"{_GLAB_TEXT}, -s --squash"),
         )

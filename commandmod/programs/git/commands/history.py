@@ -70,14 +70,7 @@ def cat_file(call: Call) -> Outcome:
 def _print_blobs(call: Call, words: Sequence[Value], plain: bool) -> Outcome:
     """For words such as `HEAD:src/app.py`."""
     named = [each for word in words if (each := _split_blob(word))]
-    top = locate(call).top if named else None
-    paths = [
-        path if values.prefix(path).startswith(("./", "../")) else values.below(top or ".", path) for _, path in named
-    ]
-    files = [path for path in paths if call.stat(path).kind is not Kind.DIRECTORY]
-    for file in files:  # it counts as read, though the bytes come from git and not from what is there now
-        if not (call.stat(file).edited and isinstance(call.state.stream(1), Output)):  # as in `git show :f > f`
-            call.read_tree(file)
+    files = _read_as_files(call, [path for _, path in named]) if named else []
     git = certain_git_call(call) if plain and len(words) == len(files) == 1 else None
     if git is None or not isinstance(revision := named[0][0], str) or not isinstance(path := named[0][1], str):
         return None
@@ -86,6 +79,17 @@ def _print_blobs(call: Call, words: Sequence[Value], plain: bool) -> Outcome:
     call.out(output)
     # An empty result may be a failure. Only a line that writes the result somewhere is worth starting git for.
     return bool(output.size()) or None if call.tested and isinstance(call.state.stream(1), Output) else None
+
+
+def _read_as_files(call: Call, names: Sequence[Value]) -> list[Value]:
+    """Each counts as read, though the bytes come from git and not from what is there now."""
+    top = locate(call).top or "."
+    paths = (name if values.prefix(name).startswith(("./", "../")) else values.below(top, name) for name in names)
+    files = [path for path in paths if call.stat(path).kind is not Kind.DIRECTORY]
+    for file in files:
+        if not (call.stat(file).edited and isinstance(call.state.stream(1), Output)):  # as in `git show :f > f`
+            call.read_tree(file)
+    return files
 
 
 def _split_blob(word: Value) -> tuple[Value, Value] | None:

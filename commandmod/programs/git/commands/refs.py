@@ -162,22 +162,29 @@ def list_refs(call: Call) -> Outcome:
 
 
 def _listing(git: GitCall, command: str, operands: list[str]) -> Content | None:
-    ledger, asked = git.ledger, []
+    ledger = git.ledger
     if any(git.repository.ref(str(name)) is None or tip is None for name, tip in ledger.refs):
         return None
-    for option in (each for each in git.call.options.given if each.name != "list"):
-        value = option.value
-        if value is None and option.name in _RELATIVE_TO_HEAD:
-            value = operands.pop(0) if operands else values.show(git.head_ref)
-        asked.append(f"--{option.name}" if value is None else f"--{option.name}={value}")
+    asked, patterns = _listing_options(git, operands)
     outdated = bool(ledger.stale or ledger.fetched or ledger.refs or git.unsure)
     if outdated and any(word == "--verbose" or re.search("track|object|date", word) for word in asked):
         return None
-    lines = values.decode(git.repository.listing(command, asked, operands)).split("\n")[:-1]
+    lines = values.decode(git.repository.listing(command, asked, patterns)).split("\n")[:-1]
     if command == "branch" and ledger.switched and not git.call.options.has("format"):
         current = short_name(git.head_ref)
         lines = [("*" if line[2:] == current else line[0].replace("*", " ")) + line[1:] for line in lines]
     return content.SomeOf(lines) if outdated else content.of("".join(line + "\n" for line in lines))
+
+
+def _listing_options(git: GitCall, operands: list[str]) -> tuple[list[str], list[str]]:
+    """With their values attached, and the operands that are left. HEAD is spelled out, since the line may move it."""
+    asked, left = [], list(operands)
+    for option in (each for each in git.call.options.given if each.name != "list"):
+        value = option.value
+        if value is None and option.name in _RELATIVE_TO_HEAD:
+            value = left.pop(0) if left else values.show(git.head_ref)
+        asked.append(f"--{option.name}" if value is None else f"--{option.name}={value}")
+    return asked, left
 
 
 def update_ref(call: Call) -> Outcome:

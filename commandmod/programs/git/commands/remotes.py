@@ -11,6 +11,7 @@ from commandmod.programs.call import Call
 from commandmod.programs.git.commands.config import configuration_file
 from commandmod.programs.git.state.git_call import GitCall
 from commandmod.programs.git.state.steps import change_records
+from commandmod.programs.sending import print_credential
 
 _HOST = re.compile(r"(?:\w+://)?(?:[^/@]*@)?(\[[^/\]]*\]|[^/:]+)(?::|(?<=[^:])/|$)")
 _CONFIGURING = ("add", "set-url", "rename", "remove", "rm", "set-branches")
@@ -72,6 +73,12 @@ def ls_remote(call: Call) -> Outcome:
         call.act(ActionKind.PUSH, Does.READ, values.UNKNOWN)
         check_address(call, call.operands[0] if call.operands else None, Does.READ)
     return None
+
+
+def credential(call: Call) -> Outcome:
+    if call.operands == ["fill"]:
+        print_credential(call, "git credential")
+    return call.opaque("git credential runs a credential helper")
 
 
 def remote(call: Call) -> Outcome:

@@ -174,7 +174,9 @@ def _carry_over(git: GitCall, target: Value) -> bool:
     if not git.before.refs or git.before.stale or git.before.fetched:
         return False
     work, index, head = git.work, git.ledger.staged(), git.before.head().files()
-    commit = _target(git, target)
+    commit = git.find_commit(target) if isinstance(target, str) else None
+    if commit is None:
+        return False
     wanted = {path: commit.files().get(path) for path in work.differences(head, commit.files())}
     for path in wanted:
         committed = head.get(path)

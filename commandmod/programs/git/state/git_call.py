@@ -272,6 +272,7 @@ def update(call: Call, change: Callable[[Ledger], Ledger], place: Place | None =
 def switched(call: Call, branch: Value) -> None:
     """For another program that checks out a branch, as `gh pr checkout` does."""
     name = _branch_named(branch)
+    call.act(ActionKind.REF, Does.MODIFY, "HEAD")
     update(
         call,
         lambda ledger: ledger._replace(

@@ -30,6 +30,7 @@ class Commit(NamedTuple):
 
 
 UNBORN = Commit(dict)
+NO_ID = ""  # of a commit from before the line, if we can't tell which
 Tip: TypeAlias = Callable[[], Commit]
 
 
@@ -71,7 +72,15 @@ class Ledger(NamedTuple):
 
     def guess_at(self, tip: Tip) -> Tip:
         """For a HEAD that an opaque command takes there. The files that we see are still those of the old one."""
-        return once(lambda: Commit(lambda: self.head().files(), tip().id, tip().parent))
+
+        def guess() -> Commit:
+            try:
+                there = tip()
+            except GitError:
+                there = Commit(dict, NO_ID)
+            return there._replace(files=lambda: self.head().files())
+
+        return once(guess)
 
     def has_ref(self, name: Value) -> bool:
         refs = dict(self.refs)

@@ -13,7 +13,7 @@ from typing import TypeAlias
 
 from commandmod.model import values
 from commandmod.model.paths import lineage
-from commandmod.programs.git.state.ledger import UNBORN, Commit, Dropped, Ledger, Stash, open_stash, short_name
+from commandmod.programs.git.state.ledger import NO_ID, UNBORN, Commit, Dropped, Ledger, Stash, open_stash, short_name
 from commandmod.programs.git.state.worktree import WorkTree
 from commandmod.world.repository import SUBMODULE, Edit, GitError, Stored, Survivors
 
@@ -81,6 +81,8 @@ class Losses:
         if isinstance(held, Stash | str):
             return name, self._stashed(held), False
         history = list(_history(held()))
+        if history[-1].id == NO_ID:
+            raise GitError("its commits are not known")
         made = [commit for commit in history[:-1] if commit not in self._made]
         count, base, work = 0, None, {}
         if stored := history[-1].id:

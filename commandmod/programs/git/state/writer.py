@@ -90,31 +90,47 @@ def writer(git: GitCall, *, discards: bool) -> Writer:
 
 def check_out(git: GitCall, wanted: Mapping[str, Stored | None], *, discards: bool, in_part: bool = False) -> None:
     """Bring these paths to these versions, or `in_part` so, where they differ. None removes a file."""
+    removals, writes = _plan(git, wanted, discards)
+    paths = [*removals, *writes]
+    if discards:
+        _note_discards(git, paths)
+    files, work = writer(git, discards=discards), git.work
+    vague = git.stale or in_part or any(f"/{path}".endswith("/.gitattributes") for path in paths)
+    for path, sure in removals.items():
+        files.remove(path, sure=sure)
+    files.prune(removals)
+    for path, (version, sure) in writes.items():
+        data = content.UNKNOWN_CONTENT if vague else work.bytes_of(version, path)
+        if not (discards or git.certain):  # if it happens at all, what is there has been saved: it is like an edit
+            data = content.Lazy(constant(data), git.call.peek(work.absolute(path)))
+        files.write(path, version.mode, data, sure=sure)
+
+
+def _plan(
+    git: GitCall, wanted: Mapping[str, Stored | None], discards: bool
+) -> tuple[dict[str, bool], dict[str, tuple[Stored, bool]]]:
+    """The paths to remove and the versions to write, each with whether that is sure."""
     work, skip_worktree = git.work, git.index().skip_worktree
-    removals, writes = [], []
+    removals, writes = {}, {}
     for path, version in sorted(wanted.items()):
+        git.call.world.tick()
         present = work.version(path)
         if any(each and each.mode == SUBMODULE for each in (version, present)):
             _enter_submodule(git, path, discards)
         elif path not in skip_worktree and not (same := work.same(path, present, version)):
             if version is None or (present and not version.sure):
-                removals.append((path, version is None))
+                removals[path] = version is None
             if version is not None:
-                writes.append((path, version, work.bytes_of(version, path), same is False))
-    for path, stages in git.index().conflicts.items() if discards else ():
-        if path in wanted and work.is_unresolved(path, stages):  # git can make it again
-            git.call.keep(work.absolute(path))
-    files = writer(git, discards=discards)
-    git.discarded.update(step[0] for steps in (removals, writes) for step in steps if discards)
-    converted = any(f"/{step[0]}".endswith("/.gitattributes") for steps in (removals, writes) for step in steps)
-    for path, sure in removals:
-        files.remove(path, sure=sure)
-    files.prune(path for path, _ in removals)
-    for path, version, data, sure in writes:
-        written = content.UNKNOWN_CONTENT if git.stale or in_part or converted else data
-        if not (discards or git.certain):  # if it happens at all, what is there has been saved: it is like an edit
-            written = content.Lazy(constant(written), git.call.peek(work.absolute(path)))
-        files.write(path, version.mode, written, sure=sure)
+                writes[path] = version, same is False
+    return removals, writes
+
+
+def _note_discards(git: GitCall, paths: list[str]) -> None:
+    git.discarded.update(paths)
+    conflicts = git.index().conflicts
+    for path in conflicts.keys() & paths:
+        if git.work.is_unresolved(path, conflicts[path]):  # git can make it again
+            git.call.keep(git.work.absolute(path))
 
 
 def _enter_submodule(git: GitCall, path: str, discards: bool) -> None:
