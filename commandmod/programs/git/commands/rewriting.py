@@ -17,7 +17,8 @@ def filter_history(call: Call) -> Outcome:
     """filter-branch and filter-repo."""
     if not call.options.has("analyze", "dry-run", "help", "version"):
         loss = "" if _is_fresh_clone(call) else "the history as it is, since any commit in it may be rewritten"
-        call.act(ActionKind.REF, Does.MODIFY, values.concat("refs/", values.UNKNOWN), loss=loss)
+        call.act(ActionKind.REF, Does.MODIFY, values.UNKNOWN)
+        call.act(ActionKind.REF, Does.DELETE, values.concat("refs/", values.UNKNOWN), loss=loss)
     return opaque(call)
 
 

@@ -34,8 +34,7 @@ def changes_state(key: Value) -> bool:
 def locate(call: Call, directory: Value | None = None) -> Place:
     """The place of this call, or of a plain git that runs in another physical directory."""
     cwd = directory or call.cwd.physical
-    given_top = None if directory else given_location(call, "work-tree")
-    given_store = None if directory else given_location(call, "git-dir")
+    given_top, given_store = (None, None) if directory else _given_locations(call)
     if call.world.blind or not isinstance(cwd, str):
         return Place(given_top or ("." if call.invocation.machine else cwd))
     top, sure = _discover(call, cwd)
@@ -51,6 +50,10 @@ def locate(call: Call, directory: Value | None = None) -> Place:
     if not (repository and _is_as_it_was(call, repository, top, given_store)):
         return Place(top)
     return Place(top, repository, prefix_in(top, cwd), sure and not global_options(call).undeclared)
+
+
+def _given_locations(call: Call) -> tuple[Value | None, Value | None]:
+    return given_location(call, "work-tree"), given_location(call, "git-dir")
 
 
 def given_location(call: Call, option: Literal["git-dir", "work-tree"]) -> Value | None:
