@@ -74,6 +74,8 @@ def evaluate(expression: Value, variables: Variables, depth: int = 0) -> int | N
     """Raises `ExpansionError` where bash reports an error."""
     if depth > limits.NESTING // 4:
         raise limits.LimitExceeded("variables that name each other", limits.NESTING // 4)
+    if _UNKNOWN_NAME in values.show(expression):
+        variables.incomplete(f"arithmetic on {_UNKNOWN_NAME} is not followed")
     if isinstance(expression, str):
         if expression.isascii() and expression.isdecimal() and expression[0] != "0" and len(expression) < 19:
             return int(expression)
@@ -84,7 +86,7 @@ def evaluate(expression: Value, variables: Variables, depth: int = 0) -> int | N
     try:
         _Evaluation(text, variables, depth).whole()  # for what it assigns
     except ExpansionError:
-        return None
+        variables.incomplete("arithmetic that is partly unknown is not followed to its end")
     return None
 
 

@@ -57,14 +57,7 @@ class Store:
         if name == "_":
             return scope.last_word
         if variable := scope.variables.get(name):
-            if "n" not in variable.attributes:
-                return variable.held
-            target = self._dereference(name)
-            if target is None or "[" in target:
-                self.incomplete(f"what {name} refers to is not followed, and may run commands")
-            if target is None:
-                return values.UNKNOWN
-            return None if target == name else self.held(target)
+            return self._referred(name) if "n" in variable.attributes else variable.held
         if name in ("@", "*"):
             return Array(dict(enumerate(scope.arguments, 1)))
         if name.isdecimal():
@@ -88,6 +81,14 @@ class Store:
         if self.zsh and name in zsh_variables.ARRAYS:
             return variables.UNKNOWN_ARRAY
         return values.UNKNOWN if name in ("-", "PATH") else scope.variable(name).held
+
+    def _referred(self, name: str) -> Held:
+        target = self._dereference(name)
+        if target is None or "[" in target:
+            self.incomplete(f"what {name} refers to is not followed, and may run commands")
+        if target is None:
+            return values.UNKNOWN
+        return None if target == name else self.held(target)
 
     def trace(self, name: str) -> Trace:
         """Where the value of a parameter came from."""
@@ -222,6 +223,8 @@ class Store:
 
     def _key(self, array: Array, subscript: Value) -> int | str | None:
         if array.associative:
+            if not values.is_numbered(subscript) or {"$", "`"} & set(values.show(subscript)):
+                self.incomplete("bash may expand a key again, which may run commands in it")
             return values.known(subscript)
         index = self.number(self._expanded_again(subscript))
         return index + int(max(array.items, default=-1)) + 1 if index is not None and index < 0 else index

@@ -17,6 +17,8 @@ def why_incomplete(call: Call) -> str | None:
     program, options = call.program, call.options
     if options.undeclared:
         return f"what {dashed(options.undeclared[0])} makes {call.name} do is not known"
+    if options.abbreviated:  # `install --strip` is not `--strip-trailing-slashes`
+        return f"an option of {call.name} is not one that we know by that name"
     if program.omits == "*":
         return f"{call.name} does more than is modelled"
     if program.omits and (name := options.last(*program.omits.split())):

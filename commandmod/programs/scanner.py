@@ -28,7 +28,7 @@ class Given(NamedTuple):
 class Arguments:
     """A program's words, sorted into options and operands. Options are asked for by their declared names."""
 
-    __slots__ = ("_names", "given", "incomplete", "inner", "operands", "separator", "undeclared")
+    __slots__ = ("_names", "abbreviated", "given", "incomplete", "inner", "operands", "separator", "undeclared")
 
     def __init__(self) -> None:
         self.given: list[Given] = []
@@ -37,6 +37,7 @@ class Arguments:
         self.incomplete = False  # the last option lacks its value
         self.inner: Arguments | None = None  # see `scan_subcommand`
         self.undeclared: list[str] = []  # their spellings
+        self.abbreviated = False  # an option was taken for the one declared option that starts so
         self._names: set[str] = set()
 
     def add(self, option: Given) -> None:
@@ -118,7 +119,8 @@ class _Scanner:
         attached = values.drop_prefix(word, len(spelling) + 1) if equals else None
         if spelling not in self.table:
             longer = {option: name for name, option in self.table.items() if name.startswith(spelling)}
-            spelling = longer.popitem()[1] if len(longer) == 1 and spelling != "--" else spelling
+            if len(longer) == 1 and spelling != "--":
+                spelling, self.found.abbreviated = longer.popitem()[1], True
         self._add(spelling, self.table.get(spelling) if equals or isinstance(word, str) else None, attached)
 
     def cluster(self, word: Value, start: str) -> None:

@@ -34,6 +34,9 @@ def cases(text):
 TWINS = r"""
 ls --frobnicate                                  ⇔ ls -lah src
 cat --frobnicate a.txt                           ⇔ cat -n a.txt
+install --strip a.txt x                          ⇔ install -m 644 a.txt x
+declare -A m; k='$(x)'; unset "m[$k]"            ⇔ declare -A m; k=x; unset "m[$k]"
+echo $((1$RANDOM + X))                           ⇔ echo $((RANDOM % 5 + $RANDOM))
 grep "$WORD" a.txt                               ⇔ grep -e "$WORD" a.txt
 grep -e $WORD a.txt                              ⇔ grep -- "$WORD" a.txt
 grep x$WORD a.txt                                ⇔ grep "x$WORD" a.txt

@@ -30,7 +30,7 @@ def test_a_complete_forecast_names_all_that_its_line_does(referee):
     [
         ("uname", "starts uname"),
         ("read -r x < b.txt", "reads project/b.txt"),
-        (": >> b.txt", "writes project/b.txt"),
+        ("perl -e 'open F, q(>gone); unlink q(gone)'", "writes project/gone"),
         ("perl -e 'socket(S, 2, 1, 0)'", "opens a socket"),
     ],
 )

@@ -112,11 +112,19 @@ def unnamed(named, calls, before, after, scratch):
         if path in before and before[path].type == "file" and not re.search(_SETTINGS, path):
             yield f"it reads {path}"
     for path in sorted(calls.writes - named.writes):
-        # A file that is there neither before nor after is a draft, such as that of `sed -i`.
-        draft = path.startswith(f"{scratch.top}/") and path not in before and path not in after and named.writes
-        in_repository = "/.git/" in path and "git" in named.programs
-        if not (draft or in_repository or f"{path}/".startswith((*_NO_FILES, f"{scratch.env['TMPDIR']}/"))):
+        if not _leaves_no_mark(path, named, before.get(path), after.get(path), scratch):
             yield f"it writes {path}"
+
+
+def _leaves_no_mark(path, named, start, end, scratch):
+    if f"{path}/".startswith((*_NO_FILES, f"{scratch.env['TMPDIR']}/")):
+        return True
+    if "/.git/" in path:
+        return "git" in named.programs
+    if start and end:  # `>> file` only opens it, and git checks a file out afresh if it merely looks changed
+        return start == end or ("git" in named.programs and start[:3] == end[:3])
+    # A file that is there neither before nor after is a draft, such as that of `sed -i`.
+    return not (start or end) and path.startswith(f"{scratch.top}/") and bool(named.writes)
 
 
 def judge_calls(ruling, named, calls, before, after, scratch):

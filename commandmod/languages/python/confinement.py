@@ -11,6 +11,7 @@ import ast
 from collections import defaultdict
 
 from commandmod.languages.python import vocabulary as known
+from commandmod.model.tuples import NamedTuple
 
 _SYNTAX = frozenset(
     """Module Expr Assign AugAssign Delete Pass Break Continue Return Raise Assert If For While With withitem Try
@@ -23,11 +24,16 @@ _DEFERRED = (ast.FunctionDef, ast.Lambda, ast.GeneratorExp)
 _PATH_MAKERS = ("pathlib.Path", "os.path.join")
 
 
+class FileCalls(NamedTuple):
+    calls: set[ast.Call]
+    branches_hold: bool  # the interpreter is right about which branches are not taken
+
+
 class _Unconfined(Exception):
     pass
 
 
-def file_calls_of(module: ast.Module) -> set[ast.Call] | None:
+def file_calls_of(module: ast.Module) -> FileCalls | None:
     """All the calls by which the program can touch a file. None if there may be other ways, or it may do more."""
     try:
         return _Inspection(module).file_calls()
@@ -48,7 +54,7 @@ class _Inspection:
         self.bindings: defaultdict[str, list[ast.AST]] = defaultdict(list)
         self.calls: set[ast.Call] = set()
 
-    def file_calls(self) -> set[ast.Call]:
+    def file_calls(self) -> FileCalls:
         for node in self.nodes:
             _require(type(node).__name__ in _SYNTAX and not getattr(node, "decorator_list", None))
             self._note_bindings(node)
@@ -58,9 +64,9 @@ class _Inspection:
                 self._check_name(node)
             elif isinstance(node, ast.Attribute):
                 self._check_attribute(node)
-        if self.calls and any(map(self._is_hard_to_follow, self.nodes)):
-            _require(all(map(self._has_fixed_paths, self.calls)))
-        return self.calls
+        hard = bool(self.calls) and any(map(self._is_hard_to_follow, self.nodes))
+        _require(not hard or all(map(self._has_fixed_paths, self.calls)))
+        return FileCalls(self.calls, branches_hold=not hard)
 
     def _note_bindings(self, node: ast.AST) -> None:
         match node:
@@ -148,7 +154,16 @@ class _Inspection:
             raise _Unconfined
         _require(not any(isinstance(each, ast.Starred) for each in call.args))
         _require(all(each.arg in known.FILE_KEYWORDS for each in call.keywords))
+        _require(not self._is_in_error_report(call))
         self.calls.add(call)
+
+    def _is_in_error_report(self, node: ast.AST) -> bool:
+        """The interpreter skips these parts, even where they run."""
+        while parent := self.parents.get(node):
+            if any(getattr(parent, part, None) is node for part in ("msg", "cause", "type")):
+                return True
+            node = parent
+        return False
 
     # Paths that need no interpreter
 

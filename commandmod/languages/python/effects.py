@@ -49,6 +49,7 @@ class Effects:
         self.certain = False  # no step so far may have failed
         self.followed: set[ast.Call] = set()  # the calls of file functions that it has come to
         self.lost: set[ast.Call] = set()  # the calls of which it has not reported all
+        self.passed_by: set[ast.stmt] = set()  # the statements of branches that were not taken
         self._call: ast.Call | None = None
         self._held: list[File] = []  # those that may still have bytes in their buffers
         self._regions: list[_Region] = []

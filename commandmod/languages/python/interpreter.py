@@ -80,6 +80,7 @@ class Interpreter(Machine):
             if "exit" in ended:
                 self.effects.may_fail()
             if "next" not in ended:
+                self.effects.passed_by.update(body[index + 1 :])
                 return flow
             if ended - NEXT - EXIT and index + 1 < len(body):
                 return flow | self.either(partial(self.block, body[index + 1 :]), partial(frozenset, flow))
@@ -124,6 +125,7 @@ class Interpreter(Machine):
                 answer = truth(self.evaluate(test))
                 if answer is None:
                     return self.either(partial(self.block, body), partial(self.block, otherwise))
+                self.effects.passed_by.update(otherwise if answer else body)
                 return self.block(body if answer else otherwise)
             case ast.For(target, source, body, otherwise) | ast.AsyncFor(target, source, body, otherwise):
                 flow = self.loop(self.iterate(source), body, partial(self._round, target, body))

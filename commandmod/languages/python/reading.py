@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from commandmod.languages import inline
 from commandmod.languages.host import Host
 from commandmod.languages.python import parsing
-from commandmod.languages.python.confinement import file_calls_of
+from commandmod.languages.python.confinement import FileCalls, file_calls_of
 from commandmod.model.tuples import NamedTuple
 from commandmod.model.values import Outcome, Value
 
@@ -32,7 +32,7 @@ def is_confined(code: str) -> bool:
     return _file_calls(code, parsing.parse(code)) is not None
 
 
-def _file_calls(code: str, module: ast.Module | None) -> set[ast.Call] | None:
+def _file_calls(code: str, module: ast.Module | None) -> FileCalls | None:
     readable = inline.HOLE not in code and not re.search(_OTHER_ENCODING, code)
     return file_calls_of(module) if module and readable else None
 
@@ -41,19 +41,22 @@ def read(host: Host, code: str, arguments: Sequence[Value], *, plain: bool, most
     """`arguments` are its `sys.argv`. Unless it starts in the `plain` way, the reading is never whole."""
     try:
         module = parsing.parse(code)
-        calls = _file_calls(code, module) if plain else None
-        if calls is not None and not calls:
+        found = _file_calls(code, module) if plain else None
+        if found and not found.calls:
             return Reading(whole=True)
-        if not (calls or re.search(_SIGNS, code)) or not (module := module or parsing.parse_newer(code)):
+        if not (found or re.search(_SIGNS, code)) or not (module := module or parsing.parse_newer(code)):
             return Reading()
         from commandmod.languages.python.effects import Effects
         from commandmod.languages.python.interpreter import Interpreter
 
         effects = Effects(host)
-        with host.staying(), effects.running(certain=calls is not None):
+        with host.staying(), effects.running(certain=found is not None):
             Interpreter(effects, arguments, most_steps).run(module)
     except RecursionError:
         host.unknown_program("its Python is nested too deeply to read")
         return Reading()
-    whole = calls is not None and calls <= effects.followed - effects.lost
+    if found is None:
+        return Reading()
+    unreached = {node for statement in effects.passed_by if found.branches_hold for node in ast.walk(statement)}
+    whole = found.calls <= (effects.followed | unreached) - effects.lost
     return Reading(whole, True if whole and effects.certain else None)

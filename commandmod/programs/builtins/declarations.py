@@ -70,7 +70,7 @@ def _declare_one(call: Call, word: Value, added: str, removed: str, *, local: bo
     scope.variables[name] = declared = _with_attributes(variable, added, removed, is_set=name in scope.variables)
     if operator:
         value = _value(word, match.end())
-        if isinstance(declared.held, Array) and (values.prefix(value) or "(")[0] == "(" and value:
+        if _may_be_parsed_again(declared, value):
             call.incomplete(f"{call.name} parses the value of an array again, which may run commands in it")
         if "n" in added:
             scope.set(name, value)
@@ -81,6 +81,10 @@ def _declare_one(call: Call, word: Value, added: str, removed: str, *, local: bo
     if "r" in added:
         scope.variables[name] = scope.variables[name]._replace(attributes=declared.attributes.rstrip("r") + "r")
     return True
+
+
+def _may_be_parsed_again(variable: Variable, value: Value) -> bool:
+    return isinstance(variable.held, Array) and value != "" and values.prefix(value)[:1] in ("", "(")
 
 
 def _with_attributes(variable: Variable, added: str, removed: str, *, is_set: bool) -> Variable:

@@ -76,17 +76,25 @@ def _perl(call: Call) -> Outcome:
         call.out(content.concatenate(*(_filtered(call, each, statements, loop, len(sources)) for each in sources)))
         outcome = True
     if statements is None:
-        from commandmod.languages.perl_calls import reaches
+        return _follow_calls(call, switches, paths)
+    _note_omissions(call, switches.code, paths)
+    call.complain()
+    return outcome if loop else None
 
-        script = markers.filled(values.join("\n", switches.code or _piped_script(call, switches)), "$_")
-        follow(call, reaches(script, paths))
-        return call.opaque()
-    if not all(values.is_numbered(code) and "ENV" not in values.show(code) for code in switches.code):
+
+def _follow_calls(call: Call, switches: _Switches, paths: list[Value]) -> Outcome:
+    from commandmod.languages.perl_calls import reaches
+
+    script = markers.filled(values.join("\n", switches.code or _piped_script(call, switches)), "$_")
+    follow(call, reaches(script, paths))
+    return call.opaque()
+
+
+def _note_omissions(call: Call, script: list[Value], paths: list[Value]) -> None:
+    if not all(values.is_numbered(code) and "ENV" not in values.show(code) for code in script):
         call.incomplete("the script of perl is not fully known, or shows variables")
     if any(re.search(r"^[\s<>|+]|[\s|]$", values.show(path)) for path in paths):
         call.incomplete("perl takes such a file name for a command or a redirection")
-    call.complain()
-    return outcome if loop else None
 
 
 def _piped_script(call: Call, switches: _Switches) -> list[Value]:

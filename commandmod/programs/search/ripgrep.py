@@ -205,7 +205,7 @@ PROGRAMS = (
         "-s --case-sensitive, -S --smart-case, -Q -F --literal, -w --word-regexp, -v --invert-match",
         "PATTERN READ_TREE...",
         run=_ag,
-        omits="path-to-ignore",
+        omits="path-to-ignore after before",
         lenient=True,
         summary="Reads the files that are neither hidden nor ignored.",
     ),

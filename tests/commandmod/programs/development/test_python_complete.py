@@ -12,6 +12,7 @@ CERTAIN = [
     "def edit(p, old, new):\n s = open(p).read()\n assert old in s\n open(p, 'w').write(s.replace(old, new))\n"
     "edit('a.txt', 'a', 'x'); edit('a.txt', 'x', 'y'); edit('b.txt', 'o', '0')",
     "for n in ['a.txt', 'b.txt']:\n Path(n).write_text(re.sub('a|o', '', Path(n).read_text()))",
+    "for p in ['sub', 'a.txt', 'nope']:\n if os.path.isdir(p):\n  shutil.rmtree(p)\n elif p == 'x':\n  os.remove(p)",
     "os.makedirs('x/y', exist_ok=True); shutil.copy('a.txt', 'x/y'); os.remove('b.txt'); os.rename('c.md', 'd')",
 ]
 # The forecast is complete, but a step may fail, and most do.
@@ -60,6 +61,8 @@ NOT_COMPLETE = [
     "it = enumerate([1]); list(it); os.remove('a.txt' if list(it) else 'b.txt')",
     "p = 'a.txt'\ntry:\n p = 'b.txt'; int('x'); p = 'c.md'\nexcept ValueError:\n os.remove(p)",
     "for p in ['a.txt', 'sub']:\n pass\nwhile input():\n os.remove(p); p = 'b.txt'",
+    "assert input(), os.remove('a.txt')",
+    "a = []; b = [a]; b.reverse(); b[0].append(1)\nif a:\n os.remove('a.txt')",
     "def f(x: os.remove('a.txt')):\n pass",
     "# coding: utf-7\nprint(1)",
     "shutil.rmtree('.')",
