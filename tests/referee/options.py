@@ -15,6 +15,7 @@ from tests.referee.trial import Referee
 
 _FAMILIES = ("text", "search", "editors", "archives")
 _ENDLESS = ("tail -f", "tail -F", "tail --follow", "shuf -r", "shuf --repeat")
+_OPENS_TO_SKIP = "grep --include"  # it opens a file that it is given before it looks at the name
 _FIRST_WORDS = {"sed": "-e p", "awk": "-e 1", "jq": "-R .", "tar": "-cf out", "zip": "out", "unzip": "pack.zip"}
 
 
@@ -25,7 +26,7 @@ def option_lines(scratch):
             if scratch.has(name):
                 spellings = {option: spelling for spelling, option in option_table(program.options).items()}
                 for spelling in spellings.values():
-                    if f"{name} {spelling}" not in _ENDLESS:
+                    if not f"{name} {spelling}".endswith((*_ENDLESS, _OPENS_TO_SKIP)):
                         yield f"{name} {_FIRST_WORDS.get(name, '')} {spelling} b.txt a.txt c.md"
 
 

@@ -15,14 +15,13 @@ from tests.referee.judge import FAULTS, Ruling
 _CALLS = "execve,socket,?open,openat,?creat,?mkdir,?rmdir,?unlink,?rename,?chmod,mkdirat,unlinkat,fchmodat"
 # What a program starts as a part of itself.
 _HELPERS = {
-    "tar": "sh gzip bzip2 xz",
-    "zcat": "gzip",
-    "gunzip": "gzip",
-    "zgrep": "gzip grep sed expr",
-    "egrep": "grep",
-    "fgrep": "grep",
-    "flock": "sh",
-    "split": "sh",
+    "tar": "sh gzip bzip2 xz zstd",
+    **dict.fromkeys(("zcat", "gunzip"), "gzip"),
+    **dict.fromkeys(("zgrep", "zegrep", "zfgrep"), "zgrep gzip grep sed expr"),
+    **dict.fromkeys(("egrep", "fgrep", "rgrep"), "grep"),
+    **dict.fromkeys(("flock", "split"), "sh"),
+    "diff3": "diff",
+    "yq": "jq",
     "sr-file": "python python3",
 }
 # These look into files and show nothing of them. Git compares the work tree with its index.

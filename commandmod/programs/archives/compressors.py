@@ -122,6 +122,7 @@ def _replace(call: Call, job: _Job, path: Value, new: Value | None) -> Outcome:
     if info.is_a(Kind.SYMLINK) and not tolerant:
         return None if job.format.name == "zstd" else False
     if new is None:
+        call.incomplete(f"{call.name} opens a file that it then passes over")
         return None
     outcome, source = call.input(path)
     if outcome is False:
@@ -131,6 +132,7 @@ def _replace(call: Call, job: _Job, path: Value, new: Value | None) -> Outcome:
     alone = None if info.linked and not (tolerant or job.format.name == "zstd") else True  # it refuses a hard link
     proceeds = values.all_succeed([outcome, free, readable, alone])
     if proceeds is False:
+        call.incomplete(f"{call.name} may leave a file that it has begun, or copy one that it can't unpack")
         return False
     mode = call.stat(path).mode
     existing: ops.Existing = "overwrite" if forced else "skip"

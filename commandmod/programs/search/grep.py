@@ -23,6 +23,7 @@ from commandmod.world.protocols import Kind
 _SYNTAXES: dict[str, Syntax] = {"extended-regexp": "extended", "egrep": "extended", "perl-regexp": "perl"}
 # With these we don't work out what is printed.
 _UNUSUAL = ("null-data", "byte-offset", "label", "initial-tab", "group-separator", "no-group-separator", "version")
+_PASSED_ON = ("extended-regexp", "fixed-strings", "ignore-case", "invert-match", "line-number", "count", "regexp")
 
 
 class _Filter:
@@ -63,6 +64,8 @@ def _grep(call: Call) -> Outcome:
     wanted, paths = patterns_and_paths(call)
     if wanted is None:
         return None
+    if call.name.startswith("z") and not options.only(*_PASSED_ON):
+        call.incomplete(f"{call.name} is a script, which reads its options otherwise than grep")
     for path in options.values("exclude-from"):
         call.read(path)
     follow = options.has("dereference-recursive")

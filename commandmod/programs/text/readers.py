@@ -117,6 +117,7 @@ PROGRAMS = (
         _flags("FNRSXinrs")
         + "-o -O --log-file --LOG-FILE=WRITE, -p --pattern=TEXT, -P --prompt=TEXT, -x --tabs=N, -b=N, -h=N, -j=N, -y=N",
         summary="Reads its files, and writes `-o`.",
+        omits="pattern",  # to `more`, -p takes no value
     ),
     _reader(
         "bat batcat",

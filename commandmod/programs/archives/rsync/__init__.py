@@ -144,7 +144,7 @@ PROGRAMS = (
         "--no-links --no-l, --no-perms --no-p, --no-owner --no-o, --no-group --no-g, --no-times --no-t",
         "SOURCE... DESTINATION",
         run=_rsync,
-        omits="filter F cvs-exclude compare-dest copy-dest link-dest partial-dir temp-dir rsh rsync-path",
+        omits="filter F cvs-exclude compare-dest copy-dest link-dest partial-dir temp-dir rsh rsync-path write-batch",
         summary="Local copies file by file, with `--delete` and filters. Uploads are reads; downloads are unknown.",
     ),
 )

@@ -24,6 +24,7 @@ def _tar(call: Call) -> Outcome:
     options = call.options
     jobs = {option.name for option in options.given if option.name in _JOBS}
     if len(jobs) != 1:
+        call.incomplete("another tar may take the words that we refuse")
         return False if isinstance(first, str) else call.opaque("what tar is asked to do is not known")
     for option in options.given:
         if option.value is not None and option.name in ("listed-incremental", "index-file", "volno-file"):
