@@ -15,6 +15,7 @@ from guardcheck.harnesses.base import Remark
 from guardcheck.hooks.brief import facts_problems
 from guardcheck.messages.text import count, printable
 from guardcheck.policy.errors import PolicyError
+from guardcheck.rules.idle import idle_parts
 from guardcheck.state import health
 from guardcheck.undo.journal import Journal
 from guardcheck.undo.limits import limits_of
@@ -49,7 +50,7 @@ def _policy_remarks(options: argparse.Namespace) -> list[Remark]:
     policies = in_force(guard).policies
     remarks = [Remark("ok", f"{policy.source}: {count(len(policy.rules), 'rule')}") for policy in policies]
     mistakes = (*misnamed_policies(in_force(guard), os.path.realpath(options.cwd)), *mistaken_patterns(in_force(guard)))
-    problems = (*mistakes, *facts_problems(guard), *health.problems(guard.root))
+    problems = (*mistakes, *idle_parts(policies), *facts_problems(guard), *health.problems(guard.root))
     return [*remarks, _undo_remark(guard), *(Remark("problem", text) for text in problems)]
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import sys
+from collections.abc import Sequence
 from itertools import groupby
 from typing import Any
 
@@ -13,8 +14,7 @@ from guardcheck.guard import in_force
 from guardcheck.messages.rules import describe
 from guardcheck.messages.text import printable
 from guardcheck.policy.model import BUILT_IN, PACKS, Policy, Rule
-from guardcheck.rules.files.rule import FileRule
-from guardcheck.verdict import Verdict
+from guardcheck.rules.idle import why_idle
 
 _SETTINGS = ("default", "on_unknown", "on_opaque", "strict", "cross_check", "facts")
 _EVERY_PATTERN = sys.maxsize
@@ -33,11 +33,11 @@ def run(arguments: list[str]) -> int:
     style = Style.of(sys.stdout)
     print(f"Project root: {printable(guard.root)}")
     for policy in policies:
-        print("", *_lines(policy, style, _EVERY_PATTERN if options.verbose else 5), sep="\n")
+        print("", *_lines(policy, policies, style, verbose=options.verbose), sep="\n")
     return 0
 
 
-def _lines(policy: Policy, style: Style, most: int) -> list[str]:
+def _lines(policy: Policy, policies: Sequence[Policy], style: Style, *, verbose: bool) -> list[str]:
     titles = {BUILT_IN: f"{BUILT_IN} (always on)", PACKS[0]: f"{PACKS[0]} (there is no policy file)"}
     lines = [style.paint(printable(titles.get(policy.source, policy.source)), "bold")]
     if policy.source != BUILT_IN:
@@ -48,16 +48,17 @@ def _lines(policy: Policy, style: Style, most: int) -> list[str]:
         lines += [] if source == policy.source else [style.paint(f"  from {printable(source)}", "bold")]
         for rule in rules:
             lines.append(f"  {style.verdict(rule.verdict, f'{rule.verdict.value:<6}')}{rule.id}")
-            lines += [
-                f"        {printable(text)}" for text in (_effect(rule, most), " ".join(rule.message.split())) if text
-            ]
+            effect = _effect(rule, policy, policies, verbose=verbose)
+            lines += [f"        {printable(text)}" for text in (effect, " ".join(rule.message.split())) if text]
+    if names := [name for program in policy.programs for name in program.name.split()]:
+        lines.append(f"  It declares the programs {printable(', '.join(names))}.")
     return lines
 
 
-def _effect(rule: Rule, most: int) -> str:
-    if isinstance(rule, FileRule) and rule.verdict is Verdict.ALLOW:
-        return 'It has no effect: no rule loosens another. Exempt files in that rule\'s paths, with "!pattern".'
-    return describe(rule, most)
+def _effect(rule: Rule, policy: Policy, policies: Sequence[Policy], *, verbose: bool) -> str:
+    if why := why_idle(rule, policy, policies):
+        return f"It has no effect: {why}"
+    return describe(rule, _EVERY_PATTERN, in_full=True) if verbose else describe(rule)
 
 
 def _data(policy: Policy) -> dict[str, Any]:
@@ -71,7 +72,7 @@ def _rule_data(rule: Rule) -> dict[str, Any]:
     given = {"actions" if key == "kind" else key: getattr(rule, key) for key in names}
     return {
         "kind": rule.array,
-        **{key: getattr(rule, key) for key in ("except_by", "branch", "cwd")},
+        **{key: getattr(rule, key) for key in ("summary", "except_by", "branch", "cwd")},
         "env": dict(rule.env),
         **{key: sorted(each) if isinstance(each, frozenset) else each for key, each in given.items()},
     }

@@ -10,6 +10,7 @@ from guardcheck.cli.terminal import Style
 from guardcheck.cli.trials import CASES_NAME, Stage, read_cases, run_trials
 from guardcheck.guard import in_force
 from guardcheck.messages.text import printable, shorten
+from guardcheck.rules.idle import idle_parts
 
 
 def run(arguments: list[str]) -> int:
@@ -31,5 +32,7 @@ def run(arguments: list[str]) -> int:
             passed += 1
             if options.verbose:
                 print(f"{style.paint('ok', 'green')}   {label}")
+    for text in idle_parts(in_force(guard).policies):
+        print(f"{style.paint('note', 'yellow')} {printable(text.removeprefix(guard.root + '/'))}")
     print(f"{passed:,} passed, {failed:,} failed")
     return 1 if failed else 0

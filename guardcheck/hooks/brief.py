@@ -7,16 +7,19 @@ from collections.abc import Iterator, Sequence
 
 from guardcheck.guard import Guard, in_force
 from guardcheck.messages.markers import MEANINGS, marker
-from guardcheck.messages.rules import describe
+from guardcheck.messages.rules import describe, describe_together
 from guardcheck.messages.text import count, printable, printable_lines, shorten
 from guardcheck.policy.errors import PolicyError
 from guardcheck.policy.model import BUILT_IN, FACTS_BYTES, PACKS, Policy, Rule
 from guardcheck.policy.toml import decode
 from guardcheck.rules.files.rule import FileRule
+from guardcheck.rules.idle import effective
 from guardcheck.verdict import Verdict, strictest
 
 BRIEF_BYTES = 3072
-_RULE_WIDTH = 400
+_RULE_WIDTH = 500
+_MOST_PATTERNS = 20
+_SHIPPED = (*PACKS, BUILT_IN)
 
 _INTRODUCTION = (
     "A guard checks your commands and file edits by what they would do, however they are spelled. "
@@ -41,23 +44,24 @@ def opening(guard: Guard) -> str:
 
 def brief(policies: Sequence[Policy]) -> str:
     """With its final line feed, at most `BRIEF_BYTES` for any policies."""
-    rules = sorted((rule for policy in policies for rule in policy.rules), key=_importance)
+    rules = list(effective(policies))
     head = [f"{marker('brief')} {_INTRODUCTION}", *_settings(policies, rules), "", "Rules:"]
     tail = ["", "Markers:", *(f"{marker(kind, subject)} {meaning}" for kind, (subject, meaning) in MEANINGS.items())]
-    listed = list(dict.fromkeys(map(_line, rules)))
+    listed = list(_entries(rules))
     return "\n".join([*head, *_fitted(listed, BRIEF_BYTES - _size(head) - _size(tail)), *tail])
 
 
-def _importance(rule: Rule) -> tuple[bool, bool, bool]:
-    """The project's own rules come first: an agent can guess the others."""
-    return rule.source in PACKS, rule.source == BUILT_IN, rule.verdict is Verdict.ALLOW
+def _entries(rules: Sequence[Rule]) -> Iterator[tuple[str, int]]:
+    """Each line, with how many rules it states. The project's own come first: an agent can guess the others."""
+    own = sorted((rule for rule in rules if rule.source not in _SHIPPED), key=lambda rule: not rule.objects)
+    yield from dict.fromkeys((_line(rule), 1) for rule in own)
+    for verdict in (Verdict.DENY, Verdict.ASK, Verdict.WARN):
+        if alike := [*dict.fromkeys(rule for rule in rules if rule.source in _SHIPPED and rule.verdict is verdict)]:
+            yield f"- {describe_together(alike)}", len(alike)
 
 
 def _line(rule: Rule) -> str:
-    if rule.source in (*PACKS, BUILT_IN):
-        text = describe(rule, most=2, exemptions=False)
-    else:
-        text = " ".join([describe(rule, most=8), *rule.message.split()])
+    text = " ".join([describe(rule, _MOST_PATTERNS), *rule.message.split()])
     return "- " + shorten(printable(f"{rule.id}: {text}"), _RULE_WIDTH)
 
 
@@ -72,16 +76,19 @@ def _settings(policies: Sequence[Policy], rules: Sequence[Rule]) -> Iterator[str
         yield _CITING
 
 
-def _fitted(lines: list[str], room: int) -> list[str]:
+def _fitted(entries: list[tuple[str, int]], room: int) -> list[str]:
+    lines = [line for line, _ in entries]
     if _size(lines) <= room:
         return lines
-    room -= _size([_rest(len(lines))])
+    left = sum(number for _, number in entries)
+    room -= _size([_rest(left)])
     kept = []
-    for line in lines:
+    for line, number in entries:
         if (room := room - _size([line])) < 0:
             break
         kept.append(line)
-    return [*kept, _rest(len(lines) - len(kept))]
+        left -= number
+    return [*kept, _rest(left)]
 
 
 def _rest(number: int) -> str:

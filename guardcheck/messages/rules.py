@@ -16,11 +16,17 @@ _OPENINGS = {
 }
 
 
-def describe(rule: Rule, most: int = 5, *, exemptions: bool = True) -> str:
-    """It names at most so many patterns of each key."""
+def describe(rule: Rule, most: int = 5, *, in_full: bool = False) -> str:
+    """It names at most so many patterns of each key. `in_full` names them even if the rule has a summary."""
     through = f", except through {some_of(rule.except_by, most)}" if rule.except_by else ""
-    words = (_OPENINGS[rule.verdict], rule.deed(most, exemptions=exemptions), *_conditions(rule, most))
+    deed = rule.deed(most) if in_full else rule.summary or rule.deed(most)
+    words = (_OPENINGS[rule.verdict], deed, *_conditions(rule, most))
     return f"{' '.join(words)}{through}."
+
+
+def describe_together(rules: Sequence[Rule]) -> str:
+    """For rules with one verdict."""
+    return f"{_OPENINGS[rules[0].verdict]}: {'; '.join(dict.fromkeys(each.summary or each.deed(2) for each in rules))}."
 
 
 def _conditions(rule: Rule, most: int) -> Iterator[str]:
@@ -32,9 +38,9 @@ def _conditions(rule: Rule, most: int) -> Iterator[str]:
         yield "while " + " and ".join(f"{name} is {selection(each, most, '', 'anything')}" for name, each in rule.env)
 
 
-def selection(patterns: Sequence[str], most: int, some: str, every: str, *, exemptions: bool = True) -> str:
+def selection(patterns: Sequence[str], most: int, some: str, every: str) -> str:
     """As in "the branch main, release/*", or "any host (except localhost)"."""
     included = [each for each in patterns if not each.startswith("!")]
-    exempt = [each[1:] for each in patterns if each.startswith("!") and exemptions]
+    exempt = [each[1:] for each in patterns if each.startswith("!")]
     words = every if "*" in included or patterns[0].startswith("!") else f"{some} {some_of(included, most)}".strip()
     return f"{words} (except {some_of(exempt, most)})" if exempt else words

@@ -140,6 +140,7 @@ RULE: Mapping[str, Check] = {
     **SCOPE,
     "id": _id,
     "verdict": verdict(*Verdict),
+    "summary": lambda value: " ".join(text(value).split()).removesuffix("."),
     "message": lambda value: text(value).strip(),
     "examples": lambda value: Examples(**table_of(EXAMPLES)(value)),
 }

@@ -48,6 +48,7 @@ class Rule:
     keys: ClassVar[Mapping[str, Check]]  # its own, beside those of every rule
     required: ClassVar[tuple[str, ...]] = ()
 
+    summary = ""  # in place of `deed`, for a rule whose keys would say too little
     examples = Examples()
     except_by: tuple[str, ...] = ()
     branch: tuple[str, ...] = ()
@@ -74,7 +75,7 @@ class Rule:
     def check(self, table: Table) -> None:
         """Raise `PolicyError` if its keys don't go together."""
 
-    def deed(self, most: int, *, exemptions: bool = True) -> str:
+    def deed(self, most: int) -> str:
         """What it is about, in words that can follow "Never"."""
         raise NotImplementedError
 

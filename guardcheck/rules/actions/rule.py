@@ -28,11 +28,12 @@ class ActionRule(Rule):
     programs: tuple[str, ...] = ("*",)  # that do it
     loss = False  # only when something is then gone or given away for good
 
-    def deed(self, most: int, *, exemptions: bool = True) -> str:
+    def deed(self, most: int) -> str:
         kinds = [kind for kind in NOUNS if kind in self.kind]
         verbs = dict.fromkeys(action_words(kind, does)[0] for does in DOINGS if does in self.on for kind in kinds)
         noun = one_of_these([NOUNS[kind] for kind in kinds])
-        things = selection(self.targets, most, f"the {noun}", f"any {noun}", exemptions=exemptions)
+        things = selection(self.targets, most, f"the {noun}", f"any {noun}")
         if self.programs != ("*",):
-            things += f" with {selection(self.programs, most, '', 'any program', exemptions=exemptions)}"
-        return f"{one_of_these(list(verbs))} {things}{' with a loss for good' if self.loss else ''}"
+            things += f" through {selection(self.programs, most, '', 'any program')}"
+        things += ", if that can't be taken back" if self.loss else ""
+        return f"{one_of_these(list(verbs))} {things}"

@@ -21,6 +21,7 @@ class CommandRule(Rule):
     unless: tuple[str, ...] = ()
     mentions: str | None = None
 
-    def deed(self, most: int, *, exemptions: bool = True) -> str:
-        unless = f" (except {some_of(self.unless, most)})" if self.unless and exemptions else ""
-        return f"run {some_of(self.run, most)}{' with certain words' if self.mentions else ''}{unless}"
+    def deed(self, most: int) -> str:
+        unless = f" (except {some_of(self.unless, most)})" if self.unless else ""
+        mentions = f" with words or input that match '{self.mentions}'" if self.mentions else ""
+        return f"run {some_of(self.run, most)}{mentions}{unless}"

@@ -98,11 +98,11 @@ class FileRule(Rule):
         if self.wipes and (self.outside_project or any(glob.rest for glob in included)):
             raise table.error('wipes needs whole paths without wildcards, such as "/data" or "~".', "wipes")
 
-    def deed(self, most: int, *, exemptions: bool = True) -> str:
+    def deed(self, most: int) -> str:
         included = [path for path in self.paths if not path.startswith("!")]
         if self.wipes:
             return f"wipe {some_of([_PLACES.get(path, path) for path in included], most)}"
-        exempt = [path[1:] for path in self.paths if path.startswith("!") and exemptions]
+        exempt = [path[1:] for path in self.paths if path.startswith("!")]
         files = "files outside the project" if self.outside_project else some_of(included, most)
         files += f" (except {some_of(exempt, most)})" if exempt else ""
         if self.exposed:
