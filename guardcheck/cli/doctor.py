@@ -49,8 +49,9 @@ def _policy_remarks(options: argparse.Namespace) -> list[Remark]:
         return [Remark("problem", f"hooks block every call: {error}")]
     policies = in_force(guard).policies
     remarks = [Remark("ok", f"{policy.source}: {count(len(policy.rules), 'rule')}") for policy in policies]
+    remarks += (Remark("note", text) for text in idle_parts(policies))
     mistakes = (*misnamed_policies(in_force(guard), os.path.realpath(options.cwd)), *mistaken_patterns(in_force(guard)))
-    problems = (*mistakes, *idle_parts(policies), *facts_problems(guard), *health.problems(guard.root))
+    problems = (*mistakes, *facts_problems(guard), *health.problems(guard.root))
     return [*remarks, _undo_remark(guard), *(Remark("problem", text) for text in problems)]
 
 

@@ -161,7 +161,11 @@ def _write(root: str, home: str, files: Files) -> None:
 def _commit(root: str) -> None:
     """Git runs without the user's configuration, so none of their hooks or filters starts."""
     env = {"PATH": os.environ.get("PATH", os.defpath), "GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1"}
-    steps = (("init", "--template="), ("add", "--all"), (*_IDENTITY, "commit", "--allow-empty", "--message=tree"))
+    steps = (
+        ("init", "--template=", "--initial-branch=main"),
+        ("add", "--all"),
+        (*_IDENTITY, "commit", "--allow-empty", "--message=tree"),
+    )
     for step in steps:
         done = subprocess.run(("git", *step), cwd=root, env=env, capture_output=True, stdin=subprocess.DEVNULL)
         if done.returncode:

@@ -20,7 +20,10 @@ def name_of(recipe):
     return re.search(r'id = "(.*)"', recipe)[1]
 
 
-@pytest.mark.parametrize("recipe", blocks("cookbook.md", "toml"), ids=name_of)
+RECIPES = [*blocks("cookbook.md", "toml"), *blocks("policy.md", "toml")[1:-1]]
+
+
+@pytest.mark.parametrize("recipe", RECIPES, ids=name_of)
 def test_recipe_passes_its_examples(project, cli, recipe):
     project.policy(recipe if "disable" in recipe else "extends = []\n" + recipe)
     done = cli("test", "-v")
@@ -29,7 +32,7 @@ def test_recipe_passes_its_examples(project, cli, recipe):
 
 
 def test_reference_case_file_passes_under_its_policy(project, cli):
-    policy, cases = blocks("policy.md", "toml")
+    policy, *_, cases = blocks("policy.md", "toml")
     project.write({".guard-check.toml": policy, "cases.toml": cases})
     done = cli("test", "cases.toml", "-v")
     assert (done.status, done.out.count("cases.toml")) == (0, 2), done.out

@@ -9,11 +9,13 @@ from hypothesis import strategies as st
 
 import guardcheck
 from guardcheck import Guard, Verdict
+from guardcheck.guard import in_force
 from guardcheck.hooks.brief import brief, facts_problems
 from guardcheck.messages.markers import MEANINGS
 from guardcheck.policy.model import Policy
 from guardcheck.rules.commands.rule import CommandRule
 from guardcheck.rules.files.rule import FileRule
+from tests.support.projects import rule
 
 
 def test_gives_the_rules_and_how_to_try_a_line(guarded):
@@ -115,3 +117,28 @@ def test_with_a_policy_ref_facts_come_from_that_commit_alone(guarded):
     guarded.write({"facts.md": "Edited."})
     assert guarded.cli("brief", "--policy-ref", "HEAD")[1].endswith("\nCommitted.\n")
     assert guarded.cli("brief", "--policy-ref", "nothing")[0] == 2
+
+
+def test_states_every_rule_of_the_pack_in_plain_words(project):
+    policies = in_force(Guard.load(project.root, env=project.env)).policies
+    text = brief(policies)
+    assert all(rule.summary and rule.summary in text for policy in policies for rule in policy.rules)
+
+
+def test_states_the_scope_and_the_words_of_a_rule():
+    scope = {"branch": ("main",), "env": (("TIER", ("!dev",)),), "except_by": ("make release",)}
+    ship = CommandRule("r", Verdict.ASK, "file", run=("ship",), mentions="^now$", **scope)
+    assert (
+        "- r: Ask before you run ship with words or input that match '^now$' on the branch main"
+        " while TIER is anything (except dev), except through make release."
+    ) in brief([Policy("file", "/", "/", (ship,))])
+
+
+def test_a_warning_is_told_and_logged_and_stops_nothing(guarded):
+    guarded.write({".guard-check.toml": "version = 1\n" + rule("command", "w", "warn", run=["ack"], message="Use rg.")})
+    for _ in range(2):
+        _, text = guarded.event("PreToolUse", tool_name="Bash", tool_input={"command": "ack x"})
+        assert text == '[guard-check: warn w] `ack x` runs "ack". Use rg.'
+    assert guarded.cli("log")[1].count("  warn  ") == 2
+    status, output, _ = guarded.cli("ack x")
+    assert status == 0 and 'warn w: runs "ack"' in output
