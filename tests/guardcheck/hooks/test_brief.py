@@ -33,7 +33,7 @@ VERDICTS = st.sampled_from(Verdict)
 def any_rule(draw):
     start, patterns = (draw(TEXT), draw(VERDICTS), "file", draw(TEXT)), (draw(TEXT),)
     cited = FileRule(*start, paths=patterns, require_citation=("user",))
-    return cited if draw(st.booleans()) else CommandRule(*start, run=patterns)
+    return cited if draw(st.booleans()) else CommandRule(*start, run=("tool",), mentions=patterns[0])
 
 
 @settings(max_examples=60)
@@ -120,7 +120,7 @@ def test_with_a_policy_ref_facts_come_from_that_commit_alone(guarded):
 
 
 def test_states_every_rule_of_the_pack_in_plain_words(project):
-    policies = in_force(Guard.load(project.root, env=project.env)).policies
+    policies = in_force(project.policy("").guard()).policies
     text = brief(policies)
     assert all(rule.summary and rule.summary in text for policy in policies for rule in policy.rules)
 
