@@ -74,7 +74,8 @@ def main():
             tally[grade] += 1
             if grade == "FAULT":
                 print(f"{line.text!r}\n    {reason}", flush=True)
-    print(", ".join(f"{grade} {number:,}" for grade, number in tally.most_common()))
+            if tally.total() % 250 == 0 or tally.total() == options.lines:
+                print(", ".join(f"{grade} {number:,}" for grade, number in tally.most_common()), flush=True)
     return int("FAULT" in tally)
 
 
