@@ -54,25 +54,30 @@ class Restorer:
         self._written: dict[tuple[int, str], str] = {}  # files that had several names, by their inode and content
 
     def run(self) -> None:
-        files, moves = self._plan.files, self._plan.moves
-        downwards, arrivals = sorted(files), set(moves.values())
-        removed = [each for each in downwards[::-1] if is_removed_folder(each, files[each], moves)]
-        around_moves = {folder for source in moves for folder in lineage(source)}
-        made = [each for each in downwards if each not in arrivals and self._is_made(each)]
-
+        """Make room, then folders and moves, then files, and modes last, since a mode may close a folder."""
+        files = self._plan.files
+        downwards, arrivals = sorted(files), set(self._plan.moves.values())
         self._each(self._open_up, (each for each in downwards if files[each].before.kind is Kind.DIRECTORY))
         self._each(self._remove, (each for each in downwards if self._is_in_the_way(each, arrivals)))
-        self._each(self._remove_folder, (each for each in removed if each not in around_moves))
-        self._each(self._make_folder, (each for each in made if each not in moves))
-        self._each(self._move, moves)
-        self._each(self._remove_folder, (each for each in removed if each in around_moves))
-        self._each(self._make_folder, (each for each in made if each in moves))
+        self._arrange_folders(downwards, arrivals)
         self._each(self._write, (each for each in downwards if each not in arrivals and self._is_written(each)))
         self._each(self._set_mode, (each for each in downwards[::-1] if files[each].after.kind is not Kind.ABSENT))
         try:
             refs.restore(self._plan.git, self._copies)
         except GitError as error:
             self._plan.refused.update({each.key: str(error) for each in self._plan.git})
+
+    def _arrange_folders(self, downwards: list[str], arrivals: set[str]) -> None:
+        """A folder that something moves out of, or whose place it takes, has to wait for the move."""
+        files, moves = self._plan.files, self._plan.moves
+        removed = [each for each in downwards[::-1] if is_removed_folder(each, files[each], moves)]
+        made = [each for each in downwards if each not in arrivals and self._is_made(each)]
+        around_moves = {folder for source in moves for folder in lineage(source)}
+        self._each(self._remove_folder, (each for each in removed if each not in around_moves))
+        self._each(self._make_folder, (each for each in made if each not in moves))
+        self._each(self._move, moves)
+        self._each(self._remove_folder, (each for each in removed if each in around_moves))
+        self._each(self._make_folder, (each for each in made if each in moves))
 
     def _each(self, step: Callable[[str, int, str], None], locations: Iterable[str]) -> None:
         refused = self._plan.refused
@@ -122,7 +127,8 @@ class Restorer:
     def _write(self, location: str, folder: int, name: str) -> None:
         planned, wanted, _ = self._plan.files[location]
         first_name = self._written.get((wanted.inode, wanted.content))
-        if wanted.kind is Kind.FILE and wanted.names > 1 and planned.inode == wanted.inode:
+        is_same_file = wanted.kind is Kind.FILE and planned.inode == wanted.inode
+        if is_same_file and (wanted.names > 1 or not os.access(".", os.W_OK, dir_fd=folder)):
             if first_name is None:
                 self._write_in_place(_unchanged(planned, folder, name), wanted, folder, name)
         else:
@@ -148,7 +154,7 @@ class Restorer:
         _give_mode(wanted, folder, self._draft)
 
     def _write_in_place(self, now: Entry, wanted: Entry, folder: int, name: str) -> None:
-        """The call changed the file under all its names, some of which we may not know."""
+        """The call changed the file under names that we may not know, or in a folder that takes no new file."""
         if not now.mode & 0o200:
             os.chmod(name, now.mode | 0o200, dir_fd=folder)
         self._fill(wanted, name, folder, os.O_TRUNC | os.O_NOFOLLOW)

@@ -35,11 +35,15 @@ def git_folders(forecast: Forecast) -> list[str]:
     folders = []
     for index, invocation in enumerate(forecast.invocations):
         is_git = _is_git(invocation)
-        if index in movers or (is_git and not forecast.complete):
+        if index in movers or (is_git and not forecast.complete) or _changes_worktrees(invocation):
             options = _split(invocation)[0] if is_git else ()
             entered = (options[place + 1] for place, option in enumerate(options[:-1]) if option == "-C")
             folders.append(os.path.join(forecast.cwd, invocation.cwd or "", *entered))
     return folders
+
+
+def changes_worktrees(forecast: Forecast) -> bool:
+    return any(map(_changes_worktrees, forecast.invocations))
 
 
 def harms_repository(forecast: Forecast, git_directory: str) -> bool:
@@ -77,6 +81,11 @@ def describe(action: Action) -> str:
     if action.kind is ActionKind.PUSH:
         return f"the push to {action.target}"
     return f"the change to {action.target} ({action.kind})"
+
+
+def _changes_worktrees(invocation: Invocation) -> bool:
+    words = _split(invocation)[1] if _is_git(invocation) else ()
+    return words[:1] == ("worktree",) and words[1:2] != ("list",)
 
 
 def _is_git(invocation: Invocation) -> bool:

@@ -126,9 +126,12 @@ class _Saving:
                 self._positions[top] = refs.position(top, f"{self._journal.folder}/{INDEXES}/{os.urandom(8).hex()}")
             except GitError as error:
                 self.missing.append(str(error))
-            own = layout.git_directory(top)
-            for name in refs.UNDER_WAY:
-                files += scan.walk(f"{own}/{name}", lambda *_: Gap.NONE)
+            own = layout.git_directory(top) or top
+            records = [f"{own}/{name}" for name in refs.UNDER_WAY]
+            if risks.changes_worktrees(self._request.forecast):
+                records.append(f"{layout.common_directory(own)}/worktrees")
+            for record in records:
+                files += scan.walk(record, lambda *_: Gap.NONE)
         return [each for each in files if scan.entries[each].kind is Kind.FILE]
 
     def _survey(self, entries: dict[str, Entry]) -> bool:

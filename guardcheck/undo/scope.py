@@ -17,6 +17,7 @@ from filemod.model import Change, ChangeKind, Forecast
 from filemod.regenerable import Regenerable
 from filemod.sources.disk import DISK
 from guardcheck.undo import risks, undo_folder
+from guardcheck.undo.copies import on_disk
 from guardcheck.undo.entries import Entry, Gap, Kind, Scan, entry_at
 from guardcheck.undo.limits import PATHS_IN_A_CALL, Limits, time_limit
 
@@ -111,10 +112,13 @@ class Scope:
             alone = all(at[end] == at_or_below[end] == 1 for end in ends)
             if not alone or any(folder in whole for end in ends for folder in lineage(end.rpartition("/")[0])):
                 continue
-            source, target = map(self.scan.add, ends)
-            movable = source.kind in (Kind.FILE, Kind.DIRECTORY) and target.kind is Kind.ABSENT
-            if movable and _device(ends[0].rpartition("/")[0]) == _device(ends[1]):
+            if self._is_a_rename(*ends):
                 self.moves[ends[0]] = ends[1]
+
+    def _is_a_rename(self, source: str, target: str) -> bool:
+        moved, replaced = self.scan.add(source).kind, self.scan.add(target).kind
+        is_free = moved in (Kind.FILE, Kind.DIRECTORY) and replaced is Kind.ABSENT
+        return is_free and _device(source.rpartition("/")[0]) == _device(target)
 
 
 def obstacles(
@@ -131,16 +135,26 @@ def obstacles(
     if not limits.enabled:
         return (*found, "undo is turned off")
     scope = Scope(forecast, home, time_limit())
-    sizes = {location: scope.scan.entries[location].size for location in scope.files_to_copy()}
-    for location, size in sizes.items():
-        if size > limits.max_file_bytes or not os.access(location, os.R_OK):
-            scope.scan.leave_out(location, Gap.FILE_LIMIT if size > limits.max_file_bytes else Gap.UNREADABLE)
-    if scope.cut_short or sum(size for size in sizes.values() if size <= limits.max_file_bytes) > limits.max_call_bytes:
+    if _leave_out_too_big(scope, limits) > limits.max_call_bytes or scope.cut_short:
         found.append(GAPS[Gap.CALL_LIMIT])
     if any(step.kind is ChangeKind.DELETE and within(scope.scan.records, step.location) for step in scope.steps):
         found.append("it removes the folder that the copies are kept in")
     devices = (step.path for step in forecast.steps if not _is_of_a_file(step.location))
     return (*found, *(f"{path} is not a file" for path in devices), *not_kept(scope.scan.entries, forecast.root))
+
+
+def _leave_out_too_big(scope: Scope, limits: Limits) -> int:
+    """And what can't be read. Returns the room that the rest takes."""
+    total = 0
+    for location in scope.files_to_copy():
+        size = scope.scan.entries[location].size
+        if size > limits.max_file_bytes:
+            scope.scan.leave_out(location, Gap.FILE_LIMIT)
+        elif not os.access(location, os.R_OK):
+            scope.scan.leave_out(location, Gap.UNREADABLE)
+        else:
+            total += on_disk(size)
+    return total
 
 
 def not_kept(entries: dict[str, Entry], root: str) -> list[str]:

@@ -60,7 +60,7 @@ class Settler:
 
         with self._journal.holding_copies():
             for path, settled in self._unreported(lambda opened: is_over(opened) or not opened.reports_end):
-                if is_over(settled.opened) or (settled.call and all(each.sure for each in settled.call.files.values())):
+                if is_over(settled.opened) or _has_done_its_edit(settled):
                     with self._journal.closing():
                         self._close(path, settled)
                 if time.monotonic() > deadline:
@@ -204,6 +204,11 @@ class _Look:
         before, after, _ = change
         emptied = before.gap in (Gap.CALL_LIMIT, Gap.REGENERABLE) and before.identity != after.identity
         return emptied or self._is_moved(location) or not before.is_like(after)
+
+
+def _has_done_its_edit(settled: Settled) -> bool:
+    written = (change for change in settled.files.values() if change.after.kind in (Kind.FILE, Kind.LINK))
+    return settled.call is not None and all(change.sure for change in written)
 
 
 def _is_logging(location: str, change: FileChange) -> bool:

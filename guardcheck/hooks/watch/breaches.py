@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Container, Iterable, Iterator
 from contextlib import suppress
 
 from attrs import evolve
@@ -24,6 +25,7 @@ from guardcheck.hooks.watch.history import following_head, in_other_checkouts
 from guardcheck.hooks.watch.snapshot import Snapshot
 from guardcheck.messages.markers import marker
 from guardcheck.messages.text import printable, some_of
+from guardcheck.rulebook.book import Rulebook
 from guardcheck.rulebook.watching import guarded, rules_on_paths
 from guardcheck.state import Session
 from guardcheck.undo.copies import Copies, id_of_bytes, open_file
@@ -57,14 +59,21 @@ def breaches(guard: Guard, session: Session, settled: Settled, before: Snapshot,
     report = judge_forecast(guard, evolve(forecast, steps=judged))
     if fault := next((each for each in report.findings if each.rule.startswith("unknown-") and not each.paths), None):
         raise HookError(f"{some_of(list(kinds))} changed during this call. {fault.message}")
-    rules = {rule.id: rule for rule in rules_on_paths(book) if rule.id not in before.excused}
-    broken = []
-    for finding in (each for each in report.findings if each.verdict is not Verdict.ALLOW and each.rule in rules):
-        paths = tuple(path for path in finding.paths if path in kinds)
-        is_private = any(book.withholds(os.path.join(guard.root, path)) for path in paths)
-        detail = finding.message if rules[finding.rule].counts_matches and not is_private else ""  # it quotes the line
-        broken += [evolve(finding, paths=paths, message=detail)] if paths else []
+    broken = list(_broken(report.findings, book, before.excused, kinds))
     return "\n".join([*_notice(broken, kinds), *_advice(settled, broken)])
+
+
+def _broken(
+    findings: Iterable[Finding], book: Rulebook, excused: Container[str], paths: Container[str]
+) -> Iterator[Finding]:
+    """The findings on these paths. One keeps its message only if that quotes a line which may be shown."""
+    rules = {rule.id: rule for rule in rules_on_paths(book) if rule.id not in excused}
+    for finding in findings:
+        own = tuple(path for path in finding.paths if path in paths)
+        if own and finding.verdict is not Verdict.ALLOW and finding.rule in rules:
+            is_private = any(book.withholds(os.path.join(book.found.root, path)) for path in own)
+            is_quoted = rules[finding.rule].counts_matches and not is_private
+            yield evolve(finding, paths=own, message=finding.message if is_quoted else "")
 
 
 def _moves(files: dict[str, FileChange]) -> dict[str, str]:

@@ -53,6 +53,16 @@ def test_a_call_is_undone_and_so_is_the_undo(agent, state, line, effect):
     assert (agent.undo().status, state()) == (0, before)
 
 
+@pytest.mark.parametrize("words", ["add -q --detach ../new", "move ../old ../new", "remove --force ../old"])
+def test_a_worktree_comes_back_in_working_order(agent, state, words):
+    agent.shell("git worktree add -q ../old; echo mine > ../old/README.md")
+    look = "git worktree list --porcelain; git -C ../old status --short"
+    before = state(), agent.shell(look)
+    agent.run(f"git worktree {words}")
+    assert agent.shell(look) != before[1]
+    assert (agent.undo().status, state(), agent.shell(look)) == (0, *before)
+
+
 def test_a_project_needs_no_repository(project, agent, state):
     shutil.rmtree(project.root / ".git")
     before = state()
