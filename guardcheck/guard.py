@@ -194,7 +194,7 @@ class Guard:
         return Report(name, unknown_findings([unknown], self._found.policies))
 
 
-# These four serve the hooks and the command line. They are not methods, so that `Guard` has only what is public.
+# These serve the hooks and the command line. They are not methods, so that `Guard` has only what is public.
 
 
 def in_force(guard: Guard) -> PolicySet:
@@ -211,6 +211,15 @@ def rulebook_of(guard: Guard) -> Rulebook:
 def seen_from(guard: Guard, cwd: Path) -> Guard:
     """The same guard in another directory, where other policies may apply."""
     return type(guard)(guard._choice, os.path.join(guard._cwd, cwd), guard._env, guard._extras)
+
+
+def on_platform(guard: Guard, platform: Platform) -> Guard:
+    """The same guard for a harness's shell. What was chosen when it was loaded stays."""
+    chosen, other = guard._extras.platform, Guard.__new__(type(guard))
+    platform = platform._replace(tools=chosen.tools or platform.tools)
+    other._choice, other._cwd, other._env, other._found = guard._choice, guard._cwd, guard._env, guard._found
+    other._extras = guard._extras._replace(platform=chosen if "zsh" in chosen.shells else platform)
+    return other
 
 
 def judge_forecast(guard: Guard, forecast: Forecast) -> Report:

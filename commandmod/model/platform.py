@@ -16,7 +16,7 @@ TOOLS: tuple[Tools, ...] = ("gnu", "bsd")
 class Platform(NamedTuple):
     shells: tuple[Shell, ...] = ("bash",)  # one of these reads the line
     tools: Tools | None = None  # None: whichever PATH leads to, program by program
-    zsh_options: Mapping[str, bool] = {}  # those that a harness sets, as `Scope.options` holds them
+    zsh_options: Mapping[str, bool | None] = {}  # that the line starts with, as `Scope.options` holds them
 
 
 DEFAULT = Platform()

@@ -10,14 +10,14 @@ from typing import TYPE_CHECKING
 from attrs import evolve
 
 from commandmod.model import limits
-from commandmod.model.event import CommandEvent, FileTarget, Found, ReadTarget
+from commandmod.model.event import CommandEvent, FileTarget, Found, ReadTarget, UnknownKind
 from commandmod.model.faults import failure
 from commandmod.model.flows import Flows, may_have_secrets
 from commandmod.model.platform import DEFAULT, Platform
 from commandmod.programs.declaration import Program
 from filemod.forecast.before_and_after import TreeBeforeAndAfter
 from filemod.forecast.world import TreeWorld
-from filemod.model import Forecast
+from filemod.model import Change, Forecast
 from filemod.sources.budget import Budget
 from filemod.sources.disk import DISK
 from filemod.tree.ledger import Ledger
@@ -65,9 +65,35 @@ def forecast(
 
     `root` must be physical. The bytes of a file whose location `withhold` accepts are unknown.
     """
-    world = _world(cwd, root, env, strict=strict, withhold=withhold, seconds=seconds, root_is_physical=True)
-    found = _read(line, world, tuple(programs), platform, strict=strict, cross_check=cross_check)
-    return _forecast(world, found, line, os.environ if env is None else env)
+    declared = tuple(programs)
+
+    def on(platform: Platform, seconds: float | None) -> Forecast:
+        world = _world(cwd, root, env, strict=strict, withhold=withhold, seconds=seconds, root_is_physical=True)
+        found = _read(line, world, declared, platform, strict=strict, cross_check=cross_check)
+        return _forecast(world, found, line, os.environ if env is None else env)
+
+    if len(platform.shells) == 1:
+        return on(platform, seconds)
+    # Most lines do the same in either shell, and are then as certain as in one.
+    whole = limits.SECONDS if seconds is None else seconds
+    first, second = (on(platform._replace(shells=(shell,)), whole / 3) for shell in platform.shells)
+    if not _agree(first, second):
+        return on(platform, whole / 2)
+    first.tree.extend(whole / 2)
+    return first
+
+
+def _agree(first: Forecast, second: Forecast) -> bool:
+    if first != second or any(each.kind is UnknownKind.LIMIT for each in first.unknowns):
+        return False
+    try:
+        return all(_written(one) == _written(other) for one, other in zip(first.steps, second.steps, strict=True))
+    except Exception:  # content is lazy; the walk of both meets the limit or the fault again, and reports it
+        return False
+
+
+def _written(step: Change) -> bytes | None:
+    return None if step.data is None else step.data.read()
 
 
 def resolve_targets(

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import Any, Literal, TypeAlias
 
 from commandmod.model.paths import upwards, within
+from commandmod.model.platform import Shell
 from commandmod.model.tuples import NamedTuple
 from filemod.git import find_top_level
 from guardcheck.harnesses.event import TRIAL_SESSION, Event, HookError, Kind
@@ -154,6 +155,13 @@ class Harness:
     def as_resolved(self, tool: str, arguments: Json, cwd: str) -> Json:
         """The arguments, with each path replaced by the one that the tool will really use."""
         return arguments
+
+    def shells(self) -> tuple[Shell, ...]:
+        """The shell that runs its lines, or both if we can't tell."""
+        return ("bash",)
+
+    # The user's start-up files may have turned off the error for a pattern that matches nothing.
+    zsh_options: Mapping[str, bool | None] = {"nonomatch": None}
 
     def project(self) -> str:
         return os.environ.get(self.project_variable, "")

@@ -5,9 +5,11 @@ from __future__ import annotations
 import os
 from typing import Any
 
+from commandmod.model.platform import Shell
 from filemod.git import layout
 from guardcheck.harnesses.base import PLUGIN, SESSION_EVENTS, Harness, recorded
 from guardcheck.harnesses.event import Event, Kind
+from guardcheck.harnesses.shells import first_known
 
 _CHANGING = "Bash|Write|Edit|MultiEdit|NotebookEdit|mcp__.*"
 
@@ -40,6 +42,11 @@ class Claude(Harness):
         names = (name for name, is_on in enabled.items() if is_on and name.partition("@")[0] == PLUGIN)
         copies = (copy for name in names for copy in recorded(record, "plugins", name))
         return [os.path.join(copy["installPath"], "hooks/hooks.json") for copy in copies]
+
+    zsh_options = {**Harness.zsh_options, "noequals": True, "nobareglobqual": True}
+
+    def shells(self) -> tuple[Shell, ...]:
+        return first_known(os.environ.get("CLAUDE_CODE_SHELL"), os.environ.get("SHELL"))
 
     def event(self, kind: Kind, default_cwd: str) -> Event:
         event = super().event(kind, default_cwd)

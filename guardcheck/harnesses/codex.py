@@ -8,8 +8,10 @@ import time
 from collections.abc import Iterator, Mapping
 from typing import IO, Any
 
+from commandmod.model.platform import Shell
 from filemod.git.layout import main_checkout
 from guardcheck.harnesses.base import PLUGIN, SESSION_EVENTS, Harness, Json, Remark, up_to_the_top
+from guardcheck.harnesses.shells import first_known, login_shell
 
 _SERVER_SECONDS = 15.0
 
@@ -49,6 +51,9 @@ class Codex(Harness):
     @classmethod
     def sample_call(cls, event: str, line: str, cwd: str) -> Json:
         return {**super().sample_call(event, line, cwd), "turn_id": "0"}
+
+    def shells(self) -> tuple[Shell, ...]:
+        return first_known(login_shell())  # whatever $SHELL says
 
     def project(self) -> str:
         return self.text("workspace_cwd")

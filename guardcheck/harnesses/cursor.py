@@ -6,7 +6,9 @@ import os
 from collections.abc import Iterator
 from typing import Any
 
+from commandmod.model.platform import SHELLS, Shell
 from guardcheck.harnesses.base import TIMEOUT_SECONDS, Harness, Json, Remark
+from guardcheck.harnesses.shells import first_known
 
 
 class Cursor(Harness):
@@ -57,6 +59,10 @@ class Cursor(Harness):
     @classmethod
     def read_refusal(cls, answer: Json) -> tuple[object, str]:
         return answer.get("permission"), str(answer.get("user_message"))
+
+    def shells(self) -> tuple[Shell, ...]:
+        """It is not known whether it takes the user's shell or bash."""
+        return SHELLS if "zsh" in first_known(os.environ.get("SHELL")) else ("bash",)
 
     def call(self) -> tuple[str, Any]:
         if self.event_name == "beforeShellExecution":

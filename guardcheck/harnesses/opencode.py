@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import os
 
+from commandmod.model.platform import Shell
 from guardcheck.harnesses.base import Harness, Json, lexical, up_to_the_top
+from guardcheck.harnesses.shells import first_known
 
 
 class OpenCode(Harness):
@@ -17,6 +19,9 @@ class OpenCode(Harness):
     @classmethod
     def project_settings(cls, start: str) -> list[str]:
         return [os.path.join(folder, cls.project_files[0]) for folder in up_to_the_top(start)]
+
+    def shells(self) -> tuple[Shell, ...]:
+        return first_known(os.environ.get("SHELL"))
 
     def as_resolved(self, tool: str, arguments: Json, cwd: str) -> Json:
         path = arguments.get("filePath")

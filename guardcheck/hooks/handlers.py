@@ -6,7 +6,8 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 from zlib import crc32
 
-from guardcheck.guard import Guard, in_force, seen_from
+from commandmod.model.platform import SHELLS, TOOLS, Platform
+from guardcheck.guard import Guard, in_force, on_platform, seen_from
 from guardcheck.harnesses import tools
 from guardcheck.harnesses.base import Harness, Json
 from guardcheck.harnesses.event import TRIAL_SESSION, Event
@@ -30,6 +31,7 @@ def answer(harness: Harness, options: Options, guard: Guard | None = None) -> Js
         return harness.no_objection()
     try:
         guard = seen_from(guard, event.cwd) if guard else _load(event, options)
+        guard = on_platform(guard, _platform(harness, options))
         if event.kind == "before_tool" and _pending(event, guard) is None:
             return harness.no_objection()
         return _answer(harness, event, options, guard)
@@ -69,6 +71,11 @@ def _with_mail(text: str, session: Session) -> str:
 
 def _load(event: Event, options: Options) -> Guard:
     return Guard.load(event.cwd, options.policy, policy_ref=options.policy_ref, root=scope.project_of(event, options))
+
+
+def _platform(harness: Harness, options: Options) -> Platform:
+    shells = tuple(shell for shell in SHELLS if shell == options.shell) or harness.shells()
+    return Platform(shells, next((each for each in TOOLS if each == options.tools), None), harness.zsh_options)
 
 
 def _pending(event: Event, guard: Guard) -> tools.ShellCall | tools.FileCall | None:

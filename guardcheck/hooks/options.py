@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from commandmod.model.platform import SHELLS, TOOLS
 from commandmod.model.tuples import NamedTuple
 from guardcheck.harnesses.event import HookError
 
@@ -17,6 +18,8 @@ class Options(NamedTuple):
     policy_ref: str | None = None
     cwd: str | None = None  # for a payload that names no directory
     scope: str | None = None  # which kind of entry started the hook; one of SCOPES
+    shell: str | None = None  # in place of the one that the harness is taken to use
+    tools: str | None = None
 
     def words(self) -> list[str]:
         """As they are written on a command line."""
@@ -35,6 +38,7 @@ def read_options(words: list[str]) -> Options:
         found[name] = rest if attached else next(remaining, "")
         if not found[name]:
             raise HookError(f"the hook's option {flag} needs a value")
-    if found.get("scope", USER) not in SCOPES:
-        raise HookError(f"the hook has no scope {found['scope']}; use one of {', '.join(SCOPES)}")
+    for name, choices in (("scope", SCOPES), ("shell", SHELLS), ("tools", TOOLS)):
+        if name in found and found[name] not in choices:
+            raise HookError(f"the hook has no {name} {found[name]}; use one of {', '.join(choices)}")
     return Options(**found)
