@@ -31,6 +31,10 @@ class NoMatch(ExpansionError):
     """zsh refuses a pattern that matches nothing."""
 
 
+class Required(ExpansionError):
+    """`${name:?}` ends zsh even from inside `eval`."""
+
+
 class Expands(Protocol):
     context: Context
     state: State

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from commandmod.syntax import assignments, compounds, heredocs, lists, redirections, words, zsh_commands
+from commandmod.syntax import assignments, compounds, heredocs, lists, redirections, words
 from commandmod.syntax.nodes import Assignment, Command, Coproc, Function, Literal, Redirect, Redirected, Simple, Word
 from commandmod.syntax.patterns import Pattern, joined
 from commandmod.syntax.source import Source
@@ -40,7 +40,11 @@ def read_command(source: Source, reserved: str) -> Command:
         expect(source, "(")
         expect(source, ")")
         return _read_function_body(source, name)
-    return zsh_commands.without_precommands(command) if source.zsh else command
+    if source.zsh:
+        from commandmod.syntax import zsh_commands
+
+        return zsh_commands.without_precommands(command)
+    return command
 
 
 def _starts_compound(source: Source, reserved: str) -> bool:
@@ -50,7 +54,12 @@ def _starts_compound(source: Source, reserved: str) -> bool:
 
 def _read_compound(source: Source) -> Command:
     start = source.pos
-    command = zsh_commands.read_compound(source) if source.zsh else compounds.read_compound(source)
+    if source.zsh:
+        from commandmod.syntax import zsh_commands
+
+        command = zsh_commands.read_compound(source)
+    else:
+        command = compounds.read_compound(source)
     redirects = []
     while redirect := redirections.read_redirect(source):
         redirects.append(redirect)
@@ -80,6 +89,8 @@ def _read_function_body(source: Source, name: str) -> Function:
 
 
 def _read_anonymous_function(source: Source, start: int) -> Command:
+    from commandmod.syntax import zsh_commands
+
     return zsh_commands.call_at_once(source, _read_function_body(source, "").body, start)
 
 

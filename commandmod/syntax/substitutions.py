@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from commandmod.syntax import arithmetic, contexts, heredocs, lists, parameters, quoting, zsh_parameters
+from commandmod.syntax import arithmetic, contexts, heredocs, lists, parameters, quoting
 from commandmod.syntax.nodes import (
     Arithmetic,
     CommandSubstitution,
@@ -38,9 +38,15 @@ def _read_dollar(source: Source, context: contexts.Context) -> Part:
     character = next_character(source)
     if character == "(":
         return _read_dollar_parenthesis(source)
+    if source.zsh:
+        from commandmod.syntax import zsh_parameters
+
+        if character == "{":
+            return parameters.read_braced(source, zsh_parameters.read_inside, quoted=bool(context.escapable))
+        if parameter := zsh_parameters.read_bare(source):
+            return parameter
     if character == "{":
-        read_inside = zsh_parameters.read_inside if source.zsh else parameters.read_inside
-        return parameters.read_braced(source, read_inside, quoted=bool(context.escapable))
+        return parameters.read_braced(source, parameters.read_inside, quoted=bool(context.escapable))
     if character == "[":
         source.pos += 1
         start = source.pos
@@ -50,8 +56,6 @@ def _read_dollar(source: Source, context: contexts.Context) -> Part:
         return quoting.read_ansi_c_quotes(source)
     if character == '"' and context.nests and not source.zsh:
         return quoting.read_double_quotes(source)
-    if source.zsh and (parameter := zsh_parameters.read_bare(source)):
-        return parameter
     if name := take(source, _PARAMETER_NAME):
         return Parameter(name)
     return Quoted("$") if context.escapable else Literal("$")

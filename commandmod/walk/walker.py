@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any
 
-from commandmod.expansion.pieces import ExpansionError
+from commandmod.expansion.pieces import ExpansionError, Required
 from commandmod.model import content
 from commandmod.model.event import Omission, Span
 from commandmod.model.platform import Platform, Shell
@@ -133,7 +133,7 @@ class Walker(Walk):
             if isinstance(node, nodes.Simple):
                 self.leave_out("its words can't be expanded", self.span(node.start, node.end))
             state.write(state.stream(2), content.UNKNOWN_CONTENT)
-            if self.frame.shell == "zsh":
+            if self.frame.shell == "zsh" and not isinstance(error, Required):
                 state.jump = ABORT
             elif error.fatal:
                 state.jump = EXIT

@@ -39,6 +39,9 @@ echo 'a\tb' > out; echo -E 'a\tb' >> out; print -l a b >> out
 rm *(.); rm -f *.none(N) sub/*(@)
 rm (a|b).txt
 status=1; rm a.txt
+break; rm a.txt
+unset q; eval ': ${q:?}'; rm a.txt
+pushd; touch made
 for f (a b) touch $f.new; repeat 2 echo a >> out
 if [[ -f a.txt ]] { rm a.txt } else { rm b.txt }
 () { rm $1 } a.txt

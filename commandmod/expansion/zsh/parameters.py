@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from commandmod.expansion import fields
 from commandmod.expansion import parameters as common
-from commandmod.expansion.pieces import BREAK, EXPANDED, QUOTED, ExpansionError, Piece, as_text
+from commandmod.expansion.pieces import BREAK, EXPANDED, QUOTED, ExpansionError, Piece, Required, as_text
 from commandmod.expansion.store import count, is_exact
 from commandmod.expansion.zsh import variables
 from commandmod.globs import patterns
@@ -140,7 +140,7 @@ def _default(expander: Expander, node: Parameter, subject: _Subject, quoted: boo
         return _plain(expander, as_text(found), quoted)
 
     if action == "?" and used:
-        raise ExpansionError(fatal=True)
+        raise Required(fatal=True)
     if action == "?" and used is None:
         expander.context.may_exit(expander.state)
     if action == "?" or used is False:

@@ -12,7 +12,7 @@ from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
 from commandmod.programs.omissions import may_be_option
 from commandmod.shell import directory, streams
-from commandmod.shell.state import EXIT, FAILED, RETURN, Jump
+from commandmod.shell.state import ABORT, EXIT, FAILED, RETURN, Jump
 
 
 def _true(call: Call) -> Outcome:
@@ -34,6 +34,9 @@ def _leave(call: Call) -> Outcome:
 def _break(call: Call) -> Outcome:
     loops = call.context.frame.loops
     levels = values.natural(call.words[0]) if call.words else 1
+    if not loops and call.zsh and not call.context.frame.returnable:
+        call.state.jump = ABORT
+        return call.finish(1)
     if not loops or levels == 0:
         return None
     choices = [min(levels, loops)] if levels else range(1, loops + 1)

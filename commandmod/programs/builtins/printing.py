@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 
 from commandmod.expansion.store import Store, is_exact
@@ -66,6 +67,8 @@ def _printf(call: Call) -> Outcome:
 def _printed(call: Call, template: Value, arguments: Sequence[Value]) -> tuple[Content, Outcome]:
     if not isinstance(template, str) or (call.state.scope.option("dash") is not False and "\\x" in template):
         return content.UNKNOWN_CONTENT, None
+    if call.zsh and re.search(r"%[-+ #\d.]*[diuoxX]", template) and any(map(_looks_octal, arguments)):
+        return content.UNKNOWN_CONTENT, None
     if not is_exact(arguments):
         separator = {"%s\\n": "\n", "%s\n": "\n", "%s\\0": "\0"}.get(template)
         return content.SomeOf(arguments, separator) if separator else content.UNKNOWN_CONTENT, None
@@ -73,6 +76,11 @@ def _printed(call: Call, template: Value, arguments: Sequence[Value]) -> tuple[C
         return content.of(render(template, arguments, call.context.spend)), True
     except NotExact:
         return content.UNKNOWN_CONTENT, None
+
+
+def _looks_octal(word: Value) -> bool:
+    """To zsh it is decimal."""
+    return re.match(r"\s*[-+]?0\d", values.prefix(word)) is not None
 
 
 PROGRAMS = (
