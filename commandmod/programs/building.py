@@ -37,19 +37,29 @@ def note_build(call: Call, own: Arguments | None = None) -> None:
     if call.world.blind or not _is_inside(call, ".") or not _INSTALLED.fullmatch(next(iter(invocation.argv), "/")):
         return
     variables = {name: each.held for name, each in call.state.scope.variables.items() if each.held is not None}
-    if any(_steers(name, held) for name, held in variables.items()):
+    options = [*_outer_options(call), own or call.options]
+    if any(_steers(name, held) for name, held in variables.items()) or any(map(_goes_beyond, options)):
         return
     paths: list[object] = [held for name, held in variables.items() if name.endswith("PATH")]
-    for each in (*_outer_options(call), own or call.options):
-        if each.undeclared or any(option.role in _BEYOND for option in each.given):
-            return
-        paths += [option.value for option in each.given if option.value and option.role not in _REPORTED]
+    paths += [path for each in options for path in _possible_paths(each)]
     paths += () if own else call.operands
-    texts = [path for path in paths if isinstance(path, str)]
-    if texts != paths or any(map(_FOREIGN.search, texts)):
-        return
-    if all(_is_inside(call, part) for text in texts for part in re.split("[:=,@ ]", text)):
+    if all(_stays_inside(call, path) for path in paths):
         call.own_run.builds = True
+
+
+def _goes_beyond(options: Arguments) -> bool:
+    return bool(options.undeclared) or any(option.role in _BEYOND for option in options.given)
+
+
+def _possible_paths(options: Arguments) -> list[object]:
+    return [option.value for option in options.given if option.value is not None and option.role not in _REPORTED]
+
+
+def _stays_inside(call: Call, word: object) -> bool:
+    """Any part of it may be a path."""
+    if not isinstance(word, str) or _FOREIGN.search(word):
+        return False
+    return all(_is_inside(call, part) for part in re.split("[:=,@ ]", word))
 
 
 def _steers(name: str, held: object) -> bool:

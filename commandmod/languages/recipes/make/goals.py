@@ -227,6 +227,12 @@ class _Maker:
                 self._run(target, rule, optional=optional or not stale)
         return None if optional else stale
 
+    def _shell(self) -> list[str]:
+        shell = self.variables.shell()
+        if not shell or HOLE in "".join(shell):
+            raise GaveUp("its SHELL is not known")
+        return [shell[0], "-ec"] if ".POSIX" in self.makefile.rules and shell[1:] == ["-c"] else shell
+
     def _run(self, target: str, rule: Rule, *, optional: bool) -> None:
         variables, specials = self.variables, self.makefile.rules
         variables.file = rule.file
@@ -237,11 +243,7 @@ class _Maker:
         expanded = [variables.expand(line.text) for line in lines]  # all, before the first one runs
         ignored = self._listed(".IGNORE")
         ignores = "i" in self.flags or (".IGNORE" in specials and (not ignored or target in ignored))
-        shell = variables.shell()
-        if not shell or HOLE in "".join(shell):
-            raise GaveUp("its SHELL is not known")
-        if ".POSIX" in specials and shell[1:] == ["-c"]:
-            shell[1] = "-ec"
+        shell = self._shell()
         command = Command("", rule.file, self.makefile.directory, variables.environment(), shell, shell[:1])
         for line, text in zip(lines, expanded, strict=True):
             for piece in [text] if one_shell else re.split(r"(?<!\\)\n", text):
