@@ -40,7 +40,15 @@ def rev_parse(call: Call) -> Outcome:
         answer = None
     if answer is not None:
         call.out(answer + "\n")
+    elif git and len(words) == 1 and isinstance(revision := words[0], str):
+        call.out(on_demand(lambda: _object_id(git, revision), None))
     return None if answer is None else True
+
+
+def _object_id(git: GitCall, revision: str) -> bytes | None:
+    moved = git.ledger.steps or git.prefix or ".." in revision
+    found = None if moved else git.repository.resolve(revision)
+    return found.encode() + b"\n" if found else None
 
 
 def _answer(git: GitCall, words: list[Value]) -> str | None:

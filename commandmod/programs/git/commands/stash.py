@@ -165,24 +165,30 @@ def _pop(git: GitCall) -> Outcome:
     entries, number = git.ledger.stash_list(), _chosen(git)
     if number >= len(entries) or index.conflicts:
         raise Refused("there is no such stash, or a file is unmerged")
+    if pops:
+        git.ledger = git.ledger._replace(stashes=entries[:number] + entries[number + 1 :])
+        git.keep_in_files(Dropped(_name(git), entries[number]))
+    else:
+        git.ledger = git.ledger._replace(applied=(*git.ledger.applied, entries[number]))
     entry = open_stash(git.repository, entries[number])
     merged = _merge(git, entry.base.files(), index.files, entry.work.files())
     restaging = git.call.options.has("index")
-    git.may_fail |= restaging and bool(work.differences(entry.base.files(), index.files))
+    _may_conflict(git, restaging and bool(work.differences(entry.base.files(), index.files)))
     _write_back(git, merged, entry.untracked.files())
     if restaging:
         staged = entry.staged.files()
         git.stage({path: staged.get(path) for path in work.differences(index.files, staged)})
     else:
         git.stage({path: version for path, version in merged.items() if path not in index.files})
-    if pops:
-        for path in (*merged, *entry.untracked.files()) if isinstance(entries[number], Stash) else ():
-            git.call.world.take_back(work.absolute(path))
-        git.ledger = git.ledger._replace(stashes=entries[:number] + entries[number + 1 :])
-        git.keep_in_files(Dropped(_name(git), entries[number]))
-    else:
-        git.ledger = git.ledger._replace(applied=(*git.ledger.applied, entries[number]))
+    for path in (*merged, *entry.untracked.files()) if pops and isinstance(entries[number], Stash) else ():
+        git.call.world.take_back(work.absolute(path))
     return True
+
+
+def _may_conflict(git: GitCall, may: bool) -> None:
+    """Git then fails, and keeps the stash."""
+    git.refusable |= may
+    git.unsure |= may
 
 
 def _write_back(git: GitCall, merged: Mapping[str, Stored | None], untracked: Tree) -> None:
@@ -190,11 +196,12 @@ def _write_back(git: GitCall, merged: Mapping[str, Stored | None], untracked: Tr
     work, staged = git.work, git.ledger.staged().files
     unedited = {path: work.version(path) is None or work.holds(path, staged.get(path)) for path in merged}
     blocked = any(work.version(path) or work.stat(path).kind is Kind.DIRECTORY for path in untracked)
-    git.may_fail |= blocked or not all(unedited.values())
+    _may_conflict(git, blocked or not all(unedited.values()))
     wanted = {path: each for path, each in merged.items() if unedited[path] is not False}
     wanted |= {path: each for path, each in untracked.items() if not work.version(path)}
     check_out(git, wanted, discards=False)
     if any(version and version.data is content.UNKNOWN_CONTENT and not version.sure for version in merged.values()):
+        _may_conflict(git, True)
         raise GitError("it may conflict with what is committed")
 
 

@@ -24,6 +24,7 @@ def test_everyday_commands_are_complete(repository):
         "git branch -avv --merged; git tag --points-at HEAD; git worktree list --porcelain; git stash list",
         "git rev-parse --short HEAD; git ls-files -m; git blame -w -L1,1 a.txt; git remote -v",
         "git fetch --prune origin && git add -A && git commit -qm 'a change' && git push -u origin HEAD",
+        "git show $(git rev-parse old)",
         "git switch old",
     ]
     assert [line for line in lines if not forecast(line, project).complete] == []
