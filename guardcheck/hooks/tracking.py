@@ -1,4 +1,7 @@
-"""Around a call that may change something: save what it may lose, and see afterwards what it changed."""
+"""Around a call that may change something: save what it may lose, and see afterwards what it changed.
+
+Each end runs in a hook of its own, so each imports its modules itself.
+"""
 
 from __future__ import annotations
 
@@ -10,9 +13,8 @@ from typing import TYPE_CHECKING
 from commandmod.model.tuples import NamedTuple
 from guardcheck.guard import Guard, in_force, rulebook_of, seen_from
 from guardcheck.messages.markers import marker
-from guardcheck.rulebook.watching import rules_on_paths
 from guardcheck.state import Session
-from guardcheck.undo import Saved, limits, risks, saving
+from guardcheck.undo import Saved, limits
 from guardcheck.undo.journal import Journal
 from guardcheck.undo.records import Caller, FileChange, OpenCall
 
@@ -33,6 +35,8 @@ class After(NamedTuple):
 
 def before_call(guard: Guard, session: Session, key: str, report: Report, *, reports_end: bool) -> Saved:
     """Whatever goes wrong here changes no verdict."""
+    from guardcheck.undo import saving
+
     found = in_force(guard)
     allowed, caller = limits.limits_of(found), Caller(found.root, session.id, session.agent)
     forecast = report.forecast
@@ -85,7 +89,10 @@ def end_turn(guard: Guard, session: Session) -> None:
 
 def _needs_a_look_after(guard: Guard, forecast: Forecast) -> bool:
     """`must_not_add` lets a write of unknown text pass, such as a formatter's, and judges it afterwards."""
-    if risks.is_opaque(forecast):
+    from guardcheck.rulebook.watching import rules_on_paths
+    from guardcheck.undo.risks import is_opaque
+
+    if is_opaque(forecast):
         return True
     rules = rules_on_paths(rulebook_of(seen_from(guard, forecast.cwd))) if forecast.steps else []
     return any(rule.counts_matches for rule in rules)

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from commandmod.model.tuples import NamedTuple
-from filemod.model import ChangeKind, FileType
 from guardcheck.undo.copies import packed, unpacked
 from guardcheck.undo.entries import Entry, Gap, Kind
+
+if TYPE_CHECKING:  # the hook after a call mostly does without it
+    from filemod.model import ChangeKind, FileType
 
 
 class Caller(NamedTuple):
@@ -54,6 +56,8 @@ class FileChange(NamedTuple):
 
     @property
     def kind(self) -> ChangeKind:
+        from filemod.model import ChangeKind
+
         if self.before.kind is Kind.ABSENT:
             return ChangeKind.CREATE
         if self.after.kind is Kind.ABSENT:
@@ -62,6 +66,8 @@ class FileChange(NamedTuple):
 
     @property
     def type(self) -> FileType:
+        from filemod.model import FileType
+
         kind = (self.before if self.after.kind is Kind.ABSENT else self.after).kind
         return {Kind.DIRECTORY: FileType.DIRECTORY, Kind.LINK: FileType.SYMLINK}.get(kind, FileType.FILE)
 
