@@ -47,9 +47,12 @@ def changes_worktrees(forecast: Forecast) -> bool:
 
 
 def harms_repository(forecast: Forecast, git_directory: str) -> bool:
-    """Whether the repository, and so the state folder in it, may be gone afterwards."""
-    removed = (step.location for step in forecast.steps if step.kind == "delete")
-    return any(within(f"{git_directory}/HEAD", location) for location in removed)
+    """Whether the line removes it or sweeps through its files, as `find . -type f` does. Our copies would go too."""
+    steps = [step for step in forecast.steps if step.kind != "metadata"]
+    is_removed = any(step.kind == "delete" and within(f"{git_directory}/HEAD", step.location) for step in steps)
+    inside = [step for step in steps if within(step.location, git_directory)]
+    swept = {step.location for step in inside if step.by is None or not _is_git(forecast.invocations[step.by])}
+    return is_removed or len(swept) > 1
 
 
 def prunes(forecast: Forecast) -> bool:

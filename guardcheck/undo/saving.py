@@ -55,7 +55,7 @@ def save(request: Request, notes: Callable[[Journal, OpenCall], Any] | None = No
     """Raises `OSError` if not even a record can be written. What `notes` gives is kept with the call."""
     journal = Journal(request.caller.root)
     # Once the state folder is there, a rule refuses such a call. So no earlier call is left behind in it.
-    doomed = risks.harms_repository(request.forecast, os.path.dirname(journal.state))
+    doomed = _harms_repository(request)
     if doomed and not os.path.isdir(journal.folder):
         store.make_folder(outside := folder_without_repository(journal.root))
         store.make_folder(f"{outside}/{UNDO}")
@@ -88,7 +88,7 @@ class _Saving:
     def gather(self) -> OpenCall:
         request, forecast = self._request, self._request.forecast
         opaque, pruning = risks.is_opaque(forecast), risks.prunes(forecast)
-        doomed = risks.harms_repository(forecast, f"{find_top_level(self._journal.root)}/.git")
+        doomed = _harms_repository(request)
         scope = Scope(forecast, request.home, self.deadline)
         entries = scope.scan.entries
         under_way = self._note_positions(scope.scan, opaque)
@@ -211,6 +211,11 @@ class _Saving:
         borrowed = (content for call in calls for content, size in call.contents() if not copies.has(content, size))
         with suppress(OSError):
             copies.fetch(dict.fromkeys(borrowed), self._room, self.deadline)
+
+
+def _harms_repository(request: Request) -> bool:
+    top = find_top_level(request.caller.root) if request.forecast.steps else None
+    return top is not None and risks.harms_repository(request.forecast, f"{top}/.git")
 
 
 def _batches(files: list[str], entries: dict[str, Entry]) -> Iterator[list[str]]:

@@ -10,6 +10,7 @@ import pytest
 from guardcheck import PolicyError
 from guardcheck.undo.copies import Copies
 from tests.support.projects import rule, run_cli
+from tests.support.undoing import Agent
 
 
 def limited(project, **limits):
@@ -60,6 +61,17 @@ def test_history_outlasts_git_init(project, agent):
     agent.run("rm draft.txt; git init -q")
     agent.undo()
     assert agent.shell("cat draft.txt") == "draft\n"
+
+
+@pytest.mark.parametrize("line", ["rm -rf .git lib", "find . -type f -size +20c | xargs sed -i s/e/X/"])
+def test_a_first_call_that_ruins_the_repository_is_undone(project, agent, state, line):
+    agent.shell("git rm -qrf .claude .guard-check.toml")
+    project.write({"../policy.toml": "version = 1\nextends = []\n"})
+    unguarded, before = Agent(project.root, project.env, str(project.root.parent / "policy.toml")), state()
+    unguarded.run(line)
+    assert state() != before
+    unguarded.undo()
+    assert state() == before
 
 
 def test_what_a_pruned_commit_held_is_copied_first(agent):
