@@ -241,11 +241,12 @@ class Call(Access):
         env: Mapping[str, Value] | None = None,
     ) -> Outcome:
         """Run shell code, or a list of words, on another machine or in a container."""
-        return self.run_on(Machine(machine, stdin or content.UNKNOWN_CONTENT, cwd, env or {}), command)
-
-    def run_on(self, machine: Machine, command: Value | list[Value]) -> Outcome:
-        self.context.run_elsewhere(machine, command, self.state, self.span)
+        self.run_on(Machine(machine, stdin or content.UNKNOWN_CONTENT, cwd, env or {}), command)
         return None
+
+    def run_on(self, machine: Machine, command: Value | list[Value]) -> bool:
+        """The same for any `Machine`. Gives whether the command is known to do nothing there but read."""
+        return self.context.run_elsewhere(machine, command, self.state, self.span)
 
     def run_sql(self, dialect: str, address: Value | None, script: Value) -> None:
         """Report what code in another language tells a database."""

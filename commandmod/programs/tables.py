@@ -53,6 +53,8 @@ class Row:
     target: str = ""  # in place of the program and its resource
 
     def __call__(self, call: Call, resource: Value = "") -> Outcome:
+        if "--help" in call.words[-1:] and call.options.has("help"):
+            return None
         data, trees = _follow_roles(call)
         names = " ".join(map(values.show, call.operands or call.options.values("name")))
         holds = _holds(call.options, self.when)

@@ -103,5 +103,5 @@ class Context(Protocol):
     ) -> None:
         """Run text in a new shell, whose `$0` is the first of the arguments."""
 
-    def run_elsewhere(self, machine: Machine, command: Value | list[Value], state: State, span: Span) -> None:
-        """Run shell code, or a list of words, on another machine."""
+    def run_elsewhere(self, machine: Machine, command: Value | list[Value], state: State, span: Span) -> bool:
+        """Run shell code, or a list of words, on another machine. Gives whether it is known only to read."""

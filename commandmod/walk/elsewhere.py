@@ -11,7 +11,7 @@ from attrs import evolve
 from commandmod.model import operations as ops
 from commandmod.model import values
 from commandmod.model.actions import Action, ActionKind, Does
-from commandmod.model.causes import Cause, Origin, Run
+from commandmod.model.causes import Cause, Origin
 from commandmod.model.event import Span, UnknownTarget
 from commandmod.model.flows import Spot
 from commandmod.model.values import Outcome, Value
@@ -26,6 +26,8 @@ from commandmod.world.blind import BlindWorld
 from commandmod.world.protocols import Handle
 
 _ACCESSES = {"delete": Does.DELETE, "modify": Does.MODIFY, "create": Does.CREATE, "metadata": Does.MODIFY}
+# What these remove lives on, in a commit or under another name.
+_KEEPING = frozenset("git mv gzip gunzip bzip2 bunzip2 xz unxz zstd tar zip".split())
 _DISK = re.compile(r"/dev/(?:[shv]d|xvd|nvme|mmcblk|md|dm-|r?disk|mapper/)")
 
 
@@ -55,11 +57,9 @@ class RemoteWorld(BlindWorld):
         super().__init__()
         self._context, self._machine = context, machine
         self.mounts = Mounts(machine.mounts)
-        self._taken: set[tuple[Run, str]] = set()  # what a run reads and then removes, as gzip does, lives on
-        self._made: set[str] = set()  # directories that were surely not there before
 
     def open(self, step: ops.Step) -> tuple[Outcome, Handle]:
-        if step.cwd or step.path.startswith("~"):  # with no directory it comes to `unknown_file`
+        if step.cwd or step.discard or step.path.startswith("~"):  # with no directory it comes to `unknown_file`
             self.mounts.note_step(step)
             self._report(step)
         return super().open(step)
@@ -70,8 +70,8 @@ class RemoteWorld(BlindWorld):
         does = next((does for access, does in _ACCESSES.items() if access in target.accesses), Does.READ)
         path = values.drop_prefix(target.path, 2) if values.prefix(target.path).startswith("./") else target.path
         sweep = target.recursive or (cause.word.origin in (Origin.GLOB, Origin.LISTING) and path != values.UNKNOWN)
-        loses = sweep and does is Does.DELETE
-        self._act(Action(ActionKind.REMOTE_FILE, does, path, False, span, cause=cause, sweep=sweep), loses)
+        action = Action(ActionKind.REMOTE_FILE, does, path, False, span, cause=cause, sweep=sweep)
+        self._act(action, self._lost(action, discard=False))
 
     def _report(self, step: ops.Step) -> None:
         operation = step.operation
@@ -79,24 +79,22 @@ class RemoteWorld(BlindWorld):
         for does, path in _touched(step):
             path = posixpath.normpath(path if path.startswith("~") else posixpath.join(step.cwd or "", path))
             sweep = recursive or step.discard or (step.unexpanded and any(each in path for each in "*?["))
-            if does is Does.READ:
-                self._taken.add((step.cause.run, path))
-            loses = (step.discard and not self._stashes(step.cause.run)) or (
-                sweep and does is Does.DELETE and (step.cause.run, path) not in self._taken
-            )
-            loses |= isinstance(operation, ops.Write | ops.Copy) and bool(_DISK.match(path))
-            if isinstance(operation, ops.MakeDirectory) and not operation.parents and step.certain:
-                self._made.add(path)
             action = Action(ActionKind.REMOTE_FILE, does, path, step.certain, step.span, "", step.cause, sweep)
-            self._act(action, loses and not any(f"{path}/".startswith(f"{each}/") for each in self._made))
+            erases = isinstance(operation, ops.Write | ops.Copy) and _DISK.match(path)
+            self._act(action, "the data" if erases else self._lost(action, discard=step.discard))
 
-    def _stashes(self, run: Run) -> bool:
-        return any(each.bin == "git" and "stash" in each.argv for each in self._context.producers([run]))
+    def _lost(self, action: Action, *, discard: bool) -> str:
+        if not (discard or (action.sweep and action.does is Does.DELETE)):
+            return ""
+        doers = self._context.producers([action.cause.run])[:1]
+        if discard:
+            return "" if any("stash" in each.argv for each in doers) else "the uncommitted work"
+        return "" if any(each.bin in _KEEPING for each in doers) else "the files"
 
-    def _act(self, on_path: Action, loses: bool) -> None:
+    def _act(self, on_path: Action, lost: str) -> None:
         subject = self.mounts.place(self._machine, on_path.subject)
         if subject is not None:
-            loss = f"the files at {values.show(subject)}" if loses else ""
+            loss = f"{lost} at {values.show(subject)}" if lost else ""
             self._context.act(evolve(on_path, subject=subject, loss=loss))
 
 

@@ -8,6 +8,7 @@ from typing import Any
 
 from commandmod.expansion.pieces import ExpansionError, Required
 from commandmod.model import content
+from commandmod.model.actions import Does
 from commandmod.model.event import Omission, Span
 from commandmod.model.platform import Platform, Shell
 from commandmod.model.values import Outcome, Value
@@ -176,8 +177,11 @@ class Walker(Walk):
     ) -> None:
         scripts.run_shell(self, code, state, source, arguments, options)
 
-    def run_elsewhere(self, machine: Machine, command: Value | list[Value], state: State, span: Span) -> None:
+    def run_elsewhere(self, machine: Machine, command: Value | list[Value], state: State, span: Span) -> bool:
+        actions, omissions = len(self.findings.actions), len(self.findings.omissions)
         elsewhere.run_elsewhere(self, machine, command, state, span)
+        changes = any(each.does is not Does.READ for each in list(self.findings.actions)[actions:])
+        return not changes and len(self.findings.omissions) == omissions
 
 
 def _without_world(scope: Scope) -> State:

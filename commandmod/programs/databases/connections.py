@@ -51,7 +51,7 @@ def report(call: Call, connected: Database, statements: Iterable[Statement]) -> 
 def _matters(call: Call, on: Database) -> bool:
     """Not if it is made for tests, by its own name or by its machine's."""
     machine = call.invocation.machine or ""
-    return not (on.spare or is_throwaway(values.basename(on.name)) or is_throwaway(machine))
+    return not (on.spare or any(map(is_throwaway, (values.basename(on.name), on.host, machine))))
 
 
 def _described(on: Database) -> str:

@@ -3,27 +3,40 @@
 from __future__ import annotations
 
 from commandmod.model import content, values
+from commandmod.model.actions import ActionKind, Does
 from commandmod.model.values import Hole, Outcome
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
 from commandmod.programs.network.copying import copy_between_machines
+from commandmod.programs.network.hosts import host_of
 from commandmod.programs.roles import follow_option_roles
 from commandmod.programs.scanner import scan
+from commandmod.programs.sending import send
+from commandmod.shell.context import Machine
 
 _LOCAL_COMMANDS = ("proxycommand", "localcommand", "knownhostscommand")
 
 
 def _ssh(call: Call) -> Outcome:
+    """It only reads from the host if it is given no input, and its line there is known to change nothing."""
     follow_option_roles(call)
     _run_local_commands(call)
-    stdin = content.EMPTY if call.options.has("n", "f") else call.stdin(partly=True)
-    if not call.operands or call.options.has("N", "W", "G", "O"):
+    options = call.options
+    stdin = content.EMPTY if options.has("n", "f") else call.stdin(partly=True)
+    if not call.operands or options.has("G", "O", "V"):
         return None
     host, *command = call.operands
     if command:  # options may follow the host too
         command = scan(call.program, command).operands
-    machine = values.drop_prefix(host, values.prefix(host).rfind("@") + 1)
-    return call.run_elsewhere(machine, values.join(" ", command) if command else ["sh"], stdin)
+    machine = host_of(host)
+    call.incomplete(f"the programs on {values.show(machine)} are not known")
+    only_reads = not options.has("N", "W") and call.run_on(
+        Machine(machine, stdin, ".", {}), values.join(" ", command) if command else ["sh"]
+    )
+    sends = (call.has_stdin and not options.has("n", "f")) or options.has("L", "R", "D")
+    does = Does.READ if only_reads and not sends else Does.MODIFY
+    send(call, ActionKind.NETWORK, does, machine, [*command, *([stdin] if sends else [])])
+    return None
 
 
 def _run_local_commands(call: Call) -> None:
@@ -67,7 +80,8 @@ def _with_values(letters: str) -> str:
 PROGRAMS = (
     Program(
         "ssh",
-        f"-E=APPEND, -n, -f, -N, -G, {_with_values('BbcDeFIiJLlmOoPpQRSWw')}",
+        "-E=APPEND, -n, -f, -N, -G, -V, -4, -6, -A, -a, -C, -q, -T, -t, -v, -x,"
+        f"{_with_values('BbcDeFIiJLlmOoPpQRSWw')}",
         "HOST WORD...",
         order="first",
         run=_ssh,

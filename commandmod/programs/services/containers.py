@@ -41,9 +41,8 @@ def _remove_containers(call: Call) -> Outcome:
     lists = [each.words[1:] for each in producers if each.bin == call.name]
     filtered = any(each.bin in ("grep", "rg", "head", "tail", "awk") for each in producers)
     every = any(_lists_all(words) for words in lists) and not filtered
-    return Row(Does.DELETE, "container", "every container on this machine, with what it has written" if every else "")(
-        call
-    )
+    loss = "every container on this machine, with what it has written" if every else ""
+    return Row(Does.DELETE, "container", loss)(call)
 
 
 def _lists_all(words: tuple[Value, ...]) -> bool:
@@ -59,6 +58,11 @@ def _remove_volumes(call: Call) -> Outcome:
     return Row(Does.DELETE, "volume", "" if spare else "the data in the volume {}")(call)
 
 
+def _prune_system(call: Call) -> Outcome:
+    volumes = ", and the data in unused volumes" if call.options.has("volumes") else ""
+    return Row(Does.DELETE, "system", f"what every stopped container on this machine has written{volumes}")(call)
+
+
 def _down(call: Call) -> Outcome:
     project = call.options.value("project-name") or call.variable("COMPOSE_PROJECT_NAME")
     names = [project] if project else [values.basename(path) for path in call.options.values("file")]
@@ -69,9 +73,8 @@ def _down(call: Call) -> Outcome:
 
 
 def _copy(call: Call) -> Outcome:
-    Row(Does.READ if ":" in values.prefix(call.operands[0] if call.operands else "") else Does.MODIFY, "container")(
-        call
-    )
+    fetches = call.operands and ":" in values.prefix(call.operands[0])
+    Row(Does.READ if fetches else Does.MODIFY, "container")(call)
     return copy_between_machines(call, recursive=True, over_network=False)
 
 
@@ -148,7 +151,7 @@ PROGRAMS = (
         group(
             "system",
             reads("df info events", "-v --verbose, --format=X"),
-            deletes("prune", _PRUNING, loss="every stopped container on this machine, with what it has written"),
+            Program("prune", _PRUNING, run=_prune_system),
             deletes("reset", "-f --force", loss="every container, image and volume on this machine"),
         ),
         group("buildx builder", *_IMAGE, deletes("rm prune", _PRUNING), reads("ls version du")),

@@ -18,8 +18,8 @@ _OWN_HOSTS = ("api.github.com", "uploads.github.com", "gitlab.com")
 _BRANCH = re.compile(r"/(?:git/refs/heads|repository/branches)/(.+)")
 _MAIN_BRANCHES = ("main", "master", "trunk", "develop")
 _PROTECTION = re.compile(r"/(?:protection|rulesets|protected_branches)(?:/|$)")
-# What is made again by running the workflow or the review again.
-_REMADE = re.compile(r"/(?:actions/(?:runs|artifacts)|reviews)/[^/]+(?:/logs)?$|/subscription$")
+# What is made again by running the workflow or the review again, and a file that the history keeps.
+_REMADE = re.compile(r"/(?:actions/(?:runs|artifacts)|reviews)/[^/]+(?:/logs)?$|/subscription$|/contents/")
 
 
 def call_api(call: Call) -> Outcome:

@@ -188,8 +188,10 @@ _GH = (
     local("extension extensions ext alias config completion browse help", opaque=True),
 )
 
-_GLAB_LIST = "-F --output=FORMAT, -p --page=N, -P --per-page=N, -A --all, -a --assignee=X, --author=X,"
-"-l --label=X, --search=SEND"
+_GLAB_LIST = (
+    "-F --output=FORMAT, -p --page=N, -P --per-page=N, -A --all, -a --assignee=X, --author=X, -l --label=X,"
+    "--search=SEND"
+)
 _GLAB_TEXT = "-t --title=SEND, -d --description=SEND, -m --message=SEND, -l --label=X, -a --assignee=X"
 _GLAB = (
     Program(

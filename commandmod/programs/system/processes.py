@@ -107,7 +107,7 @@ _PKILL = Program(
     "pkill",
     "--signal=NAME, -f --full, -x --exact, -i --ignore-case, -e --echo, -c --count, -l, -a, -n --newest, -o --oldest,"
     "-P --parent=PID, -g --pgroup=ID, -s --session=ID, -t --terminal=NAME, -F --pidfile=FILE, -u --euid=USER,"
-    "-U --uid=USER, -h --help, -V --version",
+    "-U --uid=USER, -NUM, -h --help, -V --version",
     run=_by_name,
     lenient=True,
     summary="Signals the processes that match.",
@@ -118,7 +118,7 @@ PROGRAMS = (
     Program(
         "killall killall5",
         "-s --signal=NAME, -u --user=USER, -q --quiet, -v --verbose, -w --wait, -r --regexp, -e --exact, -l --list,"
-        "-o --older-than=TIME, -y --younger-than=TIME, -V --version, --help",
+        "-o --older-than=TIME, -y --younger-than=TIME, -NUM, -V --version, --help",
         run=_by_name,
         lenient=True,
         summary=_PKILL.summary,
