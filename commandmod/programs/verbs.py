@@ -16,7 +16,7 @@ _VERBS = {
     "restore rollback start stop restart reboot scale resize rename attach detach associate disassociate enable "
     "disable authorize revoke send invoke execute exec ssh submit cancel promote publish untag login logout assume",
     Does.DELETE: "delete del destroy terminate remove rm rb purge prune drop wipe erase uninstall deregister teardown "
-    "forget truncate flush empty nuke",
+    "deletion forget truncate flush empty nuke",
 }
 # These name a group of commands as often as they act: `gcloud run deploy`, but `gcloud run services delete`.
 _VERBS_OR_NOUNS = {
@@ -49,6 +49,8 @@ def find(words: Sequence[str]) -> Verb | None:
         for position, word in enumerate(words):
             parts = [] if "/" in word or "=" in word else split(word)
             parts = parts[1:] if parts[1:] and parts[0] in ("batch", "bulk", "admin", "force") else parts
+            if parts[1:] and any(_DOES.get(each) is Does.DELETE for each in words[position + 1 : position + 2]):
+                continue  # a group, as in `ssh-key delete`
             for verb in parts[:1] + parts[-1:]:
                 if verb in meanings:
                     return Verb(meanings[verb], position, [part for part in parts if part != verb])

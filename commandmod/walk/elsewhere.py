@@ -26,8 +26,9 @@ from commandmod.world.blind import BlindWorld
 from commandmod.world.protocols import Handle
 
 _ACCESSES = {"delete": Does.DELETE, "modify": Does.MODIFY, "create": Does.CREATE, "metadata": Does.MODIFY}
-# What these remove lives on, in a commit or under another name.
-_KEEPING = frozenset("git mv gzip gunzip bzip2 bunzip2 xz unxz zstd tar zip".split())
+_DISCARDING = frozenset("reset clean restore checkout switch checkout-index read-tree".split())
+# What these remove lives on under another name, or in their input.
+_KEEPING = frozenset("mv patch gzip gunzip bzip2 bunzip2 xz unxz zstd tar zip".split())
 _DISK = re.compile(r"/dev/(?:[shv]d|xvd|nvme|mmcblk|md|dm-|r?disk|mapper/)")
 
 
@@ -59,7 +60,7 @@ class RemoteWorld(BlindWorld):
         self.mounts = Mounts(machine.mounts)
 
     def open(self, step: ops.Step) -> tuple[Outcome, Handle]:
-        if step.cwd or step.discard or step.path.startswith("~"):  # with no directory it comes to `unknown_file`
+        if step.cwd or step.path.startswith("~"):  # with no directory it comes to `unknown_file`
             self.mounts.note_step(step)
             self._report(step)
         return super().open(step)
@@ -68,10 +69,11 @@ class RemoteWorld(BlindWorld):
         """What is known of a file there whose path is partly unknown."""
         self.mounts.note_unknown(target, cause)
         does = next((does for access, does in _ACCESSES.items() if access in target.accesses), Does.READ)
-        path = values.drop_prefix(target.path, 2) if values.prefix(target.path).startswith("./") else target.path
+        path = posixpath.normpath(target.path) if isinstance(target.path, str) else target.path
+        path = values.drop_prefix(path, 2) if values.prefix(path).startswith("./") else path
         sweep = target.recursive or (cause.word.origin in (Origin.GLOB, Origin.LISTING) and path != values.UNKNOWN)
         action = Action(ActionKind.REMOTE_FILE, does, path, False, span, cause=cause, sweep=sweep)
-        self._act(action, self._lost(action, discard=False))
+        self._act(action, self._lost(action))
 
     def _report(self, step: ops.Step) -> None:
         operation = step.operation
@@ -81,15 +83,17 @@ class RemoteWorld(BlindWorld):
             sweep = recursive or step.discard or (step.unexpanded and any(each in path for each in "*?["))
             action = Action(ActionKind.REMOTE_FILE, does, path, step.certain, step.span, "", step.cause, sweep)
             erases = isinstance(operation, ops.Write | ops.Copy) and _DISK.match(path)
-            self._act(action, "the data" if erases else self._lost(action, discard=step.discard))
+            self._act(action, "the data" if erases else self._lost(action))
 
-    def _lost(self, action: Action, *, discard: bool) -> str:
-        if not (discard or (action.sweep and action.does is Does.DELETE)):
+    def _lost(self, action: Action) -> str:
+        if not (action.sweep and action.does is Does.DELETE):
             return ""
-        doers = self._context.producers([action.cause.run])[:1]
-        if discard:
-            return "" if any("stash" in each.argv for each in doers) else "the uncommitted work"
-        return "" if any(each.bin in _KEEPING for each in doers) else "the files"
+        for doer in self._context.producers([action.cause.run])[:1]:
+            if doer.bin == "git":
+                return "the uncommitted work" if _DISCARDING & set(doer.argv) and "stash" not in doer.argv else ""
+            if doer.bin in _KEEPING:
+                return ""
+        return "the files"
 
     def _act(self, on_path: Action, lost: str) -> None:
         subject = self.mounts.place(self._machine, on_path.subject)

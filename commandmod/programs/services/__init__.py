@@ -1,8 +1,8 @@
 """Forges, containers, clusters and clouds, as tables of commands."""
 
 BY_VERBS = (
-    "doctl hcloud linode-cli vultr-cli scw civo oci ibmcloud aliyun openstack s3cmd azd sam serverless sls sst amplify "
-    "eb eksctl kops argocd flux velero vercel netlify firebase koyeb neonctl pscale turso "
+    "doctl hcloud linode-cli vultr-cli scw civo oci ibmcloud aliyun openstack s3cmd mc azd sam serverless sls sst "
+    "amplify eb eksctl kops argocd flux velero vercel netlify firebase koyeb neonctl pscale turso "
     "snow databricks stripe twilio sentry-cli nomad consul etcdctl tea"
 )
 HOMES = {

@@ -13,6 +13,8 @@ _SAVED = "crontab saved"
 
 def _crontab(call: Call) -> Outcome:
     options = call.options
+    if options.has("T", "V"):
+        return None
     if options.has("l"):
         call.act(ActionKind.SYSTEM, Does.READ, "crontab")
         if isinstance(call.state.stream(1), Output):
@@ -23,13 +25,11 @@ def _crontab(call: Call) -> Outcome:
         return call.opaque("crontab -e starts an editor")
     if options.has("r"):
         does, kept = Does.DELETE, False
-    elif call.operands or call.has_stdin:
+    else:  # with no word it takes its input, even an empty one
         call.input(call.operands[0] if call.operands else "-")
         stream = call.state.stream(0)
         writers = [stream.writer] if isinstance(stream, Pipe) and stream.writer else []
         does, kept = Does.MODIFY, any(each.bin == "crontab" for each in call.context.producers(writers))
-    else:
-        return None
     loss = "" if kept or call.recall(_SAVED) is True else "every job in the crontab"
     call.act(ActionKind.SYSTEM, does, "crontab", loss=loss)
     return None
@@ -38,7 +38,7 @@ def _crontab(call: Call) -> Outcome:
 PROGRAMS = (
     Program(
         "crontab",
-        "-l, -r, -e, -i, -u=USER",
+        "-l, -r, -e, -i, -T, -V, -u=USER",
         run=_crontab,
         lenient=True,
         summary="Lists, replaces or removes the jobs. None is lost if the line saves them or passes them on.",

@@ -29,7 +29,8 @@ def note_vast_change(call: Call, paths: Sequence[Value], *, recursive: bool) -> 
     """For a change of the owner or mode of these paths. `/usr/*` and `find /usr` are as good as `/usr`."""
     home = values.known(call.variable("HOME"))
     for place in dict.fromkeys(_whole_trees(call, paths, recursive)):
-        if _VITAL.fullmatch(f"~{place[len(home) :]}" if home and within(place, home) else place):
+        shown = f"~{place[len(home) :]}" if home and within(place, home) else place
+        if _VITAL.fullmatch(shown) or (home and within(home, place)):
             loss = f"the owner or mode that each file in {place} has now"
             call.act(ActionKind.SYSTEM, Does.MODIFY, "permissions", loss=loss)
             return

@@ -77,6 +77,7 @@ PROGRAMS = (
     _formats(FORMATTERS, "--help"),
     _formats("wipefs", "-a --all, -o --offset=N, -n --no-act, --help", "all offset"),
     _formats("sgdisk", "-Z --zap-all, -z --zap, -o --clear, -d --delete=N, --help", "zap-all zap clear delete"),
+    _formats("sfdisk", "--delete, -n --no-act, --help", "delete"),
     _formats("parted", "--help", "mklabel mktable rm"),
     _formats("cryptsetup", "--help", "luksFormat luksErase erase"),
     _formats("mdadm", "--zero-superblock, -C --create, --help", "zero-superblock create"),
