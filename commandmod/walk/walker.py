@@ -180,7 +180,7 @@ class Walker(Walk):
     def run_elsewhere(self, machine: Machine, command: Value | list[Value], state: State, span: Span) -> bool:
         actions, omissions = len(self.findings.actions), len(self.findings.omissions)
         elsewhere.run_elsewhere(self, machine, command, state, span)
-        changes = any(each.does is not Does.READ for each in list(self.findings.actions)[actions:])
+        changes = any(each.does is not Does.READ for each in list(self.findings.actions.values())[actions:])
         return not changes and len(self.findings.omissions) == omissions
 
 

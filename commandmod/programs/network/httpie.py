@@ -24,11 +24,22 @@ def _httpie(call: Call) -> Outcome:
     url = words[0]
     if values.prefix(url).startswith(":") and not values.prefix(url).startswith("://"):
         url = values.concat("localhost", url)
+    asked = _with_items(call, Request(url, method), words[1:])
+    follow_option_roles(call)
+    if not options.has("offline"):
+        request(call, asked)
+    if options.has("download") and not options.has("output"):
+        call.unknown_target(values.UNKNOWN_NAME, CREATE)
+    return call.opaque(f"an option of {call.name} is not known") if options.undeclared else None
+
+
+def _with_items(call: Call, asked: Request, items: list[Value]) -> Request:
+    options = call.options
     body: list[Content | Value] = [*options.values("raw")]
     query: list[Content | Value] = []
     headers: list[Value] = []
     document = None
-    for item in words[1:]:
+    for item in items:
         found = _SEPARATOR.search(values.prefix(item))
         separator, rest = (found[0], values.drop_prefix(item, found.end())) if found else ("=", item)
         data = call.read(rest.partition(";type=")[0] if isinstance(rest, str) else rest) if "@" in separator else rest
@@ -42,12 +53,7 @@ def _httpie(call: Call) -> Outcome:
             document = data.text() if isinstance(data, Content) else data
     if call.has_stdin and not options.has("ignore-stdin"):
         body.append(call.stdin())
-    follow_option_roles(call)
-    if not options.has("offline"):
-        request(call, Request(url, method, body, headers, query, document))
-    if options.has("download") and not options.has("output"):
-        call.unknown_target(values.UNKNOWN_NAME, CREATE)
-    return call.opaque(f"an option of {call.name} is not known") if options.undeclared else None
+    return asked._replace(body=body, headers=headers, query=query, document=document)
 
 
 def _is_method(first: Value, second: Value) -> bool:

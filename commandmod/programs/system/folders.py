@@ -27,7 +27,7 @@ _SELECTING = frozenset("-name -iname -path -ipath -regex -user -group -uid -nous
 
 def note_vast_change(call: Call, paths: Sequence[Value], *, recursive: bool) -> None:
     """For a change of the owner or mode of these paths. `/usr/*` and `find /usr` are as good as `/usr`."""
-    home = values.known(call.variable("HOME"))
+    home = call.world.environment.get("HOME")  # the user's, also under sudo
     for place in dict.fromkeys(_whole_trees(call, paths, recursive)):
         shown = f"~{place[len(home) :]}" if home and within(place, home) else place
         if _VITAL.fullmatch(shown) or (home and within(home, place)):
