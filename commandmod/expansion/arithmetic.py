@@ -52,7 +52,8 @@ _ZSH_BINARY = {
     for level, first in enumerate(_ZSH_ORDER)
     for symbol, apply in _LEVELS[_BINARY[first][0]].items()
 }
-_FRACTION = r"(?<![\w#])(?:\d+\.\d*|\.\d+|\d+(?=[eE][-+]?\d))(?:[eE][-+]?\d+)?"
+# What we don't follow in zsh: fractions, and numbers so long that it may cut them.
+_INEXACT = r"(?<![\w#])(?:\d{19,}|\d+\.\d*|\.\d+|\d+(?=[eE][-+]?\d))(?:[eE][-+]?\d+)?"
 
 
 class Variables(Protocol):
@@ -120,7 +121,7 @@ class _Evaluation:
     def __init__(self, text: str, variables: Variables, depth: int) -> None:
         variables.spend(100 * len(text))
         self.operators = _ZSH_BINARY if variables.zsh else _BINARY
-        text = re.sub(_FRACTION, _UNKNOWN_NAME, text) if variables.zsh else text
+        text = re.sub(_INEXACT, _UNKNOWN_NAME, text) if variables.zsh else text
         self.pending: list[str] = ["", "", *reversed(re.findall(_TOKEN, text, re.ASCII))]
         self.variables, self.depth = variables, depth
         self.live: Outcome = True

@@ -69,6 +69,11 @@ class Store:
             if status is None:
                 return values.UNKNOWN_NUMBER
             return str(status) if status >= 0 else values.FAILING_STATUS
+        return self._inherited(name)
+
+    def _inherited(self, name: str) -> Held:
+        """What the shell or its environment gives a variable that the line has not set."""
+        scope = self.state.scope
         if name == "PWD":
             logical = scope.directory.logical
             return logical if values.prefix(logical).startswith("/") else values.UNKNOWN
@@ -149,11 +154,7 @@ class Store:
             value = values.UNKNOWN_NUMBER if number is None else str(number)
         elif old:
             value = values.concat(old, value)
-        if "l" in variable.attributes or "u" in variable.attributes:
-            fold = str.lower if "l" in variable.attributes else str.upper
-            # Python makes two letters of some, and bash does not.
-            value = fold(value) if isinstance(value, str) and len(fold(value)) == len(value) else values.UNKNOWN
-        value = values.UNKNOWN if "?" in variable.attributes else value
+        value = _converted(value, variable.attributes)
         if len(values.prefix(value)) > limits.VALUE_CHARACTERS:
             raise limits.LimitExceeded("characters in a variable", limits.VALUE_CHARACTERS)
         if subscript is None and not isinstance(variable.held, Array):
@@ -167,10 +168,8 @@ class Store:
     ) -> None:
         """Each item has its subscript, or None to go after the one before it."""
         name = name if declaring else self._writable(name)
-        if self.zsh and "?" in self.state.scope.variables.get(name, variables.UNSET).attributes:
-            items = [(None, values.UNKNOWN_WORDS)]
         if self.zsh and name == "argv":
-            self.state.scope.arguments = (self.state.scope.arguments if append else ()) + tuple(v for _, v in items)
+            zsh_variables.set_arguments(self, items, append=append)
             return
         items = zsh_variables.keyed(self, name, items) if self.zsh else items
         held = self.state.scope.variables.get(name, variables.UNSET).held
@@ -277,6 +276,16 @@ class Store:
         if "r" in self.state.scope.variables.get(target, variables.UNSET).attributes:
             raise ExpansionError
         return target
+
+
+def _converted(value: Value, attributes: str) -> Value:
+    if "?" in attributes:
+        return values.UNKNOWN
+    if "l" not in attributes and "u" not in attributes:
+        return value
+    fold = str.lower if "l" in attributes else str.upper
+    # Python makes two letters of some, and bash does not.
+    return fold(value) if isinstance(value, str) and len(fold(value)) == len(value) else values.UNKNOWN
 
 
 def split_reference(reference: str) -> tuple[str, str | None]:

@@ -28,6 +28,7 @@ class Expander:
         "context",
         "matched",
         "shuffled",
+        "splitting",
         "state",
         "substituted",
         "trace",
@@ -41,6 +42,7 @@ class Expander:
         self.shuffled = False  # and has been given some
         self.any_count = False  # it is all one to the caller how many words there are
         self.zsh = context.frame.shell == "zsh"
+        self.splitting = False  # several words may come of it, so that flags such as `(f)` split
         self.matched: Outcome = True  # zsh has found a match for each pattern so far
         self.substituted = False  # it has run a command
         self.trace = LITERAL  # of the word being expanded
@@ -83,7 +85,7 @@ class Expander:
         if self.zsh:
             from commandmod.expansion.zsh import words as zsh_words
 
-            return zsh_words.expand(self, self.pieces(word.parts, False))
+            return zsh_words.expand(self, self.split_pieces(word.parts, False))
         variants: Sequence[Sequence[Part]] = (word.parts,)
         braced = any(isinstance(part, Literal) and "{" in part.text for part in word.parts)
         if braced and not self.state.scope.option("nobraceexpand"):
@@ -139,6 +141,13 @@ class Expander:
             elif part.text:
                 found.append((part.text, QUOTED if quoted else WRITTEN))
         return found
+
+    def split_pieces(self, parts: Sequence[Part], quoted: bool) -> list[Piece]:
+        outer, self.splitting = self.splitting, True
+        try:
+            return self.pieces(parts, quoted)
+        finally:
+            self.splitting = outer
 
     def _expansion(self, part: Part, quoted: bool) -> list[Piece]:
         kind = QUOTED if quoted else EXPANDED

@@ -329,7 +329,7 @@ class Access:
         write = partial(self.write, existing=how.existing, parents=how.parents, backup=how.backup, discard=discard)
         copy = how if isinstance(how, ops.Copy) else None
         if copy and not there.disputed and streams.named(source, self.state.scope.descriptors):
-            path = values.below(target, values.basename(source)) if into else target
+            path = values.below(target, self._stream_name(source)) if into else target
             if self._is_dangling(path) and not (copy.replace or copy.backup):  # cp does not write through such a link
                 return False
             return write(path, self.read(source), replace=copy.replace, mode=copy.mode, optional=optional)
@@ -342,6 +342,11 @@ class Access:
         if into or not copy or copy.recursive or not there.sure:
             self._to_unknown(source, target, how, itself=not into)
         return None
+
+    def _stream_name(self, path: Value) -> Value:
+        """For `<(…)`, zsh takes any free descriptor."""
+        numbered = self.context.frame.shell == "zsh" and values.prefix(path).startswith("/dev/fd/")
+        return values.UNKNOWN_NUMBER if numbered else values.basename(path)
 
     def _is_dangling(self, path: Value) -> bool:
         return bool(self.stat(path, follow=False).is_a(Kind.SYMLINK)) and self.stat(path).exists is False

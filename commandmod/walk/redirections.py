@@ -16,7 +16,7 @@ from commandmod.shell import streams
 from commandmod.shell.access import Access
 from commandmod.shell.state import State
 from commandmod.shell.streams import Edge, Output, Pipe, Stream
-from commandmod.syntax.nodes import Redirect
+from commandmod.syntax.nodes import Literal, Redirect, Word
 from commandmod.walk.base import Walk
 from commandmod.walk.invocations import circumstances
 
@@ -118,10 +118,7 @@ class _Redirections:
             return self._feed(redirect, as_text(expander.pieces(redirect.heredoc.parts, True)), expander)
         if operator == "<<<":
             return self._feed(redirect, values.concat(expander.text(redirect.target), "\n"), expander)
-        posix = self.state.scope.option("dash") is not False  # `sh` neither splits nor globs here
-        words = [expander.text(redirect.target)] if posix else expander.words(redirect.target)
-        self.traces = expander.traces
-        expander.require_matches()
+        words = self._targets(expander, redirect.target)
         if words[1:] and self.zsh and operator not in ("<&", ">&"):
             return self._open_each(redirect, words)
         if not words or (words[1:] and sum(is_exact([word]) for word in words) > 1):
@@ -130,11 +127,24 @@ class _Redirections:
             outcomes = [self._open(redirect, values.single(word), optional=True) for word in words]
             return values.agreed([*outcomes, None])
         path = words[0] if isinstance(words[0], values.Partial) and words[0].written else values.single(words[0])
-        if operator in ("<&", ">&"):
+        return self._open_or_duplicate(redirect, path)
+
+    def _targets(self, expander: Expander, word: Word) -> list[Value]:
+        option, self.traces = self.state.scope.option, expander.traces
+        if option("dash") is not False or option("nomultios"):  # these neither split nor glob here
+            return [expander.text(word)]
+        words = expander.words(word)
+        expander.require_matches()
+        if self.zsh and not words and any(isinstance(part, Literal) for part in word.parts):
+            return [values.UNKNOWN]  # a pattern that vanishes leaves zsh with a garbled name
+        return words
+
+    def _open_or_duplicate(self, redirect: Redirect, path: Value) -> Outcome:
+        if redirect.operator in ("<&", ">&"):
             number = values.known(path)
             if path == "-" or (number or "").removesuffix("-").isdecimal() or path == values.UNKNOWN_NUMBER:
                 return self._duplicate(redirect, number)
-            if operator == "<&" or redirect.descriptor not in (None, 1):
+            if redirect.operator == "<&" or redirect.descriptor not in (None, 1):
                 return False if number is not None else self._duplicate(redirect, None)
             redirect = redirect._replace(operator="&>", descriptor=None)
         return self._open(redirect, path)
@@ -200,18 +210,7 @@ class _Redirections:
             access.touch(path)
             outcome, stream = access.write(path, None, optional=True), Edge.OUTSIDE
         else:
-            guard = self.state.scope.option("noclobber") if operator in (">", "&>") else False
-            if self.zsh and operator.endswith(">>") and self.state.scope.option("noclobber") is not False:
-                exists = access.stat(path).exists  # zsh then appends only to a file that is there
-                if exists is False and self.state.scope.option("noclobber"):
-                    return False
-                optional = optional or not exists
-            outcome, stream = access.open_output(
-                path,
-                append=">>" in operator,
-                existing="noclobber" if guard else "overwrite",
-                optional=guard is None or optional,
-            )
+            outcome, stream = self._open_output(access, operator, path, optional=optional)
         if isinstance(stream, Output):
             self.opened.append(stream)
             flows.add([stream.file], Spot("written", step))
@@ -223,6 +222,21 @@ class _Redirections:
         if outcome is not False:
             self._connect(redirect, stream)
         return outcome
+
+    def _open_output(self, access: Access, operator: str, path: Value, *, optional: bool) -> tuple[Outcome, Stream]:
+        noclobber = self.state.scope.option("noclobber")
+        if self.zsh and operator.endswith(">>") and noclobber is not False:
+            exists = access.stat(path).exists  # zsh then appends only to a file that is there
+            if exists is False and noclobber:
+                return False, Edge.CLOSED
+            optional = optional or not exists
+        guard = noclobber if operator in (">", "&>") else False
+        return access.open_output(
+            path,
+            append=">>" in operator,
+            existing="noclobber" if guard else "overwrite",
+            optional=guard is None or optional,
+        )
 
     def _connect(self, redirect: Redirect, stream: Stream) -> None:
         if isinstance(redirect.descriptor, str):  # `{name}>file` outlives its command

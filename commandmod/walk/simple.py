@@ -44,16 +44,21 @@ def run_simple(walk: Walk, node: nodes.Simple, state: State) -> list[State]:
         return _refused(state, command.hidden)
     refused = [] if command.matched else _refused(state.fork(), command.hidden)
     if state.scope.options.get("xtrace", False) is not False:
-        if "PS4" in state.scope.variables or any(each.name == "PS4" for each in node.assignments):
-            Store(walk, state).incomplete("PS4 is expanded for each command, which may run others")
-        state.write(state.stream(2), content.UNKNOWN_CONTENT)
+        _trace(walk, node, state)
     if node.redirects:
         states = redirected(walk, node.redirects, command.span, state, command.start, forked=external, run=command.run)
     else:
         states = command.start(state)
     for each in states if command.hidden else ():
         _restore(each, command.hidden)
-    return states + refused if refused else states
+    return states + refused
+
+
+def _trace(walk: Walk, node: nodes.Simple, state: State) -> None:
+    """`set -x`"""
+    if "PS4" in state.scope.variables or any(each.name == "PS4" for each in node.assignments):
+        Store(walk, state).incomplete("PS4 is expanded for each command, which may run others")
+    state.write(state.stream(2), content.UNKNOWN_CONTENT)
 
 
 def _refused(state: State, hidden: Mapping[str, Variable | None]) -> list[State]:
@@ -213,7 +218,7 @@ def _run_function(walk: Walk, definition: Definition, words: Sequence[Value], st
     scope, arguments = state.scope, state.scope.arguments
     scope.arguments, scope.frames = tuple(words[1:]), (*scope.frames, {})
     traps = scope.traps
-    if "ERR" in traps and not inherited(scope) and walk.frame.shell == "bash":
+    if "ERR" in traps and not inherited(scope, walk.frame.shell):
         scope.traps = without_error_trap(traps)
     with walk.descending(source=definition.source, loops=0, returnable=True, argument_traces=walk.frame.traces):
         states = walk.run(definition.body, state)

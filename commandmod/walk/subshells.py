@@ -28,9 +28,7 @@ def subshell(
     """Its effects on files and its status stay; all else that it changes ends with it."""
     outer = state.scope
     state.scope = outer.copy()
-    state.scope.traps = inherited(outer)
-    if "ERR" in outer.traps and walk.frame.shell == "zsh":  # some kinds of subshell keep it
-        state.scope.traps = {"ERR": (*outer.traps["ERR"], None)}
+    state.scope.traps = inherited(outer, walk.frame.shell)
     state.scope.descriptors.update(descriptors or {})
     states = leave_shell(walk, body(state))
     for index, each in enumerate(states):
@@ -75,6 +73,8 @@ def _run_stages(walk: Walk, commands: tuple[Command, ...], state: State) -> list
         inputs, piped = {0: pipe}, range(first_read, state.world.read_count())
     with walk.entering(piped=piped):
         states = _run_last_stage(walk, commands[-1], pipes[-1], state)
+    if pipefail and frame.shell == "zsh" and not isinstance(commands[-1], nodes.Simple):
+        pipefail = None  # after a loop in the shell itself, `set -e` may overlook the earlier stages
     for each in states:
         # A stage whose output is not all read may be ended by SIGPIPE.
         unread = [each.pipes.pop(pipe, content.EMPTY) is not content.EMPTY for pipe in pipes]
@@ -90,9 +90,7 @@ def _run_last_stage(walk: Walk, command: Command, pipe: Pipe, state: State) -> l
     if not (walk.frame.shell == "zsh" or state.scope.option("lastpipe")):
         return subshell(walk, state, partial(walk.run, command), {0: pipe})
     before, state.scope.descriptors[0] = state.scope.descriptors.get(0), pipe
-    trapped_as_a_whole = "ERR" in state.scope.traps and isinstance(command, nodes.Simple)
-    with walk.entering(in_condition=True) if trapped_as_a_whole else nullcontext():
-        states = walk.run(command, state)
+    states = walk.run(command, state)
     for each in states:
         each.scope.descriptors.pop(0, None)
         each.scope.descriptors.update({} if before is None else {0: before})

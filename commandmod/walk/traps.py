@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from commandmod.model.platform import Shell
 from commandmod.model.values import Value
 from commandmod.shell.scope import Scope, Source, Traps
 from commandmod.shell.state import EXIT, State, merge, split
@@ -66,9 +67,10 @@ def without_error_trap(traps: Traps) -> Traps:
     return {name: handlers for name, handlers in traps.items() if name != "ERR"}
 
 
-def inherited(scope: Scope) -> Traps:
-    """What a subshell or function keeps: with `set -E`, the ERR trap."""
-    return {"ERR": scope.traps["ERR"]} if "ERR" in scope.traps and scope.option("errtrace") is not False else {}
+def inherited(scope: Scope, shell: Shell) -> Traps:
+    """What a subshell or function keeps: with `set -E`, or in zsh, the ERR trap."""
+    kept = "ERR" in scope.traps and (shell == "zsh" or scope.option("errtrace") is not False)
+    return {"ERR": scope.traps["ERR"]} if kept else {}
 
 
 def _handle(walk: Walk, handler: tuple[Value, Source], state: State) -> None:

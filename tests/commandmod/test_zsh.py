@@ -39,6 +39,8 @@ echo 'a\tb' > out; echo -E 'a\tb' >> out; print -l a b >> out
 rm *(.); rm -f *.none(N) sub/*(@)
 rm (a|b).txt
 status=1; rm a.txt
+unsetopt multios; echo a > {b,c}
+A=(a:b c); w="${(@s.:.)A}"; echo $w > out
 break; rm a.txt
 unset q; eval ': ${q:?}'; rm a.txt
 pushd; touch made

@@ -108,7 +108,7 @@ def _inner(expander: Expander, node: Parameter, quoted: bool) -> Value | Array:
         if isinstance(result, _Subject) and result.array:
             return Array(dict(enumerate(result.items)))
         return as_text([(each, QUOTED) for each in result.items] if isinstance(result, _Subject) else result)
-    pieces = expander.pieces([inner] if inner else [], quoted)
+    pieces = expander.split_pieces([inner] if inner else [], quoted)
     if len(pieces) == 1 and (quoted or pieces[0][1] != EXPANDED):
         return as_text(pieces)
     found = fields.split(pieces, expander.store.item("IFS"), strict=False)
@@ -210,7 +210,7 @@ def _flagged(expander: Expander, subject: _Subject, flags: dict[str, str], quote
     glue, separator = "\n" if "F" in flags else flags.get("j"), "\n" if "f" in flags else flags.get("s")
     if glue is not None:
         items, array = [values.join(glue, items)], False
-    if separator is not None:
+    if separator is not None and expander.splitting:
         texts = items if array and spread else [_joined(expander, items)]
         parts = [part for text in texts for part in _split(text, separator)]
         items, array, spread = parts if quoted and spread else _without_inner_blanks(parts), True, True

@@ -81,8 +81,15 @@ def _with_item(
     return Array(dict(enumerate(items)))
 
 
+def set_arguments(store: Store, items: Sequence[tuple[Value | None, Value]], *, append: bool) -> None:
+    scope = store.state.scope
+    scope.arguments = (*(scope.arguments if append else ()), *(value for _, value in items))
+
+
 def keyed(store: Store, name: str, items: Sequence[tuple[Value | None, Value]]) -> Sequence[tuple[Value | None, Value]]:
     """The items of `name=(…)` as `Store.assign_array` takes them. An associative array's come in pairs."""
+    if "?" in store.state.scope.variable(name).attributes:
+        return [(None, values.UNKNOWN_WORDS)]
     held = store.held(name)
     plain = [value for key, value in items if key is None]
     if not (isinstance(held, Array) and held.associative):

@@ -19,13 +19,8 @@ _ASSIGNMENT = r"([A-Za-z_]\w*)(?:\[(.*?)\])?(\+?=|\Z)"
 
 
 def _declare(call: Call) -> Outcome:
-    added, removed, words = _IMPLIED.get(call.name, ""), "", list(call.words)
-    while words and isinstance(first := words[0], str) and first.startswith(("-", "+")):
-        del words[0]
-        added, removed = (added + first[1:], removed) if first[0] == "-" else (added, removed + first[1:])
+    added, removed, words = _attributes(call)
     scope = call.state.scope
-    if call.name == "export" and "n" in added:
-        added, removed = added.replace("n", "").replace("x", ""), "x"
     if call.zsh and (foreign := set(added + removed) - set("aAgilprux")) - {"f"}:
         return _declare_unmodelled(call, words, "".join(sorted(foreign)))
     if "f" in added and "x" in added and not call.zsh:
@@ -39,6 +34,17 @@ def _declare(call: Call) -> Outcome:
     local = bool(scope.frames) and call.name not in _IMPLIED and "g" not in added
     call.out("")
     return values.all_succeed(_declare_one(call, word, added, removed, local=local) for word in words)
+
+
+def _attributes(call: Call) -> tuple[str, str, list[Value]]:
+    """The letters that are added and removed, and the words after them."""
+    added, removed, words = _IMPLIED.get(call.name, ""), "", list(call.words)
+    while words and isinstance(first := words[0], str) and first.startswith(("-", "+")):
+        del words[0]
+        added, removed = (added + first[1:], removed) if first[0] == "-" else (added, removed + first[1:])
+    if call.name == "export" and "n" in added:
+        added, removed = added.replace("n", "").replace("x", ""), "x"
+    return added, removed, words
 
 
 def _declare_unmodelled(call: Call, words: list[Value], letters: str) -> Outcome:
@@ -70,14 +76,7 @@ def _declare_one(call: Call, word: Value, added: str, removed: str, *, local: bo
     scope.variables[name] = declared = _with_attributes(variable, added, removed, is_set=name in scope.variables)
     if operator:
         value = _value(word, match.end())
-        if _may_be_parsed_again(declared, value):
-            call.incomplete(f"{call.name} parses the value of an array again, which may run commands in it")
-        if "n" in added:
-            scope.set(name, value)
-        elif "a" in added.lower() and values.prefix(value).startswith("("):  # bash parses it again
-            scope.set(name, variables.UNKNOWN_ARRAY)
-        else:
-            store.assign(name, value, subscript, append=operator == "+=")
+        _assign(call, name, subscript, value, added, append=operator == "+=")
     if "r" in added:
         scope.variables[name] = scope.variables[name]._replace(attributes=declared.attributes.rstrip("r") + "r")
     return True
@@ -85,6 +84,18 @@ def _declare_one(call: Call, word: Value, added: str, removed: str, *, local: bo
 
 def _may_be_parsed_again(variable: Variable, value: Value) -> bool:
     return isinstance(variable.held, Array) and value != "" and values.prefix(value)[:1] in ("", "(")
+
+
+def _assign(call: Call, name: str, subscript: str | None, value: Value, added: str, *, append: bool) -> None:
+    scope = call.state.scope
+    if _may_be_parsed_again(scope.variables[name], value):
+        call.incomplete(f"{call.name} parses the value of an array again, which may run commands in it")
+    if "n" in added:
+        scope.set(name, value)
+    elif "a" in added.lower() and values.prefix(value).startswith("("):  # bash parses it again
+        scope.set(name, variables.UNKNOWN_ARRAY)
+    else:
+        Store(call.context, call.state).assign(name, value, subscript, append=append)
 
 
 def _with_attributes(variable: Variable, added: str, removed: str, *, is_set: bool) -> Variable:

@@ -111,6 +111,8 @@ def _trap(call: Call) -> Outcome:
         # What was set for an event that happens all the time may have run already.
         earlier = traps.pop(name, ()) if name in ("DEBUG", "RETURN") else ()
         traps[name] = (*earlier, handler) if handler not in earlier else earlier
+        if call.zsh and handler and name in ("ERR", "ZERR"):  # at which level of a failure it runs is not followed
+            traps["ERR"] = (*traps.pop(name), None)
     call.state.scope.traps = traps
     return call.finish(0)
 
