@@ -107,12 +107,13 @@ class CommandJudge:
         broken += self._broken_in_effect(invocation, {rule for rule, _, sure in broken if sure})
         for rule, run, sure in broken:
             self._object(rule, run, invocation, sure=sure)
-        if (
-            policy.default is Verdict.ALLOW
-            or invocation.machine
-            or any(sure for rule, _, sure in broken if rule.verdict in STOPPING and self._applies(rule, invocation))
-        ):
+        if policy.default is Verdict.ALLOW or invocation.machine:
             return
+        if not any(sure and rule.verdict in STOPPING and self._applies(rule, invocation) for rule, _, sure in broken):
+            self._judge_by_default(invocation, command, candidates)
+
+    def _judge_by_default(self, invocation: Invocation, command: Command | None, candidates: Candidates) -> None:
+        policy, name = self._policy, invocation.bin
         if invocation.run.finder("recipe") or invocation.run.finder("guess"):  # to list `make test` is to allow it
             return
         listing = (item for item in candidates if item[0].verdict is not Verdict.WARN)
