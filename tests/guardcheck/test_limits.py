@@ -98,7 +98,7 @@ def test_the_deadline_is_a_limit(project):
 
 def refuse_to_list(monkeypatch, error):
     def scandir(path, real=os.scandir):
-        if path.endswith("/kept"):
+        if os.fsdecode(path).endswith("/kept"):
             raise error(path)
         return real(path)
 
@@ -126,7 +126,7 @@ def test_the_table_of_limits_is_current():
 
 def test_a_find_with_many_unlistable_folders_is_walked_for_few_and_covers_them_all(tmp_path, monkeypatch):
     def scandir(path, real=os.scandir):
-        if "/closed" in path:
+        if "/closed" in os.fsdecode(path):
             raise PermissionError(path)
         return real(path)
 
