@@ -163,19 +163,20 @@ def clone(source: BinaryIO, target: BinaryIO) -> None:
     target.flush()
 
 
-def content_id(file: BinaryIO) -> str:
-    size = os.fstat(file.fileno()).st_size
+def content_id(file: BinaryIO, size: int | None = None) -> str:
+    """Of the whole file, or of so many bytes at its start."""
+    size = os.fstat(file.fileno()).st_size if size is None else size
     digest = hashlib.sha1(b"blob %d\0" % size, usedforsecurity=False)
     for chunk in _chunks(file, size):
         digest.update(chunk)
     return digest.hexdigest()
 
 
-def id_at(location: str, deadline: float = float("inf")) -> str:
+def id_at(location: str, deadline: float = float("inf"), *, size: int | None = None) -> str:
     """Empty if the file can't be read, or the time is up."""
     if time.monotonic() < deadline:
         with suppress(OSError), open_file(location) as file:
-            return content_id(file)
+            return content_id(file, size)
     return ""
 
 

@@ -212,9 +212,12 @@ def _has_done_its_edit(settled: Settled) -> bool:
 
 
 def _is_logging(location: str, change: FileChange) -> bool:
+    """Whether a log is new, or has only been added to."""
     before, after, _ = change
-    grew = before.kind is Kind.ABSENT or (before.inode == after.inode and before.size <= after.size)
-    return after.kind is Kind.FILE and grew and (location.endswith(".log") or before.gap in (Gap.IGNORED, Gap.LARGE))
+    if after.kind is not Kind.FILE or not (location.endswith(".log") or before.gap in (Gap.IGNORED, Gap.LARGE)):
+        return False
+    grew = (before.inode, before.mode) == (after.inode, after.mode) and before.size < after.size
+    return before.kind is Kind.ABSENT or (grew and before.content in ("", id_at(location, size=before.size)))
 
 
 def _as_left(

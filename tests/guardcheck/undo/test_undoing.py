@@ -33,6 +33,7 @@ UNFORESEEN = [
     "echo x > README.md; echo y > lib/edited.py; echo z > .env",
     "rm -r lib draft.txt steps data",
     "mkdir -p a/b; echo c > a/b/c; echo d > docs/d",
+    "echo 'a longer log' > build.log",
     "chmod +x README.md; mv docs papers",
     "echo x > README.md; git add -A; git commit -qm all",
     "git checkout -q --detach; git stash -q",
@@ -81,6 +82,11 @@ def test_repeating_it_walks_back_past_calls_that_changed_nothing(agent, state):
     for expected in reversed(states):
         assert (agent.undo().status, state()) == (0, expected)
     assert agent.undo()[::2] == (2, "guard-check: there is nothing to undo\n")
+
+
+def test_what_tools_do_by_the_way_is_no_call_to_undo(agent):
+    agent.run("./job", "echo more >> build.log; echo 1 > a.log; mkdir lib/__pycache__; touch lib/__pycache__/a.pyc")
+    assert agent.listed() == []
 
 
 def test_a_file_tool_needs_no_hook_after_it(project, agent, state):
