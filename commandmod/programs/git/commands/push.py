@@ -88,7 +88,7 @@ class _Push:
 
     def _updates(self) -> Iterator[Update]:
         options, words = self._options, self._git.call.operands[1:]
-        if self._mirrors and not words:
+        if self._mirrors and not (words or self._git.setting_values(self._remote_key("push"))):
             yield from self._expand("refs/*", "refs/*", forced=True)
             return
         if options.has("all"):
@@ -187,7 +187,7 @@ class _Push:
     def _expand(self, pattern: str, target: str, forced: bool = False) -> Iterator[Update]:
         pairs = ((name, _substitute(pattern, name, target)) for name in self._names(pattern.partition("*")[0]))
         sent = {there: name for name, there in pairs if there}
-        yield from (Update(name, there, forced) for there, name in sent.items())
+        yield from (Update(name, there, forced or self._mirrors) for there, name in sent.items())
         if self._mirrors or self._options.has("prune"):
             theirs = (_HEADS + name.removeprefix(self._tracking) for name in self._names(self._tracking))
             lacking = (name for name in theirs if name not in sent and name != _HEADS + "HEAD")

@@ -59,6 +59,7 @@ def actions(line, project, kind):
         ("git -c push.default=upstream push origin topic", ["modify main"]),
         ("git -c remote.origin.push='refs/heads/*:refs/heads/sam/*' push origin spike", ["create sam/spike"]),
         ("git push origin spike:main +v1 :shared", ["modify main", "create v1", "delete shared"]),
+        ("git -c remote.origin.push=spike:trial push --mirror", ["create trial"]),
         ("git push origin tag v1", ["create v1"]),
         ("git push --tags", ["create v1"]),
         ("git push --prune origin 'refs/heads/th*:refs/heads/th*'", ["delete theirs"]),
