@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
 from commandmod.model import values
 from commandmod.model.actions import ActionKind, Does
@@ -53,6 +53,8 @@ class _Push:
         git.refusable = True
         try:
             updates = list(dict.fromkeys(self._updates()))
+            if self._mirrors:
+                updates += self._pruned("refs/*", {each.target for each in updates})
         except GitError:
             updates = [Update(values.UNKNOWN, values.UNKNOWN, sure=False)]
         for update in updates:
@@ -188,11 +190,15 @@ class _Push:
         pairs = ((name, _substitute(pattern, name, target)) for name in self._names(pattern.partition("*")[0]))
         sent = {there: name for name, there in pairs if there}
         yield from (Update(name, there, forced or self._mirrors) for there, name in sent.items())
-        if self._mirrors or self._options.has("prune"):
-            theirs = (_HEADS + name.removeprefix(self._tracking) for name in self._names(self._tracking))
-            lacking = (name for name in theirs if name not in sent and name != _HEADS + "HEAD")
-            yield from (Update(None, name) for name in lacking if _substitute(target, name, target))
-            self._git.call.incomplete("git push may delete refs of the remote that were never fetched")
+        if self._options.has("prune"):
+            yield from self._pruned(target, sent)
+
+    def _pruned(self, pattern: str, sent: Container[Value]) -> Iterator[Update]:
+        """The remote's branches that fit the pattern, and to which nothing is sent."""
+        theirs = (_HEADS + name.removeprefix(self._tracking) for name in self._names(self._tracking))
+        lacking = (name for name in theirs if name not in sent and name != _HEADS + "HEAD")
+        yield from (Update(None, name) for name in lacking if _substitute(pattern, name, pattern))
+        self._git.call.incomplete("git push may delete refs of the remote that were never fetched")
 
     def _names(self, prefix: str) -> list[str]:
         if not self._git.known:
@@ -221,13 +227,14 @@ class _Push:
         return name == default.removeprefix(self._tracking) if default.startswith("refs/") else name in _MAIN_BRANCHES
 
     def _dropped(self, update: Update, tracking: str) -> Dropped | None:
-        """To rewrite a topic branch is everyday work. To wind one back, or to rewrite the main one, is not."""
+        """To rewrite a topic branch is everyday work. Not so to wind it back, replace it, or rewrite main."""
         dropped = self._git.dropping(tracking)
         if update.source is None:
             return dropped
         if not (update.forced or self._options.has("force", "force-with-lease")):
             return None
-        if self._is_main(short_name(update.target)):
+        is_own = update.target in (update.source, self._branch_setting(update.source, "merge"))
+        if not is_own or self._is_main(short_name(update.target)):
             return dropped
         try:
             new, old = self._tip(update.source)().id, self._ledger.find_later(tracking)().id
