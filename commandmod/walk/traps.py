@@ -5,7 +5,7 @@ from __future__ import annotations
 from commandmod.model.platform import Shell
 from commandmod.model.values import Value
 from commandmod.shell.scope import Scope, Source, Traps
-from commandmod.shell.state import EXIT, State, merge, split
+from commandmod.shell.state import ABORT, EXIT, State, merge, split
 from commandmod.walk.base import Walk
 
 
@@ -14,6 +14,8 @@ def leave_shell(walk: Walk, states: list[State]) -> list[State]:
     if not (states[0].scope.traps or (states[1:] and any(state.scope.traps for state in states))):
         return states
     for state in states:
+        if state.jump is ABORT and "EXIT" in state.scope.traps:  # after an error, zsh may skip it
+            state.scope.traps = {**state.scope.traps, "EXIT": (*state.scope.traps["EXIT"], None)}
         state.jump = None
     state = merge(states)
     traps, state.scope.traps = dict(state.scope.traps), {}

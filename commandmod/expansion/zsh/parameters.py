@@ -53,7 +53,8 @@ def expand(expander: Expander, node: Parameter | BadSubstitution, quoted: bool) 
 
 def _unmodelled(expander: Expander, what: str, quoted: bool) -> list[Piece]:
     expander.store.incomplete(f"{what} is zsh's own, and is not modelled")
-    return [(values.UNKNOWN, QUOTED if quoted else EXPANDED)]
+    several = expander.splitting and not quoted
+    return [(values.UNKNOWN_WORDS if several else values.UNKNOWN, QUOTED if quoted else EXPANDED)]
 
 
 def _result(expander: Expander, node: Parameter, flags: dict[str, str], quoted: bool) -> _Subject | list[Piece]:
@@ -238,7 +239,7 @@ def _pieces(expander: Expander, subject: _Subject, flags: dict[str, str], quoted
     items = subject.items if subject.array else subject.items or [""]
     if "=" in flags and ("~" in flags or quoted):
         return _unmodelled(expander, "splitting in quotes or into patterns", False)
-    if "=" in flags or (expander.state.scope.option("shwordsplit") and not quoted):
+    if "=" in flags or (expander.state.scope.option("shwordsplit") and not (quoted or "f" in flags or "s" in flags)):
         return [(_joined(expander, items) if subject.array else items[0], EXPANDED)]
     if quoted and subject.array and not subject.spread:
         items = [_joined(expander, items)]
