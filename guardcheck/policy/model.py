@@ -47,6 +47,7 @@ class Rule:
     array: ClassVar[str]  # as in `[[file]]`
     keys: ClassVar[Mapping[str, Check]]  # its own, beside those of every rule
     required: ClassVar[tuple[str, ...]] = ()
+    implied_verdict: ClassVar[Verdict | None] = None  # if its table may leave the verdict out
 
     summary = ""  # in place of `deed`, for a rule whose keys would say too little
     examples = Examples()

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from commandmod.globs.policy import literally
 from commandmod.model.causes import Branches
@@ -19,8 +20,12 @@ from guardcheck.rulebook.discovery import PolicySet
 from guardcheck.rulebook.placing import places_of
 from guardcheck.rules.files.rule import FileRule
 from guardcheck.rules.placed import PlacedRule, Places
+from guardcheck.rules.requirements.rule import RequireRule
 from guardcheck.state import has_decisions, state_folder, user_folder
 from guardcheck.verdict import Verdict
+
+if TYPE_CHECKING:
+    from guardcheck.rules.requirements.placed import Requirement
 
 
 class Rulebook:
@@ -67,6 +72,16 @@ class Rulebook:
     def file_rules(self, *, reading: bool) -> list[PlacedRule]:
         active = (rule for policy in self.found.policies for rule in self._rules_of(policy, reading, confined=False))
         return [*active, *(rule for policy in self._met for rule in self._rules_of(policy, reading, confined=True))]
+
+    def requirements(self) -> list[Requirement]:
+        """Those of every policy that has been taken in, so `visit` the folders of the changed paths first."""
+        every = ((rule, policy) for policy in (*self.policies, *self._met) for rule in policy.rules)
+        found = [(rule, policy) for rule, policy in every if isinstance(rule, RequireRule) and rule.objects]
+        if not found:
+            return []
+        from guardcheck.rules.requirements.placed import Requirement
+
+        return [Requirement(rule, policy, self.places) for rule, policy in found]
 
     def met_files(self) -> list[str]:
         return [policy.source for policy in self._met if within(policy.source, self.found.root)]

@@ -82,7 +82,9 @@ def _rule(table: Table, trusted: Mapping[str, Check]) -> Rule:
             raise table.error(f'"{key}" is a top-level key. Move it above the first rule.', key)
         if other := next((name for name, each in KINDS.items() if key in each.rule.keys), None):
             raise table.error(f'unknown key "{key}". It belongs in a [[{other}]] rule.', key)
-    rule = kind(source=table.file, **table.checked({**checks, **trusted}, ("id", "verdict", *kind.required)))
+    required = ("id", *(() if kind.implied_verdict else ("verdict",)), *kind.required)
+    given: dict[str, Any] = {"verdict": kind.implied_verdict, **table.checked({**checks, **trusted}, required)}
+    rule = kind(source=table.file, **given)
     if not trusted:
         rule.check(table)
     return rule

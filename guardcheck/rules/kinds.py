@@ -11,6 +11,7 @@ from guardcheck.rules import actions, commands, files
 from guardcheck.rules.actions.rule import ActionRule
 from guardcheck.rules.commands.rule import CommandRule
 from guardcheck.rules.files.rule import FileRule
+from guardcheck.rules.requirements.rule import RequireRule
 
 if TYPE_CHECKING:  # every hook event reads a policy, but few judge anything
     from filemod.model import Forecast
@@ -26,4 +27,5 @@ KINDS: Mapping[str, Kind] = {
     "command": Kind(CommandRule, commands.parts),
     "file": Kind(FileRule, files.parts),
     "action": Kind(ActionRule, actions.parts),
+    "require": Kind(RequireRule, lambda _: ()),  # one forecast can't tell: it takes a conversation, or a diff
 }

@@ -10,6 +10,7 @@ from tests.support.projects import rule
 FILE = 'version = 1\n[[file]]\nid = "a"\nverdict = "deny"\n'
 PATHS = FILE + 'paths = ["x"]\n'
 COMMAND = 'version = 1\n[[command]]\nid = "a"\nverdict = "deny"\n'
+REQUIRE = 'version = 1\n[[require]]\nid = "a"\n'
 
 
 @pytest.mark.parametrize(
@@ -34,6 +35,14 @@ COMMAND = 'version = 1\n[[command]]\nid = "a"\nverdict = "deny"\n'
         ("version = 1\ndefault = ask", 2, "in quotes"),
         ("version = 1\ndefault = \u201cask\u201d", 2, "straight quotes"),
         ("version\u00a0= 1", 1, "invisible"),
+        (REQUIRE, 2, "Add one of run, changed or read"),
+        (REQUIRE + 'run = ["a"]\nread = ["b"]', 5, "each need a rule of their own"),
+        (REQUIRE + 'run = ["a && b"]', 4, "one command"),
+        (REQUIRE + 'run = ["a"]\nbefore = ["a"]', 5, "could never be run"),
+        (REQUIRE + 'run = ["a"]\nbefore = []', 5, "never apply"),
+        (REQUIRE + 'changed = ["!a"]', 4, "no file matches"),
+        (REQUIRE + 'read = ["a", "!b"]', 4, "none can start with !"),
+        (REQUIRE + 'paths = ["a"]', 4, "belongs in a [[file]] rule"),
         (FILE, 2, '"paths" is missing'),
         (FILE + 'path = ["x"]', 5, 'Did you mean "paths"?'),
         (FILE + "paths = []", 5, "never apply"),
