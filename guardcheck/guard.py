@@ -11,6 +11,7 @@ from commandmod.model.platform import SHELLS, TOOLS, Platform, Shell, Tools
 from commandmod.model.tuples import NamedTuple
 from guardcheck.policy.errors import PolicyError
 from guardcheck.rulebook.discovery import Choice, PolicySet, discover
+from guardcheck.verdict import LEVELS, Level
 
 if TYPE_CHECKING:  # a hook event that judges nothing loads a guard too, and must not pay for these
     from commandmod.programs.declaration import Program
@@ -28,6 +29,7 @@ class _Extras(NamedTuple):
     programs: tuple[Program, ...]
     cross_check: bool
     platform: Platform
+    approve: Level | None
 
 
 class Guard:
@@ -57,6 +59,7 @@ class Guard:
         cross_check: bool = False,
         shell: Shell = "bash",
         tools: Tools | None = None,
+        approve: Level | None = None,
     ) -> Guard:
         """Find and read the policies. Raises `PolicyError` if one can't be used.
 
@@ -64,12 +67,15 @@ class Guard:
         `root` is a project whose policies apply wherever a line runs. `rules` are functions from a forecast to
         findings, and `programs` declare programs of your own. `env` stands in for the process's environment.
         `shell` reads the lines, and `tools` says whose `cp` and `sed` they find: by default, those that PATH leads to.
+        `approve` is the level up to which a report is `approved`, in place of that in the user's own policy.
         """
         if shell not in SHELLS:
             raise ValueError(f"shell must be 'bash' or 'zsh', not {shell!r}")
         if tools not in (*TOOLS, None):
             raise ValueError(f"tools must be 'gnu' or 'bsd', not {tools!r}")
-        extras = _Extras(tuple(rules), tuple(programs), cross_check, Platform((shell,), tools))
+        if approve not in (*LEVELS, None):
+            raise ValueError(f"approve must be 'reads', 'edits' or 'builds', not {approve!r}")
+        extras = _Extras(tuple(rules), tuple(programs), cross_check, Platform((shell,), tools), approve)
         for program in extras.programs:
             program.validate()
         file = None if policy is None else _with_physical_folder(policy)
@@ -176,6 +182,7 @@ class Guard:
                     self._extras.rules,
                     self._extras.programs,
                     platform=self._extras.platform,
+                    approve=self._extras.approve,
                 ),
                 found.policies,
             )

@@ -23,7 +23,7 @@ from guardcheck.rulebook.book import Rulebook
 from guardcheck.rules.judgement import Judgement
 from guardcheck.rules.kinds import KINDS
 from guardcheck.rules.unknowns import judge_unknowns, on_unknown
-from guardcheck.verdict import Verdict
+from guardcheck.verdict import Level, Verdict
 
 if TYPE_CHECKING:
     from commandmod.programs.declaration import Program
@@ -42,6 +42,7 @@ class Judge(NamedTuple):
     programs: Sequence[Program] = ()
     decisions: bool = True  # whether recorded decisions may lift findings
     platform: Platform = DEFAULT
+    approve: Level | None = None
 
     def forecast(self, line: str, cwd: str, *, cross_check: bool = False, seconds: float | None = None) -> Forecast:
         """The line's effects, worked out as the policies ask."""

@@ -11,7 +11,7 @@ from commandmod.model.event import Invocation, Unknown, UnknownKind
 from commandmod.model.limits import LimitExceeded
 from commandmod.model.tuples import NamedTuple
 from guardcheck.finding import Finding
-from guardcheck.verdict import Verdict, strictest
+from guardcheck.verdict import STOPPING, Clearance, Level, Need, Verdict, strictest
 
 if TYPE_CHECKING:
     from commandmod.model.actions import Action
@@ -29,6 +29,7 @@ class Report:
     # Each quote that the line cites, and where it was found, as in the JSON report.
     citations: tuple[dict[str, Any], ...] = field(default=(), repr=False, hash=False)
     _obstacles: Callable[[], tuple[str, ...]] | None = field(default=None, repr=False, eq=False, kw_only=True)
+    _clearance: Callable[[], Clearance] | None = field(default=None, repr=False, eq=False, kw_only=True)
 
     @property
     def verdict(self) -> Verdict:
@@ -76,6 +77,16 @@ class Report:
     def undoable(self) -> bool:
         return not self.undo_obstacles
 
+    @property
+    def approvable(self) -> Level | None:
+        """The lowest level that would approve the call, or None. The first use may look at the disk."""
+        return clearance(self).need.level
+
+    @property
+    def approved(self) -> bool:
+        """Whether the user has chosen not to be asked about such a call. Save an edit before you run it unasked."""
+        return clearance(self).approved
+
     def to_dict(self) -> dict[str, Any]:
         """The report as `--json` prints it."""
         changes, omitted, unknowns = listing(self)
@@ -95,8 +106,19 @@ class Report:
             "omitted": omitted,
             "complete": self.complete and not unknowns,
             "undoable": self.undoable,
+            "approvable": self.approvable,
+            "approved": self.approved,
             **({"citations": [dict(each) for each in self.citations]} if self.citations else {}),
         }
+
+
+def clearance(report: Report) -> Clearance:
+    for finding in report.findings:
+        if finding.decision:
+            return Clearance(Need(None, "only a decision lets it pass", finding.rule, finding.span))
+        if finding.verdict in STOPPING:
+            return Clearance(Need(None, "a rule objects", finding.rule, finding.span))
+    return report._clearance() if report._clearance else Clearance(Need(None, "what it does is not known"))
 
 
 class Listing(NamedTuple):

@@ -1,7 +1,13 @@
-"""The verdicts, and their order."""
+"""The verdicts and the levels of approval, each in their order."""
 
 from collections.abc import Iterable
 from enum import StrEnum
+from typing import Literal, TypeAlias
+
+from commandmod.model.tuples import NamedTuple
+
+Level: TypeAlias = Literal["reads", "edits", "builds"]
+LEVELS: tuple[Level, ...] = ("reads", "edits", "builds")  # each approves all that those before it do
 
 
 class Verdict(StrEnum):
@@ -23,3 +29,20 @@ def strictest(verdicts: Iterable[Verdict]) -> Verdict:
 
 def mildest(*verdicts: Verdict) -> Verdict:
     return min(verdicts, key=_SEVERITY.__getitem__)
+
+
+class Need(NamedTuple):
+    """What one step of a call asks of approval."""
+
+    level: Level | None  # None if no level approves it
+    kind: str  # in words that fit every such step, so that they can be counted
+    detail: str = ""  # this step's path, program or reason
+    span: tuple[int, int] = (0, 0)
+
+    def __str__(self) -> str:
+        return f"{self.kind}: {self.detail}" if self.detail else self.kind
+
+
+class Clearance(NamedTuple):
+    need: Need  # of the step that asks the most
+    approved: bool = False

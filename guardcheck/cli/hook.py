@@ -3,7 +3,7 @@
 import gc
 
 _HELP = """\
-usage: guard-check hook [--harness NAME] [--root DIR] [--policy FILE] [--policy-ref REF]
+usage: guard-check hook [--harness NAME] [--root DIR] [--policy FILE] [--policy-ref REF] [--approve LEVEL]
 
 Answer one event of an agent's harness, given as JSON on standard input. `guard-check install` registers it.
 
@@ -11,6 +11,7 @@ Answer one event of an agent's harness, given as JSON on standard input. `guard-
   --root DIR        the project whose policy applies even when a call starts outside it
   --policy FILE     use this in place of the project's .guard-check.toml
   --policy-ref REF  read the policy from this commit, not the work tree
+  --approve LEVEL   spare the user the prompt for reads, edits or builds
   --scope KIND      written by `install`, so that two entries answer a call only once"""
 
 

@@ -12,7 +12,7 @@ from commandmod.model.paths import within
 from filemod.git.layout import find_top_level, main_checkout
 from guardcheck.cli.entries import Entry
 from guardcheck.cli.failures import UsageError
-from guardcheck.cli.options import load_guard, parser_for
+from guardcheck.cli.options import add_approve, load_guard, parser_for
 from guardcheck.cli.settings import (
     BACKUP_SUFFIX,
     Revision,
@@ -37,13 +37,19 @@ def run(arguments: list[str]) -> int:
     add_harness(parser, required=True)
     add_scope(parser)
     parser.add_argument("--resident", action="store_true", help="answer from a process that stays loaded")
+    add_approve(parser, "spare you the prompt for harmless calls, up to this level")
     options = parser.parse_args(arguments)
+    if options.shared and options.approve:
+        parser.error("--shared can't go with --approve: each person turns approval on for themselves")
     if options.shared and (options.resident or options.policy):
         parser.error("--shared can't go with --resident or --policy, which name paths of this machine")
 
     harness, project = HARNESSES[options.harness], chosen_project(options)
     policy = os.path.abspath(options.policy) if options.policy else None
-    entry = Entry(Options(harness.name, policy=policy, policy_ref=options.policy_ref), options.resident)
+    approve = None if harness.no_approval else options.approve
+    entry = Entry(
+        Options(harness.name, policy=policy, policy_ref=options.policy_ref, approve=approve), options.resident
+    )
     if options.user:
         revisions = _put(harness, harness.user_settings(), entry, USER, None)
     elif options.shared:
@@ -149,6 +155,8 @@ def _released_entry(harness: type[Harness], path: str) -> Entry | None:
 
 
 def _next_steps(harness: type[Harness], project: str, options: argparse.Namespace) -> Iterator[str]:
+    if options.approve and harness.no_approval:
+        yield f"Approval is not available in {harness.title}, so it stays off: {harness.no_approval}."
     if options.shared:
         yield "Commit it with the policy. Teammates need only guard-check on their PATH, and are told if it isn't."
         if os.path.join(project, harness.project_files[0]) not in harness.project_settings(f"{project}/subfolder"):

@@ -10,6 +10,7 @@ from commandmod.model.platform import SHELLS, TOOLS
 from guardcheck.cli.failures import UsageError
 from guardcheck.messages.text import printable
 from guardcheck.policy.errors import PolicyError
+from guardcheck.verdict import LEVELS
 
 if TYPE_CHECKING:
     from guardcheck.guard import Guard
@@ -38,12 +39,16 @@ def add_platform(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--tools", choices=TOOLS, help="whose cp, sed and the like it finds (default: as PATH leads)")
 
 
+def add_approve(parser: argparse.ArgumentParser, help: str) -> None:
+    parser.add_argument("--approve", choices=LEVELS, metavar="LEVEL", help=f"{help}: {', '.join(LEVELS)}")
+
+
 def load_guard(options: argparse.Namespace) -> Guard:
     from guardcheck.guard import Guard
 
     if not os.path.isdir(options.cwd):
         raise UsageError(f"--cwd {options.cwd}: no such directory")
-    reading = {name: getattr(options, name) for name in ("cross_check", "shell", "tools") if name in options}
+    reading = {name: getattr(options, name) for name in ("cross_check", "shell", "tools", "approve") if name in options}
     return Guard.load(options.cwd, options.policy, policy_ref=options.policy_ref, **reading)
 
 

@@ -49,6 +49,7 @@ class Harness:
     loader = ""  # for a harness that has plugins and no hooks: our script that runs the entries, beside their file
     placeholder: Json | None = None  # stays where an entry was removed, if the position of the others matters
     trust_step = ""  # what the user must do before our entries run
+    no_approval = "a hook can't skip its prompts"  # why we never approve a call there; empty if we do
 
     @classmethod
     def user_settings(cls) -> str:
@@ -181,6 +182,11 @@ class Harness:
     def no_objection(self) -> Json | None:
         """Never `allow`, which would skip the user's own prompt."""
         return None
+
+    def approval(self, reason: str, note: str) -> Json:
+        """Skips the prompt, but not the user's own deny rules, ask rules or sandbox. The note is for the model."""
+        decision = self.refusal("allow", reason)["hookSpecificOutput"]
+        return {"hookSpecificOutput": decision | ({"additionalContext": note} if note else {})}
 
     @property
     def takes_context(self) -> bool:

@@ -27,6 +27,7 @@ class Claude(Harness):
     }
     fail_closed = {"onFailure": "block"}
     project_variable = "CLAUDE_PROJECT_DIR"
+    no_approval = ""
 
     @classmethod
     def project_settings(cls, start: str) -> list[str]:

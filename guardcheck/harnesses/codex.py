@@ -20,6 +20,7 @@ class Codex(Harness):
     name, title = "codex", "Codex"
     project_files = (".codex/hooks.json",)
     user_file, home_variable = ".codex/hooks.json", "CODEX_HOME"
+    no_approval = "a hook's approval would run the call outside the sandbox, or override one of your rules"
     matchers = {
         "PreToolUse": "^(Bash|apply_patch|mcp__.*)$",
         "PostToolUse": "^(Bash|apply_patch|mcp__.*|wait_agent)$",

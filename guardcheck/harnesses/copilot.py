@@ -37,6 +37,7 @@ class Copilot(Harness):
         "subagentStop": "",
     }
     gates = ("preToolUse",)
+    no_approval = "a hook's approval would override your --deny-tool rules and path limits"
     project_variable = "COPILOT_PROJECT_DIR"
     events = {**Harness.events, "sessionStart": "start"}
     keys = {

@@ -15,6 +15,7 @@ class Pi(Harness):
     project_files = (".pi/extensions/guard-check.json",)
     user_file, home_variable = ".pi/agent/extensions/guard-check.json", "PI_CODING_AGENT_DIR"
     loader = "pi.js"
+    no_approval = "it never prompts, so there is nothing to approve"
     matchers = dict.fromkeys(("PreToolUse", "PostToolUse", "SessionStart", "UserPromptSubmit"), "")
 
     @classmethod

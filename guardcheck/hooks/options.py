@@ -5,6 +5,7 @@ from __future__ import annotations
 from commandmod.model.platform import SHELLS, TOOLS
 from commandmod.model.tuples import NamedTuple
 from guardcheck.harnesses.event import HookError
+from guardcheck.verdict import LEVELS
 
 # An entry is in the project's own settings and kept from git; in the user's, for one project or for all; committed;
 # or in our plugin.
@@ -20,6 +21,7 @@ class Options(NamedTuple):
     scope: str | None = None  # which kind of entry started the hook; one of SCOPES
     shell: str | None = None  # in place of the one that the harness is taken to use
     tools: str | None = None
+    approve: str | None = None  # one of LEVELS
 
     def words(self) -> list[str]:
         """As they are written on a command line."""
@@ -38,7 +40,7 @@ def read_options(words: list[str]) -> Options:
         found[name] = rest if attached else next(remaining, "")
         if not found[name]:
             raise HookError(f"the hook's option {flag} needs a value")
-    for name, choices in (("scope", SCOPES), ("shell", SHELLS), ("tools", TOOLS)):
+    for name, choices in (("scope", SCOPES), ("shell", SHELLS), ("tools", TOOLS), ("approve", LEVELS)):
         if name in found and found[name] not in choices:
             raise HookError(f"the hook has no {name} {found[name]}; use one of {', '.join(choices)}")
     return Options(**found)
