@@ -4,11 +4,16 @@ from __future__ import annotations
 
 import os
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from commandmod.model import limits, values
 from commandmod.world.repository import GitError
+
+if TYPE_CHECKING:
+    from subprocess import Popen
 
 # The caller's other GIT_ variables could point git at another repository, or make it write a trace.
 _INHERITED = ("GIT_CONFIG_GLOBAL", "GIT_CONFIG_SYSTEM", "GIT_CONFIG_NOSYSTEM", "GIT_EXEC_PATH")
@@ -29,8 +34,8 @@ _POLL_SECONDS = 0.05
 class Git:
     """Runs git at the top of one work tree, with its own index or the one named. Each answer and failure is kept."""
 
-    def __init__(self, root: str, tick: Callable[[], None], index: str = "") -> None:
-        self._root, self._tick = root, tick
+    def __init__(self, root: str, tick: Callable[[], None], index: str = "", seconds: float | None = None) -> None:
+        self._root, self._tick, self._seconds = root, tick, seconds or limits.SECONDS
         self._variables = {"GIT_INDEX_FILE": index} if index else {}
         self._answers: dict[tuple[tuple[str, ...], bytes], bytes | GitError] = {}
 
@@ -48,6 +53,15 @@ class Git:
             overrides += [f"{name}.clean=", f"{name}.smudge=", f"{name}.process=", f"{name}.required=false"]
         return self.ask(*(word for setting in sorted(overrides) for word in ("-c", setting)), *arguments)
 
+    @contextmanager
+    def serving(self, *arguments: str) -> Iterator[Popen[bytes]]:
+        """A git that answers one request after another, such as `cat-file --batch`."""
+        with _start(arguments, self._root, self._variables, keeps_errors=False) as process:
+            try:
+                yield process
+            finally:
+                process.kill()
+
     @cached_property
     def all_settings(self) -> Sequence[tuple[str, str]]:
         listed = records(self._answer(("config", "--list", "-z"), b"", may_decline=False, patient=True))
@@ -61,8 +75,10 @@ class Git:
         key = (arguments, stdin)
         if key not in self._answers:
             try:
-                tick = (lambda: None) if patient else self._tick
-                self._answers[key] = _run(arguments, self._root, self._variables, stdin, may_decline, tick)
+                tick: Callable[[], None] = (lambda: None) if patient else self._tick
+                tick()
+                process = _start(arguments, self._root, self._variables)
+                self._answers[key] = _finish(process, stdin, may_decline, tick, self._seconds)
             except GitError as error:
                 self._answers[key] = error
         answer = self._answers[key]
@@ -75,41 +91,40 @@ def records(output: bytes) -> list[str]:
     return values.decode(output).split("\0")[:-1]
 
 
-def _run(
-    arguments: Sequence[str],
-    root: str,
-    variables: Mapping[str, str],
-    stdin: bytes,
-    may_decline: bool,
-    tick: Callable[[], None],
-) -> bytes:
-    from subprocess import PIPE, Popen, TimeoutExpired
+def _start(
+    arguments: Sequence[str], root: str, variables: Mapping[str, str], *, keeps_errors: bool = True
+) -> Popen[bytes]:
+    from subprocess import DEVNULL, PIPE, Popen
 
-    tick()
-    deadline = time.monotonic() + limits.SECONDS
     command = ["git", "--no-pager", *arguments]
     try:
-        process = Popen(
+        return Popen(
             [*map(values.encode, command)],
             cwd=root,
             env=_environment(root) | dict(variables),
             stdin=PIPE,
             stdout=PIPE,
-            stderr=PIPE,
+            stderr=PIPE if keeps_errors else DEVNULL,
         )
     except (OSError, ValueError) as error:
         raise GitError(f"git can't be started: {error}") from error
+
+
+def _finish(process: Popen[bytes], stdin: bytes, may_decline: bool, tick: Callable[[], None], seconds: float) -> bytes:
+    from subprocess import TimeoutExpired
+
+    deadline = time.monotonic() + seconds
     with process:
         try:
             # `communicate` can't go on with its input after a timeout, so a call with input waits only once.
             while True:
                 try:
-                    output, errors = process.communicate(stdin or None, limits.SECONDS if stdin else _POLL_SECONDS)
+                    output, errors = process.communicate(stdin or None, seconds if stdin else _POLL_SECONDS)
                     break
                 except TimeoutExpired:
                     tick()
                     if time.monotonic() >= deadline:
-                        raise GitError(f"git gave no answer in {limits.SECONDS:g} seconds") from None
+                        raise GitError(f"git gave no answer in {seconds:g} seconds") from None
         finally:
             process.kill()
     if process.returncode == 0 or (may_decline and process.returncode == 1):

@@ -59,6 +59,7 @@ class Why(Enum):
     GIT_FAILED = "Git can't tell whether these files are committed."
     LOSS = "This can't be taken back: {}."
     UNCITED = "{}"  # the citations know which command would do
+    UNACCOMPANIED = "A change to it needs one to {} too."
     # Content
     APPEND_ONLY = "It may only be appended to."
     NOT_APPENDED = "It may only be appended to, and its present text would not be kept."
@@ -85,6 +86,15 @@ class Why(Enum):
 
 _PLAIN_REASONS = {Verdict.DENY: Why.FORBIDDEN, Verdict.ASK: Why.LEFT_TO_USER, Verdict.WARN: Why.DISCOURAGED}
 Reason: TypeAlias = tuple[Why, *tuple[object, ...]]  # with the facts that its sentence takes
+
+
+class Lines(NamedTuple):
+    """Where a rule's expression matches. A message names the first."""
+
+    numbers: tuple[int, ...]  # none if the text is only partly known
+
+    def __str__(self) -> str:
+        return f"line {self.numbers[0]}" if self.numbers else "a line"
 
 
 class Deed(NamedTuple):

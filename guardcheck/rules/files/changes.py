@@ -20,10 +20,16 @@ _INSTALLED = ("/node_modules", "/site-packages", "/.git", "/__pycache__")
 _POLICY = "/" + POLICY_NAME
 
 
-def judge_changes(judgement: Judgement) -> None:
+def judge_changes(judgement: Judgement, rules: Sequence[PlacedRule] | None = None) -> None:
+    """By all the rules, and those of any policy that is met on the way; or by just these."""
     judge = _ChangeJudge(judgement)
     try:
-        judge.judge_steps(judgement.book.file_rules(reading=False))
+        if rules is not None:
+            return judge.judge_steps(rules)
+        known: list[PlacedRule] = []
+        while met := [each for each in judgement.book.file_rules(reading=False) if each not in known]:
+            known += met
+            judge.judge_steps(known)
     finally:  # what was found before a limit still counts
         judge.judge_endings()
 
@@ -45,8 +51,6 @@ class _ChangeJudge:
         for step in steps:
             if step.location not in judgement.checkouts:
                 self._judge_policies_inside(step, plain)
-        if met := [each for each in judgement.book.file_rules(reading=False) if each not in rules]:
-            self.judge_steps([*rules, *met])
 
     def _judge_inside(self, step: Change, rules: Sequence[PlacedRule]) -> None:
         rules = [each for each in rules if each.may_cover_below(step.location)]

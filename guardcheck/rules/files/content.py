@@ -9,7 +9,7 @@ from commandmod.model import limits, values
 from commandmod.model.content import EMPTY, Content
 from commandmod.model.tuples import NamedTuple
 from grounding.decoding import text_of
-from guardcheck.messages.findings import Reason, Why
+from guardcheck.messages.findings import Lines, Reason, Why
 from guardcheck.messages.text import shorten
 from guardcheck.rules.expressions import matching_lines, occurs, searched_text
 from guardcheck.rules.files.rule import FileRule
@@ -103,13 +103,15 @@ def _counted(
     """What a program will write is left to the check after the call, unless the policy is `strict`."""
     if pattern is None or not olds or (not adding and all(map(new.extends, olds))):
         return None
-    befores, after = [_count(pattern, old) for old in olds], _count(pattern, new)
-    before = max(befores, key=lambda each: len(each.lines))
+    after = _count(pattern, new)
+    if adding and after == _Count([]):
+        return None
+    before = max((_count(pattern, old) for old in olds), key=lambda each: len(each.lines))
     more, fewer = (after, before) if adding else (before, after)
     if fewer.whole and len(more.lines) > len(fewer.lines):
-        number, line = _first_extra(more.lines, fewer.lines)
-        place = f"line {number}" if more.whole else "a line"
-        return Breach(True, (Why.ADDS if adding else Why.REMOVES, pattern, place, shorten(line, 120)))
+        extra = _extra(more.lines, fewer.lines)
+        place = Lines(tuple(extra) if more.whole else ())
+        return Breach(True, (Why.ADDS if adding else Why.REMOVES, pattern, place, shorten(extra[min(extra)], 120)))
     if not more.lines and more.whole and not more.doubt:
         return None
     if doubt := after.doubt or before.doubt:
@@ -132,10 +134,10 @@ def _count(pattern: str, content: Content) -> _Count:
     return _Count(lines, whole, (Why.UNDECODABLE, pattern) if undecodable else None)
 
 
-def _first_extra(more: Sequence[tuple[int, str]], fewer: Sequence[tuple[int, str]]) -> tuple[int, str]:
-    matched = Counter(line for _, line in fewer)
+def _extra(more: Sequence[tuple[int, str]], fewer: Sequence[tuple[int, str]]) -> dict[int, str]:
+    matched, extra = Counter(line for _, line in fewer), {}
     for number, line in more:
         matched[line] -= 1
         if matched[line] < 0:
-            return number, line
-    return more[-1]
+            extra[number] = line
+    return extra

@@ -1,0 +1,1 @@
+"""Holds what has changed between two trees to the rules."""
