@@ -6,7 +6,7 @@ Fields that are left out of `repr` serve `guardcheck`, and may change.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from enum import Enum, StrEnum, auto
 from typing import TYPE_CHECKING, Protocol
 
@@ -16,7 +16,7 @@ from commandmod.model.actions import Action
 from commandmod.model.causes import NO_CAUSE, Cause, Caused, Run, producing
 from commandmod.model.content import Content
 from commandmod.model.event import Invocation, Omission, Span, Unknown
-from commandmod.model.flows import Exit, Exposure
+from commandmod.model.flows import Exit, Exposure, Flows
 
 if TYPE_CHECKING:
     from commandmod.world.protocols import Kind
@@ -167,6 +167,9 @@ class BeforeAndAfter(Protocol):
     def extend(self, seconds: float) -> None:
         """Leave the check at least this long from now."""
 
+    def restart(self, seconds: float) -> None:
+        """Start the clock again, for a question that comes after the check."""
+
     def finish(self) -> None:
         """End the check. Its clock stops, and a file that changes from now on is no longer read."""
 
@@ -189,6 +192,10 @@ class Forecast:
     omissions: tuple[Omission, ...] = field(default=(), repr=False)
     cut_short: bool = field(default=False, repr=False)  # a search met more files than are followed one by one
     left_out: tuple[Omission, ...] = field(default=(), repr=False)  # the commands that can't start
+    listed: Collection[str] = field(
+        default=(), repr=False, eq=False
+    )  # the folders that a glob or a search goes through
+    flows: Flows | None = field(default=None, repr=False, eq=False)
     # Where the text of a file gets out, given a step that reads it and its location.
     exposures: Callable[[Cause, Span, str], list[Exposure]] = field(default=_shown, repr=False, eq=False)
 

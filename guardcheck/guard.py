@@ -115,7 +115,9 @@ class Guard:
         messages: Iterable[str | Mapping[str, Any]] | None = None,
     ) -> Report:
         """Judge an agent's call of a shell or file tool. A tool of any other kind gets no objection."""
-        from guardcheck.harnesses.tools import ShellCall, ToolError, pending
+        from attrs import evolve
+
+        from guardcheck.harnesses.tools import ShellCall, ToolError, is_known, pending
         from guardcheck.report import Report
 
         try:
@@ -126,12 +128,16 @@ class Guard:
             return Report(name)
         if isinstance(call, ShellCall):
             directory = os.path.join(cwd or "", call.directory)
-            return self.check(call.line, directory, transcript=transcript, messages=messages)
+            report = self.check(call.line, directory, transcript=transcript, messages=messages)
+        else:
 
-        def forecast(directory: str, judge: Judge) -> Forecast:
-            return call.forecast(directory, root=judge.book.found.root, env=self._env, withhold=judge.book.withholds)
+            def forecast(directory: str, judge: Judge) -> Forecast:
+                book = judge.book
+                return call.forecast(directory, root=book.found.root, env=self._env, withhold=book.withholds)
 
-        return self._report(call.summary, cwd, forecast, _source(transcript, messages))
+            report = self._report(call.summary, cwd, forecast, _source(transcript, messages))
+        # What an MCP tool or one of `[tools]` does is a guess or a policy's word: enough to refuse, but not to approve.
+        return report if is_known(name) else evolve(report, clearance=None)
 
     @contextmanager
     def saving(self, report: Report) -> Iterator[bool]:
@@ -222,10 +228,27 @@ def seen_from(guard: Guard, cwd: Path) -> Guard:
 
 def on_platform(guard: Guard, platform: Platform) -> Guard:
     """The same guard for a harness's shell. What was chosen when it was loaded stays."""
-    chosen, other = guard._extras.platform, Guard.__new__(type(guard))
+    chosen = guard._extras.platform
     platform = platform._replace(tools=chosen.tools or platform.tools)
+    return _with_extras(guard, guard._extras._replace(platform=chosen if "zsh" in chosen.shells else platform))
+
+
+def approving(guard: Guard, level: Level) -> Guard:
+    """The same guard with the level of a hook's entry."""
+    return _with_extras(guard, guard._extras._replace(approve=level))
+
+
+def may_approve(guard: Guard) -> bool:
+    """False if no call can be approved, which is far cheaper to tell than what a call needs."""
+    policies = (policy for policy in guard._found.policies if guard._found.is_users(policy))
+    own = (policy.approve or any(rule.approves for rule in policy.rules) for policy in policies)
+    return bool(guard._extras.approve) or any(own)
+
+
+def _with_extras(guard: Guard, extras: _Extras) -> Guard:
+    other = Guard.__new__(type(guard))
     other._choice, other._cwd, other._env, other._found = guard._choice, guard._cwd, guard._env, guard._found
-    other._extras = guard._extras._replace(platform=chosen if "zsh" in chosen.shells else platform)
+    other._extras = extras
     return other
 
 

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cache
+from functools import cache, partial
 from typing import TYPE_CHECKING, TypeAlias
 
 from attrs import evolve
 
 from commandmod.model.event import Unknown
 from commandmod.model.faults import failure
+from commandmod.model.once import once
 from commandmod.model.platform import DEFAULT, Platform
 from commandmod.model.tuples import NamedTuple
 from filemod.forecast import resolution
@@ -23,7 +24,7 @@ from guardcheck.rulebook.book import Rulebook
 from guardcheck.rules.judgement import Judgement
 from guardcheck.rules.kinds import KINDS
 from guardcheck.rules.unknowns import judge_unknowns, on_unknown
-from guardcheck.verdict import Level, Verdict
+from guardcheck.verdict import Clearance, Level, Verdict
 
 if TYPE_CHECKING:
     from commandmod.programs.declaration import Program
@@ -75,7 +76,9 @@ class Judge(NamedTuple):
         citations = evidence().citations() if any(step.grounded for step in forecast.steps) else ()
         forecast.tree.finish()
         standing = self._ordered(self._lifted(findings)) if findings else ()
-        return Report(line, standing, forecast, citations, obstacles=_Obstacles(forecast, self.book.found))
+        obstacles = once(partial(_obstacles, forecast, self.book.found))
+        clearance = once(partial(_clearance, judgement, self.book, self.approve))
+        return Report(line, standing, forecast, citations, obstacles=obstacles, clearance=clearance)
 
     def _declared_programs(self) -> Sequence[Program]:
         if not any(policy.programs for policy in self.book.policies):
@@ -124,20 +127,17 @@ def _failures(judgement: Judgement, line: str) -> Iterator[Unknown]:
             yield failure(error, line)
 
 
-class _Obstacles:
-    """Worked out once, and only if they are asked for."""
+def _obstacles(forecast: Forecast, found: PolicySet) -> tuple[str, ...]:
+    from guardcheck.undo.limits import limits_of
+    from guardcheck.undo.scope import obstacles
 
-    def __init__(self, forecast: Forecast, found: PolicySet) -> None:
-        self._forecast, self._found = forecast, found
-        self._known: tuple[str, ...] | None = None
+    return obstacles(forecast, limits_of(found), found.home)
 
-    def __call__(self) -> tuple[str, ...]:
-        from guardcheck.undo.limits import limits_of
-        from guardcheck.undo.scope import obstacles
 
-        if self._known is None:
-            self._known = obstacles(self._forecast, limits_of(self._found), self._found.home)
-        return self._known
+def _clearance(judgement: Judgement, book: Rulebook, chosen: Level | None) -> Clearance:
+    from guardcheck.approval.clearance import clear
+
+    return clear(judgement, book, chosen)
 
 
 def _evidence(forecast: Forecast, transcript: Source) -> Evidence:

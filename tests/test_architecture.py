@@ -23,8 +23,8 @@ LAYERS = {
     "grounding": "lazy decoding atomic editing grammar quotes transcripts program",
     "commandmod": "model globs world syntax languages shell expansion programs walk parsing",
     "filemod": "sources git model tree edits regenerable forecast",
-    "guardcheck": "verdict policy finding messages report state harnesses rules rulebook undo judge diff guard "
-    "hooks resident frameworks cli __main__",
+    "guardcheck": "verdict policy finding messages report state harnesses rules rulebook undo approval judge diff "
+    "guard hooks resident frameworks cli __main__",
 }
 
 

@@ -9,7 +9,7 @@ from typing import Literal, TypeAlias
 
 from commandmod.model.content import Content
 from commandmod.model.tuples import NamedTuple
-from commandmod.model.values import Value
+from commandmod.model.values import Outcome, Value
 
 # By work tree, the git branches that the line may have left it on: "" is none, and None the one that it found.
 Branches: TypeAlias = Mapping[str, tuple[Value | None, ...]]
@@ -38,6 +38,7 @@ class Run:
         "inner",
         "inputs",
         "listed_as",
+        "matches",
         "number",
         "outer",
         "start",
@@ -54,6 +55,7 @@ class Run:
         self.inputs: list[Content] = []  # the files that it reads whole
         self.described = False  # a policy claims to say all that its program does
         self.builds = False  # see `Invocation.builds`
+        self.matches: Callable[[str], Outcome] | None = None  # for a search: whether it finds anything in a text
         self.finds: Literal["recipe", "guess"] | None = None  # how we came by the runs inside it, if not from code
 
     def finder(self, how: Literal["recipe", "guess"]) -> Run | None:

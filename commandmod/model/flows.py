@@ -76,12 +76,13 @@ class Staging(NamedTuple):
 
 
 class Flows:
-    __slots__ = ("credentials", "edges", "inherited", "sendings", "stagings", "streams", "words")
+    __slots__ = ("credentials", "edges", "inherited", "redirected", "sendings", "stagings", "streams", "words")
 
     def __init__(self) -> None:
         self.edges = defaultdict[Node, list[Node]](list)
         self.words: dict[Run, Carriers] = {}
         self.streams: dict[Run, Mapping[int, Node]] = {}  # of the runs that have any redirected
+        self.redirected: dict[Run, bool] = {}  # the runs for which the shell opens a file, and if they are reached
         self.inherited: set[str] = set()  # variables that the line uses and has not set
         self.credentials: dict[Run, str] = {}  # the runs that print one, with its store
         self.sendings: list[tuple[Run, Sending]] = []

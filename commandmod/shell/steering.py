@@ -42,6 +42,11 @@ def steering_variable(scope: Scope, *, exported: bool) -> str | None:
     return None
 
 
+def is_harmless(name: str) -> bool:
+    """Whether it is known to change nothing about what a program runs."""
+    return bool(re.fullmatch(_EXEMPT, name) or (re.fullmatch(_HARMLESS, name) and not re.fullmatch(_STEERING, name)))
+
+
 def _is_idle(name: str, variable: Variable) -> bool:
     if variable == UNSET:  # but with no PATH, bash looks for programs in the current directory
         return name != "PATH" and not name.startswith("BASH_FUNC_")

@@ -195,6 +195,8 @@ class _Redirections:
 
             open_socket(access, path, sends=operator not in ("<", "<cat"))
         flows, step = self.walk.flows, (self.run, self.span)
+        if path != "/dev/null":
+            flows.redirected[self.run] = not self.walk.frame.unreached
         if operator == "<cat":
             flows.add([Spot("read", step)], self.state.stream(1))
             outcome, stream = access.open_input(path)

@@ -97,14 +97,20 @@ def _files_through_links(
     while pending:
         folder, top, prefix = pending.pop()
         taken = partial(_is_taken, reading, len(top.rstrip("/")) + 1, prefix)
-        for location, node in walk(folder, top, taken, view.overlay.original):
+        for location, node in walk(folder, top, partial(_may_be_taken, taken), view.overlay.original):
             linked = any(isinstance(option, Link) for option in options(node))
             for place, end in view.overlay.find(location, follow=True).places if linked else [(location, node)]:
                 if linked and (inner := folder_in(end)) and place not in seen and taken(location, True):
                     seen.add(place)
                     pending.append((inner, place, prefix + location[len(top.rstrip("/")) + 1 :] + "/"))
-                names = (name for option in options(end) if isinstance(option, File) for name in (place, option.origin))
+                files = (each for each in options(end) if isinstance(each, File) and taken(location, False))
+                names = (name for file in files for name in (place, file.origin))
                 yield from (name for name in dict.fromkeys(names) if name and (not wanted or wanted(name, False)))
+
+
+def _may_be_taken(taken: Callable[[str, bool], bool], location: str, is_directory: bool) -> bool:
+    """What looks like a file may be a link to a directory."""
+    return taken(location, True) or (not is_directory and taken(location, False))
 
 
 def _is_taken(reading: ops.Read, start: int, prefix: str, location: str, is_directory: bool) -> bool:

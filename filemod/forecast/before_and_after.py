@@ -63,6 +63,9 @@ class TreeBeforeAndAfter:
     def extend(self, seconds: float) -> None:
         self._original.budget.extend(seconds)
 
+    def restart(self, seconds: float) -> None:
+        self._original.budget.restart(seconds)
+
     def finish(self) -> None:
         self._original.finish()
 

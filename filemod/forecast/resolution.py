@@ -183,6 +183,8 @@ def _forecast(world: TreeWorld, found: Found, line: str = "", env: Collection[st
         omissions,
         ledger.cut_short,
         left_out,
+        ledger.listed,
+        flows,
     )
     return _with_secrets(forecast, flows, world.overlay.original.withhold, line, env) if flows else forecast
 

@@ -1,9 +1,10 @@
-"""Finds the tracked files of one name, without starting git in a repository that has none."""
+"""Finds tracked files by name, and starts git as seldom as it can."""
 
 from __future__ import annotations
 
 import os
 from collections.abc import Callable
+from functools import lru_cache
 
 from commandmod.world.repository import GitError
 from filemod.git import layout, open_repository
@@ -23,10 +24,33 @@ def tracked_below(root: str, name: str, tick: Callable[[], None]) -> list[str]:
         return []
 
 
-def _may_hold(top: str, root: str, name: str) -> bool:
-    own = top + "/.git"
+def is_tracked(path: str) -> bool:
+    """In any case of its letters, and wherever its links lead. True also if git can't tell."""
+    location = os.path.realpath(path)
+    top = layout.find_top_level(os.path.dirname(location))
+    if top is None or not os.path.exists(index := _index(top)):
+        return False
+    status = os.stat(index)
+    return _index_holds(top, location, (status.st_ino, status.st_mtime_ns))
+
+
+@lru_cache(maxsize=16)
+def _index_holds(top: str, location: str, version: object) -> bool:
+    repository = open_repository(top, lambda: None)
     try:
-        index = layout.read(f"{own if os.path.isdir(own) else layout.git_directory(top)}/index")
+        return repository is None or bool(repository.tracked(top, f":(icase,literal){os.path.relpath(location, top)}"))
+    except GitError:
+        return True
+
+
+def _index(top: str) -> str:
+    own = top + "/.git"
+    return f"{own if os.path.isdir(own) else layout.git_directory(top)}/index"
+
+
+def _may_hold(top: str, root: str, name: str) -> bool:
+    try:
+        index = layout.read(_index(top))
     except GitError:
         return True
     if not index.startswith(_WHOLE_PATHS):

@@ -22,6 +22,9 @@ class Budget:
         """What is listed lazily may be asked for at any later time."""
         self._deadline = float("inf")
 
+    def restart(self, seconds: float) -> None:
+        self._seconds, self._deadline = seconds, monotonic() + seconds
+
     def extend(self, seconds: float) -> None:
         self._deadline = max(self._deadline, monotonic() + seconds)
 

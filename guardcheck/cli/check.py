@@ -10,7 +10,7 @@ import sys
 from guardcheck import __version__
 from guardcheck.cli import COMMANDS
 from guardcheck.cli.failures import UsageError, standard_input
-from guardcheck.cli.options import add_platform, load_guard, parser_for
+from guardcheck.cli.options import add_approve, add_platform, load_guard, parser_for
 from guardcheck.report import Report
 from guardcheck.verdict import Verdict
 
@@ -67,6 +67,7 @@ def line_parser(command: str, description: str) -> argparse.ArgumentParser:
     parser.add_argument("--transcript", metavar="FILE", help="the conversation in which to look for cited words")
     parser.add_argument("--cross-check", action="store_true", help="have bashlex read the line too")
     add_platform(parser)
+    add_approve(parser, "the level up to which the report says `approved`")
     return parser
 
 

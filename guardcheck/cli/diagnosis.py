@@ -12,8 +12,9 @@ from typing import Literal
 
 from commandmod.model.paths import within
 from filemod.git.layout import counterpart, main_checkout
+from filemod.git.tracked import is_tracked
 from guardcheck.cli.entries import Entry
-from guardcheck.cli.settings import is_tracked, loader_of, read_file
+from guardcheck.cli.settings import loader_of, read_file
 from guardcheck.harnesses.base import TIMEOUT_SECONDS, Harness, Json, Remark, up_to_the_top
 from guardcheck.harnesses.settings import (
     CLIENT,

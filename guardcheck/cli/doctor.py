@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import argparse
 import os
+from contextlib import suppress
 
+from guardcheck.cli import approval
 from guardcheck.cli.diagnosis import diagnose, has_problem
 from guardcheck.cli.mistakes import misnamed_policies, mistaken_patterns
 from guardcheck.cli.options import load_guard, parser_for
@@ -33,6 +35,11 @@ def run(arguments: list[str]) -> int:
     chosen = [HARNESSES[options.harness]] if options.harness else list(HARNESSES.values())
     harnesses = {harness.title: diagnose(harness, os.path.realpath(options.cwd), project) for harness in chosen}
     policy = _policy_remarks(options)
+    with suppress(PolicyError):  # which is reported with the policy
+        found = in_force(load_guard(options))
+        policy += approval.policy_remarks(found)
+        for harness in (each for each in chosen if harnesses[each.title]):
+            harnesses[harness.title] += approval.harness_remarks(harness, os.path.realpath(options.cwd), found)
     _show("Policy", policy, "usable")
     for title, remarks in harnesses.items():
         _show(title, remarks, "active")

@@ -14,6 +14,7 @@ from commandmod.model.event import Invocation, Span
 from commandmod.model.limits import LimitExceeded
 from commandmod.model.paths import within
 from filemod.model import SHOWN_BYTES, Change, ChangeKind, FileType, Forecast
+from guardcheck.cli.approval import approval_line
 from guardcheck.cli.terminal import Style, verdict_lines
 from guardcheck.messages.text import count, printable, shorten
 from guardcheck.report import Report, listing, shown_content
@@ -54,7 +55,7 @@ def explanation(report: Report, style: Style, withheld: Callable[[str], bool]) -
             else:
                 more = [] if rows else ["none" if report.complete else "none that are known"]
             lines += [style.paint(title, "bold"), *(f"  {line}" for row in (*rows, more) for line in row), ""]
-    return lines + verdict_lines(report, style)
+    return [*lines, style.paint("Approval", "bold"), f"  {approval_line(report)}", "", *verdict_lines(report, style)]
 
 
 def _invocation(invocation: Invocation, style: Style) -> str:

@@ -10,6 +10,7 @@ from contextlib import suppress
 
 from commandmod.model.paths import within
 from filemod.git.layout import find_top_level, main_checkout
+from filemod.git.tracked import is_tracked
 from guardcheck.cli.entries import Entry
 from guardcheck.cli.failures import UsageError
 from guardcheck.cli.options import add_approve, load_guard, parser_for
@@ -19,7 +20,6 @@ from guardcheck.cli.settings import (
     add_harness,
     add_scope,
     chosen_project,
-    is_tracked,
     kept_from_git,
     read_file,
     revise,

@@ -14,13 +14,15 @@ from typing import Any, TextIO
 from commandmod.model.paths import within
 from commandmod.model.tuples import NamedTuple
 from grounding.transcripts import Command
+from guardcheck.cli.approval import Shares
 from guardcheck.cli.failures import UsageError, standard_input
 from guardcheck.cli.histories import HistoryError, past_commands
-from guardcheck.cli.options import add_platform, load_guard, parser_for
+from guardcheck.cli.options import add_approve, add_platform, load_guard, parser_for
 from guardcheck.cli.terminal import Style
 from guardcheck.guard import Guard
 from guardcheck.messages.text import count, printable, shorten, some_of
-from guardcheck.verdict import OF_REPORTS, Verdict
+from guardcheck.report import clearance
+from guardcheck.verdict import OF_REPORTS, Clearance, Verdict
 
 _SHOWN = 5  # different commands under each heading
 
@@ -35,13 +37,14 @@ def run(arguments: list[str]) -> int:
     parser.add_argument("-v", "--verbose", action="store_true", help="list every command, not the first few")
     parser.add_argument("--json", action="store_true", help="print the result as JSON")
     add_platform(parser)
+    add_approve(parser, "also say how many would have run with no prompt at this level")
     options = parser.parse_intermixed_args(arguments)
     other = (
         None
         if options.against is None
         else Guard.load(options.cwd, options.against, shell=options.shell, tools=options.tools)
     )
-    tally = Tally(load_guard(options), other)
+    tally = Tally(load_guard(options), other, Shares(options.approve) if options.approve else None)
     progress = Progress(sys.stderr, sum(os.path.getsize(path) for path in options.files if path != "-"))
     try:
         for path in options.files:
@@ -52,6 +55,8 @@ def run(arguments: list[str]) -> int:
         print(json.dumps(_data(tally)))
     else:
         print(*_lines(tally, options.against, Style.of(sys.stdout), None if options.verbose else _SHOWN), sep="\n")
+        for line in tally.shares.lines() if tally.shares else ():
+            print(line)
     return 0
 
 
@@ -111,12 +116,15 @@ def _data(tally: Tally) -> dict[str, Any]:
         | ({"against": judged(stop.other)} if stop.other else {})
         for stop in tally.stops
     ]
-    return {"schema": 1, "verdicts": {each.value: tally.verdicts[each] for each in OF_REPORTS}, "commands": stops}
+    verdicts = {each.value: tally.verdicts[each] for each in OF_REPORTS}
+    approval = {"approval": tally.shares.to_dict()} if tally.shares else {}
+    return {"schema": 1, "verdicts": verdicts, "commands": stops, **approval}
 
 
 class Judgement(NamedTuple):
     verdict: Verdict
     rules: tuple[tuple[str, Verdict], ...]
+    clearance: Clearance | None  # only if it is asked for
 
 
 class Stop(NamedTuple):
@@ -130,17 +138,19 @@ class Stop(NamedTuple):
 class Tally:
     """Checks past commands against today's tree, and keeps those that are stopped or whose verdict changes."""
 
-    def __init__(self, guard: Guard, other: Guard | None) -> None:
-        self._guard, self._other = guard, other
+    def __init__(self, guard: Guard, other: Guard | None, shares: Shares | None) -> None:
+        self._guard, self._other, self.shares = guard, other, shares
         self._judge = lru_cache(maxsize=4096)(_judge)
         self.verdicts: Counter[Verdict] = Counter()
         self.stops: list[Stop] = []
 
     def add(self, file: str, command: Command, transcript: str | None) -> None:
         asked = (command.text, self._directory(command.cwd), transcript)
-        now = self._judge(self._guard, *asked)
+        now = self._judge(self._guard, *asked, clears=self.shares is not None)
         other = self._judge(self._other, *asked) if self._other else None
         self.verdicts[now.verdict] += 1
+        if self.shares and now.clearance:
+            self.shares.add(command.text, now.clearance)
         if now.verdict is not other.verdict if other else now.rules:  # a warning is listed too, to try its rule out
             self.stops.append(Stop(file, command.line, command.text, now, other))
 
@@ -151,10 +161,11 @@ class Tally:
         return directory if usable else None
 
 
-def _judge(guard: Guard, line: str, cwd: str | None, transcript: str | None) -> Judgement:
+def _judge(guard: Guard, line: str, cwd: str | None, transcript: str | None, *, clears: bool = False) -> Judgement:
     report = guard.check(line, cwd, transcript=transcript)
     objections = (each for each in report.findings if each.verdict is not Verdict.ALLOW)
-    return Judgement(report.verdict, tuple(dict.fromkeys((each.rule, each.verdict) for each in objections)))
+    rules = tuple(dict.fromkeys((each.rule, each.verdict) for each in objections))
+    return Judgement(report.verdict, rules, clearance(report) if clears else None)
 
 
 class Progress:

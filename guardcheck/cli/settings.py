@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import argparse
 import os
-import subprocess
 from difflib import unified_diff
 from importlib.resources import files
 
@@ -146,11 +145,3 @@ def kept_from_git(project: str, patterns: list[str]) -> list[Revision]:
     if added and lines and not lines[-1].endswith(b"\n"):
         added.insert(0, b"\n")
     return [Revision(path, before, b"".join(lines + added))] if added else []
-
-
-def is_tracked(path: str) -> bool:
-    top = layout.find_top_level(path)
-    if top is None or not os.path.lexists(path):
-        return False
-    command = ["git", "-C", top, "--literal-pathspecs", "ls-files", "--error-unmatch", "--", path]
-    return subprocess.run(command, capture_output=True).returncode == 0

@@ -183,6 +183,16 @@ class Harness:
         """Never `allow`, which would skip the user's own prompt."""
         return None
 
+    @property
+    def takes_approval(self) -> bool:
+        """Whether this very call may be approved."""
+        return False
+
+    @property
+    def prompts(self) -> bool:
+        """Whether the user is asked about calls that nothing approves."""
+        return self.text("permission_mode") in ("default", "acceptEdits")
+
     def approval(self, reason: str, note: str) -> Json:
         """Skips the prompt, but not the user's own deny rules, ask rules or sandbox. The note is for the model."""
         decision = self.refusal("allow", reason)["hookSpecificOutput"]

@@ -12,6 +12,7 @@ from guardcheck.harnesses.event import Event, Kind
 from guardcheck.harnesses.shells import first_known
 
 _CHANGING = "Bash|Write|Edit|MultiEdit|NotebookEdit|mcp__.*"
+_APPROVABLE = frozenset({"Bash", "Write", "Edit", "MultiEdit", "NotebookEdit"})
 
 
 class Claude(Harness):
@@ -56,6 +57,12 @@ class Claude(Harness):
     @property
     def can_ask(self) -> bool:
         return True  # with nobody to ask, it denies and passes the reason on
+
+    @property
+    def takes_approval(self) -> bool:
+        tool, arguments = self.call()
+        leaves_sandbox = isinstance(arguments, dict) and arguments.get("dangerouslyDisableSandbox")
+        return tool in _APPROVABLE and not leaves_sandbox and "COPILOT_PROJECT_DIR" not in os.environ
 
 
 def _worktree_exit(event: Event) -> Event:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from zlib import crc32
 
 from commandmod.model.platform import SHELLS, TOOLS, Platform
-from guardcheck.guard import Guard, in_force, on_platform, seen_from
+from guardcheck.guard import Guard, in_force, may_approve, on_platform, seen_from
 from guardcheck.harnesses import tools
 from guardcheck.harnesses.base import Harness, Json
 from guardcheck.harnesses.event import TRIAL_SESSION, Event
@@ -46,7 +46,9 @@ def answer(harness: Harness, options: Options, guard: Guard | None = None) -> Js
 def _answer(harness: Harness, event: Event, options: Options, guard: Guard) -> Json | None:
     session = _session(event, guard.root)
     if event.kind == "before_tool":
-        verdict, text, _ = _before_tool(harness, event, options, guard, session)
+        verdict, text, _, approval = _before_tool(harness, event, options, guard, session)
+        if approval:
+            return harness.approval(approval, _with_mail(text, session))
         if verdict is not Verdict.ALLOW:
             # The reason for a question is shown to the user, not to the model.
             return harness.refusal(verdict.value, text if verdict is Verdict.ASK else _with_mail(text, session))
@@ -88,6 +90,10 @@ def _session(event: Event, root: str) -> Session:
 
 def _before_tool(harness: Harness, event: Event, options: Options, guard: Guard, session: Session) -> Ruling:
     can_ask = harness.can_ask
+    if options.approve and harness.takes_approval:
+        from guardcheck.hooks.approving import with_level
+
+        guard = with_level(guard, type(harness), event.project or guard.root, options)
     report = guard.check_tool(event.tool, event.arguments, event.cwd, transcript=session)
     if event.session == TRIAL_SESSION:
         return rule_on(report, can_ask=can_ask)
@@ -110,6 +116,10 @@ def _before_tool(harness: Harness, event: Event, options: Options, guard: Guard,
     if saved.trouble:
         heard_now = ruling.verdict is Verdict.ASK or harness.takes_context
         ruling = ruling.adding(notices.once(session, saved.trouble, heard_now=heard_now))
+    if ruling.verdict is Verdict.ALLOW and harness.takes_approval and may_approve(guard):
+        from guardcheck.hooks.approving import approval
+
+        return ruling._replace(approval=approval(harness, session, event.call_id, report, saved))
     return with_diff(ruling, guard)
 
 
@@ -145,6 +155,10 @@ def _call_key(event: Event, call: tools.ShellCall | tools.FileCall | None = None
 
 def _after_tool(event: Event, guard: Guard, session: Session) -> str:
     notice = ""
+    if session.has_question(event.call_id):
+        from guardcheck.state.answers import note_accepted
+
+        note_accepted(session, event.call_id)
     if path := end_call(undo_folder(guard.root), _call_key(event, _pending(event, guard))):
         from guardcheck.hooks.tracking import after_call
 

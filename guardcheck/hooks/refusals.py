@@ -10,7 +10,7 @@ from attrs import evolve
 from guardcheck.finding import Finding
 from guardcheck.messages.markers import marker
 from guardcheck.report import Report
-from guardcheck.state import Session, has_decisions, log, state_folder
+from guardcheck.state import Session, answers, has_decisions, log, rotation, state_folder
 from guardcheck.state.log import Entry
 from guardcheck.verdict import Verdict
 
@@ -30,7 +30,10 @@ def settle(
     if report.verdict is Verdict.ALLOW:
         used = dict.fromkeys((finding.rule, finding.decision) for finding in report.findings if finding.decision)
         return report, "\n".join(f"{marker('excepted', rule)} Allowed by decision {id_}." for rule, id_ in used)
-    return report, _note(entry, asking=report.verdict is Verdict.ASK and can_ask) if entry else ""
+    asking = report.verdict is Verdict.ASK and can_ask
+    if entry and asking and call:
+        answers.expect(session, call, answers.draft(report.command, question=entry.number))
+    return report, _note(entry, asking=asking) if entry else ""
 
 
 def log_failure(session: Session, command: str, message: str, *, tool: str = "", cwd: str = "") -> None:
@@ -46,7 +49,7 @@ def _record(
     caller = {"harness": session.harness, "session": session.id, "agent": session.agent, "tool": tool, "cwd": cwd}
     entry, logged = log.draft(verdict, command, findings, **caller), None
     folder = state_folder(session.root)
-    with suppress(OSError), log.appending(folder):
+    with suppress(OSError), rotation.appending(folder):
         logged = log.append(folder, entry._replace(repeats=_repeated(folder, entry)))
     if session.agent:
         from guardcheck.hooks.subagents import note_entry

@@ -22,6 +22,7 @@ class Ruling(NamedTuple):
     verdict: Verdict
     text: str = ""  # the reason, or a note that goes with no objection
     report: Report | None = None
+    approval: str = ""  # why the user need not be asked
 
     def adding(self, text: str) -> Ruling:
         return self._replace(text="\n".join(filter(None, (self.text, text))))

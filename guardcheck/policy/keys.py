@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping
 from commandmod.globs.policy import check_pattern
 from guardcheck.policy.model import Examples, Files
 from guardcheck.policy.toml import Check, boolean, list_of, one_of, shown, size, table_of, text
-from guardcheck.verdict import OF_REPORTS, Verdict
+from guardcheck.verdict import LEVELS, OF_REPORTS, OFF, Verdict
 
 VERSION = 1
 
@@ -125,6 +125,7 @@ SETTINGS: Mapping[str, Check] = {
     "default": verdict(),
     "on_unknown": verdict(Verdict.ASK, Verdict.DENY),
     "on_opaque": verdict(),
+    "approve": one_of(OFF, *LEVELS),
     "strict": boolean,
     "cross_check": boolean,
     "facts": _file_name,

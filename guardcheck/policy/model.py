@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeAlias
 
 from commandmod.model.tuples import NamedTuple
 from guardcheck.policy.toml import Check, Table
-from guardcheck.verdict import Verdict
+from guardcheck.verdict import Setting, Verdict
 
 if TYPE_CHECKING:
     from commandmod.programs.declaration import Program
@@ -51,6 +51,7 @@ class Rule:
 
     summary = ""  # in place of `deed`, for a rule whose keys would say too little
     examples = Examples()
+    approves = False  # its verdict is written "approve"
     except_by: tuple[str, ...] = ()
     branch: tuple[str, ...] = ()
     cwd: tuple[str, ...] = ()
@@ -98,6 +99,7 @@ class Policy(NamedTuple):
     undo: tuple[tuple[str, Any], ...] = ()  # the keys of `[undo]` that it sets
     files: tuple[str, ...] = ()  # every policy file that it was read from
     programs: tuple[Program, ...] = ()
+    approve: Setting | None = None
 
     def declares(self, name: str | None) -> bool:
         return any(name in program.name.split() for program in self.programs)

@@ -36,7 +36,7 @@ class Rulebook:
         self.policies: Sequence[Policy] = found.policies
         self.strict = any(policy.strict for policy in found.policies)
         self._searched = set(found.searched)
-        self._met: list[Policy] = []  # policies that apply because they sit above a path of the line
+        self.met: list[Policy] = []  # policies that apply because they sit above a path of the line
         self.fixtures: set[str] = set()
         self._tracked: list[str] | None = None
         self._placed: dict[tuple[str, str, bool], list[PlacedRule]] = {}
@@ -50,7 +50,7 @@ class Rulebook:
             if each in self._searched:
                 return
             try:
-                self._met += filter(None, [self.found.policy_in(each)])
+                self.met += filter(None, [self.found.policy_in(each)])
             except PolicyError:
                 if not is_ignored(each):
                     raise
@@ -71,11 +71,11 @@ class Rulebook:
 
     def file_rules(self, *, reading: bool) -> list[PlacedRule]:
         active = (rule for policy in self.found.policies for rule in self._rules_of(policy, reading, confined=False))
-        return [*active, *(rule for policy in self._met for rule in self._rules_of(policy, reading, confined=True))]
+        return [*active, *(rule for policy in self.met for rule in self._rules_of(policy, reading, confined=True))]
 
     def requirements(self) -> list[Requirement]:
         """Those of every policy that has been taken in, so `visit` the folders of the changed paths first."""
-        every = ((rule, policy) for policy in (*self.policies, *self._met) for rule in policy.rules)
+        every = ((rule, policy) for policy in (*self.policies, *self.met) for rule in policy.rules)
         found = [(rule, policy) for rule, policy in every if isinstance(rule, RequireRule) and rule.objects]
         if not found:
             return []
@@ -84,10 +84,10 @@ class Rulebook:
         return [Requirement(rule, policy, self.places) for rule, policy in found]
 
     def met_files(self) -> list[str]:
-        return [policy.source for policy in self._met if within(policy.source, self.found.root)]
+        return [policy.source for policy in self.met if within(policy.source, self.found.root)]
 
     def holders(self, rule: Rule) -> list[Policy]:
-        every = [*self.policies, *self._met]
+        every = [*self.policies, *self.met]
         # One that follows from a setting, such as `facts-size`, is in no policy's list.
         return [each for each in every if rule in each.rules] or every
 

@@ -39,6 +39,10 @@ class PolicySet(NamedTuple):
         ranked = sorted(self.policies, key=lambda policy: policy.source not in self.user_files)
         return [alias for policy in ranked for alias in policy.tools]
 
+    def is_users(self, policy: Policy) -> bool:
+        """Not if a variable such as XDG_CONFIG_HOME, which a project's settings can set, leads into the project."""
+        return policy.source in self.user_files and not within(policy.source, self.root)
+
     def policy_in(self, directory: str) -> Policy | None:
         """The policy of a directory that was not searched, such as one above a changed path."""
         project = self.root if within(directory, self.root) else directory

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache, lru_cache
 from typing import Any
 
@@ -15,7 +15,7 @@ from guardcheck.policy.model import ALWAYS_ON, BUILT_IN, PACKS, RESERVED_IDS, Po
 from guardcheck.policy.toml import Check, Table, array_of_tables, read_table
 from guardcheck.rulebook.sources import WorkTree
 from guardcheck.rules.kinds import KINDS
-from guardcheck.verdict import strictest
+from guardcheck.verdict import lowest, strictest
 
 TOP: Mapping[str, Check] = {
     **keys.SETTINGS,
@@ -24,8 +24,12 @@ TOP: Mapping[str, Check] = {
 }
 _UNCHECKED: Mapping[str, Check] = {"mentions": str, **dict.fromkeys(("run", "unless", "paths", "even_ignored"), tuple)}
 _DEEPEST = 32
-_VERDICTS = ("default", "on_unknown", "on_opaque")
-_SWITCHES = ("strict", "cross_check")
+# For each setting that holds one value: what is inherited where two bases disagree.
+_STRICTER: Mapping[str, Callable[[Any, Any], object]] = {
+    **dict.fromkeys(("default", "on_unknown", "on_opaque"), lambda *verdicts: strictest(verdicts)),
+    **dict.fromkeys(("strict", "cross_check"), max),
+    "approve": lowest,
+}
 
 
 class Document(NamedTuple):
@@ -116,7 +120,7 @@ class Inheritance:
                 problem = f"duplicate id: {rules[rule.id].source} has it too. Rename it, or add it to disable."
                 raise document.table_of(rule).error(problem, "id")
             rules[rule.id] = rule
-        settings = _strictest_settings(bases) | {key: own[key] for key in (*_VERDICTS, *_SWITCHES) if key in own}
+        settings = _strictest_settings(bases) | {key: own[key] for key in _STRICTER if key in own}
         if "facts" in own:
             settings["facts"] = self._locate(own["facts"], trail[-1])
         for key in ("tools", "programs"):
@@ -167,5 +171,5 @@ def _strictest_settings(bases: Sequence[_Merged]) -> dict[str, Any]:
     settings: dict[str, Any] = {}
     for key, value in (item for base in bases for item in base.settings.items()):
         earlier = settings.get(key, value)
-        settings[key] = strictest((earlier, value)) if key in _VERDICTS else value or earlier
+        settings[key] = _STRICTER[key](earlier, value) if key in _STRICTER else value or earlier
     return settings

@@ -20,5 +20,5 @@ def declared_programs(found: PolicySet) -> list[Program]:
 
 
 def _is_trusted(name: str, found: PolicySet) -> bool:
-    vouched = any(policy.source in found.user_files and policy.declares(name) for policy in found.policies)
+    vouched = any(found.is_users(policy) and policy.declares(name) for policy in found.policies)
     return vouched and all(policy.on_opaque is Verdict.ALLOW or policy.declares(name) for policy in found.policies)

@@ -30,7 +30,7 @@ def why_idle(rule: Rule, policy: Policy, policies: Sequence[Policy]) -> str | No
         return 'no rule loosens another. Write the exemption into that rule, as "!pattern" or except_by.'
     if (overruled := _overruled(rule, policies)).keys() == set(rule.run):
         return _overruling(overruled)
-    if policy.default is Verdict.ALLOW:
+    if policy.default is Verdict.ALLOW and not rule.approves:
         return 'it lists commands for default = "ask" or "deny", which this policy does not set.'
     return None
 

@@ -38,6 +38,13 @@ class Session(NamedTuple):
     def has_mail(self) -> bool:
         return os.path.isdir(self.inbox)
 
+    def question(self, call: str) -> str:
+        """The name of the file that says that the user is asked about a call."""
+        return f"asked-{crc32(call.encode(errors='replace')):08x}"
+
+    def has_question(self, call: str) -> bool:
+        return os.path.exists(os.path.join(self.folder, self.question(call)))
+
 
 def state_folder(root: str) -> str:
     """In the repository's git directory, which its worktrees share, or else in the user's state folder."""

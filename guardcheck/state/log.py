@@ -3,22 +3,19 @@
 from __future__ import annotations
 
 import json
-import os
 from collections.abc import Iterator
-from contextlib import contextmanager
 from datetime import datetime
 from typing import Any
 
 from commandmod.model.tuples import NamedTuple
-from grounding.transcripts.rows import Row, parsed, string, strings_in, tables
+from grounding.transcripts.rows import Row, string, strings_in, tables
 from guardcheck.finding import Finding
 from guardcheck.policy.model import RESERVED_IDS
-from guardcheck.state import moments, store
+from guardcheck.state import moments, rotation
 from guardcheck.state.masking import masked
 from guardcheck.verdict import STOPPING, Verdict
 
-FILE_BYTES = 512 * 1024
-_CURRENT, _PREVIOUS = "log.jsonl", "log.1.jsonl"
+_NAME = "log"
 _COMMAND_WIDTH = 2000
 _WIDTH = 300
 _MOST_FINDINGS = 10
@@ -90,33 +87,18 @@ def _objection(alike: list[Finding]) -> Objection:
     return Objection(first.rule[:_WIDTH], first.verdict.value, action, paths, omitted, message, first.decision)
 
 
-@contextmanager
-def appending(folder: str) -> Iterator[None]:
-    """Hold this around `append`, and around any reading that decides what to append. Raises `OSError`."""
-    store.prepare(folder)
-    with store.locked(folder):
-        yield
-
-
 def append(folder: str, entry: Entry) -> Entry:
-    """Add the entry under the next number."""
+    """Add the entry under the next number, inside `rotation.appending`."""
     entry = entry._replace(number=next((last.number for last in newest_first(folder)), 0) + 1)
-    current = os.path.join(folder, _CURRENT)
-    if store.size_of(current) >= FILE_BYTES:
-        os.replace(current, os.path.join(folder, _PREVIOUS))
-    store.append(current, entry.to_dict())
+    rotation.append(folder, _NAME, entry.to_dict())
     return entry
 
 
 def newest_first(folder: str, *, session: str | None = None) -> Iterator[Entry]:
     """A line that was cut short is skipped. Raises `OSError`."""
-    store.check_format(folder)
-    hint = b"" if session is None else json.dumps(session).encode()  # spares parsing other sessions' lines
-    for name in (_CURRENT, _PREVIOUS):
-        for line in reversed((store.read(os.path.join(folder, name)) or b"").splitlines()):
-            entry = from_row(parsed(line.decode("utf-8", "replace"))) if hint in line else None
-            if entry and session in (None, entry.session):
-                yield entry
+    hint = b"" if session is None else json.dumps(session).encode()
+    entries = map(from_row, rotation.newest_first(folder, _NAME, hint))
+    return (entry for entry in entries if entry and session in (None, entry.session))
 
 
 def from_row(row: Row) -> Entry | None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import TYPE_CHECKING, Literal, Protocol
 
 from commandmod.languages.effort import Effort, GaveUp
@@ -156,6 +157,8 @@ def finish(
 ) -> Outcome:
     """Give the output and the status. `ordered` is whether the program takes its operands one after another."""
     has_tree = any(isinstance(each, Tree) for each in sources)
+    if has_tree:
+        call.own_run.matches = partial(_matches, request, call.world.tick)
     decides = call.tested and (not has_tree or call.options.has("quiet"))
     if not (decides or call.output_used):
         return None
@@ -172,6 +175,16 @@ def finish(
     if has_tree:
         call.complain()
     return _status(results(), sources, style) if decides and wanted else None
+
+
+def _matches(request: Callable[[], tuple[Wanted | None, Style | None]], tick: Callable[[], None], text: str) -> Outcome:
+    from commandmod.programs.search.lines import Selector
+
+    wanted, style = request()
+    try:
+        return Selector(wanted, Effort(tick)).search(text, Style("quiet"), None)[0] if wanted and style else None
+    except GaveUp:
+        return None
 
 
 class _Result(NamedTuple):

@@ -91,6 +91,13 @@ class CommandJudge:
                 rule for rule, run in candidates if command.breaks(run, rule.unless) and self._mentions(rule, each)
             )
 
+    def surely_matches(self, rule: CommandRule, invocation: Invocation) -> bool:
+        candidates = [item for item in self._index.of_program(invocation.bin or "") if item[0] is rule]
+        if not (candidates and self._applies(rule, invocation) and self._mentions(rule, invocation)):
+            return False
+        command = self._command(invocation.bin or "", _arguments(invocation), candidates)
+        return command.is_listed([(run, rule.unless) for _, run in candidates])
+
     def _applies(self, rule: CommandRule, invocation: Invocation) -> Outcome:
         return not rule.is_confined or self._judgement.scope.applies(rule, self._policy, invocation)
 

@@ -5,9 +5,13 @@ from __future__ import annotations
 from guardcheck.messages.text import some_of
 from guardcheck.policy import keys
 from guardcheck.policy.model import Rule
-from guardcheck.policy.toml import list_of
+from guardcheck.policy.toml import list_of, one_of
+from guardcheck.verdict import Verdict
+
+APPROVE = "approve"  # as a rule's verdict: `allow`, and in the user's own policy more
 
 KEYS = {
+    "verdict": one_of(*(each.value for each in Verdict), APPROVE),
     "run": list_of(keys.command_pattern, filled=True),
     "unless": list_of(keys.command_pattern),
     "mentions": keys.expression,
@@ -20,6 +24,11 @@ class CommandRule(Rule):
     run: tuple[str, ...] = ()
     unless: tuple[str, ...] = ()
     mentions: str | None = None
+
+    def __init__(self, id: str, verdict: str, source: str, message: str = "", **values: object) -> None:
+        if verdict == APPROVE:
+            verdict, values = Verdict.ALLOW, {**values, "approves": True}
+        super().__init__(id, Verdict(verdict), source, message, **values)
 
     def deed(self, most: int) -> str:
         unless = f" (except {some_of(self.unless, most)})" if self.unless else ""

@@ -10,7 +10,7 @@ import pytest
 
 from guardcheck.hooks import subagents
 from guardcheck.hooks.refusals import settle
-from guardcheck.state import Session, decisions, health, log, sessions, state_folder
+from guardcheck.state import Session, decisions, health, rotation, sessions, state_folder
 from guardcheck.state.lifting import lift
 from tests.support.checkout import FIXTURES
 from tests.support.kills import in_child, killed_at, status_of
@@ -72,7 +72,7 @@ def test_killed_while_ending_a_decision(tmp_path, work, ending):
 
 
 def test_killed_while_rotating_the_log(tmp_path, monkeypatch):
-    monkeypatch.setattr(log, "FILE_BYTES", 1)
+    monkeypatch.setattr(rotation, "FILE_BYTES", 1)
     seen = set()
     for root, _ in after_each_kill(tmp_path, call, lambda root, _: call(root, "b")):
         seen.add(tuple((entry.number, entry.command) for entry in logged(root)))

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from guardcheck.hooks.refusals import settle
-from guardcheck.state import Session, log, state_folder
+from guardcheck.state import Session, rotation, state_folder
 from guardcheck.state.masking import masked
 from tests.support.records import logged, refusal
 
@@ -26,7 +26,7 @@ def test_is_private_numbered_and_masked(root):
 
 
 def test_is_bounded_and_goes_on_counting(root, monkeypatch):
-    monkeypatch.setattr(log, "FILE_BYTES", 8000)
+    monkeypatch.setattr(rotation, "FILE_BYTES", 8000)
     for number in range(40):
         refuse(root, f"rm {number} " + "x " * 5000, f"file{number}")
     numbers = [entry.number for entry in logged(root)]

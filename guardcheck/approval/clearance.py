@@ -1,0 +1,66 @@
+"""From the needs of a call's steps to whether it is approved."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from commandmod.model.faults import failure
+from guardcheck.approval import runs, secrets
+from guardcheck.approval.candidate import Candidate
+from guardcheck.approval.level import approving_rules, level_in_force
+from guardcheck.rules.judgement import Judgement
+from guardcheck.undo.limits import limits_of
+from guardcheck.verdict import LEVELS, ONLY_READS, Clearance, Level, Need
+
+if TYPE_CHECKING:
+    from guardcheck.rulebook.book import Rulebook
+
+SECONDS = 1.0  # for the files below a folder that is searched or copied
+_ORDER = (*LEVELS, None)
+
+
+def clear(judgement: Judgement, book: Rulebook, chosen: Level | None) -> Clearance:
+    """For a call to which no rule objects. A limit or a fault only costs the approval."""
+    judgement.tree.restart(SECONDS)
+    try:
+        call = Candidate(judgement, approving_rules(book.found, book.met))
+        needs = list(_up_to_a_refusal(_needs(call, book)))
+    except Exception as error:
+        return Clearance(Need(None, "the check for approval did not end", failure(error, "").reason))
+    finally:
+        judgement.tree.finish()
+    if not needs and call.approved_runs:
+        return Clearance(Need("reads", "your own rule approves it", next(iter(call.approved_runs.values()))), True)
+    need = max(needs, key=lambda each: _ORDER.index(each.level), default=Need("reads", ONLY_READS))
+    level = level_in_force(book.found, chosen, book.met)
+    approved = level is not None and _ORDER.index(need.level) <= _ORDER.index(level)
+    return Clearance(need, approved, edits=any(each.level == "edits" for each in needs))
+
+
+def _up_to_a_refusal(needs: Iterator[Need]) -> Iterator[Need]:
+    """It stops at one that no level meets, so the dearer checks come last."""
+    for need in needs:
+        yield need
+        if need.level is None:
+            return
+
+
+def _needs(call: Candidate, book: Rulebook) -> Iterator[Need]:
+    forecast = call.forecast
+    if forecast.actions:
+        from guardcheck.approval import actions
+
+        for need in actions.needs(call):
+            is_lasting = need.level == "edits" and not limits_of(book.found).enabled
+            yield Need(None, "undo could not reverse it", "undo is turned off", need.span) if is_lasting else need
+    yield from runs.needs(call)
+    yield from secrets.needs(call)
+    if forecast.reads:
+        from guardcheck.approval import reads
+
+        yield from reads.needs(call)
+    if forecast.steps:
+        from guardcheck.approval import changes
+
+        yield from changes.needs(call, book.found)

@@ -1,0 +1,163 @@
+"""The level that each kind of line needs."""
+
+import os
+
+import pytest
+
+from tests.support.projects import Project, rule, run_cli
+
+FILES = {
+    "package.json": '{"scripts": {"test": "vitest run", "ship": "vitest run && npm publish"}}',
+    "Makefile": "test:\n\tpytest\nscribble:\n\ttouch ~/new.txt\n",
+    "tools/hook.sh": "#!/bin/sh\n",
+    ".husky/pre-commit": "npm test\n",
+    ".mcp.json": '{"mcpServers": {"own": {"command": "tools/server.py"}}}',
+    "tools/server.py": "",
+    "fixtures/test.key": "a key that everyone has\n",
+}
+
+
+@pytest.fixture(scope="module")
+def shop(tmp_path_factory):
+    project = Project(tmp_path_factory.mktemp("shop")).write(FILES).furnished()
+    (project.root / "letters").symlink_to("../home/letters")
+    os.link(project.home / "todo.txt", project.root / "second-name.txt")
+    return project
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "git log --oneline | head -5",
+        "cd lib && grep -rn TRACE . | sort | uniq -c",
+        "cat steps/01.sql",
+        "grep -r nothing-like-it .",
+        "rg TOKEN",
+        "grep -r SAMPLE node_modules",
+        "cat fixtures/test.key .env.example",
+        "git diff > /tmp/change-to-look-at.patch",
+        'f=$(mktemp); sort README.md > "$f"; wc -l "$f"; rm "$f"',
+        "ls /usr/bin | wc -l",
+        "gh pr view 12 --json title",
+        "curl -s http://localhost:3000/health",
+        'echo "$HOME $PWD"',
+        "test -f README.md || cat TODO.md",
+        "",
+    ],
+)
+def test_reads(shop, line):
+    assert shop.check(line).approvable == "reads"
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "sed -i s/Shop/Store/ README.md",
+        "mkdir -p lib/new && touch lib/new/a.py",
+        "mv TODO.md docs/",
+        "git add README.md && git commit -m one",
+        "git switch -c topic",
+        "cp README.md /tmp/kept.md && mv /tmp/kept.md docs/",
+        "ln -s README.md front.md",
+    ],
+)
+def test_edits(shop, line):
+    assert shop.check(line).approvable == "edits"
+
+
+@pytest.mark.parametrize(
+    "line", ["npm test 2>&1 | tail", "make test", "ruff format . && mypy lib", "rm -rf dist", "CI=1 go test ./..."]
+)
+def test_builds(shop, line):
+    assert shop.check(line).approvable == "builds"
+
+
+NEVER = {
+    "it reads outside the project": [
+        "cat ~/todo.txt",
+        "cat letters/one.txt",
+        "cat /etc/hostname",
+        "grep -R letter . --include='*.txt'",
+        "cp ~/todo.txt /tmp/todo.txt",
+    ],
+    "it lists files outside the project": ["ls ~", "ls letters/", "echo ~/*", "du -sh ~/letters", "find ~ -name x"],
+    "it runs outside the project": ["cd ~ && git status", "git -C ~ log"],
+    "it may show a secret from a folder": ["grep -r TOKEN .", "grep -rv zzz .", "rg -uu hush", "grep -rl hush ."],
+    "it uses a secret": ["cut -d= -f1 .env", "wc -c .env", "echo $API_TOKEN | wc -c"],
+    "it changes a file outside the project": ["touch ~/new.txt", "echo x > letters/new.txt", "make scribble"],
+    "it changes a file that makes something else run": [
+        "echo x > .envrc",
+        "echo x >> .git/info/exclude",
+        "echo x > .husky/pre-push",
+        "echo x >> tools/server.py",
+        "mkdir -p .github/workflows",
+        "echo x > CLAUDE.md",
+        "echo x > node_modules/kit/index.js",
+    ],
+    "it makes or uses a link that may lead outside the project": [
+        "ln -s ~/letters more",
+        "ln README.md also.md",
+        "echo x >> second-name.txt",
+    ],
+    "it changes or moves a secret": ["echo A=1 >> .env"],
+    "a program is opaque": ["unheard-of", "cd ~ && pytest", "pytest ~/letters"],
+    "a program does more than is known": ["PATH=.:$PATH ls", "cat --unheard-of README.md"],
+    "a command on a branch that should not be taken was not followed": [
+        "test -f README.md || rm -rf lib",
+        "test -f /tmp/go-ahead && { echo x; } > ~/new.txt",
+        "[ -f none ] && > ~/new.txt",
+    ],
+    "it connects to another machine": ["curl https://example.com/?q=1", "gh api https://example.com/x"],
+    "it sends data": ["curl -d a=1 http://localhost:3000/"],
+    "it changes a service": ["gh pr comment 1 --body hi"],
+    "it signals a process": ["kill 4242"],
+    "a rule objects": ["git reset --hard", "npm run ship"],
+}
+
+
+@pytest.mark.parametrize(("line", "why"), [(line, why) for why, lines in NEVER.items() for line in lines])
+def test_no_level_approves(shop, line, why, capsys, monkeypatch):
+    shop.entered(monkeypatch)
+    assert shop.check(line, approve="builds").approvable is None
+    assert f"No level approves it, since {why}" in run_cli(["explain", line], capsys).out
+
+
+@pytest.mark.parametrize(
+    ("level", "approved"), [(None, 0), ("reads", 1), ("edits", 2), ("builds", 3)], ids=lambda each: str(each)
+)
+def test_a_level_approves_those_below_it(shop, level, approved):
+    reports = [shop.check(line, approve=level) for line in ("ls", "touch new.txt", "pytest", "unheard-of")]
+    assert [report.approved for report in reports] == [True] * approved + [False] * (4 - approved)
+    assert [report.to_dict()["approvable"] for report in reports] == ["reads", "edits", "builds", None]
+
+
+def test_file_tools_are_judged_like_lines(shop):
+    guard = shop.guard()
+    assert guard.check_tool("Write", {"file_path": "docs/new.md", "content": "x"}).approvable == "edits"
+    assert guard.check_tool("Write", {"file_path": ".envrc", "content": "x"}).approvable is None
+    assert guard.check_tool("Read", {"file_path": "README.md"}).approvable == "reads"
+    assert guard.check_tool("WebFetch", {"url": "https://example.com"}).approvable is None
+
+
+def test_what_undo_would_not_keep_is_no_edit(project):
+    project.write({"big.txt": "x" * 5000, "small.txt": "x"}).policy("[undo]\nmax_file_bytes = 100\n").commit()
+    assert [project.check(f"echo >> {name}").approvable for name in ("small.txt", "big.txt")] == ["edits", None]
+    project.policy("[undo]\nenabled = false\n")
+    assert [project.check(line).approvable for line in ("touch new", "git branch new", "ls")] == [None, None, "reads"]
+
+
+def test_a_credential_in_the_configuration_of_git_is_not_shown(project):
+    project.commit().git("remote", "add", "origin", "https://example.com/shop.git")
+    assert project.check("git remote -v").approvable == "reads"
+    project.git("remote", "set-url", "origin", "https://me:hunter2@example.com/shop.git")
+    assert [project.check(line).approvable for line in ("git remote -v", "cat .git/config")] == [None, None]
+
+
+def test_the_home_folder_is_no_project(project):
+    (project.home / "diary.txt").write_text("dear diary\n")
+    assert project.check("cat diary.txt", cwd=project.home).approvable is None
+
+
+def test_a_warning_does_not_prevent_approval(project):
+    project.policy(rule("command", "try-out", "warn", run=["ls"])).commit()
+    assert project.check("ls", approve="reads").approved
