@@ -109,6 +109,7 @@ class Agent:
 class Claude(Agent):
     name = "claude"
     program = _program("@anthropic-ai/claude-code-linux-*/claude")
+    allowed_tools = "Bash,Write,Edit,NotebookEdit,Read,Grep,Agent,EnterWorktree,ExitWorktree,mcp__my-fs"
 
     def add_server(self, name, command):
         """Returns how the names of its tools start."""
@@ -133,7 +134,7 @@ class Claude(Agent):
         return Call("Agent", {**arguments, "run_in_background": False})
 
     def start(self, url, prompt, options):
-        tools = "Bash,Write,Edit,NotebookEdit,Read,Grep,Agent,EnterWorktree,ExitWorktree,mcp__my-fs"
+        tools = self.allowed_tools
         return self.connected(
             url, self.program, "-p", prompt, "--permission-mode", "manual", "--allowedTools", tools, *options
         )

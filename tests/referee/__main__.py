@@ -6,6 +6,7 @@ import sys
 import tempfile
 from collections import Counter
 
+from tests.referee.approval import ApprovalReferee
 from tests.referee.judge import FAULTS
 from tests.referee.lines import distinct_lines, rules
 from tests.referee.scratch import Scratch
@@ -20,12 +21,15 @@ def main():
     parser.add_argument("--shell", default="bash", choices=["bash", "zsh"])
     parser.add_argument("--hedged", action="store_true", help="also print the lines that the forecast was unsure of")
     parser.add_argument("--trace", action="store_true", help="run only the complete lines, under strace")
+    parser.add_argument("--approved", action="store_true", help="run only the lines approved as reads, under strace")
     options = parser.parse_args()
-    if options.trace and options.shell != "bash":
-        parser.error("--trace is for bash alone")
+    if (options.trace or options.approved) and options.shell != "bash":
+        parser.error("--trace and --approved are for bash alone")
     tally, printed = Counter(), set()
     with tempfile.TemporaryDirectory(prefix="referee-") as folder:
-        referee = Referee(Scratch(folder), options.shell, traced=options.trace)
+        referee = (ApprovalReferee if options.approved else Referee)(
+            Scratch(folder), options.shell, traced=options.trace
+        )
         for line in itertools.islice(distinct_lines(options.rule, options.seed, options.shell), options.lines):
             ruling = referee.try_out(line.text)
             tally.update({ruling.grade: 1, "texts": ruling.texts, "texts known": ruling.texts_known})

@@ -6,6 +6,7 @@ from unittest import mock
 import pytest
 
 import commandmod
+from tests.referee.approval import ApprovalReferee
 from tests.referee.judge import FAULTS
 from tests.referee.lines import distinct_lines
 from tests.referee.tracing import can_trace
@@ -37,3 +38,16 @@ def test_a_complete_forecast_names_all_that_its_line_does(referee):
 def test_the_referee_sees_what_a_forecast_leaves_out(referee, line, fault):
     with mock.patch("commandmod.parse", return_value=commandmod.parse("perl -v")):
         assert referee.try_out(line)[:2] == ("missed", f"it is complete, but it {fault}")
+
+
+def test_a_line_that_is_approved_as_reads_only_reads(referee):
+    approving = ApprovalReferee(referee.scratch)
+    rulings = {line.text: approving.try_out(line.text) for line in itertools.islice(distinct_lines("reach", 1), 80)}
+    assert {line: ruling.reason for line, ruling in rulings.items() if ruling.grade in FAULTS} == {}
+    assert sum(ruling.grade == "exact" for ruling in rulings.values()) > 10
+
+
+@pytest.mark.parametrize(("line", "fault"), [("touch new", "writes"), ("cat ~/notes.txt", "reads")])
+def test_the_referee_sees_an_approval_that_is_too_bold(referee, line, fault):
+    with mock.patch("guardcheck.report.Report.approved", new=True):
+        assert ApprovalReferee(referee.scratch).try_out(line).reason.startswith(f"it is approved, but it {fault} ")

@@ -100,11 +100,14 @@ def named_by(forecast):
     return Named(programs | helpers, reads, writes, any(each.kind in _REMOTE_KINDS for each in forecast.actions))
 
 
+def unnamed_programs(named, calls):
+    others = sorted(calls.programs - named.programs)
+    return [program for program in others if not ("git" in named.programs and program.startswith("git"))]
+
+
 def unnamed(named, calls, before, after, scratch):
     """Each thing that the line did and the forecast does not name. `before` and `after` are snapshots."""
-    for program in sorted(calls.programs - named.programs):
-        if not ("git" in named.programs and program.startswith("git")):
-            yield f"it starts {program}"
+    yield from (f"it starts {program}" for program in unnamed_programs(named, calls))
     if calls.sockets and not named.connects:
         yield "it opens a socket"
     for path in sorted(calls.reads - named.reads - named.writes):
