@@ -9,6 +9,7 @@ from pathlib import Path
 
 from e2e.model import Call, Model
 from guardcheck.harnesses.codex import listed_hooks
+from tests.support.environment import RUNTIME
 
 PACKAGES = Path(__file__).parent.parent / ".scratch/e2e-clis/node_modules"
 CACHE = PACKAGES.parent / "cache"  # Copilot CLI unpacks itself there
@@ -40,6 +41,7 @@ class Agent:
             "SHELL": "/bin/bash",
             "HOME": str(self.home),
             "TMPDIR": str(self.temporary),
+            "XDG_RUNTIME_DIR": RUNTIME.name,
         }
         self.folder = self.project  # where it is started
         self.execute("git", "init", "--quiet")

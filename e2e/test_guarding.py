@@ -1,10 +1,7 @@
 """After `guard-check install`, each real agent is held to the policy."""
 
 import json
-import shutil
-import socket
 import tempfile
-import time
 from pathlib import Path
 
 import pytest
@@ -113,24 +110,24 @@ def test_the_call_s_own_directory_counts(request, name):
     assert "Add a new migration." in model.heard()
 
 
-@pytest.mark.parametrize("name", ["claude", "codex", "gemini", "pi"])
-def test_resident_mode(request, name):
-    agent = request.getfixturevalue(name)
-    runtime = Path(tempfile.mkdtemp(dir="/tmp"))  # a socket's path is short
-    agent.environment["XDG_RUNTIME_DIR"] = str(runtime)
-    agent.write(FILES)
-    agent.install("--resident")
-    try:
+def test_the_resident_process_outlives_the_agent_that_started_it(agent):
+    with tempfile.TemporaryDirectory(dir="/tmp", ignore_cleanup_errors=True) as runtime:  # a socket's path is short
+        agent.environment["XDG_RUNTIME_DIR"] = runtime
+        agent.write(FILES)
+        agent.install()
         agent.run(agent.shell(f"({FORBIDDEN})"), agent.shell(HARMLESS))
         assert (agent.read(FROZEN), agent.read("made.txt")) == (FILES[FROZEN], "")
-        deadline = time.monotonic() + 120
-        while not (sockets := [path for path in runtime.glob("guard-check-*/*") if path.is_socket()]):
-            assert time.monotonic() < deadline
-            time.sleep(0.1)
-        with socket.socket(socket.AF_UNIX) as connection:  # the server outlives the agent that started it
-            connection.connect(str(sockets[0]))
-    finally:
-        shutil.rmtree(runtime, ignore_errors=True)  # a server ends when its socket is gone
+        [lock] = Path(runtime).glob("guard-check-*/*.pid")
+        server = lock.read_text()
+        assert "answered by the resident process" in agent.execute("guard-check", "doctor", agent.name).stdout
+        assert server and lock.read_text() == server
+
+
+def test_hooks_that_start_cold_refuse_too(claude):
+    claude.write(FILES)
+    claude.install("--no-resident")
+    claude.run(claude.shell(f"({FORBIDDEN})"), claude.shell(HARMLESS))
+    assert (claude.read(FROZEN), claude.read("made.txt")) == (FILES[FROZEN], "")
 
 
 def test_doctor_knows_whether_codex_trusts_the_hook(codex):

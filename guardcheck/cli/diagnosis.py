@@ -2,11 +2,8 @@
 
 from __future__ import annotations
 
-import json
 import os
-import shlex
 import shutil
-import subprocess
 from collections.abc import Iterator
 from typing import Literal
 
@@ -14,10 +11,10 @@ from commandmod.model.paths import within
 from filemod.git.layout import counterpart, main_checkout
 from filemod.git.tracked import is_tracked
 from guardcheck.cli.entries import Entry
+from guardcheck.cli.samples import cost, fault_of
 from guardcheck.cli.settings import loader_of, read_file
-from guardcheck.harnesses.base import TIMEOUT_SECONDS, Harness, Json, Remark, up_to_the_top
+from guardcheck.harnesses.base import Harness, Json, Remark, up_to_the_top
 from guardcheck.harnesses.settings import (
-    CLIENT,
     Registration,
     SettingsError,
     parse_settings,
@@ -25,10 +22,6 @@ from guardcheck.harnesses.settings import (
     switched_off,
 )
 from guardcheck.hooks.options import PLUGIN, PROJECT, SHARED, Options
-from guardcheck.messages.markers import marker
-from guardcheck.messages.text import shorten
-from guardcheck.policy.model import POLICY_NAME
-from guardcheck.resident.client import socket_path
 
 # Those of version 0.1, which lack only MCP's tools.
 _RELEASED_MATCHERS = (
@@ -64,7 +57,6 @@ def diagnose(harness: type[Harness], start: str, project: str) -> list[Remark]:
             remarks += _switches(files, found)
             remarks += _trials(harness, path, found, start)
             remarks += _gaps(harness, path, found)
-            remarks += _resident_folder(found)
             remarks += conditions
     remarks += (each._replace(level="note") if is_guarded else each for each in skipped)
     return list(dict.fromkeys(remarks))
@@ -88,10 +80,10 @@ def _broken_elsewhere(harness: type[Harness], path: str, settings: Json, start: 
     """Another project's entry is started here too, if only to say that it doesn't apply."""
     for each in registrations(settings):
         entry, root = Entry.read(each.command), _options(each).root or ""
-        if entry and not _holds_in(each, start) and os.path.isdir(root) and not os.path.exists(entry.program):
+        if entry and not _holds_in(each, start) and os.path.isdir(root) and entry.missing:
             remedy = f"Run `guard-check install {harness.name}` or `uninstall` there"
             yield Remark(
-                "problem", f"the entry for {root} in {path} blocks every call: {entry.program} is gone. {remedy}"
+                "problem", f"the entry for {root} in {path} blocks every call: {entry.missing} is gone. {remedy}"
             )
 
 
@@ -118,10 +110,11 @@ def _trials(harness: type[Harness], path: str, found: list[Registration], start:
     for gate in gates.values():
         if _options(gate).scope in (SHARED, PLUGIN) and not shutil.which("guard-check"):
             yield Remark("problem", f"the hook in {path} checks nothing, since guard-check is not on the PATH")
-        elif fault := _try_hook(harness, gate, start):
+        elif fault := fault_of(harness, gate, start):
             yield Remark("problem", f"the hook in {path} doesn't work: {fault}")
         else:
             yield Remark("ok", f"the hook in {path} refused a sample call")
+            yield cost(harness, gate, start, _remedy(harness, path, _options(gate).scope))
 
 
 def _is_gate(harness: type[Harness], registration: Registration) -> bool:
@@ -133,8 +126,7 @@ def _gaps(harness: type[Harness], path: str, found: list[Registration]) -> Itera
     scope = _options(found[0]).scope
     if scope == PLUGIN:
         return
-    flag = " --shared" if scope == SHARED else " --user" if scope != PROJECT and path == harness.user_settings() else ""
-    remedy = f"`guard-check install {harness.name}{flag}` puts that right"
+    remedy = _remedy(harness, path, scope)
     for each in (each for each in found if each.event in harness.gates):
         if not harness.fail_closed.items() <= each.hook.items():
             switch = next(iter(harness.fail_closed))
@@ -144,7 +136,7 @@ def _gaps(harness: type[Harness], path: str, found: list[Registration]) -> Itera
             yield Remark(level, f"{each.event} sees only the tools that match {each.matcher}; {remedy}")
     if missing := [event for event in harness.matchers if all(each.event != event for each in found)]:
         yield Remark("note", f"it is not registered for {', '.join(missing)}; {remedy}")
-    if (entry := Entry.read(found[0].command)) and entry.absolute and not flag and is_tracked(path):
+    if (entry := Entry.read(found[0].command)) and entry.absolute and _is_tracked_in_project(harness, path):
         yield Remark("note", f"git tracks {path}, and its paths are this machine's alone; {remedy}")
     if harness.loader:
         script, text = loader_of(harness, path)
@@ -153,38 +145,10 @@ def _gaps(harness: type[Harness], path: str, found: list[Registration]) -> Itera
             yield Remark("problem", f"{script}, which runs the entries, {state}; {remedy}")
 
 
-def _resident_folder(found: list[Registration]) -> Iterator[Remark]:
-    if any(CLIENT in each.command for each in found):
-        try:
-            socket_path(dict(os.environb))
-        except OSError as error:
-            yield Remark("note", f"resident mode is not in use, so each call loads the guard anew: {error}")
+def _is_tracked_in_project(harness: type[Harness], path: str) -> bool:
+    return path != harness.user_settings() and is_tracked(path)
 
 
-def _try_hook(harness: type[Harness], registration: Registration, start: str) -> str | None:
-    """Run it as the harness would, on a call that every policy refuses. Says what is wrong, or None if it refused."""
-    line = f"echo > {shlex.quote(f'{start}/{POLICY_NAME}')}"
-    payload = json.dumps(harness.sample_call(registration.event, line, start))
-    try:
-        done = subprocess.run(
-            ["/bin/sh", "-c", registration.command],
-            input=payload,
-            cwd=start,
-            env=os.environ | ({harness.project_variable: start} if harness.project_variable else {}),
-            capture_output=True,
-            text=True,
-            errors="replace",
-            timeout=TIMEOUT_SECONDS,
-        )
-    except subprocess.TimeoutExpired:
-        return f"it gave no answer in {TIMEOUT_SECONDS} seconds"
-    if done.returncode:
-        last_line = done.stderr.strip().rpartition("\n")[2]
-        return f"it exits with status {done.returncode}: {shorten(last_line, 300)}"
-    try:
-        verdict, reason = harness.read_refusal(json.loads(done.stdout or "{}"))
-    except (ValueError, AttributeError):
-        return f"it prints more than one JSON object: {shorten(done.stdout, 300)}"
-    if marker("error") in reason:
-        return reason.partition("\n")[0].removeprefix(marker("error")).strip()
-    return None if verdict == "deny" else "it let a forbidden call through"
+def _remedy(harness: type[Harness], path: str, scope: str | None) -> str:
+    flag = " --shared" if scope == SHARED else " --user" if scope != PROJECT and path == harness.user_settings() else ""
+    return f"`guard-check install {harness.name}{flag}` puts that right"

@@ -36,13 +36,18 @@ def run(arguments: list[str]) -> int:
     parser = parser_for("install", "Guard an agent in this project, for you alone. Other settings are kept.")
     add_harness(parser, required=True)
     add_scope(parser)
-    parser.add_argument("--resident", action="store_true", help="answer from a process that stays loaded")
+    parser.add_argument(
+        "--resident",
+        action=argparse.BooleanOptionalAction,
+        default=True,
+        help="answer from a process that stays loaded, as by default, or load the guard for each event",
+    )
     add_approve(parser, "spare you the prompt for harmless calls, up to this level")
     options = parser.parse_args(arguments)
     if options.shared and options.approve:
         parser.error("--shared can't go with --approve: each person turns approval on for themselves")
-    if options.shared and (options.resident or options.policy):
-        parser.error("--shared can't go with --resident or --policy, which name paths of this machine")
+    if options.shared and options.policy:
+        parser.error("--shared can't go with --policy, which names a path of this machine")
 
     harness, project = HARNESSES[options.harness], chosen_project(options)
     policy = os.path.abspath(options.policy) if options.policy else None
@@ -85,7 +90,7 @@ def _for_this_user(harness: type[Harness], project: str, entry: Entry) -> list[R
     committable = os.path.join(project, harness.project_files[0])
     if old := _released_entry(harness, committable):
         kept = {key: getattr(entry.options, key) or getattr(old.options, key) for key in ("policy", "policy_ref")}
-        entry = Entry(entry.options._replace(**kept), entry.resident or old.resident)
+        entry = entry._replace(options=entry.options._replace(**kept))
     revisions: list[Revision] = []
     local = os.path.join(main, harness.local_file)
     has_local = bool(harness.local_file) and not is_tracked(local) and not has_comments(read_file(local) or b"")

@@ -82,7 +82,8 @@ class Copilot(Harness):
 
     @classmethod
     def sample_call(cls, event: str, line: str, cwd: str) -> Json:
-        return {"sessionId": TRIAL_SESSION, "cwd": cwd, "toolName": "bash", "toolArgs": {"command": line}}
+        call = {"sessionId": TRIAL_SESSION, "cwd": cwd, "toolName": "bash", "toolArgs": {"command": line}}
+        return call | {"toolResult": {}} if cls.events.get(event) == "after_tool" else call
 
     @classmethod
     def read_refusal(cls, answer: Json) -> tuple[object, str]:

@@ -18,7 +18,12 @@ from guardcheck.harnesses.base import OR_BLOCK, Harness, Json
 
 _STRING_OR_COMMENT = r'("(?:[^"\\\n]|\\.)*+"?)|//[^\n]*+|/\*(?s:.*?)(?:\*/|\Z)'
 
-CLIENT = "guardcheck/resident/client.py"
+CLIENT, LIGHT_CLIENT = "guardcheck/resident/client.py", "guardcheck/resident/client.pl"
+# `-t` ignores PERL5OPT and PERL5LIB, which a project may have set, and `-C0` PERL_UNICODE.
+PERL_SETTING, PERL = "PERL_SKIP_LOCALE_INIT=1", ("/usr/bin/perl", "-t", "-C0")
+# Perl and Python exit with 2 if their script is gone. At other events than a tool's, that status would swallow a prompt
+# or keep the agent from stopping.
+NEVER_BLOCK = " || exit 1"
 Replaces: TypeAlias = Callable[[str], bool]
 
 _PRECONDITION = r"^! (?:test -d|command -v) .* && exit 0; (?:PYTHONPATH= )?"  # as `install` writes it
@@ -227,7 +232,12 @@ def runs_our_hook(command: str) -> bool:
 
 def own_words(command: str) -> tuple[list[str], list[str]] | None:
     """The program and the hook's options, if the command does nothing else, which makes it ours to replace."""
-    words = _words(re.sub(_PRECONDITION, "", command).removesuffix(OR_BLOCK).removesuffix(_RELEASED_OR_BLOCK))
+    command = re.sub(_PRECONDITION, "", command)
+    for ending in (OR_BLOCK, NEVER_BLOCK, _RELEASED_OR_BLOCK):
+        command = command.removesuffix(ending)
+    words, perl = _words(command), [PERL_SETTING, *PERL]
+    if words[: len(perl)] == perl:
+        words = words[len(perl) + 1 :]  # what follows the script is the command that it stands in for
     position = _hook_position(words)
     if position is None or any(word and set(word) <= _OPERATORS for word in words):
         return None

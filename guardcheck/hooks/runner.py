@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import json
 import os
 import re
@@ -27,6 +28,7 @@ class Reply(NamedTuple):
     status: int = 0
     stdout: str = ""
     stderr: str = ""
+    failed: bool = False  # the work was cut short, so the process is not fit for another call
 
     def encoded(self) -> tuple[int, bytes, bytes]:
         return self.status, self.stdout.encode(), self.stderr.encode(errors="backslashreplace")
@@ -36,8 +38,14 @@ class Interrupted(BaseException):
     """Not an `Exception`, so that nothing on the way takes it for a fault of one step and goes on."""
 
 
-def run_hook(words: list[str], read: Callable[[], bytes], finish: Callable[[Reply], NoReturn]) -> NoReturn:
-    """Answer the payload that `read` gives. `finish` sends the reply and ends the process, on time in any case."""
+def run_hook(words: list[str], read: Callable[[], bytes]) -> NoReturn:
+    """Answer in a process that has no other job, and end it."""
+    gc.set_threshold(200_000)  # importing makes many objects and no garbage
+    _print_and_exit(reply_to(words, read, _print_and_exit))
+
+
+def reply_to(words: list[str], read: Callable[[], bytes], give_up: Callable[[Reply], NoReturn]) -> Reply:
+    """Answer the payload that `read` gives. If the work won't stop, `give_up` sends the reply and ends the process."""
     harness: Harness | None = None
     working = True
 
@@ -45,7 +53,7 @@ def run_hook(words: list[str], read: Callable[[], bytes], finish: Callable[[Repl
         late = f"it passed its deadline of {DEADLINE_SECONDS:g} seconds"
         cause = late if number == signal.SIGALRM else "it was told to stop"
         if working:
-            signal.signal(signal.SIGALRM, lambda *_: finish(_failure(harness, Interrupted(cause))))
+            signal.signal(signal.SIGALRM, lambda *_: give_up(_failure(harness, Interrupted(cause))))
             signal.setitimer(signal.ITIMER_REAL, _UNWINDING_SECONDS)
             raise Interrupted(cause)
 
@@ -60,13 +68,12 @@ def run_hook(words: list[str], read: Callable[[], bytes], finish: Callable[[Repl
             harness = adapter(payload, options.harness)
             from guardcheck.hooks.handlers import answer
 
-            reply = _printed(answer(harness, options))
+            return _printed(answer(harness, options))
         finally:
             working = False
             signal.setitimer(signal.ITIMER_REAL, 0)
     except BaseException as error:  # even an interrupt or a lack of memory must not let the call through
-        reply = _failure(harness, error)
-    finish(reply)
+        return _failure(harness, error)._replace(failed=True)
 
 
 def read_input() -> bytes:
@@ -76,7 +83,7 @@ def read_input() -> bytes:
         return stream.read(PAYLOAD_BYTES + 1)
 
 
-def print_and_exit(reply: Reply) -> NoReturn:
+def _print_and_exit(reply: Reply) -> NoReturn:
     """Skips the interpreter's clean-up, which takes longer than most checks."""
     status, output, errors = reply.encoded()
     try:

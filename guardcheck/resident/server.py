@@ -1,7 +1,6 @@
-"""The resident process. It loads the code once, and keeps one fork of itself waiting for the next call.
+"""The resident process. It loads the code once, and hands each call to a worker, which is a fork of itself.
 
-It never looks at a project itself. Each call gets a fresh fork, so nothing of a tree or a policy outlives the call,
-and a crash or a deadline ends only that fork.
+It never looks at a project, so a crash, a deadline or a large input ends only one worker.
 """
 
 from __future__ import annotations
@@ -13,15 +12,12 @@ import select
 import signal
 import socket
 import sys
+import time
 from contextlib import suppress
-
-from guardcheck.resident.loading import Installation, rehearse, warm_up
-from guardcheck.resident.worker import answer_call
+from typing import IO
 
 IDLE_SECONDS = 15 * 60.0
-_LOOK_SECONDS = 2.0  # between looks at whether the socket is still there
-_HEAD_START_SECONDS = 0.05  # that a call gets before the next fork competes with it
-_TAKEN = b"+"
+_LOOK_SECONDS = 2.0  # between looks at the socket and the workers
 
 
 def serve(path: str, idle_seconds: float = IDLE_SECONDS) -> None:
@@ -33,55 +29,48 @@ def serve(path: str, idle_seconds: float = IDLE_SECONDS) -> None:
             return
         lock.truncate(0)
         print(os.getpid(), file=lock, flush=True)
-        os.chdir("/")
-        installation = Installation()
-        warm_up()
-        gc.freeze()  # or the collector would touch, and so copy, every page in each fork
-        signal.signal(signal.SIGCHLD, signal.SIG_IGN)
         with suppress(FileNotFoundError):
             os.unlink(path)
         listener.bind(path)
-        listener.listen(socket.SOMAXCONN)
         identity = _identity(path)
-        while _await_call(_fork(listener, installation, lock.fileno()), listener, path, identity, idle_seconds):
-            pass
-        if _identity(path) == identity:
-            with suppress(FileNotFoundError):
+        try:
+            _answer_calls(listener, lock, identity, idle_seconds)
+        finally:
+            if _identity(path) == identity:
                 os.unlink(path)
-        lock.truncate(0)
+            lock.truncate(0)
 
 
-def _fork(listener: socket.socket, installation: Installation, lock: int) -> socket.socket:
-    """Returns our end of a line to the fork. It says there when it has taken a call, and ends if we hang up first."""
-    ours, theirs = socket.socketpair()
-    if os.fork():
-        theirs.close()
-        return ours
-    try:
-        os.close(lock)
-        ours.close()
-        if not select.select([listener], [], [], 0)[0]:
-            rehearse()
-        if theirs not in select.select([listener, theirs], [], [])[0] and installation.is_unchanged():
-            connection, _ = listener.accept()
-            listener.close()
-            theirs.sendall(_TAKEN)
-            answer_call(connection)
-    finally:
-        os._exit(0)
+def _answer_calls(listener: socket.socket, lock: IO[str], identity: int | None, idle_seconds: float) -> None:
+    # Imported only now, so that a process which finds the lock taken costs little.
+    from guardcheck.resident.installation import Installation
+    from guardcheck.resident.loading import PACKAGES, warm_up
+    from guardcheck.resident.pool import Pool
 
-
-def _await_call(fork: socket.socket, listener: socket.socket, path: str, identity: int | None, seconds: float) -> bool:
-    """Whether the fork took a call."""
-    with fork:
-        while not select.select([fork], [], [], min(seconds, _LOOK_SECONDS))[0]:
-            seconds -= _LOOK_SECONDS
-            if seconds <= 0 or _identity(path) != identity:
-                return False
-        if fork.recv(1) != _TAKEN:
-            return False
-        select.select([fork, listener], [], [], _HEAD_START_SECONDS)
-    return True
+    os.chdir("/")
+    signal.pthread_sigmask(signal.SIG_SETMASK, ())  # the harness may have blocked or ignored some
+    signal.signal(signal.SIGCHLD, signal.SIG_DFL)
+    installation = Installation(package.__path__[0] for package in PACKAGES)
+    warm_up()
+    gc.freeze()  # or the collector would touch, and so copy, every page in each worker
+    pool = Pool(private=(listener, lock))
+    listener.listen(socket.SOMAXCONN)
+    last_call = last_look = time.monotonic()
+    while time.monotonic() - last_call < idle_seconds:
+        awaited = [*pool.lines(), listener] if pool.has_room() else pool.lines()
+        ready = select.select(awaited, [], [], min(_LOOK_SECONDS, idle_seconds))[0]
+        pool.hear(ready)
+        if listener in ready:
+            if not installation.is_unchanged():
+                return
+            with listener.accept()[0] as connection:
+                pool.assign(connection)
+            last_call = time.monotonic()
+        if time.monotonic() - last_look >= _LOOK_SECONDS:
+            if _identity(listener.getsockname()) != identity:
+                return
+            pool.tidy()
+            last_look = time.monotonic()
 
 
 def _identity(path: str) -> int | None:

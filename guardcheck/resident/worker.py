@@ -1,37 +1,73 @@
-"""One call in a fork of the resident process, which takes on the client's directory and environment."""
+"""A fork of the resident process. It answers one call after another, each in its client's directory and environment.
+
+Between calls it keeps only what follows from a text, such as a parsed policy, and nothing that it saw on the disk.
+"""
 
 from __future__ import annotations
 
-import marshal
 import os
+import resource
 import signal
 import socket
+import sys
+import time
+from functools import lru_cache
 from typing import NoReturn
 
-from guardcheck.hooks.runner import Reply, run_hook
+from guardcheck.hooks.runner import Reply, reply_to
 from guardcheck.resident.client import GREETING, REPLY_SECONDS
 
+DONE = b"."
+DEBUG_VARIABLE = "GUARD_CHECK_DEBUG"
+SIGNATURE = "guard-check: answered by the resident process at "
+_MOST_GROWTH = 24 * 1024 * 1024
 
-def answer_call(connection: socket.socket) -> NoReturn:
-    """If this raises, the client gets no reply and makes the check itself."""
 
-    def finish(reply: Reply) -> NoReturn:
+def work(line: socket.socket) -> None:
+    """Until the server hangs up, a call fails, or memory has grown. If this raises, the client checks by itself."""
+    most_memory = _peak_memory() + _MOST_GROWTH
+    while descriptors := socket.recv_fds(line, 1, 1)[1]:
+        os.set_inheritable(descriptors[0], False)
+        with socket.socket(fileno=descriptors[0]) as connection:
+            if _answer(connection).failed or _peak_memory() > most_memory:
+                line.close()
+                return
+            line.sendall(DONE)  # before the client sees the end, so that its next call finds us idle
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)
+        os.chdir("/")
+
+
+def _answer(connection: socket.socket) -> Reply:
+    def send(reply: Reply) -> None:
+        status, output, errors = reply.encoded()
+        if os.environ.get(DEBUG_VARIABLE):
+            errors += os.fsencode(f"{SIGNATURE}{connection.getsockname()}\n")
+        connection.sendall(b"%d %d %d\n%s%s" % (status, len(output), len(errors), output, errors))
+
+    def give_up(reply: Reply) -> NoReturn:
         try:
-            connection.sendall(marshal.dumps(reply.encoded()))
-            connection.close()  # the client need not wait for our memory to be freed
+            send(reply)
         finally:
             os._exit(0)
 
-    signal.signal(signal.SIGCHLD, signal.SIG_DFL)  # git's exit status is needed
     connection.settimeout(REPLY_SECONDS)
     connection.sendall(GREETING)
-    words, cwd, environment, payload = marshal.loads(b"".join(iter(lambda: connection.recv(1 << 16), b"")))
-    os.chdir(cwd)
-    _adopt(environment)
-    run_hook(words, lambda: payload, finish)
+    with connection.makefile("rb") as request:
+        count, size = map(int, request.readline().split())
+        cwd, *fields = request.read(size).split(b"\0")
+        os.chdir(cwd)
+        _adopt(tuple(fields[count:]))
+        reply = reply_to(list(map(os.fsdecode, fields[:count])), request.read, give_up)
+    send(reply)
+    return reply
 
 
-def _adopt(environment: dict[bytes, bytes]) -> None:
-    for name in os.environb.keys() - environment.keys():
-        del os.environb[name]
-    os.environb.update(environment.items() - os.environb.items())
+@lru_cache(maxsize=1)  # the next call most often has the same
+def _adopt(variables: tuple[bytes, ...]) -> None:
+    os.environb.clear()
+    os.environb.update((name, value) for name, _, value in (each.partition(b"=") for each in variables) if name)
+    time.tzset()
+
+
+def _peak_memory() -> int:
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)

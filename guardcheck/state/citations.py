@@ -6,7 +6,7 @@ import os
 import shlex
 import sys
 from collections.abc import Sequence
-from functools import cache, cached_property
+from functools import cached_property
 from typing import Any
 
 from filemod.model import Change, ChangeKind, FileType, Forecast
@@ -84,7 +84,6 @@ def _form(change: Change, cwd: str, pools: Sequence[str]) -> str:
     return " or ".join(f"`{printable(f'{_program()} {form}')} {cite}`" for form in forms) + "."
 
 
-@cache
 def _program() -> str:
     """A hook is registered by its absolute path, so the program that is installed beside it may not be on the PATH."""
     if any(os.path.isfile(os.path.join(folder, "sr-file")) for folder in os.get_exec_path()):

@@ -1,6 +1,8 @@
 """The environment of every test and of what it starts: nothing of this machine's but where its programs are."""
 
+import atexit
 import os
+import tempfile
 from pathlib import Path
 
 STARTUP = Path(__file__).parent / "startup"
@@ -12,8 +14,14 @@ _GIT_IDENTITY = {
 }
 
 
+# All tests share one resident process. It ends when this folder is removed, which has a short path as a socket needs.
+RUNTIME = tempfile.TemporaryDirectory(dir="/tmp", ignore_cleanup_errors=True)
+atexit.register(RUNTIME.cleanup)
+
+
 def environment(home):
     return {
+        "XDG_RUNTIME_DIR": RUNTIME.name,
         **_INHERITED,
         **_GIT_IDENTITY,
         "HOME": str(home),

@@ -86,9 +86,9 @@ def test_installing_again_writes_nothing_and_new_options_replace_the_old_in_plac
     extended = settings(project)
     extended["hooks"]["PreToolUse"].append({"hooks": [{"command": "guard-check hook && notify"}]})
     project.write({CLAUDE: json.dumps(extended)})
-    main(["install", "claude", "--resident"])
+    main(["install", "claude", "--no-resident"])
     ours, theirs = settings(project)["hooks"]["PreToolUse"]
-    assert "resident" in ours["hooks"][0]["command"]
+    assert "-m guardcheck hook" in ours["hooks"][0]["command"]
     main(["uninstall", "claude"])
     assert settings(project) == {"hooks": {"PreToolUse": [theirs]}}
 

@@ -105,7 +105,7 @@ def test_a_local_file_that_git_tracks_gets_no_path(project):
     assert (changes(project), len(commands(project, "../home/.claude/settings.json"))) == ("", 1)
 
 
-@pytest.mark.parametrize("options", [[], ["--shared"], ["--resident"]])
+@pytest.mark.parametrize("options", [[], ["--shared"], ["--no-resident"]])
 def test_the_hook_imports_nothing_from_the_project(project, options, tmp_path_factory):
     modules = ("token", "attrs", "json", "guardcheck/__init__", "re")
     project.write({f"{folder}/{name}.py": "raise SystemExit(7)" for name in modules for folder in (".", "src")})
@@ -169,7 +169,7 @@ def test_install_migrates_gemini_s_released_entry(project):
 
 def test_the_first_backup_is_never_overwritten(project):
     project.write({LOCAL: '{"model": "first"}'})
-    for arguments in (["install", "claude"], ["install", "claude", "--resident"], ["uninstall"]):
+    for arguments in (["install", "claude"], ["install", "claude", "--no-resident"], ["uninstall"]):
         main(arguments)
     assert (project.root / f"{LOCAL}.guard-check.bak").read_text() == '{"model": "first"}'
 
