@@ -17,6 +17,7 @@ from commandmod.model.causes import NO_CAUSE, Cause, Caused, Run, producing
 from commandmod.model.content import Content
 from commandmod.model.event import Invocation, Omission, Span, Unknown
 from commandmod.model.flows import Exit, Exposure, Flows
+from commandmod.model.tuples import NamedTuple
 
 if TYPE_CHECKING:
     from commandmod.world.protocols import Kind
@@ -100,6 +101,14 @@ class Read(Caused):
     )
     follows: bool = field(default=False, repr=False)  # it goes through links, so its files may lie anywhere
     cause: Cause = field(default=NO_CAUSE, repr=False, eq=False)
+
+
+class Attempt(NamedTuple):
+    """A step that changes nothing in the tree as it is: it fails, or finds its work done."""
+
+    path: str  # absolute
+    span: Span
+    cause: Cause
 
 
 class Standing(Enum):
@@ -195,6 +204,7 @@ class Forecast:
     listed: Collection[str] = field(
         default=(), repr=False, eq=False
     )  # the folders that a glob or a search goes through
+    idle: Sequence[Attempt] = field(default=(), repr=False, eq=False)
     flows: Flows | None = field(default=None, repr=False, eq=False)
     # Where the text of a file gets out, given a step that reads it and its location.
     exposures: Callable[[Cause, Span, str], list[Exposure]] = field(default=_shown, repr=False, eq=False)

@@ -115,7 +115,8 @@ class Link(NamedTuple):
 
 
 Transfer: TypeAlias = Copy | Move | Link
-Operation: TypeAlias = Read | Write | Touch | SetMetadata | Remove | MakeDirectory | Transfer
+Edit: TypeAlias = Write | Touch | SetMetadata | Remove | MakeDirectory | Transfer
+Operation: TypeAlias = Read | Edit
 
 
 class Step(NamedTuple):

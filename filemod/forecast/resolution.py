@@ -184,6 +184,7 @@ def _forecast(world: TreeWorld, found: Found, line: str = "", env: Collection[st
         ledger.cut_short,
         left_out,
         ledger.listed,
+        ledger.idle,
         flows,
     )
     return _with_secrets(forecast, flows, world.overlay.original.withhold, line, env) if flows else forecast

@@ -5,7 +5,8 @@ from __future__ import annotations
 import os
 import re
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Self, cast
 
 from attrs import evolve
@@ -17,6 +18,7 @@ from commandmod.model.platform import Tools
 from commandmod.model.values import Outcome, Value
 from commandmod.world.protocols import Handle, Kind
 from filemod.edits import reads
+from filemod.model import Attempt
 from filemod.sources.disk import temporary_folders
 from filemod.tree.ledger import Kept, Ledger, Returned, Way, Write
 from filemod.tree.overlay import Overlay
@@ -54,6 +56,10 @@ class TreeWorld(TreeView):
         operation = step.operation
         if isinstance(operation, ops.Read):
             return reads.read(self, step, operation)[0]
+        with self._attempting(step):
+            return self._change(step, operation)
+
+    def _change(self, step: ops.Step, operation: ops.Edit) -> Outcome:
         from filemod.edits import base, folders, removal  # most lines only read
 
         self.tick()
@@ -82,7 +88,16 @@ class TreeWorld(TreeView):
         from filemod.edits import base, writing
 
         edit = base.Edit(self, step)
-        return writing.open_file(edit, cast(ops.Write, step.operation), edit.path)
+        with self._attempting(step):
+            return writing.open_file(edit, cast(ops.Write, step.operation), edit.path)
+
+    @contextmanager
+    def _attempting(self, step: ops.Step) -> Iterator[None]:
+        count = len(self.ledger.steps)
+        yield
+        if len(self.ledger.steps) == count:
+            paths = (step.path, *(step.operation.sources if isinstance(step.operation, ops.Move) else ()))
+            self.ledger.idle += (Attempt(self.absolute(path, step.cwd), step.span, step.cause) for path in paths)
 
     def keep(self, path: str, takes: Callable[[str], bool] | None = None) -> None:
         location = self.overlay.find(self.absolute(path), follow=False).guess

@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable
 
 from commandmod.model.event import Unknown
 from commandmod.model.tuples import NamedTuple
-from filemod.model import Change, Read
+from filemod.model import Attempt, Change, Read
 from filemod.tree.nodes import File
 
 
@@ -53,6 +53,7 @@ class Ledger:
         self.steps: list[Change] = []
         self.provenance: list[Provenance] = []  # one for each step
         self.last_step: dict[str, int] = {}  # by location
+        self.idle: list[Attempt] = []
         self.writes: list[Write] = []
         self.reads: dict[Hashable, Read] = {}
         self.read_count = 0

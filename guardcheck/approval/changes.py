@@ -21,6 +21,9 @@ from guardcheck.undo.limits import limits_of
 from guardcheck.undo.scope import obstacles
 from guardcheck.verdict import Need
 
+_TRIGGER = "it changes a file that makes something else run"
+_EDIT = "it changes a file of the project"
+_ELSEWHERE = "it changes a file outside the project"
 _BEYOND_UNDO = frozenset({"chown", "chgrp", "chattr", "chflags", "setfacl", "setfattr", "xattr", "mknod", "mkfifo"})
 
 
@@ -30,13 +33,30 @@ def needs(call: Candidate, found: PolicySet) -> Iterator[Need]:
         for change in (step, *(() if step.kind is ChangeKind.DELETE else step.inside())):
             call.tree.tick()
             if triggers.includes(change.location, is_directory=change.is_directory):
-                yield Need(None, "it changes a file that makes something else run", change.path, step.span)
+                yield Need(None, _TRIGGER, change.path, step.span)
             elif not change.is_directory and _touches_secret(change, secrets):
                 yield Need(None, "it changes or moves a secret", change.path, step.span)
             elif not call.covers_effects(step.cause.run):
                 yield _of_change(change, call)
+    yield from _of_attempts(call, triggers)
     edits = [step for step in call.forecast.steps if call.zone(step.location) is Zone.PROJECT]
     yield from _of_undo([step for step in edits if not call.covers_effects(step.cause.run)], call, found)
+
+
+def _of_attempts(call: Candidate, triggers: Triggers) -> Iterator[Need]:
+    """`rm -f .git/index.lock` does nothing now, but the file may be there by the time that it runs."""
+    changed = {step.location for step in call.forecast.steps}
+    for path, span, cause in call.forecast.idle:
+        location = call.tree.physical(path)
+        if location in changed or call.covers_effects(cause.run):
+            continue
+        shown = call.places.relative(location)
+        if triggers.includes(location, is_directory=call.tree.kind(location) is Kind.DIRECTORY):
+            yield Need(None, _TRIGGER, shown, span)
+        elif call.zone(location) is Zone.PROJECT:
+            yield Need("edits", _EDIT, shown, span)
+        elif not call.places.is_scratch(location):
+            yield Need(None, _ELSEWHERE, shown, span)
 
 
 def _touches_secret(change: Change, secrets: Secrets) -> bool:
@@ -46,13 +66,13 @@ def _touches_secret(change: Change, secrets: Secrets) -> bool:
 def _of_change(change: Change, call: Candidate) -> Need:
     zone, path, span = call.zone(change.location), change.path, change.span
     if zone not in (Zone.PROJECT, Zone.TEMPORARY):
-        return Need(None, "it changes a file outside the project", path, span)
+        return Need(None, _ELSEWHERE, path, span)
     if _reaches_further(change, call):
         return Need(None, "it makes or uses a link that may lead outside the project", path, span)
     if (invocation := call.invocation(change.cause.run)) and invocation.bin in _BEYOND_UNDO:
         return Need(None, "undo could not reverse it", f"what {invocation.bin} does", span)
     if zone is Zone.PROJECT:
-        return Need("edits", "it changes a file of the project", path, span)
+        return Need("edits", _EDIT, path, span)
     if _is_anothers(change, call):
         return Need(None, "it changes what may be another program's temporary files", path, span)
     return Need("reads", "it changes only temporary files", path, span)

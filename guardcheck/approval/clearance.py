@@ -60,7 +60,7 @@ def _needs(call: Candidate, book: Rulebook) -> Iterator[Need]:
         from guardcheck.approval import reads
 
         yield from reads.needs(call)
-    if forecast.steps:
+    if forecast.steps or forecast.idle:
         from guardcheck.approval import changes
 
         yield from changes.needs(call, book.found)
