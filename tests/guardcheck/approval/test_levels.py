@@ -1,9 +1,11 @@
 """The level that each kind of line needs."""
 
 import os
+import re
 
 import pytest
 
+from tests.support.checkout import ROOT
 from tests.support.projects import Project, rule, run_cli
 
 FILES = {
@@ -171,3 +173,15 @@ def test_the_home_folder_is_no_project(project):
 def test_a_warning_does_not_prevent_approval(project):
     project.policy(rule("command", "try-out", "warn", run=["ls"])).commit()
     assert project.check("ls", approve="reads").approved
+
+
+def test_the_examples_of_the_manual_hold(project):
+    scripts = '{"scripts": {"test": "vitest run", "release": "npm publish"}}'
+    project.write({"package.json": scripts, "src/app.py": "a\n", "a.md": "", "docs/b.md": "", ".gitignore": "dist/\n"})
+    project.commit().write({".env": "TOKEN=1\n", "dist/app.js": ""})
+    rows = re.findall(r"^\| `(reads|edits|builds)` \| (.*) \| (.*) \|$", (ROOT / "docs/approval.md").read_text(), re.M)
+    assert len(rows) == 3
+    for level, *cells in rows:
+        for cell, expected in zip(cells, (level, None), strict=True):
+            lines = re.findall("`(.*?)`", cell.replace("\\|", "|"))
+            assert {line: project.check(line).approvable for line in lines} == dict.fromkeys(lines, expected)
