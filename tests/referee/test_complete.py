@@ -5,7 +5,7 @@ from unittest import mock
 
 import pytest
 
-import commandmod
+from filemod.forecast import resolution
 from tests.referee.approval import ApprovalReferee
 from tests.referee.judge import FAULTS
 from tests.referee.lines import distinct_lines
@@ -36,7 +36,8 @@ def test_a_complete_forecast_names_all_that_its_line_does(referee):
     ],
 )
 def test_the_referee_sees_what_a_forecast_leaves_out(referee, line, fault):
-    with mock.patch("commandmod.parse", return_value=commandmod.parse("perl -v")):
+    forecast = resolution.forecast
+    with mock.patch.object(resolution, "forecast", lambda _, *place, **more: forecast("perl -v", *place, **more)):
         assert referee.try_out(line)[:2] == ("missed", f"it is complete, but it {fault}")
 
 

@@ -26,9 +26,10 @@ def test_nothing_is_missed_and_nothing_is_wrong(referee, line):
 
 @pytest.mark.parametrize(("rule", "count"), [("makefile", 40), ("just", 20), ("mise", 10), ("package", 6)])
 def test_a_recipe_does_what_its_real_tool_makes_of_it(referee, rule, count):
-    rulings = {line.text: referee.try_out(line.text) for line in islice(distinct_lines(rule, seed=0), count)}
+    tried = ((line.text, referee.try_out(line.text)) for line in islice(distinct_lines(rule, seed=0), 10 * count))
+    rulings = dict(islice(((text, ruling) for text, ruling in tried if ruling.grade != "skipped"), count))
     grades = {ruling.grade for ruling in rulings.values()}
-    if grades == {"skipped"}:
+    if not grades:
         pytest.skip("needs the real tools")
     assert not {text: ruling.reason for text, ruling in rulings.items() if ruling.grade in FAULTS}
     assert "exact" in grades

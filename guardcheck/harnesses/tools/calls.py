@@ -50,7 +50,10 @@ class Place(NamedTuple):
 
         from filemod.forecast.resolution import forecast
 
-        return evolve(forecast(line, self.cwd, root=self.root, env=self.env, withhold=self.withhold), invocations=())
+        found = forecast(line, self.cwd, root=self.root, env=self.env, withhold=self.withhold)
+        for invocation in found.invocations:
+            invocation.run.number = None
+        return evolve(found, invocations=())
 
 
 class FileCall(NamedTuple):

@@ -54,6 +54,7 @@ def test_counts_the_rules_that_do_not_fit():
 def test_explains_every_marker_that_the_code_uses(guarded):
     source = "".join(path.read_text() for path in Path(guardcheck.__file__).parent.rglob("*.py"))
     used = set(re.findall(r"""(?:\bmarker\(["']|\[guard-check: )([a-z-]+)""", source)) | {"deny", "ask", "warn"}
+    used |= set(re.findall(r'\bmarker\("\w+" if .* else "([a-z-]+)"', source))
     explained = re.findall(r"^\[guard-check: ([a-z-]+)[ A-Z]*\] \w", guarded.cli("brief")[1], re.MULTILINE)
     assert used == set(explained)
 
