@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 
 from commandmod.model import limits, values
 from commandmod.model.tuples import NamedTuple
-from commandmod.world.repository import GitError
+from commandmod.world.repository import SUBMODULE, GitError
 from filemod.git import layout
 from filemod.git.process import Git, records
 
@@ -68,7 +68,12 @@ class Differ:
                 git.ask(
                     "-c", "core.splitIndex=false", "update-index", "-z", "--index-info", stdin=values.encode(entries)
                 )
-            return [*_pairs(git.compare(*_DIFF, *_RAW, *_RENAMES, base, "--"))]
+            pairs = [*_pairs(git.compare(*_DIFF, *_RAW, *_RENAMES, base, "--"))]
+        return [(old, new if self._is_stored(new) else new and new._replace(id="")) for old, new in pairs]
+
+    def _is_stored(self, side: Side | None) -> bool:
+        """In its search for renames, git works out the ids of files without storing them."""
+        return bool(side and side.id and (side.mode == SUBMODULE or _header(self._sizes, side.id)))
 
     def size(self, blob: str) -> int:
         return _ask(self._sizes, blob)
@@ -95,14 +100,19 @@ class Differ:
 
 
 def _ask(process: Popen[bytes], blob: str) -> int:
-    """The size, from the line with which `cat-file` starts its answer."""
+    """The size."""
+    if fields := _header(process, blob):
+        return int(fields[2])
+    raise GitError(f"git can't read the object {blob}")
+
+
+def _header(process: Popen[bytes], blob: str) -> list[bytes] | None:
+    """The line with which `cat-file` starts its answer: the id, the type and the size."""
     assert process.stdin is not None and process.stdout is not None
     with suppress(BrokenPipeError):
         os.write(process.stdin.fileno(), blob.encode() + b"\n")
     fields = process.stdout.readline().split()
-    if len(fields) != 3:
-        raise GitError(f"git can't read the object {blob}")
-    return int(fields[2])
+    return fields if len(fields) == 3 else None
 
 
 def _pairs(raw: bytes) -> Iterator[Pair]:

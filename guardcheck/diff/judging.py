@@ -34,7 +34,7 @@ def obstacle(rule: Rule) -> str | None:
         own = next((words for applies, words in found if applies), None)
     else:
         own = _file_obstacle(rule) if isinstance(rule, FileRule) else "about what was run"
-    return own or ("about which command made a change" if rule.except_by or rule.cwd or rule.env else None)
+    return own or ("about the command that made a change" if rule.except_by or rule.cwd or rule.env else None)
 
 
 def _file_obstacle(rule: FileRule) -> str | None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import lru_cache
 
 from commandmod.model.paths import within
@@ -19,16 +19,18 @@ def _plain_starts(paths: PathSet) -> tuple[str, ...]:
     return tuple(dict.fromkeys(plain_start(each) for each in paths.patterns if not (each.negated and each.rest)))
 
 
-def places_of(root: str, home: str, env: Mapping[str, str]) -> Places:
+def places_of(root: str, home: str, env: Mapping[str, str], physical: Callable[[str], str] | None = None) -> Places:
+    """`physical` follows the links of another tree than the disk's."""
     fold = ignores_case(root)
-    return Places(root, home, temporary_folders(env.get("TMPDIR"), home), fold, _Placer(root, home, fold).place)
+    placer = _Placer(root, home, fold, physical)
+    return Places(root, home, temporary_folders(env.get("TMPDIR"), home), fold, placer.place)
 
 
 class _Placer:
     """Remembers what it looks up, so it serves one check."""
 
-    def __init__(self, root: str, home: str, fold: bool) -> None:
-        self._home, self._fold = home, fold
+    def __init__(self, root: str, home: str, fold: bool, physical: Callable[[str], str] | None) -> None:
+        self._home, self._fold, self._elsewhere = home, fold, physical
         self._physical: dict[str, str | None] = {"": "", root: root, home: home}
 
     def place(self, patterns: tuple[str, ...], root: str) -> PathSet:
@@ -45,7 +47,7 @@ class _Placer:
 
     def _leads_to(self, path: str) -> str | None:
         """The physical path, if something is there and the path runs through a link."""
-        physical = self._resolve(path)
+        physical = (self._elsewhere or self._resolve)(path)
         return None if physical is None or physical == path or physical.startswith("/dev/") else physical
 
     def _resolve(self, path: str) -> str | None:

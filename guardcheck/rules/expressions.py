@@ -31,14 +31,15 @@ def occurs(pattern: str, text: str) -> Outcome:
         return None
 
 
-def matching_lines(pattern: str, text: str) -> list[tuple[int, str]] | None:
-    """For each match, the number and the text of the line on which it starts. None if that takes too long."""
-    lines, found, number, counted = [line.strip() for line in text.split("\n")], [], 0, 0
+def matching_lines(pattern: str, text: str) -> list[int] | None:
+    """For each match, the number of the line on which it starts. None if that takes too long."""
+    found: list[int] = []
+    number, counted = 1, 0
     try:
         for match in _compiled(pattern).finditer(text, timeout=MATCH_SECONDS):
             start = match.end() - len(match[0].lstrip()) if match[0].strip() else match.start()  # `^\s*` spans lines
             number, counted = number + text.count("\n", counted, start), start
-            found.append((number + 1, lines[number]))
+            found.append(number)
             if len(found) > MOST_MATCHES:
                 return None
     except (TimeoutError, MemoryError):

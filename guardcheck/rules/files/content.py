@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Sequence
 
 from commandmod.model import limits, values
@@ -12,6 +11,7 @@ from grounding.decoding import text_of
 from guardcheck.messages.findings import Lines, Reason, Why
 from guardcheck.messages.text import shorten
 from guardcheck.rules.expressions import matching_lines, occurs, searched_text
+from guardcheck.rules.files.pairing import unpaired
 from guardcheck.rules.files.rule import FileRule
 
 
@@ -67,6 +67,8 @@ def _matching(pattern: str | None, after: Content, *, wanted: bool) -> Breach | 
     if pattern is None:
         return None
     data = after.read()
+    if data is None and _is_too_large(after):
+        return Breach(False, (Why.TOO_LARGE_TO_SEARCH, pattern))
     if data is None:
         return Breach(False, (Why.UNKNOWN_TEXT, "must" if wanted else "must not", pattern))
     text = searched_text(data, pattern)
@@ -78,6 +80,10 @@ def _matching(pattern: str | None, after: Content, *, wanted: bool) -> Breach | 
     if _is_undecodable(data):
         return Breach(False, (Why.UNDECODABLE, pattern))
     return None if present is wanted else Breach(True, (Why.NO_MATCH, pattern))
+
+
+def _is_too_large(content: Content) -> bool:
+    return (content.size() or 0) > limits.CONTENT_BYTES
 
 
 def _is_undecodable(data: bytes) -> bool:
@@ -92,7 +98,8 @@ def _is_undecodable(data: bytes) -> bool:
 
 
 class _Count(NamedTuple):
-    lines: list[tuple[int, str]]  # for each match, the number and the text of the line on which it starts
+    text: str
+    lines: list[int]  # for each match, the number of the line on which it starts
     whole: bool = True  # False if parts of the text are not known, so that there may be more
     doubt: Reason | None = None  # why even a check after the call would not know
 
@@ -104,12 +111,12 @@ def _counted(
     if pattern is None or not olds or (not adding and all(map(new.extends, olds))):
         return None
     after = _count(pattern, new)
-    if adding and after == _Count([]):
+    if adding and after.whole and not (after.lines or after.doubt):
         return None
     before = max((_count(pattern, old) for old in olds), key=lambda each: len(each.lines))
     more, fewer = (after, before) if adding else (before, after)
     if fewer.whole and len(more.lines) > len(fewer.lines):
-        extra = _extra(more.lines, fewer.lines)
+        extra = unpaired(more.text, more.lines, fewer.text, fewer.lines)
         place = Lines(tuple(extra) if more.whole else ())
         return Breach(True, (Why.ADDS if adding else Why.REMOVES, pattern, place, shorten(extra[min(extra)], 120)))
     if not more.lines and more.whole and not more.doubt:
@@ -122,22 +129,13 @@ def _counted(
 def _count(pattern: str, content: Content) -> _Count:
     data, whole = content.read(), True
     if data is None:
-        if (content.size() or 0) > limits.CONTENT_BYTES:
-            return _Count([], False, (Why.TOO_LARGE_TO_SEARCH, pattern))
+        if _is_too_large(content):
+            return _Count("", [], False, (Why.TOO_LARGE_TO_SEARCH, pattern))
         data, whole = values.encode(values.show(content.text())), False
-    text = searched_text(data, pattern)
     # Of a binary file, whatever text it holds is searched: a cache or an image is no reason to ask.
-    lines = matching_lines(pattern, text.replace("\0", "")) if whole or text != "…" else []
+    text = searched_text(data, pattern).replace("\0", "")
+    lines = matching_lines(pattern, text) if whole or text != "…" else []
     if lines is None:
-        return _Count([], False, (Why.SLOW_MATCH, pattern))
+        return _Count("", [], False, (Why.SLOW_MATCH, pattern))
     undecodable = whole and b"\0" not in data and _is_undecodable(data)
-    return _Count(lines, whole, (Why.UNDECODABLE, pattern) if undecodable else None)
-
-
-def _extra(more: Sequence[tuple[int, str]], fewer: Sequence[tuple[int, str]]) -> dict[int, str]:
-    matched, extra = Counter(line for _, line in fewer), {}
-    for number, line in more:
-        matched[line] -= 1
-        if matched[line] < 0:
-            extra[number] = line
-    return extra
+    return _Count(text, lines, whole, (Why.UNDECODABLE, pattern) if undecodable else None)
