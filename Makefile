@@ -29,5 +29,5 @@ $(BIN)/pip:
 
 # mypy checks the adapters against the frameworks themselves.
 .venv/.installed-lint: pyproject.toml | $(BIN)/pip
-	$(INSTALL) '.[lint,claude-agent-sdk,openai-agents,langchain,pydantic-ai]'
+	$(INSTALL) '.[lint,claude-agent-sdk,openai-agents,langchain,deepagents,pydantic-ai]'
 	@touch $@

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 from commandmod.model import limits
 from commandmod.model.event import CommandEvent, Found, Unknown, UnknownKind
@@ -15,6 +16,9 @@ from commandmod.syntax.nodes import Script
 from commandmod.walk.walker import Walker
 from commandmod.world.blind import BlindWorld
 from commandmod.world.protocols import World
+
+if TYPE_CHECKING:
+    from commandmod.walk.kept_shell import KeptShell
 
 
 def parse(
@@ -43,7 +47,14 @@ def parse(
 
 
 def read(
-    line: str, world: World, programs: tuple[Program, ...], platform: Platform, *, strict: bool, cross_check: bool
+    line: str,
+    world: World,
+    programs: tuple[Program, ...],
+    platform: Platform,
+    *,
+    strict: bool,
+    cross_check: bool,
+    kept: KeptShell | None = None,
 ) -> Found:
     """Walk the line. Its file targets go to the world."""
     if not isinstance(line, str):
@@ -53,7 +64,7 @@ def read(
     walker = Walker(programs, world.tick, strict=strict, line_length=len(line))
     try:
         scripts = {shell: _parsed(line, shell, walker, cross_check=cross_check or strict) for shell in platform.shells}
-        walker.walk(scripts, world, platform)
+        walker.walk(scripts, world, platform, kept)
     except Exception as error:  # what was found so far still counts
         walker.findings.add_unknown(failure(error, line))
     return walker.findings.close()

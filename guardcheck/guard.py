@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -15,10 +15,13 @@ from guardcheck.verdict import LEVELS, Level
 
 if TYPE_CHECKING:  # a hook event that judges nothing loads a guard too, and must not pay for these
     from commandmod.programs.declaration import Program
+    from commandmod.walk.kept_shell import KeptShell
     from filemod.model import Forecast
     from guardcheck.judge import Judge, PythonRule
+    from guardcheck.remote.guard import RemoteGuard
     from guardcheck.report import Report
     from guardcheck.rulebook.book import Rulebook
+    from guardcheck.session import ShellSession
     from guardcheck.state.conversation import Source
 
 Path: TypeAlias = str | os.PathLike[str]
@@ -51,6 +54,7 @@ class Guard:
         cwd: Path = ".",
         policy: Path | None = None,
         *,
+        policy_text: str | None = None,
         policy_ref: str | None = None,
         root: Path | None = None,
         rules: Iterable[PythonRule] = (),
@@ -63,7 +67,8 @@ class Guard:
     ) -> Guard:
         """Find and read the policies. Raises `PolicyError` if one can't be used.
 
-        `policy` is a file to use in place of the project's, and `policy_ref` a commit to read them from.
+        `policy` is a file to use in place of the project's, `policy_text` what such a file would hold, and
+        `policy_ref` a commit to read them from.
         `root` is a project whose policies apply wherever a line runs. `rules` are functions from a forecast to
         findings, and `programs` declare programs of your own. `env` stands in for the process's environment.
         `shell` reads the lines, and `tools` says whose `cp` and `sed` they find: by default, those that PATH leads to.
@@ -75,12 +80,32 @@ class Guard:
             raise ValueError(f"tools must be 'gnu' or 'bsd', not {tools!r}")
         if approve not in (*LEVELS, None):
             raise ValueError(f"approve must be 'reads', 'edits' or 'builds', not {approve!r}")
+        if policy_text is not None and (policy is not None or not isinstance(policy_text, str)):
+            raise TypeError("policy_text must be a str, and takes the place of policy")
         extras = _Extras(tuple(rules), tuple(programs), cross_check, Platform((shell,), tools), approve)
         for program in extras.programs:
             program.validate()
         file = None if policy is None else _with_physical_folder(policy)
-        choice = Choice(os.path.realpath(cwd if root is None else root), root is not None, file, policy_ref)
+        choice = Choice(
+            os.path.realpath(cwd if root is None else root), root is not None, file, policy_ref, policy_text
+        )
         return cls(choice, os.path.abspath(cwd), os.environ if env is None else dict(env), extras)
+
+    @staticmethod
+    def remote(argv: Sequence[str], *, timeout: float = 30, **options: Any) -> RemoteGuard:
+        """The same methods, answered by the `guard-check` that `argv` starts, as in a container or through ssh.
+
+        `options` are those of `load`, but for Python's rules and programs. A check that gets no answer within
+        `timeout` seconds is a refusal.
+        """
+        from guardcheck.remote.connection import Connection
+        from guardcheck.remote.guard import RemoteGuard
+
+        if isinstance(argv, str) or not argv:
+            raise TypeError('argv must be a list of words, such as ["docker", "exec", "-i", "box", "guard-check"]')
+        if {"rules", "programs"} & set(options):
+            raise TypeError("rules and programs in Python can't be sent. Write them in a policy, as policy_text")
+        return RemoteGuard(Connection([os.fspath(word) for word in argv], options, timeout))
 
     @property
     def root(self) -> str:
@@ -97,13 +122,13 @@ class Guard:
         seconds: float | None = None,
     ) -> Report:
         """Judge a line, as if it ran in `cwd`. Citations are looked for in the `transcript` or the `messages`."""
-        if not isinstance(line, str):
-            raise TypeError(f"the line must be a str, not {type(line).__name__}")
+        return self._check(line, cwd, None, transcript=transcript, messages=messages, seconds=seconds)
 
-        def forecast(directory: str, judge: Judge) -> Forecast:
-            return judge.forecast(line, directory, cross_check=self._extras.cross_check, seconds=seconds)
+    def session(self, cwd: Path | None = None) -> ShellSession:
+        """For a shell that starts in `cwd` and stays open, so that each line finds what earlier ones left."""
+        from guardcheck.session import ShellSession
 
-        return self._report(line, cwd, forecast, _source(transcript, messages))
+        return ShellSession(self._check, os.path.join(self._cwd, cwd or ""))
 
     def check_tool(
         self,
@@ -133,7 +158,8 @@ class Guard:
 
             def forecast(directory: str, judge: Judge) -> Forecast:
                 book = judge.book
-                return call.forecast(directory, root=book.found.root, env=self._env, withhold=book.withholds)
+                found = call.forecast(directory, root=book.found.root, env=self._env, withhold=book.withholds)
+                return _doubting_absent(directory, found, call.summary)
 
             report = self._report(call.summary, cwd, forecast, _source(transcript, messages))
         # What an MCP tool or one of `[tools]` does is a guess or a policy's word: enough to refuse, but not to approve.
@@ -161,6 +187,20 @@ class Guard:
 
         undoer = Undoer(self.root, limits_of(self._found), self._found.home)
         return outcome(*undoer.undo(number, locations_of(paths, self._cwd), force=force))
+
+    def _check(self, line: str, cwd: Path | None, kept: KeptShell | None, **options: Any) -> Report:
+        if not isinstance(line, str):
+            raise TypeError(f"the line must be a str, not {type(line).__name__}")
+        reading: dict[str, Any] = {
+            "cross_check": self._extras.cross_check,
+            "seconds": options.get("seconds"),
+            "kept": kept,
+        }
+
+        def forecast(directory: str, judge: Judge) -> Forecast:
+            return _doubting_absent(directory, judge.forecast(line, directory, **reading), line)
+
+        return self._report(line, cwd, forecast, _source(options.get("transcript"), options.get("messages")))
 
     def _discover(self, directory: str) -> PolicySet:
         known = self._choice.directory  # physical, and far cheaper to compare than to work out again
@@ -254,6 +294,18 @@ def _with_extras(guard: Guard, extras: _Extras) -> Guard:
 
 def judge_forecast(guard: Guard, forecast: Forecast) -> Report:
     return guard._report("", forecast.cwd, lambda *_: forecast, None)
+
+
+def _doubting_absent(directory: str, forecast: Forecast, line: str) -> Forecast:
+    """Such a call most often runs in a container, among files that we can't see."""
+    if os.path.isdir(directory):
+        return forecast
+    from attrs import evolve
+
+    from commandmod.model.event import Unknown, UnknownKind
+
+    reason = f"there is no directory {os.path.normpath(directory)} on this machine"
+    return evolve(forecast, unknowns=(*forecast.unknowns, Unknown(UnknownKind.DIRECTORY, reason, (0, len(line)))))
 
 
 def _with_physical_folder(path: Path) -> str:

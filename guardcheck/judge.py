@@ -28,6 +28,7 @@ from guardcheck.verdict import Clearance, Level, Verdict
 
 if TYPE_CHECKING:
     from commandmod.programs.declaration import Program
+    from commandmod.walk.kept_shell import KeptShell
     from guardcheck.rulebook.discovery import PolicySet
     from guardcheck.state.citations import Evidence
     from guardcheck.state.conversation import Source
@@ -45,7 +46,15 @@ class Judge(NamedTuple):
     platform: Platform = DEFAULT
     approve: Level | None = None
 
-    def forecast(self, line: str, cwd: str, *, cross_check: bool = False, seconds: float | None = None) -> Forecast:
+    def forecast(
+        self,
+        line: str,
+        cwd: str,
+        *,
+        cross_check: bool = False,
+        seconds: float | None = None,
+        kept: KeptShell | None = None,
+    ) -> Forecast:
         """The line's effects, worked out as the policies ask."""
         book = self.book
         return resolution.forecast(
@@ -59,6 +68,7 @@ class Judge(NamedTuple):
             withhold=book.withholds,
             seconds=seconds,
             platform=self.platform,
+            kept=kept,
         )
 
     def report(self, line: str, forecast: Forecast, transcript: Source = None) -> Report:

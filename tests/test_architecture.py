@@ -24,7 +24,7 @@ LAYERS = {
     "commandmod": "model globs world syntax languages shell expansion programs walk parsing",
     "filemod": "sources git model tree edits regenerable forecast",
     "guardcheck": "verdict policy finding messages report state harnesses rules rulebook undo approval judge diff "
-    "guard hooks resident frameworks cli __main__",
+    "session remote guard hooks resident frameworks cli __main__",
 }
 
 

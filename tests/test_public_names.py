@@ -50,4 +50,4 @@ def test_a_value_is_frozen_and_slotted_and_starts_with_these_fields(name, fields
 
 def test_guard_has_only_its_documented_members():
     members = [name for name in dir(Guard) if not name.startswith("_")]
-    assert members == ["check", "check_tool", "load", "root", "saving", "undo"]
+    assert members == ["check", "check_tool", "load", "remote", "root", "saving", "session", "undo"]

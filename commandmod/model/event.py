@@ -47,6 +47,7 @@ class UnknownKind(StrEnum):
     PROGRAM = "program"
     TARGET = "target"
     OPAQUE = "opaque"
+    DIRECTORY = "directory"  # the one that the line starts in is not on this machine
     LIMIT = "limit"
     INTERNAL = "internal"
 

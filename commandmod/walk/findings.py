@@ -8,7 +8,7 @@ from attrs import evolve
 
 from commandmod.model.actions import Action
 from commandmod.model.causes import Run
-from commandmod.model.event import Found, Invocation, Omission, Unknown
+from commandmod.model.event import Found, Invocation, Omission, Unknown, UnknownKind
 from commandmod.model.flows import Flows
 
 
@@ -58,6 +58,9 @@ class Findings:
         earlier = self._unknowns.setdefault(key, unknown)
         if earlier.target and unknown.target and earlier.target.content is not unknown.target.content:
             self._unknowns[key] = evolve(unknown, target=target)
+
+    def has_unknown(self, kind: UnknownKind) -> bool:
+        return any(each.kind is kind for each in self._unknowns.values())
 
     def count_unknown_changes(self) -> int:
         return sum(each.target is not None and each.target.accesses != {"read"} for each in self._unknowns.values())

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from commandmod.expansion.pieces import ExpansionError, Required
 from commandmod.model import content
@@ -37,6 +37,9 @@ from commandmod.walk.base import Walk
 from commandmod.walk.redirections import redirected
 from commandmod.world.blind import BlindWorld
 from commandmod.world.protocols import World
+
+if TYPE_CHECKING:
+    from commandmod.walk.kept_shell import KeptShell
 
 
 def _run_redirected(walk: Walk, node: nodes.Redirected, state: State) -> list[State]:
@@ -82,16 +85,26 @@ _ENDED_BY_ERREXIT = (nodes.Simple, nodes.Pipeline, nodes.Subshell, nodes.Conditi
 
 
 class Walker(Walk):
-    def walk(self, readings: Mapping[Shell, Script], world: World, platform: Platform) -> None:
+    def walk(
+        self, readings: Mapping[Shell, Script], world: World, platform: Platform, kept: KeptShell | None = None
+    ) -> None:
         """Each shell that may read the line is one way of it."""
         first = State(Scope(Directory(world.logical_start, world.start), world.environment), world)
         ways = [first, *(first.fork() for _ in platform.shells[1:])]
         for (shell, script), way in zip(readings.items(), ways, strict=True):
             way.scope.options = platform.zsh_options if shell == "zsh" else {}
             with self.entering(shell=shell, tools=platform.tools, repeating=way is not first):
-                for state in traps.leave_shell(self, scripts.run_script(self, script, way)):
+                for state in traps.leave_shell(self, self._run_line(script, way, kept)):
                     self._note_leftovers(state.scope)
         self._list_unreached(placed=world.blind)
+
+    def _run_line(self, script: Script, state: State, kept: KeptShell | None) -> list[State]:
+        if kept is None:
+            return scripts.run_script(self, script, state)
+        kept.resume(self, state)
+        states = scripts.run_script(self, script, state)
+        kept.keep(self, states)
+        return states
 
     def _note_leftovers(self, scope: Scope) -> None:
         """Some agents keep their shell, where these would change what the next line does."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Collection, Iterable, Mapping
 from functools import cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from attrs import evolve
 
@@ -26,6 +26,7 @@ from filemod.tree.overlay import Overlay
 
 Path = str | os.PathLike[str]
 if TYPE_CHECKING:
+    from commandmod.walk.kept_shell import KeptShell
     from filemod.forecast.exposure import FileFlows
 
 _BELIEVED = ("HOME", "TMPDIR", "USER")
@@ -60,6 +61,7 @@ def forecast(
     withhold: Callable[[str], bool] | None = None,
     seconds: float | None = None,
     platform: Platform = DEFAULT,
+    kept: KeptShell | None = None,
 ) -> Forecast:
     """`resolve` in one pass, for the guard: the deadline also covers what is listed later.
 
@@ -69,7 +71,9 @@ def forecast(
 
     def on(platform: Platform, seconds: float | None) -> Forecast:
         world = _world(cwd, root, env, strict=strict, withhold=withhold, seconds=seconds, root_is_physical=True)
-        found = _read(line, world, declared, platform, strict=strict, cross_check=cross_check)
+        found = _read(line, world, declared, platform, strict=strict, cross_check=cross_check, kept=kept)
+        if kept:
+            kept.forget_names([os.path.basename(path) for path in world.ledger.temporary])
         return _forecast(world, found, line, os.environ if env is None else env)
 
     if len(platform.shells) == 1:
@@ -120,12 +124,10 @@ def resolve_targets(
     return _forecast(world, Found(unknowns=tuple(unknowns)))
 
 
-def _read(
-    line: str, world: TreeWorld, programs: tuple[Program, ...], platform: Platform, *, strict: bool, cross_check: bool
-) -> Found:
+def _read(line: str, world: TreeWorld, programs: tuple[Program, ...], platform: Platform, **options: Any) -> Found:
     from commandmod.parsing import read  # a file tool's call needs no parser
 
-    return read(line, world, programs, platform, strict=strict, cross_check=cross_check)
+    return read(line, world, programs, platform, **options)
 
 
 def _world(

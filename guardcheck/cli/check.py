@@ -20,11 +20,16 @@ EXIT_STATUS = {Verdict.ALLOW: 0, Verdict.DENY: 1, Verdict.ASK: 3}
 def run(arguments: list[str]) -> int:
     parser = line_parser("", "Say what the policy makes of a shell command line, without running it.")
     parser.add_argument("--batch", action="store_true", help='read {"command", "cwd"} objects, one on each line')
+    parser.add_argument("--serve", action="store_true", help="answer Guard.remote on standard input and output")
     parser.add_argument("--version", action="version", version=f"guard-check {__version__}")
     parser.formatter_class = argparse.RawDescriptionHelpFormatter
     commands = "\n".join(f"  {name:<11}{summary}" for name, summary in COMMANDS.items())
     parser.epilog = f"commands (each has --help):\n{commands}\n\nexit status: 0 allow, 1 deny, 3 ask, 2 error"
     options = parse_line_options(parser, arguments)
+    if options.serve:
+        from guardcheck.cli.serving import Server
+
+        return Server(options).serve()
     if options.batch:
         from guardcheck.cli.batch import serve
 

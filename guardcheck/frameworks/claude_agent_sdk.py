@@ -31,6 +31,8 @@ _EVENTS: tuple[HookEvent, ...] = (
 def guard_hooks(guard: Guard | None = None) -> dict[HookEvent, list[HookMatcher]]:
     """The hooks that `guard-check install claude` registers, answered in this process. `ask` goes to `can_use_tool`."""
     chosen = guard or Guard.load()
+    if not isinstance(chosen, Guard):
+        raise TypeError("these hooks need a Guard of this machine. Install the hook where the agent's program runs")
 
     async def callback(payload: Any, tool_use_id: str | None, context: object) -> Any:
         harness = Claude(dict(payload))

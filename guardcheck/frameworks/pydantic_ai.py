@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 import asyncio
-from collections.abc import Iterator, Mapping
+from collections.abc import Awaitable, Callable, Iterator, Mapping
 from typing import Any
 
-from pydantic_ai import RunContext
+from pydantic_ai import DeferredToolRequests, DeferredToolResults, RunContext
 from pydantic_ai.capabilities import AbstractCapability
 from pydantic_ai.exceptions import ApprovalRequired, ToolFailed
 from pydantic_ai.messages import ToolCallPart, ToolReturnPart, UserPromptPart
 from pydantic_ai.tools import ToolDefinition
 
-from guardcheck.frameworks.gate import Call, Gate, Like
-from guardcheck.guard import Guard, Path
+from guardcheck.frameworks.gate import AnyGuard, Call, Gate, Like, is_approved
+from guardcheck.guard import Path
 from guardcheck.verdict import Verdict
 
 __all__ = ["GuardCapability"]
@@ -27,7 +27,7 @@ class GuardCapability(AbstractCapability[Any]):
 
     def __init__(
         self,
-        guard: Guard | None = None,
+        guard: AnyGuard | None = None,
         *,
         cwd: Path | None = None,
         tools: Mapping[str, Like] | None = None,
@@ -35,19 +35,54 @@ class GuardCapability(AbstractCapability[Any]):
     ) -> None:
         super().__init__()
         self._gate, self._can_ask = Gate("pydantic-ai", guard, cwd, tools), can_ask
+        self._skipped: set[tuple[str | None, str]] = set()  # the calls that we approved in the user's place
+
+    async def handle_deferred_tool_calls(
+        self, ctx: RunContext[Any], *, requests: DeferredToolRequests
+    ) -> DeferredToolResults | None:
+        results = DeferredToolResults()
+        for call in requests.approvals:
+            if is_approved(await asyncio.to_thread(self._gate.preview, _call(ctx, call, call.args))):
+                results.approvals[call.tool_call_id] = True
+                self._skipped.add((ctx.run_id, call.tool_call_id))
+        return results if results.approvals else None
 
     async def before_tool_execute(
         self, ctx: RunContext[Any], *, call: ToolCallPart, tool_def: ToolDefinition, args: dict[str, Any]
     ) -> dict[str, Any]:
-        pending = Call(call.tool_name, args, call.tool_call_id, ctx.conversation_id or "", _messages(ctx))
+        pending = _call(ctx, call, args)
+        by_user = ctx.tool_call_approved and (ctx.run_id, call.tool_call_id) not in self._skipped
         if self._can_ask and not ctx.tool_call_approved:
-            preview = await asyncio.to_thread(self._gate.preview, pending._replace(messages=_messages(ctx)))
+            preview = await asyncio.to_thread(self._gate.preview, pending)
             if preview.verdict is Verdict.ASK:
                 raise ApprovalRequired({"reason": preview.text})
-        ruling = await asyncio.to_thread(self._gate.decide, pending, can_ask=ctx.tool_call_approved)
+        ruling = await asyncio.to_thread(self._gate.decide, pending, can_ask=by_user)
         if ruling.verdict is Verdict.DENY:
             raise ToolFailed(ruling.text)
         return args
+
+    async def wrap_tool_execute(
+        self,
+        ctx: RunContext[Any],
+        *,
+        call: ToolCallPart,
+        tool_def: ToolDefinition,
+        args: dict[str, Any],
+        handler: Callable[[dict[str, Any]], Awaitable[Any]],
+    ) -> Any:
+        if (key := (ctx.run_id, call.tool_call_id)) not in self._skipped:
+            return await handler(args)
+        try:
+            async with self._gate.unasked_async(_call(ctx, call, args)) as refusal:
+                if refusal:
+                    raise ToolFailed(refusal)
+                return await handler(args)
+        finally:
+            self._skipped.discard(key)
+
+
+def _call(ctx: RunContext[Any], call: ToolCallPart, arguments: object) -> Call:
+    return Call(call.tool_name, arguments, call.tool_call_id, ctx.conversation_id or "", list(_messages(ctx)))
 
 
 def _messages(ctx: RunContext[Any]) -> Iterator[dict[str, Any]]:

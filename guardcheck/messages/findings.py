@@ -79,6 +79,7 @@ class Why(Enum):
     SYNTAX = "This is not valid bash: {}. Correct the line."
     PROGRAM = "The check can't see what it runs ({}). Spell it out, or save the script to a file first."
     OPAQUE = "The policy wants every effect known, and {}."
+    DIRECTORY = "The check can't see the files that it works on: {}. Start in a directory that exists."
     LIMIT = "The check {}. Split the work into smaller commands."
     INTERNAL = "The check was stopped by {}. Please report it."
     PYTHON_RULE = "The Python rule {} failed: {}: {}"

@@ -25,6 +25,7 @@ RESERVED_IDS = ALWAYS_ON | {
     "facts-size",
     "opaque-program",
     "policy-error",
+    "unknown-directory",
     "unknown-internal",
     "unknown-limit",
     "unknown-program",

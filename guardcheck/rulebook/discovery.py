@@ -8,12 +8,15 @@ from functools import lru_cache
 
 from commandmod.model.paths import upwards, within
 from commandmod.model.tuples import NamedTuple
+from commandmod.model.values import encode
 from filemod.git.ignoring import project_root
 from filemod.git.layout import main_checkout
 from guardcheck.policy.errors import PolicyError
 from guardcheck.policy.model import BUILT_IN, PACKS, POLICY_NAME, Policy
 from guardcheck.rulebook.document import Inheritance, pack
 from guardcheck.rulebook.sources import WORK_TREE, Commit, WorkTree
+
+_GIVEN_TEXT = "<policy_text>"  # stands for a file's name
 
 
 class Choice(NamedTuple):
@@ -23,6 +26,7 @@ class Choice(NamedTuple):
     pinned: bool = False  # the directory stays the project, wherever a line runs
     file: str | None = None  # in place of the project's own policies
     ref: str | None = None
+    text: str | None = None  # a policy itself, in place of a file
 
 
 class PolicySet(NamedTuple):
@@ -56,11 +60,11 @@ def discover(choice: Choice, cwd: str, env: Mapping[str, str]) -> PolicySet:
     """Raises `PolicyError` if any of them can't be used."""
     home = _physical_home(env.get("HOME") or os.path.expanduser("~"))
     source = WORK_TREE if choice.ref is None else Commit(choice.ref, choice.directory)
-    if choice.file is None:
+    if choice.file is None and choice.text is None:
         root, policies = _project(choice, cwd, source, home)
         searched = _at_and_above(choice.directory) | _at_and_above(cwd)
     else:
-        policies = [_given(choice.file, choice.directory, source, home)]
+        policies = [_given(choice, source, home)]
         root, searched = policies[0].root, _at_and_above(choice.directory)
     user_files = _user_files(home, env.get("XDG_CONFIG_HOME", ""))
     for path in user_files:
@@ -120,9 +124,11 @@ def _policy_in(directory: str, project: str, source: WorkTree, home: str, kept_i
     return None if data is None else Inheritance(source, home).policy(path, data, directory, project)
 
 
-def _given(path: str, directory: str, source: WorkTree, home: str) -> Policy:
-    """A file that was named. Its patterns start at the project's root, wherever the file itself is kept."""
-    data = source.read(path)
+def _given(choice: Choice, source: WorkTree, home: str) -> Policy:
+    """A file that was named, or text. Its patterns start at the project's root, wherever the file itself is kept."""
+    directory = choice.directory
+    path = choice.file or os.path.join(directory, _GIVEN_TEXT)
+    data = source.read(path) if choice.text is None else encode(choice.text)
     if data is None:
         raise PolicyError(f"there is no such policy file{source.where}.", path)
     if os.path.basename(path) == POLICY_NAME and within(directory, os.path.dirname(path)):

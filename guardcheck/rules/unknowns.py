@@ -16,6 +16,7 @@ _FINDINGS = {
     UnknownKind.PROGRAM: ("unknown-program", Why.PROGRAM),
     UnknownKind.TARGET: ("unknown-program", Why.PROGRAM),  # one of which nothing at all is known is just as bad
     UnknownKind.OPAQUE: ("opaque-program", Why.OPAQUE),
+    UnknownKind.DIRECTORY: ("unknown-directory", Why.DIRECTORY),
     UnknownKind.LIMIT: ("unknown-limit", Why.LIMIT),
     UnknownKind.INTERNAL: ("unknown-internal", Why.INTERNAL),
 }

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from guardcheck import Finding
+from guardcheck import Finding, PolicyError
 from tests.support.projects import rule
 
 
@@ -98,3 +98,21 @@ def test_a_report_that_is_read_after_the_line_ran_claims_no_false_content(projec
     report = project.write({"notes.md": "one\n"}).check("echo two >> notes.md")
     project.write({"notes.md": "one\ntwo\n"})
     assert [(each["path"], each["content"]) for each in report.to_dict()["changes"]] == [("notes.md", None)]
+
+
+def test_a_directory_that_is_not_on_this_machine_gets_on_unknown(project):
+    guard = project.policy('on_unknown = "deny"').guard()
+    reports = guard.check("rm -rf .git", "/no/such/work"), guard.check_tool("Read", {"path": "a"}, "/no/such/work")
+    for report in reports:
+        assert [(each.rule, each.verdict) for each in report.findings] == [("unknown-directory", "deny")]
+        assert (report.complete, "/no/such/work" in report.reason) == (False, True)
+
+
+def test_a_policy_given_as_text_stands_in_for_the_project_s(project):
+    project.policy(rule("file", "theirs", paths=["a.txt"])).write({"lib/c.txt": ""})
+    guard = project.guard("lib", policy_text="version = 1\n" + rule("file", "mine", paths=["lib/b.txt"]))
+    assert [each.rule for each in guard.check("touch ../a.txt b.txt").findings] == ["mine"]
+    with pytest.raises(PolicyError, match="<policy_text>:2"):
+        project.guard(policy_text="version = 1\ndefualt = 1")
+    with pytest.raises(TypeError, match="place of policy"):
+        project.guard(policy="a.toml", policy_text="version = 1")

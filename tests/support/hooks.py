@@ -3,6 +3,7 @@
 import json
 import sys
 
+from guardcheck import Guard
 from tests.support.projects import Project
 
 HARNESSES = ("claude", "codex", "gemini", "cursor", "copilot")
@@ -60,6 +61,12 @@ class HookedProject(Project):
 
     def cli(self, *arguments, **options):
         return self.run(sys.executable, "-m", "guardcheck", *arguments, **options)
+
+    def remote(self, **options):
+        """A guard whose far side greets first, as a login may, and leaves its process id in the home folder."""
+        script = 'echo Welcome; echo $$ > ~/pid; exec "$0" -m guardcheck "$@"'
+        argv = ["env", "-i", *map("=".join, self.env.items()), "sh", "-c", script, sys.executable]
+        return Guard.remote(argv, cwd=self.root, timeout=100, **options)
 
     def hook(self, payload, *arguments, **options):
         """The hook's answer, or None if it printed nothing."""

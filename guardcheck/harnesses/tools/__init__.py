@@ -8,7 +8,7 @@ from typing import TypeAlias
 from guardcheck.harnesses.tools.calls import Arguments, FileCall, ShellCall, ToolError
 from guardcheck.harnesses.tools.shell import SHELL_TOOLS, shell_call
 
-__all__ = ["FileCall", "ShellCall", "ToolError", "checked_aliases", "is_harmless", "is_known", "pending"]
+__all__ = ["FileCall", "ShellCall", "ToolError", "checked_aliases", "is_harmless", "is_known", "may_judge", "pending"]
 
 # Each name in lower case, with the function in `files` that reads its arguments.
 _FILE_TOOLS = {
@@ -43,6 +43,19 @@ def is_harmless(name: str) -> bool:
     return name.lower() in _HARMLESS
 
 
+def may_judge(name: str, aliases: Aliases = ()) -> bool:
+    """Whether `pending` may find something in a call of this tool. For an MCP tool, that depends on its arguments."""
+    from guardcheck.harnesses.tools import mcp
+
+    return is_known(name) or (not is_harmless(name) and bool(mcp.candidates(name) or _alias(name, aliases)))
+
+
+def _alias(name: str, aliases: Aliases) -> str | None:
+    from fnmatch import fnmatchcase
+
+    return next((like for glob, like in aliases if fnmatchcase(name.lower(), glob.lower())), None)
+
+
 def checked_aliases(table: object) -> Aliases:
     """Raises `ValueError` with the rest of a sentence that starts with the policy's key."""
     if not isinstance(table, dict) or not all(isinstance(like, str) for like in table.values()):
@@ -68,15 +81,13 @@ def pending(
         return _call(name, Arguments(name, arguments))
     if is_harmless(name):
         return None
-    from fnmatch import fnmatchcase
-
     from guardcheck.harnesses.tools import mcp
 
     if found := mcp.recognised(name, arguments):
         call = _call(*found)
         return call._replace(from_root=True) if isinstance(call, FileCall) else call
     # Last, so that no policy can make a tool that we know pass for a milder one.
-    like = next((like for glob, like in aliases if fnmatchcase(name.lower(), glob.lower())), None)
+    like = _alias(name, aliases)
     return _call(like, Arguments(name, arguments)) if like else None
 
 

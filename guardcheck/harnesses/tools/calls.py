@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from commandmod.model.event import FileTarget, ReadTarget
     from filemod.model import Forecast
 
-_PATH_NAMES = ("file_path", "path", "notebook_path", "absolute_path", "target_file", "filePath", "relative_path")
+PATH_NAMES = ("file_path", "path", "notebook_path", "absolute_path", "target_file", "filePath", "relative_path")
 
 
 class ShellCall(NamedTuple):
@@ -122,14 +122,14 @@ class Arguments:
         return self.get(*names) in (True, "true")
 
     def path(self) -> str:
-        return self.paths()[0] if isinstance(self.get(*_PATH_NAMES), str) else self.text(*_PATH_NAMES)
+        return self.paths()[0] if isinstance(self.get(*PATH_NAMES), str) else self.text(*PATH_NAMES)
 
     def paths(self, *names: str) -> list[str]:
         """One or more."""
-        paths = self.texts(*(names or _PATH_NAMES))
+        paths = self.texts(*(names or PATH_NAMES))
         if not paths or not all(paths) or "\0" in "".join(paths):
             raise ToolError(
-                f'{self.tool} needs "{(names or _PATH_NAMES)[0]}" as a path that is not empty and holds no NUL'
+                f'{self.tool} needs "{(names or PATH_NAMES)[0]}" as a path that is not empty and holds no NUL'
             )
         return paths
 

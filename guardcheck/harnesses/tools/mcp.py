@@ -39,9 +39,13 @@ _ELSEWHERE = "owner repo repository bucket host hostname container container_id 
 _PATHS = ("path", "file_path", "relative_path", "source", "destination")
 
 
+def candidates(name: str) -> list[tuple[str, str, str]]:
+    return [row for row in _TOOLS if name == row[0] or name.endswith(tuple(mark + row[0] for mark in "_-:/."))]
+
+
 def recognised(name: str, given: object) -> tuple[str, Arguments] | None:
     """The known tool that the call behaves as, and its arguments as the server takes them."""
-    rows = [row for row in _TOOLS if name == row[0] or name.endswith(tuple(mark + row[0] for mark in "_-:/."))]
+    rows = candidates(name)
     if not rows:
         return None
     try:

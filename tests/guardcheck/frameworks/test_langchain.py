@@ -8,19 +8,13 @@ pytest.importorskip("langchain")
 
 from langchain.agents import create_agent
 from langchain.agents.middleware import ShellToolMiddleware
-from langchain_core.language_models.fake_chat_models import GenericFakeChatModel
-from langchain_core.messages import AIMessage, ToolMessage
 from langchain_core.tools import tool
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.types import Command
 
 from guardcheck.frameworks.langchain import GuardMiddleware
-from tests.support.hooks import FORBIDDEN, HARMLESS, QUESTIONABLE
-
-
-class Scripted(GenericFakeChatModel):
-    def bind_tools(self, tools, **options):
-        return self
+from tests.support.hooks import FORBIDDEN, HARMLESS, POLICY, QUESTIONABLE
+from tests.support.langchain import model_calling, results
 
 
 @pytest.fixture(params=["sync", "async"])
@@ -29,12 +23,9 @@ def start(request, project):
 
     def start(*steps, name="shell", tools=(), **options):
         arguments = ({"command": step} if isinstance(step, str) else step for step in steps)
-        calls = [
-            AIMessage("", tool_calls=[{"name": name, "args": each, "id": f"c{n}"}]) for n, each in enumerate(arguments)
-        ]
         shell = [] if tools else [ShellToolMiddleware(project.root, tool_name=name)]
         guard = GuardMiddleware(tools=options.pop("like", None), **options)
-        model = Scripted(messages=iter([*calls, AIMessage("done")]))
+        model = model_calling(*((name, each) for each in arguments))
         agent = create_agent(model, tools, middleware=[*shell, guard], checkpointer=InMemorySaver())
 
         def run(decision=None):
@@ -47,8 +38,39 @@ def start(request, project):
     return start
 
 
-def results(state):
-    return [message for message in state["messages"] if isinstance(message, ToolMessage)]
+def test_the_shell_s_variables_and_functions_are_followed_until_it_restarts(start):
+    steps = ["d=migrations", 'drop() { rm "$d/$1"; }', "drop 001.sql", {"restart": True}, "drop 001.sql"]
+    assert ["deny frozen" in each.content for each in results(start(*steps)())] == [False, False, True, False, False]
+
+
+def test_a_remote_guard_asks_and_refuses(project, start):
+    with project.remote() as remote:
+        run = start("d=migrations", "rm $d/001.sql", QUESTIONABLE, guard=remote)
+        assert "deny frozen" in results(run())[1].content
+        run({"type": "approve"})
+    assert (project.root / "deploy.yml").read_text() == "replicas: 2\n"
+
+
+def test_only_what_the_guard_does_not_approve_is_asked_about(project, start):
+    guard = project.commit().guard(approve="edits")
+    state = start("cat src/app.py", "echo 2 >> src/app.py", "./deploy", guard=guard, interrupt_on=["shell"])()
+    assert state["__interrupt__"][0].value["action_requests"][0]["args"] == {"command": "./deploy"}
+    assert (project.root / "src/app.py").read_text() == "x = 1\n2\n"
+    guard.undo()
+    assert (project.root / "src/app.py").read_text() == "x = 1\n"
+
+
+@pytest.mark.parametrize("name", ["files_write_file", "save_note"])
+def test_mcp_tools_a_policy_s_tools_and_a_virtual_root(project, start, name):
+    @tool(name)
+    def write(path: str, content: str) -> str:
+        """Stands for a file tool."""
+        return "ran"
+
+    project.write({".guard-check.toml": POLICY + '[tools]\n"save_*" = "Write"\n'})
+    steps = ({"path": path, "content": ""} for path in ("/migrations/001.sql", "/made.txt"))
+    refused, ran = results(start(*steps, name=name, tools=[write], virtual_root=project.root)())
+    assert ("deny frozen" in refused.content, ran.content) == (True, "ran")
 
 
 def test_the_shell_s_own_directory_is_followed(project, start):

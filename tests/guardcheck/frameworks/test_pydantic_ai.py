@@ -15,7 +15,7 @@ from guardcheck.frameworks.pydantic_ai import GuardCapability
 from tests.support.hooks import FORBIDDEN, HARMLESS, POLICY, QUESTIONABLE
 
 
-def agent_for(*lines, **options):
+def agent_for(*lines, requires_approval=False, **options):
     """An agent whose model asks for these lines, and the list of those that reach its tool."""
     parts, ran = iter([*(ToolCallPart("run", {"command": line}) for line in lines), TextPart("done")]), []
     agent = Agent(
@@ -24,7 +24,7 @@ def agent_for(*lines, **options):
         capabilities=[GuardCapability(tools={"run": "bash"}, **options)],
     )
 
-    @agent.tool_plain
+    @agent.tool_plain(requires_approval=requires_approval)
     def run(command: str) -> str:
         ran.append(command)
         return "ran"
@@ -52,6 +52,20 @@ def test_ask_defers_the_call(project, approved):
     answers = DeferredToolResults(approvals={call.tool_call_id: approved})
     asyncio.run(agent.run(message_history=paused.all_messages(), deferred_tool_results=answers))
     assert ran == [QUESTIONABLE] * approved
+
+
+def test_approved_calls_skip_the_tool_s_own_approval(project):
+    guard = project.commit().guard(approve="edits")
+    agent, ran = agent_for("ls", HARMLESS, "./deploy", guard=guard, requires_approval=True)
+    [call] = asyncio.run(agent.run("go")).output.approvals
+    assert (ran, call.args) == (["ls", HARMLESS], {"command": "./deploy"})
+
+
+def test_an_edit_that_can_not_be_saved_is_not_run_unasked(project):
+    guard = project.commit().write({".git/guard-check": "in the way", "src/app.py": "edited"}).guard(approve="edits")
+    agent, ran = agent_for("echo 2 >> src/app.py", guard=guard, requires_approval=True)
+    asyncio.run(agent.run("go"))
+    assert ran == []
 
 
 def test_a_decision_for_one_call_is_used_up(project):
