@@ -17,7 +17,7 @@ from guardcheck.hooks.ruling import ASK_THE_USER, Ruling, rule_on
 from guardcheck.messages.markers import marker
 from guardcheck.remote.guard import RemoteGuard, RemoteSession, connection_of
 from guardcheck.remote.reports import RemoteReport
-from guardcheck.report import Report
+from guardcheck.report import Report, clearance
 from guardcheck.state import Session
 from guardcheck.verdict import Verdict
 
@@ -97,7 +97,8 @@ class Gate:
         """Earlier calls may have changed the tree since the preview."""
         try:
             report = self._report(call)
-            saved = report.approved and (report.approvable == "reads" or stack.enter_context(self.guard.saving(report)))
+            _, approved, edits = clearance(report)
+            saved = approved and (not edits or stack.enter_context(self.guard.saving(report)))
         except Exception as error:
             return blocked_by_failure(error)
         return "" if saved else _NOT_VOUCHED

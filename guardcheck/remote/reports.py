@@ -16,21 +16,33 @@ from commandmod.model.event import Invocation, Unknown, UnknownKind
 from commandmod.model.limits import LimitExceeded
 from filemod.model import Change, ChangeKind, FileType, Read
 from guardcheck.finding import Finding
-from guardcheck.report import LISTED_CHANGES, Report
-from guardcheck.verdict import Level
+from guardcheck.report import LISTED_CHANGES, Report, clearance
+from guardcheck.verdict import Clearance, Need
 
 
 def packed(report: Report, handle: str) -> dict[str, Any]:
-    findings = [asdict(each) for each in report.findings]
-    return {"handle": handle, "findings": findings, "obstacles": report.undo_obstacles, "json": report.to_dict()}
+    need, _, edits = clearance(report)
+    return {
+        "json": report.to_dict(),
+        "handle": handle,
+        "findings": [asdict(each) for each in report.findings],
+        "obstacles": report.undo_obstacles,
+        "need": need.kind,
+        "edits": edits,
+    }
 
 
 def unpacked(data: Mapping[str, Any]) -> RemoteReport:
-    findings = tuple(Finding(**{**each, "span": tuple(each["span"])}) for each in data["findings"])
     shown, obstacles = data["json"], tuple(data["obstacles"])
-    citations = tuple(shown.get("citations", ()))
+    cleared = Clearance(Need(shown["approvable"], data["need"]), shown["approved"] is True, data["edits"])
     return RemoteReport(
-        shown["command"], findings, None, citations, obstacles=lambda: obstacles, shown=shown, handle=data["handle"]
+        shown["command"],
+        tuple(Finding(**{**each, "span": tuple(each["span"])}) for each in data["findings"]),
+        citations=tuple(shown.get("citations", ())),
+        obstacles=lambda: obstacles,
+        clearance=lambda: cleared,
+        shown=shown,
+        handle=data["handle"],
     )
 
 
@@ -70,15 +82,6 @@ class RemoteReport(Report):
     @property
     def complete(self) -> bool:
         return self._shown["complete"] is True
-
-    @property
-    def approvable(self) -> Level | None:
-        level: Level | None = self._shown["approvable"]
-        return level
-
-    @property
-    def approved(self) -> bool:
-        return self._shown["approved"] is True
 
     def to_dict(self) -> dict[str, Any]:
         return copy.deepcopy(dict(self._shown))

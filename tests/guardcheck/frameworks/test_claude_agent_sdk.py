@@ -10,6 +10,13 @@ from guardcheck.frameworks.claude_agent_sdk import guard_hooks
 from tests.support.hooks import FORBIDDEN, HARMLESS, QUESTIONABLE, decision
 
 
+def test_an_approved_call_skips_can_use_tool(project):
+    [matcher] = guard_hooks(project.commit().guard(approve="reads"))["PreToolUse"]
+    payloads = (project.shell_payload("claude", line) for line in ("ls", HARMLESS))
+    reading, editing = (asyncio.run(matcher.hooks[0](payload, "call1", None)) for payload in payloads)
+    assert (decision(reading)[0], editing) == ("allow", {})
+
+
 def test_the_callback_answers_as_the_hook_does_and_fails_closed(project):
     [matcher] = guard_hooks()["PreToolUse"]
 
