@@ -23,4 +23,6 @@ def results(state):
 
 
 def heard(agent):
-    return [message.text for message in results(agent.invoke({"messages": ["go"]}))]
+    state = agent.invoke({"messages": ["go"]})
+    assert not state.get("__interrupt__")
+    return [message.text for message in results(state)]
