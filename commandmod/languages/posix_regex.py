@@ -265,3 +265,25 @@ class _Translator:
             raise GaveUp("a range that depends on the locale")
         self._narrow(Alphabet.LETTERS if first.isdigit() else Alphabet.SIGNS)
         return member
+
+
+def is_portable(source: str, *, extended: bool, escapes: str = "") -> bool:
+    """Whether BSD's library reads the pattern as GNU's does. `escapes` are letters that the program itself replaces."""
+    tokens, index = [], 0
+    while index < len(source):
+        end = bracket_end(source, index) if source[index] == "[" else index + 1 + (source[index] == "\\")
+        if end < 0:
+            return False
+        tokens.append(source[index:end])
+        index = end
+    if "\n" in source or any(token[0] == "[" and re.search(r"\\[A-Za-z]|\[:[<>]:\]", token) for token in tokens):
+        return False
+    foreign = "<>`'" + ("" if extended else "+?|")
+    own = escapes + ("" if extended else "123456789")
+    escaped = (token[1:] for token in tokens if token[0] == "\\")
+    if any(each in foreign or (each.isalnum() and each not in own) for each in escaped):
+        return False
+    shape = "".join(token if len(token) == 1 or (not extended and token[1] in "(){}") else "a" for token in tokens)
+    # An empty alternative, a repeat of a repeat or of nothing, or an interval with no lower bound.
+    odd = r"(?:^|[(|^])[*+?{]|(?:^|[(|])[|)]|\|$|[*+?}][*+?{]|\{(?!\d)" if extended else r"[*}](?:\*|\\\{)|\\\{(?!\d)"
+    return not re.search(odd, shape)

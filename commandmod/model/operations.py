@@ -84,6 +84,7 @@ class Move(NamedTuple):
     existing: Existing = "overwrite"
     parents: bool = False
     backup: Backup | None = None
+    careful: bool = True  # as GNU's programs do, it spares its own source, and a file that it has just made
 
 
 class Copy(NamedTuple):
@@ -97,6 +98,7 @@ class Copy(NamedTuple):
     replace: bool = False  # `cp --remove-destination`
     full_path: bool = False  # land at the source's whole path, not its base name: `cp --parents`
     mode: Mode | None = None
+    careful: bool = True
 
 
 class Link(NamedTuple):
@@ -112,6 +114,7 @@ class Link(NamedTuple):
     replace: bool = False
     full_path: bool = False
     symbolic: bool = False
+    careful: bool = True
 
 
 Transfer: TypeAlias = Copy | Move | Link

@@ -17,6 +17,7 @@ from commandmod.model.event import Invocation, Omission, Span, UnknownKind
 from commandmod.model.flows import Spot
 from commandmod.model.platform import Shell
 from commandmod.model.values import Outcome, Value
+from commandmod.programs.makers import plain_name
 from commandmod.programs.scanner import Arguments
 from commandmod.shell.access import Access
 from commandmod.shell.context import Context, Machine
@@ -55,7 +56,7 @@ class Call(Access):
     def __init__(self, context: Context, state: State, span: Span, invocation: Invocation) -> None:
         super().__init__(context, state, span)
         self.invocation = invocation
-        self.name = invocation.bin or ""
+        self.name = plain_name(invocation.bin or "")
         self.bsd = False  # the declaration being followed is a program's `bsd` variant
         self.printed = False  # standard output is accounted for
         self.complained = False  # it may write to standard error even if it succeeds

@@ -11,6 +11,7 @@ from importlib import import_module
 
 from commandmod.model.platform import Shell
 from commandmod.programs.declaration import Program
+from commandmod.programs.makers import plain_name
 
 # The most used come first, so that most lines import few.
 FAMILIES = (
@@ -54,6 +55,8 @@ def find(name: str) -> Program | None:
             return _declared(module)[name]
     if name in ("sr-file", "sr"):
         return _declared("grounded")[name]
+    if plain_name(name) != name:
+        return find(plain_name(name))
     if name.startswith(("mkfs.", "newfs_")):  # one for each file system
         return find("mkfs")
     unversioned = name.rstrip("0123456789.")  # python3.12, perl5.36

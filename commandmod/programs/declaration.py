@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import warnings
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Literal
 
 from attrs import field, frozen
@@ -11,7 +11,7 @@ from attrs import field, frozen
 from commandmod.programs.notation import misspelt_roles
 
 if TYPE_CHECKING:
-    from commandmod.model.values import Outcome
+    from commandmod.model.values import Outcome, Value
     from commandmod.programs.call import Call
     from commandmod.programs.scanner import Arguments
 
@@ -61,6 +61,8 @@ class Program:
     implies: Callable[[Arguments], Iterable[str]] | None = field(default=None, kw_only=True, repr=False)
     # BSD's program of this name, where it differs. A `run` that serves both asks `call.bsd`.
     bsd: Program | None = field(default=None, kw_only=True, repr=False)
+    # Of BSD's: whether words are written for GNU's program, where their options alone don't tell. See `makers.py`.
+    misreads: Callable[[Sequence[Value]], bool] | None = field(default=None, kw_only=True, repr=False)
     _named: dict[object, Program] = field(factory=dict, init=False, repr=False, eq=False)
 
     def validate(self) -> None:

@@ -24,12 +24,13 @@ def option_table(declared: str) -> Mapping[str, Option]:
     table: dict[str, Option] = {}
     for item in re.split(r",(?!\w)", declared):  # a comma within a name belongs to it: --cite:user,tool_result
         names, *roles = item.strip().removesuffix("]").split("=")
-        spellings = names.removesuffix("[").split()
-        if not spellings and not roles:
+        words = names.removesuffix("[").split()
+        spellings = [word for word in words if word[0] != "("]  # `-f (force)` has a name that is no spelling
+        if not words and not roles:
             continue
         if not spellings or not all(spelling[0] == "-" and spelling.strip("-") for spelling in spellings):
             raise ValueError(f"can't read the option {item.strip()!r}: write it like '-o --output=WRITE'")
-        name = next((spelling for spelling in spellings if spelling.startswith("--")), spellings[0]).lstrip("-")
+        name = next((word for word in words if word.startswith(("--", "("))), spellings[0]).lstrip("-").strip("()")
         table.update(dict.fromkeys(spellings, Option(name, tuple(roles), names.endswith("["))))
     return table
 

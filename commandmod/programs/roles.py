@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from commandmod.model import values
 from commandmod.model.values import Outcome, Partial, Value
+from commandmod.programs import catalog
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
 from commandmod.programs.notation import operand_roles
@@ -22,7 +23,7 @@ def follow(call: Call, program: Program, words: Sequence[Value], arguments: Argu
     undeclared = options.undeclared
     if undeclared and not program.opaque and ("help" in undeclared or (undeclared[0] == "version" and len(words) == 1)):
         return None
-    if options.incomplete and not program.opaque:
+    if (options.incomplete and not program.opaque) or (undeclared and call.bsd and _is_gnus_alone(call)):
         return False
     call.unsure = _why_unsure(call) or call.unsure
     if not program.opaque and (reason := why_incomplete(call)):
@@ -37,6 +38,12 @@ def follow(call: Call, program: Program, words: Sequence[Value], arguments: Argu
     if program.opaque and program.run:
         return call.opaque()
     return None if undeclared else outcome
+
+
+def _is_gnus_alone(call: Call) -> bool:
+    """Whether the options that BSD's program lacks are GNU's, so that it refuses them."""
+    gnu = catalog.find(call.name)
+    return gnu is not None and not scan(gnu, call.words).undeclared
 
 
 def _why_unsure(call: Call) -> str | None:

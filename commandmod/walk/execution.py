@@ -16,6 +16,7 @@ from commandmod.model.values import Outcome, Partial, Value
 from commandmod.programs import catalog
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
+from commandmod.programs.makers import AMBIGUOUS
 from commandmod.programs.roles import follow
 from commandmod.programs.scanner import Arguments, scan
 from commandmod.programs.versions import prints_version
@@ -34,16 +35,25 @@ def execute(walk: Walk, words: Sequence[Value], state: State, span: Span, *, bui
         walk.step(state)
     builtin = catalog.find_builtin(words[0], walk.frame.shell) if builtins and isinstance(words[0], str) else None
     name = _base_name(values.single(words[0]) if _may_be_absent(words[0]) else words[0])
+    if name and not name.islower() and name not in walk.programs:
+        name = _own_spelling(walk, name, state)
     program = walk.programs.get(name or "") or builtin or (catalog.find(name) if name else None)
     if program is None or program.bsd is None:
         return _follow(walk, _Chosen(name, program, builtin is not None), words, state, span)
-    makers = variants.in_force(program, words[0], walk.frame, state)
+    makers = variants.in_force(program, name or "", words, walk.frame, state)
     states = []
     for maker, way in zip(makers, [state, *(state.fork() for _ in makers[1:])], strict=True):
         chosen = _Chosen(name, program.bsd if maker == "bsd" else program, bsd=maker == "bsd")
         with walk.entering(repeating=walk.frame.repeating or way is not state):
             states += _follow(walk, chosen, words, way, span)
     return states
+
+
+def _own_spelling(walk: Walk, name: str, state: State) -> str:
+    """On a disk that ignores case, as a Mac's does unless it was set up otherwise, `RM` starts `rm`."""
+    if catalog.find(name):
+        return name
+    return name.lower() if walk.frame.tools == "bsd" and catalog.find(name.lower()) else state.world.program_name(name)
 
 
 class _Chosen(NamedTuple):
@@ -110,6 +120,8 @@ def _why_another_may_run(call: Call, word: Value, *, builtin: bool) -> str | Non
         return f"where {call.name} comes from is not known"
     if "command_not_found_handle" in scope.functions or "command_not_found_handler" in scope.functions:
         return f"a function runs in place of {call.name} if that is missing"
+    if word in AMBIGUOUS:
+        return f"{word} is often an alias or another program"
     if "/" not in word and (path := call.world.local_program(word, values.known(call.directory))):
         return f"PATH leads to {path}"
     return None

@@ -107,6 +107,9 @@ class BlindWorld:
     def local_program(self, name: str, directory: str | None) -> str | None:
         return None
 
+    def program_name(self, name: str) -> str:
+        return name
+
     def makers(self, name: str, folders: Sequence[str]) -> tuple[Tools, ...]:
         return ("gnu",)
 

@@ -151,6 +151,9 @@ class Machine(Protocol):
     def local_program(self, name: str, directory: str | None) -> str | None:
         """Where the outer PATH may find this program in the project, in a temporary folder, or as the line wrote it."""
 
+    def program_name(self, name: str) -> str:
+        """The name of the file that the outer PATH leads to, which on a disk that ignores case may be another."""
+
     def makers(self, name: str, folders: Sequence[str]) -> tuple[Tools, ...]:
         """Whose program the name leads to, from these folders and then PATH. Both, if that can't be told."""
 

@@ -38,9 +38,9 @@ def transfer(edit: Edit, how: ops.Transfer) -> Outcome:
         name = source.lstrip("/") if full_path else str(values.basename(source))
         landings = _landings(edit, how, folder, name, into)
         origin = edit.tree.absolute(source, edit.step.cwd)
-        # A program does not overwrite a file that it has just made. Which comes first is known only if they are named.
+        # Which of two sources of one name comes first is known only if they are named.
         rivals = names[name] > 1 and not how.backup and edit.tree.stat(origin).kind is not Kind.DIRECTORY
-        if not (rivals and named and landings[0] in taken):
+        if not (how.careful and rivals and named and landings[0] in taken):
             optional = any((edit.step.optional, len(landings) > 1, rivals and not named))
             outcomes.append(
                 values.agreed([_carry(edit, how, source, origin, path, optional=optional) for path in landings])
@@ -99,7 +99,7 @@ def _symlink(edit: Edit, how: ops.Link, text: str, origin: str, path: str, *, op
     if how.parents:
         _make_parents(edit, path)
     own = edit.overlay.find(origin, follow=True)
-    if not how.backup and own.places and own.guess == edit.overlay.find(path, follow=False).guess:
+    if how.careful and not how.backup and own.places and own.guess == edit.overlay.find(path, follow=False).guess:
         how = how._replace(existing="fail")  # the same file
     return bool(text) and _land(edit, how, own.guess, Link(text), path, optional=optional)
 
@@ -198,7 +198,7 @@ def _land_at(
     edit: Edit, how: ops.Transfer, location: str, option: Present, place: Place, *, optional: bool, sure: bool
 ) -> Outcome:
     if same := _is_same(edit, how, location, option, place):
-        return how.existing == "skip" or (None if isinstance(how, ops.Link) else False)
+        return how.existing == "skip" or (None if isinstance(how, ops.Link) or not how.careful else False)
     if isinstance(how, ops.Move):
         return _move_to(edit, how, location, option, place, optional=optional or same is None, sure=sure)
     return _copy_to(edit, how, location, option, place, optional=optional or same is None, sure=sure)
@@ -210,6 +210,8 @@ def _is_same(edit: Edit, how: ops.Transfer, location: str, option: Present, plac
     if place.location == location or place.node is option:
         return True
     leads_there = isinstance(option, Link) and not how.backup and edit.tree.stat(location).physical == place.location
+    if leads_there and not how.careful:  # it looks only on some of its paths
+        return None
     if leads_there and isinstance(how, ops.Link):  # ln goes ahead, and `cp -l` does not
         return None
     return values.agreed(each is option or (leads_there and isinstance(each, File)) for each in options(place.node))

@@ -170,6 +170,10 @@ class TreeWorld(TreeView):
                 break
         return None
 
+    def program_name(self, name: str) -> str:
+        found = (self.stat(child(self.absolute(folder or "."), name), follow=False) for folder in self._search_path)
+        return next((os.path.basename(each.physical or name) for each in found if each.kind is not Kind.ABSENT), name)
+
     def makers(self, name: str, folders: Sequence[str]) -> tuple[Tools, ...]:
         from filemod.sources import installed
 

@@ -12,6 +12,7 @@ from commandmod.model.tuples import NamedTuple
 from commandmod.model.values import Outcome, Partial, Value, any_succeeds
 from commandmod.programs import catalog
 from commandmod.programs.declaration import Program
+from commandmod.programs.makers import plain_name
 from guardcheck.policy.keys import command_words
 from guardcheck.rules.readings import UNDECLARED, Flag, Reading, readings
 
@@ -125,9 +126,10 @@ def is_surely_one_of(invocation: Invocation, texts: Sequence[str], how: Matching
 
 
 def program_names(name: str) -> list[str]:
-    """`python3.12` is also `python3` and `python`."""
+    """`python3.12` is also `python3` and `python`, and `grm` is also `rm`."""
     plain = name.rstrip("0123456789.")
-    return list(dict.fromkeys((name, name.partition(".")[0], plain))) if plain in _VERSIONED else [name]
+    others = (name.partition(".")[0], plain) if plain in _VERSIONED else (plain_name(name),)
+    return list(dict.fromkeys((name, *others)))
 
 
 def canonical_words(program: str, words: Sequence[Value]) -> set[Value]:

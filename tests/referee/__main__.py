@@ -19,6 +19,7 @@ def main():
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--rule", default="line", choices=sorted(rules()), metavar="RULE", help="such as recipes")
     parser.add_argument("--shell", default="bash", choices=["bash", "zsh"])
+    parser.add_argument("--bsd", metavar="FOLDER", help="run the BSD programs in this folder, and forecast for them")
     parser.add_argument("--hedged", action="store_true", help="also print the lines that the forecast was unsure of")
     parser.add_argument("--trace", action="store_true", help="run only the complete lines, under strace")
     parser.add_argument("--approved", action="store_true", help="run only the lines approved as reads, under strace")
@@ -28,7 +29,7 @@ def main():
     tally, printed = Counter(), set()
     with tempfile.TemporaryDirectory(prefix="referee-") as folder:
         referee = (ApprovalReferee if options.approved else Referee)(
-            Scratch(folder), options.shell, traced=options.trace
+            Scratch(folder, options.bsd), options.shell, traced=options.trace, tools=options.bsd and "bsd"
         )
         for line in itertools.islice(distinct_lines(options.rule, options.seed, options.shell), options.lines):
             ruling = referee.try_out(line.text)

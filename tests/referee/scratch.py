@@ -56,7 +56,8 @@ _LARGEST_FILE = 512  # KiB; `cat a | tee -a a` never ends
 class Scratch:
     """A folder in which the sample is laid out afresh for each line."""
 
-    def __init__(self, folder):
+    def __init__(self, folder, programs=None):
+        """`programs` is a folder that lines look in first."""
         self.folder = Path(folder).resolve()
         assert re.fullmatch(r"[\w./-]+", str(self.folder)), "a path that bash would split could lead anywhere"
         self.top = self.folder / "top"
@@ -75,6 +76,8 @@ class Scratch:
         }
         if self.user:
             self.env["PATH"] = f"{self.folder}/bin:/usr/local/bin:{os.defpath}"
+        if programs:
+            self.env["PATH"] = f"{programs}:{self.env['PATH']}"
         self.folder.chmod(0o755)
         self._archives = _archives()
         self._install_sr_file()

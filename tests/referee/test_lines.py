@@ -10,7 +10,7 @@ from tests.referee.scratch import LINKS, PADDING
 
 # Rules whose text is never a path: parts of expansions that are written into files, sed scripts and diffs.
 NO_PATHS = {"bare", "pattern", "replace", "operator", "braces", "sed-script", "sed-printing", "sed-extended", "diff"}
-NO_PATHS |= {"sed-reach", "perl-reach", "modifier"}
+NO_PATHS |= {"sed-reach", "perl-reach", "modifier", "bsd-sed"}
 # What may stand before a slash, since it is never empty.
 ANCHORED = r"""~/|\$HOME/|\$\{\w+:\?\}"?/|«dir»/|"\./\$\{d:\?\}"/|"\./\$\(dirname "\$f"\)/|\{[\w,]*\w\}/(?!a)"""
 HARMLESS = r"/dev/null|/dev/stdout|#!/bin/sh|#!/usr/bin/env|\$\{f##\*/\}|\$\{f// /_\}|'s/[^']*'|\{x,y\}/"
@@ -45,6 +45,7 @@ def test_every_rule_is_defined_and_used():
         "line",
         "recipes",
         "reach",
+        "bsd",
     }
 
 

@@ -45,9 +45,9 @@ _NOTHING = Derivation("simple", "true", ())
 
 
 class Referee:
-    def __init__(self, scratch, shell="bash", *, traced=False):
+    def __init__(self, scratch, shell="bash", *, traced=False, tools=None):
         """If `traced`, only the lines with a `complete` forecast are run, and their system calls are judged too."""
-        self.scratch, self.shell, self.traced = scratch, shell, traced
+        self.scratch, self.shell, self.traced, self.tools = scratch, shell, traced, tools
         self._missing = {program.replace("gawk", "awk") for program in _OPTIONAL_PROGRAMS if not scratch.has(program)}
 
     def try_out(self, line):
@@ -58,7 +58,7 @@ class Referee:
         scratch.lay_out(repository="git" in words)
         ignored = [scratch.env["TMPDIR"]]  # mktemp's names are random
         before = snapshot(scratch.top, ignored)
-        project, platform = str(scratch.project), Platform((self.shell,))
+        project, platform = str(scratch.project), Platform((self.shell,), self.tools)
         forecast = resolution.forecast(line, project, root=project, env=scratch.env, platform=platform)
         claims = claims_of(forecast, ignored)
         if self.traced and not forecast.complete:

@@ -43,7 +43,8 @@ class Query(NamedTuple):
     min_depth: int = 0
     max_depth: int | None = None
     starts_from: Value | None = None  # -files0-from
-    doubtful: bool = False  # it has words that GNU find may refuse, or whose meaning we don't know
+    doubtful: bool = False  # it has words that this find may refuse, or whose meaning we don't know
+    bsd: bool = False
 
     def uses(self, *names: str) -> bool:
         return any(primary.name in names for primary in self.primaries)

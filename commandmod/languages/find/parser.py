@@ -1,4 +1,4 @@
-"""Reads the words of a find command, as GNU find does. What only BSD's takes makes the query doubtful."""
+"""Reads the words of a find command, as GNU's or BSD's does. To GNU's, what only BSD's takes is doubtful."""
 
 from __future__ import annotations
 
@@ -25,13 +25,24 @@ _SETTINGS = frozenset(
     "-d -daystart -depth -files0-from -follow -ignore_readdir_race -maxdepth -mindepth -mount -noignore_readdir_race "
     "-noleaf -nowarn -regextype -warn -xdev".split()
 )
+_GNU_ONLY = frozenset(
+    ", -context -daystart -executable -files0-from -fls -fprint -fprint0 -fprintf -nowarn -printf -readable "
+    "-regextype -used -warn -writable -xtype".split()
+)
+_BSD_ONLY = {"-acl": 0, "-sparse": 0, "-xattr": 0} | dict.fromkeys(
+    ("-Bmin", "-Bnewer", "-Btime", "-flags", "-mnewer", "-xattrname"), 1
+)
 _FOLLOWING: dict[Value, Literal["never", "starts", "always"]] = {"-P": "never", "-H": "starts", "-L": "always"}
 _ENDS = (None, ")", ",", "-o", "-or")
 
 
-def parse_find(words: Sequence[Value]) -> Query:
-    """Raises `Invalid` if every find refuses them, and `GaveUp` if they are nested too deeply."""
-    return _Parser(words).parse()
+def parse_find(words: Sequence[Value], *, bsd: bool = False) -> Query:
+    """Raises `Invalid` if find refuses them, and `GaveUp` if they are nested too deeply."""
+    return (_BsdParser if bsd else _Parser)(words).parse()
+
+
+class NeedsGnu(Invalid):
+    """BSD's find refuses the words, or did until lately."""
 
 
 def _is_operator(word: Value | None) -> bool:
@@ -68,16 +79,20 @@ class _Parser:
         if self._peek() is not None:
             # GNU find puts the whole expression in parentheses, which a later `(` can make good.
             raise (GaveUp if "(" in self.words[self.index :] else Invalid)("an unmatched `)`")
-        # It may try a `-regex` that follows the last action before that action, and then skip the action.
-        names = [each.name for each in self.primaries if each.name in ACTIONS or each.name.endswith("regex")]
-        self.doubtful |= bool(ACTIONS.intersection(names)) and names[-1] not in ACTIONS
+        self.doubtful |= self._has_quirks()
         if expression is None or not any(primary.name in ACTIONS for primary in self.primaries):
             self.primaries.append(Primary("-print", position=self.index))
             expression = Operation("and", (expression, self.primaries[-1])) if expression else self.primaries[-1]
         query = self.query._replace(starts=(*starts,) or (".",), expression=expression, primaries=(*self.primaries,))
-        # GNU find refuses to prune where `-delete` alone has made it go depth first.
-        refused = query.uses("-delete") and query.uses("-prune") and not query.depth_first
-        return query._replace(depth_first=query.depth_first or query.uses("-delete"), doubtful=self.doubtful or refused)
+        return query._replace(depth_first=query.depth_first or query.uses("-delete"), doubtful=self.doubtful)
+
+    def _has_quirks(self) -> bool:
+        names = [each.name for each in self.primaries]
+        # GNU find may try a `-regex` that follows the last action before that action, and then skip the action.
+        ordered = [name for name in names if name in ACTIONS or name.endswith("regex")]
+        swaps = bool(ACTIONS.intersection(names)) and ordered[-1] not in ACTIONS
+        # It refuses to prune where `-delete` alone has made it go depth first.
+        return swaps or ("-delete" in names and "-prune" in names and not self.query.depth_first)
 
     def _options(self) -> list[Value]:
         """Read the options before the starting points, and give those that BSD's `-f` names."""
@@ -193,3 +208,55 @@ class _Parser:
         if not words:
             raise Invalid(f"{name} lacks a command")
         return Primary(name, tuple(words))
+
+
+class _BsdParser(_Parser):
+    def _options(self) -> list[Value]:
+        starts: list[Value] = []
+        self.regex_type, self.query = "bsd-basic", self.query._replace(bsd=True)
+        while isinstance(word := self._peek(), str) and word[:1] == "-" and word != "-" and not self._accept("--"):
+            letters = word[1:].removesuffix("f")
+            if letters.strip("EHLPXdsx"):
+                raise (Invalid if starts else NeedsGnu)("a test stands where an option or a starting point belongs")
+            self._take()
+            starts += [self._take()] if word.endswith("f") else []
+            for letter in letters:
+                self.query = self.query._replace(follow=_FOLLOWING.get(f"-{letter}", self.query.follow))
+            self.query = self.query._replace(depth_first=self.query.depth_first or "d" in letters)
+            self.regex_type = "bsd-extended" if "E" in letters else self.regex_type
+            self.doubtful |= "X" in letters  # it skips names that xargs would split
+        if not starts and (self._peek() is None or _is_operator(self._peek())):
+            raise NeedsGnu("no starting point")
+        return starts
+
+    def _has_quirks(self) -> bool:
+        """It stops at a `-delete` when it follows links."""
+        return self.query.follow == "always" and any(each.name == "-delete" for each in self.primaries)
+
+    def _accept(self, *words: str) -> bool:
+        if words == (",",) and self._peek() == ",":
+            raise NeedsGnu("a comma")
+        return super()._accept(*words)
+
+    def _primary(self) -> Primary:
+        position, name = self.index, values.known(self._peek() or "")
+        if name in _GNU_ONLY:
+            raise NeedsGnu(f"{name} is GNU's")
+        self.index += 1
+        count = 1 if name == "-depth" and self._at_number() else _BSD_ONLY.get(name or "")
+        if count is None:
+            self.index = position
+            return super()._primary()
+        self.primaries.append(Primary(name or "", tuple(self._take() for _ in range(count)), position))
+        return self.primaries[-1]
+
+    def _known(self, name: str, arguments: tuple[Value, ...]) -> Primary:
+        argument = values.show(arguments[0]) if arguments else ""
+        if (name == "-type" and "," in argument) or (name == "-perm" and argument.startswith("/")):
+            raise NeedsGnu(f"{name} {argument} is GNU's")
+        return super()._known(name, arguments)
+
+    def _command(self, name: str) -> Primary:
+        primary = super()._command(name)
+        self.doubtful |= any(values.prefix(word).startswith(";") for word in primary.arguments)  # that ends it too
+        return primary

@@ -23,6 +23,7 @@ class Settings(NamedTuple):
     quiet: bool = False
     extended: bool = False
     end: str = "\n"  # of a line
+    bsd: bool = False  # give up where BSD's sed goes another way, on a script that `bsd.check_portable` has passed
 
 
 class Result(NamedTuple):
@@ -65,7 +66,15 @@ def evaluate(
         raise GaveUp("output that is out of the usual order")
     if sum(text.count(settings.end) for text in inputs) > _MOST_LINES:
         raise GaveUp("the input is too long")
+    if settings.bsd and any(text[-1:] not in ("", "\n") for text in inputs) and _adds_lines(script, settings):
+        raise GaveUp("the two seds differ on a line that has no newline")
     return _Machine(script, inputs, settings, files, effort).run()
+
+
+def _adds_lines(script: Script, settings: Settings) -> bool:
+    prints = script.uses("p") or any(each.substitution and "p" in each.substitution.flags for each in script.commands)
+    once = settings.quiet and sum(each.name in "ps" for each in script.commands) == 1
+    return bool(script.writes) or script.uses("aicr=gGhHxPnN") or (prints and not once)
 
 
 class _Sink:
@@ -111,7 +120,7 @@ class _Machine:
         for text in inputs:
             *whole, rest = text.split(self.end)
             self.lines += [(line, True) for line in whole] + ([(rest, False)] if rest else [])
-        self.number = 0
+        self.bsd, self.number = settings.bsd, 0
         self.space, self.ended = "", True
         self.hold = ("", True)
         self.output = _Sink(self.end)
@@ -119,6 +128,7 @@ class _Machine:
         self.appended: list[str] = []
         self.ranges = [_Range.OPEN if each.first == Line(0) else _Range.WAITING for each in self.commands]
         self.range_ends: dict[int, int] = {}
+        self.visited: dict[int, int] = {}  # the line at which each range was last tested
         self.patterns: dict[Regex, Pattern] = {}
         self.last_pattern: Pattern | None = None
         self.replaced = False
@@ -175,11 +185,13 @@ class _Machine:
         name = command.name
         if name in "nN":
             if self.number == len(self.lines):
-                return _Cycle.PRINT
+                return _Cycle.DELETE if self.bsd and name == "N" else _Cycle.PRINT
             if name == "n" and not self.quiet:
                 self.output.line(self.space, self.ended)
             self.space = self._read() if name == "n" else self.space + self.end + self._read()
             return None
+        if name == "c" and self.bsd and command.last:
+            raise GaveUp("the two seds differ on `c` at the edges of a range")
         if name in "qQ":
             self._quit(command)
         elif name == "c" and self.ranges[index] is not _Range.OPEN:
@@ -270,6 +282,12 @@ class _Machine:
         first, last = command.first, command.last
         if first is None or last is None:
             return first is None or self._matches(first)
+        numbered = any(isinstance(each, Line) and each != LAST for each in (first, last))
+        if self.bsd and numbered and self.visited.get(index, 0) != self.number - 1:
+            raise GaveUp("the two seds differ on a numbered range that misses a line")
+        if self.bsd and self.range_ends.get(index) == self.number - 1 and self._matches(first):
+            raise GaveUp("the two seds differ on whether a `+N` range opens again at once")
+        self.visited[index] = self.number
         opening = self.ranges[index] is not _Range.OPEN
         if opening:
             # A numbered start that `n` or a jump has passed over still opens the range, once.

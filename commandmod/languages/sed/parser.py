@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import lru_cache
 
 from commandmod.languages.effort import Invalid, check_length
@@ -66,14 +67,14 @@ class Script(NamedTuple):
         return any(each.name == "e" or (each.substitution and "e" in each.substitution.flags) for each in self.commands)
 
 
-def parse_script(text: str) -> Script:
+def parse_script(text: str, dialect: Callable[[str], Parser] | None = None) -> Script:
     """A script that sed refuses has an `error`."""
     check_length(text)
-    return _parse_short(text) if len(text) <= _SHORT else _parse(text)
+    return (_parse_short if len(text) <= _SHORT else _parse)(text, dialect or Parser)
 
 
-def _parse(text: str) -> Script:
-    parser = _Parser(text)
+def _parse(text: str, dialect: Callable[[str], Parser]) -> Script:
+    parser = dialect(text)
     error = None
     try:
         parser.parse()
@@ -86,7 +87,11 @@ def _parse(text: str) -> Script:
 _parse_short = lru_cache(maxsize=256)(_parse)  # a loop, or an agent paging through files, brings the same script again
 
 
-class _Parser:
+class Parser:
+    label_ends = _SPACE + ";}#"
+    command_ends = "\n;}#"
+    substitution_flags = "iImMe"  # that may be given twice
+
     def __init__(self, text: str) -> None:
         self.text, self.index = text, 0
         self.commands: list[Command] = []
@@ -175,7 +180,7 @@ class _Parser:
             return command._replace(text=self._text(required=name != "e"))
         if name in ":btTv":
             self._skip()
-            label = self._until(_SPACE + ";}#")
+            label = self._until(self.label_ends)
             if name == ":" and not label:
                 raise Invalid("`:` lacks a label")
             return command._replace(text=label)
@@ -199,7 +204,7 @@ class _Parser:
             command = command._replace(number=self._number())
         elif name not in "=dDFgGhHnNpPxz":
             raise Invalid(f"an unknown command `{name}`")
-        if self._skip() not in "\n;}#":
+        if self._skip() not in self.command_ends:
             raise Invalid("extra characters after a command")
         return command
 
@@ -258,13 +263,13 @@ class _Parser:
         source = self._delimited(delimiter, regex=True)
         replacement = self._delimited(delimiter, replacement=True)
         flags, occurrence, file = "", 0, ""
-        while (flag := self._skip()) not in "\n;}#" and not self.text.startswith("\r\n", self.index):
+        while (flag := self._skip()) not in self.command_ends and not self.text.startswith("\r\n", self.index):
             if flag in _DIGITS:
                 if occurrence or not (occurrence := self._number()):
                     raise Invalid("a bad number in `s`")
             elif self._take() == "w":
                 file = self._file(self.writes)
-            elif flag in "iImMe" or (flag in "gp" and flag not in flags):
+            elif flag in self.substitution_flags or (flag in "gp" and flag not in flags):
                 flags += flag.lower()
             else:
                 raise Invalid("an unknown option to `s`")

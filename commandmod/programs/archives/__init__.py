@@ -1,7 +1,7 @@
 """Programs that pack, unpack, compress and mirror files."""
 
 HOMES = {
-    "tar": "tar gtar bsdtar",
+    "tar": "tar",
     "zip": "zip",
     "unzip": "unzip zipinfo",
     "compressors": "gzip gunzip zcat gzcat pigz unpigz bzip2 bunzip2 bzcat xz unxz xzcat lzma unlzma lzcat zstd unzstd "

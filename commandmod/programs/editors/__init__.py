@@ -1,7 +1,7 @@
 """Programs that edit files."""
 
 HOMES = {
-    "sed": "sed gsed",
+    "sed": "sed",
     "awk": "awk gawk mawk nawk",
     "perl": "perl",
     "patch": "patch gpatch",

@@ -3,6 +3,7 @@
 HOMES = {
     "removing": "rm rmdir unlink shred rimraf del-cli trash trash-put gio",
     "copying": "cp mv install ln link rename",
+    "ditto": "ditto",
     "making": "mkdir touch mktemp mkfifo",
     "resizing": "truncate fallocate dd",
     "permissions": "chmod chown chgrp chattr setfacl",

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import posixpath
 from collections.abc import Sequence
+from contextlib import nullcontext
 
 from commandmod.model import operations as ops
 from commandmod.model import values
@@ -11,6 +12,7 @@ from commandmod.model.values import Outcome, Partial, Value
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
 from commandmod.programs.files.permissions import mode_change
+from commandmod.programs.files.removing import behind_slash
 from commandmod.world.protocols import Kind
 
 _SHARED = (
@@ -25,11 +27,12 @@ _FOLLOWING: dict[str, ops.Dereference] = {
     "d": "never",
     "archive": "never",
 }
+_BSD_CP_REFUSES = (("r", "R"), ("r", "archive"), ("c", "X"), ("link", "symbolic-link"))
 
 
 def _transfer(call: Call, how: ops.Transfer, operands: Sequence[Value]) -> Outcome:
     """What all four share: which operand is the destination, and the backups."""
-    how = how._replace(backup=_backup(call))
+    how = how._replace(backup=_backup(call), careful=not call.bsd)
     if call.options.has("no-target-directory"):
         how = how._replace(destination="name")
     if (folder := call.options.value("target-directory")) is not None:
@@ -100,9 +103,76 @@ def _copying(call: Call) -> ops.Copy | ops.Link:
     )
 
 
+def _bsd_cp(call: Call) -> Outcome:
+    """`-r` follows links, and a source that ends in a slash stands for what is in it."""
+    options = call.options
+    if any(options.has(first) and options.has(second) for first, second in _BSD_CP_REFUSES):
+        return False
+    recursive, choice = options.has("R", "r", "archive"), options.last("interactive", "no-clobber", "force")
+    choice = "interactive" if choice == "force" and options.has("interactive") else choice
+    following = options.last(*_FOLLOWING, "r") or ("archive" if recursive else "dereference")
+    dereference = _FOLLOWING.get(following, "always")
+    how: ops.Copy | ops.Link = ops.Copy(recursive=recursive, dereference=dereference, replace=options.has("c"))
+    if options.has("link", "symbolic-link"):
+        existing: ops.Existing = "overwrite" if options.has("force") else "fail"
+        how = ops.Link(
+            existing=existing, recursive=recursive, dereference=dereference, symbolic=not options.has("link")
+        )
+        call.unsure = "a tree of links is not modelled" if recursive else call.unsure
+    elif options.has("force") and call.operands and call.stat(call.operands[-1]).kind is Kind.ABSENT:
+        how = how._replace(replace=True)  # a link that leads nowhere
+    return _copy_as_bsd(call, how._replace(existing=_existing(call, choice, how.existing)), choice)
+
+
+def _copy_as_bsd(call: Call, how: ops.Copy | ops.Link, choice: str | None) -> Outcome:
+    if len(call.operands) < 2:
+        return _transfer(call, how, call.operands)
+    *named, target = call.operands
+    sources = [
+        contents_of(call, each) if how.recursive and values.suffix(each).endswith("/") else each for each in named
+    ]
+    entry = target.rstrip("/") or target if isinstance(target, str) else target
+    # Versions differ on putting a directory's contents behind a link, and on a clone that would replace a link.
+    unsure = (sources != named or call.options.has("c")) and call.stat(entry, follow=False).kind is Kind.SYMLINK
+    with call.maybe() if unsure else nullcontext():
+        outcome = _transfer(call, how, [*sources, target])
+    if unsure or (outcome is False and how.recursive):  # it may copy a directory into itself and succeed
+        return None
+    return outcome and None if choice in ("interactive", "no-clobber") else outcome  # newer ones fail if they skip
+
+
+def contents_of(call: Call, source: Value) -> Value:
+    """As the source of a copy, it stands for all that is in the directory."""
+    contents = values.concat(source, "." if values.suffix(source).endswith("/") else "/.")
+    call.traces = {**call.traces, values.single(contents): call.cause(source).word}
+    return values.repeated(contents) if isinstance(source, Partial) and source.repeats else contents
+
+
 def _mv(call: Call) -> Outcome:
-    existing = _existing(call, call.options.last("interactive", "no-clobber", "force"))
-    return _transfer(call, ops.Move(existing=existing), call.operands)
+    options, operands = call.options, call.operands
+    if len(operands) == 2 and _differ_only_in_case(call, *operands):
+        call.incomplete("a name that changes only in case is not followed")
+        return call.change_metadata(operands[0], follow=False) and None
+    existing = _existing(call, options.last("interactive", "no-clobber", "force"))
+    move = ops.Move(existing=existing, destination="unfollowed" if options.has("h") else "either")
+    if options.has("h") and len(operands) > 2:
+        move = move._replace(destination="directory" if call.stat(operands[-1]).exists is None else "name")
+    for source in operands[:-1] if call.bsd else ():
+        if directory := behind_slash(call, source):
+            call.transfer([directory], operands[-1], move, optional=True)
+    if call.bsd and existing == "skip":  # it looks through a link for what is in the way, and before all else
+        dangles = any(call.stat(each, follow=False).link and not call.stat(each).exists for each in operands[-1:])
+        return _transfer(call, move._replace(existing="maybe") if dangles else move, operands) or None
+    return _transfer(call, move, operands)
+
+
+def _differ_only_in_case(call: Call, first: Value, second: Value) -> bool:
+    """Whether they are two spellings of one name, on a disk that ignores case."""
+    names = values.show(values.basename(first)), values.show(values.basename(second))
+    if names[0] == names[1] or names[0].casefold() != names[1].casefold():
+        return False
+    old, new = call.stat(first, follow=False), call.stat(second, follow=False)
+    return old.physical is not None and old.physical == new.physical
 
 
 def _install(call: Call) -> Outcome:
@@ -122,11 +192,14 @@ def _install(call: Call) -> Outcome:
 def _ln(call: Call) -> Outcome:
     options, operands = call.options, call.operands
     choice = options.last("force", "interactive")
+    following = options.last("logical", "physical") or ("logical" if call.bsd else "physical")
+    if call.bsd and options.has("F") and options.has("symbolic"):
+        call.unsure = "versions of ln differ on which directory -F replaces"
     link = ops.Link(
         symbolic=options.has("symbolic"),
         existing="maybe" if choice == "interactive" else "overwrite" if choice or _backup(call) else "fail",
         destination="name" if call.name == "link" else "unfollowed" if options.has("no-dereference") else "either",
-        dereference="always" if options.last("logical", "physical") == "logical" else "never",
+        dereference="always" if following == "logical" else "never",
     )
     if call.name != "link" and len(operands) == 1 and not options.has("target-directory"):
         operands = [*operands, "."]
@@ -168,9 +241,24 @@ PROGRAMS = (
         run=_cp,
         quiet=True,
         summary="Reads and copies files and directories, with their content.",
+        bsd=Program(
+            "cp",
+            "-a (archive), -c, -f (force), -H, -i (interactive), -L (dereference), -l (link), -N, -n (no-clobber),"
+            "-P (no-dereference), -p, -R, -r, -S, -s (symbolic-link), -v (verbose), -X, -x",
+            order="first",
+            run=_bsd_cp,
+            quiet=True,
+        ),
     ),
     Program(
-        "mv", _SHARED + _REPLACING, run=_mv, quiet=True, summary="Moves files and directories, with their content."
+        "mv",
+        _SHARED + _REPLACING,
+        run=_mv,
+        quiet=True,
+        summary="Moves files and directories, with their content.",
+        bsd=Program(
+            "mv", "-f (force), -h, -i (interactive), -n (no-clobber), -v (verbose)", order="first", run=_mv, quiet=True
+        ),
     ),
     Program(
         "install",
@@ -187,6 +275,15 @@ PROGRAMS = (
         run=_ln,
         quiet=True,
         summary="Makes links, which later steps follow.",
+        bsd=Program(
+            "ln link",
+            "-F, -f (force), -h -n (no-dereference), -i (interactive), -L (logical), -P (physical), -s (symbolic),"
+            "-v (verbose), -w",
+            order="first",
+            run=_ln,
+            omits="F",
+            quiet=True,
+        ),
     ),
     Program(
         "rename",

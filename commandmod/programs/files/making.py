@@ -45,7 +45,7 @@ def _bsd_mktemp(call: Call) -> Outcome:
     """`-t` takes a prefix, and there may be several templates."""
     options, templates = call.options, list(call.operands)
     folder = options.value("tmpdir", "p")
-    if folder:
+    if folder and not options.has("t"):
         templates = [values.below(folder, each) for each in templates]
     if options.has("t") or not templates:
         folder = folder or call.variable("TMPDIR") or "/tmp"

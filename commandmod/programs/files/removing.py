@@ -18,7 +18,7 @@ from commandmod.world.protocols import Kind
 
 def _rm(call: Call) -> Outcome:
     options = call.options
-    mode = options.last("force", "i", "I", "interactive")
+    mode = options.last("force", "i", "interactive", *([] if call.bsd else ["I"]))
     asks = mode not in (None, "force") and options.value("interactive") not in ("never", "no", "none")
     recursive = options.has("recursive")
     few = len(call.operands) <= 3 and not recursive and is_exact(call.operands)
@@ -32,11 +32,31 @@ def _rm(call: Call) -> Outcome:
             return None
     if not call.operands:
         return mode == "force"
+    agreed = None if call.bsd and options.has("I") and not few else agreed  # it counts only those that exist
     empty: ops.EmptyDirectory = "too" if options.has("dir") else "refuse"
     remove = partial(call.remove, recursive=recursive, missing_ok=mode == "force", empty_directory=empty)
-    return values.all_succeed(
+    behind = [each for path in call.operands if call.bsd and recursive and (each := behind_slash(call, path))]
+    outcome = values.all_succeed(
         not _is_dot(call, path) and remove(path, optional=not agreed or _is_root(path)) for path in call.operands
     )
+    for directory in behind:
+        remove(directory, optional=True)
+    # BSD's rm counts a refusal at its prompt, and under -f a file that is named as a directory, as a failure.
+    slashed = call.bsd and any(
+        values.suffix(path).endswith("/") and call.stat(path).exists is False for path in call.operands
+    )
+    return None if behind or (outcome and (slashed or (call.bsd and not agreed))) else outcome
+
+
+def behind_slash(call: Call, path: Value) -> str | None:
+    """To a BSD kernel `link/` is the directory that the link leads to, which may then be removed or renamed."""
+    if not (isinstance(path, str) and path.endswith("/") and call.stat(path.rstrip("/") or path, follow=False).link):
+        return None
+    info = call.stat(path)
+    if info.kind is not Kind.DIRECTORY or info.physical is None:
+        return None
+    call.traces = {**call.traces, info.physical: call.cause(path).word}
+    return info.physical
 
 
 def _is_dot(call: Call, path: Value) -> bool:
@@ -120,6 +140,14 @@ PROGRAMS = (
         run=_rm,
         quiet=True,
         summary="Removes files, and with `-r` directories.",
+        bsd=Program(
+            "rm",
+            "-d (dir), -f (force), -I, -i, -P, -r -R (recursive), -v (verbose), -x",
+            order="first",
+            run=_rm,
+            omits="P",
+            quiet=True,
+        ),
     ),
     Program(
         "rmdir",
@@ -147,7 +175,8 @@ PROGRAMS = (
     ),
     Program(
         "trash trash-put",
-        "-d --directory, -f --force, -F, -i --interactive, -r -R --recursive, -v --verbose, --trash-dir=DIRECTORY",
+        "-d --directory, -f --force, -F, -i --interactive, -r -R --recursive, -v --verbose, --trash-dir=DIRECTORY,"
+        "-s --stopOnError",
         run=_trash,
         omits="*",
         summary="Removes files and directories, which survive in the trash.",

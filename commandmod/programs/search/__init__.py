@@ -3,7 +3,7 @@
 HOMES = {
     "grep": "grep egrep fgrep rgrep ggrep zgrep zegrep zfgrep",
     "ripgrep": "rg ag",
-    "find": "find gfind",
-    "xargs": "xargs gxargs",
+    "find": "find",
+    "xargs": "xargs",
     "fd": "fd fdfind",
 }

@@ -1,4 +1,4 @@
-"""xargs: GNU's options, and BSD's `-J`."""
+"""xargs, GNU's and BSD's."""
 
 from __future__ import annotations
 
@@ -27,6 +27,7 @@ from commandmod.programs.search.unordered import in_any_order, records_of
 _PIECE = r"""(?s)"[^"\n]*"|'[^'\n]*'|\\.|[ \t]+|[^"'\\ \t\n]+|."""
 _DELIMITERS = {r"\n": "\n", r"\t": "\t", r"\0": "\0", r"\r": "\r", r"\\": "\\"}
 _COMMAND_CHARACTERS = 100_000  # past about this many, xargs starts another command
+_BSD_REPLACED_WORDS, _BSD_REPLACED_BYTES = "5", "255"  # unless -R and -S say otherwise
 
 
 class _Input(NamedTuple):
@@ -43,13 +44,35 @@ def _xargs(call: Call) -> Outcome:
     if opened is False:
         return False
     runner = _Runner(call, content.EMPTY if file in (None, "-") else None)
-    found = _read(call, source, whole_lines=runner.marker is not None)
+    found = (
+        _read_as_bsd(call, source, runner) if call.bsd else _read(call, source, whole_lines=runner.marker is not None)
+    )
     outcome = runner.run(found)
     call.complain()
     return False if found.broken else outcome
 
 
-def _read(call: Call, source: Content, *, whole_lines: bool) -> _Input:
+def _read_as_bsd(call: Call, source: Content, runner: _Runner) -> _Input:
+    """It splits a line even for `-I`, and joins the items again with single spaces. It skips an empty record."""
+    found = _read(call, source, whole_lines=False, continues=runner.marker is None)
+    lines = [line for line in found.lines if line != [""] or not call.options.has("null")]
+    if found.broken:  # which commands it has started by then is not worth working out
+        return _Input([[*map(values.repeated, line)] for line in lines], ordered=False, broken=True)
+    if runner.marker is None:
+        return found._replace(lines=lines)
+    if call.options.has("max-args", "L"):
+        items = [[item] for line in lines for item in line]
+        simple = not re.search(r"\s\n|[ \t]", values.show(source.text())) or call.options.has("null")
+        return found._replace(lines=items) if simple else _Input([[values.UNKNOWN_WORDS]])
+    return found._replace(lines=[line if len(line) == 1 else [_joined(line)] for line in lines])
+
+
+def _joined(items: list[Value]) -> Value:
+    line = values.join(" ", [*map(values.single, items)])
+    return line if _are_known(items) else values.repeated(line)
+
+
+def _read(call: Call, source: Content, *, whole_lines: bool, continues: bool = True) -> _Input:
     options = call.options
     delimiter = None
     if way := options.last("null", "delimiter"):
@@ -64,7 +87,7 @@ def _read(call: Call, source: Content, *, whole_lines: bool) -> _Input:
     if delimiter is not None:
         return _Input([[_to_nul(record)] for record in records_of(source, delimiter)], exact)
     if isinstance(text, str):
-        found = _split(text, whole_lines)
+        found = _split(text, whole_lines, continues=continues)
     else:
         found = _split_records(records_of(source, "\n"), whole_lines)
     return _until(found, options.value("E", "eof"))
@@ -74,7 +97,7 @@ def _to_nul(item: Value) -> Value:
     return item.partition("\0")[0] if isinstance(item, str) else item
 
 
-def _split(text: str, whole_lines: bool) -> _Input:
+def _split(text: str, whole_lines: bool, *, continues: bool = True) -> _Input:
     """Blanks separate items, unless each line is one. Quotes and backslashes protect them."""
     lines: list[list[Value]] = [[]]
     item: str | None = None
@@ -85,7 +108,7 @@ def _split(text: str, whole_lines: bool) -> _Input:
         blank = piece[0] in " \t"
         if piece == "\n" or (blank and not whole_lines):
             lines[-1] += [] if item is None else [_to_nul(item)]
-            if piece == "\n" and (whole_lines or not continued):
+            if piece == "\n" and (whole_lines or not (continued and continues)):
                 lines.append([])
             item, continued = None, blank or (continued and item is None)
         elif not (blank and item is None):
@@ -133,7 +156,9 @@ class _Runner:
         self.call, self.stdin = call, stdin
         self.command: list[Value] = call.operands or ["echo"]
         self.grouping = options.last("I", "replace", "L", "max-lines", "max-args")
-        if options.has("I", "replace") and self.grouping == "max-args" and options.value("max-args") == "1":
+        if options.has("I", "replace") and (
+            call.bsd or (self.grouping, options.value("max-args")) == ("max-args", "1")
+        ):
             self.grouping = options.last("I", "replace")
         given = next((each.value for each in reversed(options.given) if each.name == self.grouping), None)
         self.marker: Value | None = None
@@ -149,7 +174,7 @@ class _Runner:
         if len(items) > MOST_PATHS:
             items = within_limit(call, items)
             found = _Input([[item] for item in items], ordered=False, broken=found.broken)
-        runs_on_nothing = self.marker is None and not call.options.has("no-run-if-empty") and not found.broken
+        runs_on_nothing = self.marker is None and not (call.bsd or call.options.has("no-run-if-empty") or found.broken)
         if not items and runs_on_nothing:
             return self._in_order([[]])
         if not items:
@@ -197,14 +222,25 @@ class _Runner:
             return [program, *arguments[:at], *items, *arguments[at + 1 :]]
         if not isinstance(self.marker, str) or not self.marker:
             return [program, *(values.UNKNOWN for _ in arguments)]
-        if self.marker in values.show(program):  # BSD's xargs replaces it there too
+        if self.marker in values.show(program):  # some makes of xargs replace it there too
             program = values.UNKNOWN
-        return [program, *(markers.substitute(word, self.marker, values.single(items[0])) for word in arguments)]
+        words = [markers.substitute(word, self.marker, values.single(items[0])) for word in arguments]
+        return [program, *(self._within_bsd_limits(arguments, words) if self.call.bsd else words)]
+
+    def _within_bsd_limits(self, written: list[Value], words: list[Value]) -> list[Value]:
+        """It fills in only the first few words, and stops at one that grows too long."""
+        options = self.call.options
+        filled = [index for index, word in enumerate(written) if word != words[index]]
+        most = natural(options.value("R") or _BSD_REPLACED_WORDS)
+        longest = natural(options.value("S") or _BSD_REPLACED_BYTES) or 0
+        self.sure &= all(len(values.encode(values.show(words[index]))) < longest for index in filled)
+        return [written[index] if most and index in filled[most:] else word for index, word in enumerate(words)]
 
     def _in_order(self, groups: list[list[Value]]) -> Outcome:
         outcomes = []
         for items in groups:
-            outcomes.append(launch(self.call, self._words(items), sure=self.sure, stdin=self.stdin))
+            words = self._words(items)
+            outcomes.append(launch(self.call, words, sure=self.sure, stdin=self.stdin))
             self.sure &= not (outcomes[-1] is not True and self._may_stop())
         return values.all_succeed(outcomes) if self.sure else None
 
@@ -215,11 +251,13 @@ class _Runner:
     def _in_any_order(self, groups: list[list[Value]]) -> Outcome:
         call = self.call
         outcomes, outputs = [], []
+        for items in groups if call.bsd and self.marker is not None else ():  # any may be the one that stops it
+            self._words(items)
         with whatever_the_order(call, several=len(groups) > 1):
             for items in groups:
-                sure = self.sure and not self._may_stop() and _are_known(items)
                 # An unknown line may hold several items, but `-n 1` gives each its own command.
                 words = self._words([*map(values.single, items)] if self.grouping == "max-args" else items)
+                sure = self.sure and not self._may_stop() and _are_known(items)
                 outcome, output = captured(call, words, sure=sure, often=any(map(may_repeat, items)), stdin=self.stdin)
                 outcomes.append(outcome if sure else None)
                 outputs.append((output, sure))
@@ -242,7 +280,7 @@ class _Runner:
 
 PROGRAMS = (
     Program(
-        "xargs gxargs",
+        "xargs",
         "-0 --null, -a --arg-file=READ, -d --delimiter=CHARACTER, -E=END, -e --eof[=END], -I=MARKER,"
         "-i --replace[=MARKER], -J=MARKER, -L=N, -l --max-lines[=N], -n --max-args=N, -o --open-tty,"
         "-P --max-procs=N, -p --interactive, --process-slot-var=NAME, -r --no-run-if-empty, -R=N, -S=N,"
@@ -251,6 +289,14 @@ PROGRAMS = (
         order="first",
         run=_xargs,
         omits="process-slot-var",
+        bsd=Program(
+            "xargs",
+            "-0 --null, -E=END, -I=MARKER, -J=MARKER, -L=N, -n --max-args=N, -o, -P --max-procs=N, -p --interactive,"
+            "-R=N, -r --no-run-if-empty, -S=N, -s --max-chars=N, -t --verbose, -x --exit",
+            "COMMAND",
+            order="first",
+            run=_xargs,
+        ),
         summary="Runs its command on the items of its input, split and grouped as its options say.",
     ),
 )

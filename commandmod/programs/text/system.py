@@ -76,9 +76,16 @@ def _printenv(call: Call) -> Outcome:
 
 
 def _stat(call: Call) -> Outcome:
-    if not (call.tested and call.operands) or call.options.has("f"):  # on BSD, that takes a format
+    if not (call.tested and call.operands) or call.options.has("f"):  # it may be meant for BSD's
         return None
     return values.all_succeed(call.stat(path, follow=call.options.has("dereference")).exists for path in call.operands)
+
+
+def _bsd_stat(call: Call) -> Outcome:
+    """`-L` falls back on the link itself."""
+    if not (call.tested and call.operands):
+        return None
+    return values.all_succeed(call.stat(path, follow=False).exists for path in call.operands)
 
 
 def _expr(call: Call) -> Outcome:
@@ -146,6 +153,14 @@ PROGRAMS = (
         "stat",
         "-L --dereference, -c --format=FORMAT, --printf=FORMAT, -f, -t --terse, -l, -r, -s, -x, -n",
         run=_stat,
+        bsd=Program(
+            "stat",
+            "-F, -f=FORMAT, -L, -l, -n, -q, -r, -s, -t=FORMAT, -x",
+            order="first",
+            run=_bsd_stat,
+            inert=True,
+            lenient=True,
+        ),
         inert=True,
         lenient=True,
         summary="Reads no file's content. Fails if a file is missing.",

@@ -65,6 +65,13 @@ def _script(call: Call) -> Outcome:
     return None
 
 
+def _bsd_script(call: Call) -> Outcome:
+    if not call.options.has("p", "T"):
+        return _script(call)
+    call.read(call.operands[0] if call.operands else "typescript")  # it plays the record back
+    return None
+
+
 def _each_command(call: Call) -> Outcome:
     follow_option_roles(call)
     with call.state.any_order():
@@ -174,6 +181,14 @@ PROGRAMS = (
         "script",
         "-a --append, -c --command=CODE, -e --return, -f --flush, -q --quiet, -T --log-timing=WRITE",
         run=_script,
+        bsd=Program(
+            "script",
+            "-a (append), -d, -e, -F, -k, -p, -q, -r, -T=FORMAT, -t=SECONDS",
+            "RECORD COMMAND",
+            order="first",
+            run=_bsd_script,
+            omits="*",
+        ),
         omits="*",
         summary="Runs shell code, and writes its record.",
     ),

@@ -7,11 +7,13 @@ from collections.abc import Sequence
 
 from commandmod.model import values
 from commandmod.model.values import Outcome, Value
-from commandmod.programs.archives.tar.options import OPTIONS, archive_path, is_remote
+from commandmod.programs.archives.tar.options import BSD_OPTIONS, OPTIONS, archive_path, is_remote
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
+from commandmod.programs.makers import looks_like_option
 from commandmod.programs.notation import option_table
 from commandmod.programs.roles import act, follow
+from commandmod.programs.scanner import scan
 
 _JOBS = ("create", "append", "update", "catenate", "delete", "extract", "list", "diff", "test-label")
 _PLAIN_COMPRESSOR = r"(?:gzip|pigz|[pl]?bzip2|xz|pixz|p?zstd|unzstd|lz4)(?: +-[-\w=]+| +\d+)* *"
@@ -19,8 +21,8 @@ _PLAIN_COMPRESSOR = r"(?:gzip|pigz|[pl]?bzip2|xz|pixz|p?zstd|unzstd|lz4)(?: +-[-
 
 def _tar(call: Call) -> Outcome:
     first = call.words[0] if call.words else ""
-    if isinstance(first, str) and first[:1] not in ("", "-"):
-        return follow(call, call.program, _dashed(first, call.words[1:]))
+    if (dashed := _dashed(call.program, call.words)) != list(call.words):
+        return follow(call, call.program, dashed)
     options = call.options
     jobs = {option.name for option in options.given if option.name in _JOBS}
     if len(jobs) != 1:
@@ -35,9 +37,24 @@ def _tar(call: Call) -> Outcome:
     return None if _run_helpers(call) else outcome
 
 
-def _dashed(letters: str, words: Sequence[Value]) -> list[Value]:
+def _misreads(words: Sequence[Value]) -> bool:
+    """Options end at the first name, so that `tar cf a.tar src --exclude x` leaves nothing out."""
+    dashed = _dashed(_BSD, words)
+    arguments = scan(_BSD, dashed)
+    if arguments.undeclared:
+        return not scan(_GNU, _dashed(_GNU, words)).undeclared
+    packs = arguments.has("create", "append", "update")
+    return any(
+        looks_like_option(word) and not (packs and word == "-C") for word in arguments.operands[: arguments.separator]
+    )
+
+
+def _dashed(program: Program, words: Sequence[Value]) -> list[Value]:
     """In the old style, as in `tar cfz out.tgz`, the letters take their values in turn from the words after them."""
-    table, rest = option_table(OPTIONS), list(words)
+    letters, *rest = words or [""]
+    if not isinstance(letters, str) or letters[:1] in ("", "-"):
+        return list(words)
+    table = option_table(program.options)
     dashed: list[Value] = []
     for letter in letters:
         dashed.append(f"-{letter}")
@@ -80,14 +97,17 @@ def _run_helpers(call: Call) -> bool:
     return bool(commands)
 
 
-PROGRAMS = (
-    Program(
-        "tar gtar bsdtar",
-        OPTIONS,
-        "MEMBER...",
-        run=_tar,
-        omits="catenate diff use-compress-program checkpoint-action backup suffix exclude-ignore "
-        "exclude-ignore-recursive listed-incremental",
-        summary="Reads what it packs. Unpacks each member with its content, also from an archive made in the line.",
-    ),
+_BSD = Program(
+    "tar bsdtar", BSD_OPTIONS, "MEMBER...", order="first", run=_tar, omits="use-compress-program H", misreads=_misreads
 )
+_GNU = Program(
+    "tar",
+    OPTIONS,
+    "MEMBER...",
+    run=_tar,
+    bsd=_BSD,
+    omits="catenate diff use-compress-program checkpoint-action backup suffix exclude-ignore "
+    "exclude-ignore-recursive listed-incremental",
+    summary="Reads what it packs. Unpacks each member with its content, also from an archive made in the line.",
+)
+PROGRAMS = (_GNU,)

@@ -52,7 +52,9 @@ def _cleaned(call: Call, source: Named) -> Named:
 
 
 def _read(call: Call, source: Named, deep: bool) -> None:
-    if (follow := call.options.has("dereference")) or not call.stat(_path(source), follow=False).is_a(Kind.SYMLINK):
+    if (follow := call.options.has("dereference", "H")) or not call.stat(_path(source), follow=False).is_a(
+        Kind.SYMLINK
+    ):
         gathering.read_source(call, _path(source), source.name, not_excluded(source.excluded), follow=follow, deep=deep)
 
 
@@ -68,7 +70,7 @@ def _archive(call: Call, sources: list[Named], target: Value, exact: bool, deep:
 
     @cache
     def contents() -> Contents:
-        if options.has("transform", "absolute-names", "mode") or options.undeclared:
+        if options.has("transform", "absolute-names", "mode", "strip-components", "H") or options.undeclared:
             return NOTHING_KNOWN
         found = gathering.combine(
             gathering.gather(

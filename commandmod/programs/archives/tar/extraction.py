@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from itertools import accumulate
+
 from commandmod.globs import patterns
 from commandmod.model import content, values
 from commandmod.model import operations as ops
@@ -59,6 +61,8 @@ def _open(call: Call) -> tuple[Outcome, Content]:
 
 def _suits_options(call: Call, source: Content) -> bool:
     """GNU tar fails if the compression is not the one named, or on a pipe if none is named. BSD tar goes on."""
+    if call.bsd:
+        return True
     named = call.options.last(*_FORMS)
     form = "" if isinstance(settled(source), Archive) else form_of(source)
     if call.options.has("use-compress-program", "lzma", "lzip", "lzop", "compress"):
@@ -110,7 +114,7 @@ def _select(call: Call, found: Contents, selector: Named, sure: bool) -> list[Me
                 for each in (name, name + "/*")
             ]
             members = [each for each in members if any(test(each.name) for test in tests)]
-            sure = sure and (not wild or call.options.has("wildcards"))
+            sure = sure and (not wild or call.bsd or call.options.has("wildcards"))
     sure = sure and isinstance(name, str) and not call.options.has("no-recursion")
     return [each if sure else each._replace(sure=False) for each in members]
 
@@ -144,9 +148,17 @@ def _write(call: Call, directory: Value, listed: list[Member]) -> Outcome:
     members = [each for each in listed if call.options.has("absolute-names") or ".." not in each.name.split("/")]
     if call.options.has("keep-newer-files"):
         members = [each._replace(sure=each.sure and _is_free(call, directory, each)) for each in members]
+    if call.bsd:
+        members = [each._replace(sure=False) if _is_behind_link(call, directory, each) else each for each in members]
     if not (keeps := call.options.last(*_KEEPING)):
         _clear_the_way(call, directory, members)
     return unpack(call, directory, members, _KEEPING[keeps] if keeps else "overwrite") and len(members) == len(listed)
+
+
+def _is_behind_link(call: Call, directory: Value, member: Member) -> bool:
+    """BSD's tar writes through no link, unless it is told to or has replaced the link."""
+    steps = accumulate(member.name.split("/")[:-1], values.below, initial=directory)
+    return any(call.stat(step, follow=False).kind is Kind.SYMLINK for step in list(steps)[1:])
 
 
 def _renamed(member: Member, strip: int, absolute: bool) -> Member | None:

@@ -34,6 +34,21 @@ OPTIONS = (
     "--index-file=WRITE, --volno-file=WRITE, -g --listed-incremental=EDIT, -l --check-links, --totals[=SIGNAL], --utc,"
     "-v --verbose, --warning=KEYWORD, --ignore-failed-read, --occurrence[=N], -S --sparse, --show-transformed-names"
 )
+BSD_OPTIONS = (
+    "-c --create, -r --append, -t --list, -u --update, -x --extract, -f --file=ARCHIVE, -C --directory --cd=DIRECTORY,"
+    "-T -I --files-from=READ, -X --exclude-from=READ, --exclude=PATTERN, --exclude-vcs, --include=PATTERN, --null,"
+    "-n --no-recursion --norecurse, --keep-newer-files, -k (skip-old-files) --keep-old-files,"
+    "-U --unlink-first --unlink, -O --to-stdout, -m --modification-time, -o --no-same-owner, --same-owner,"
+    "--no-same-permissions, --numeric-owner, --options=TEXT,"
+    "-p --preserve-permissions --same-permissions, --uid=N, --gid=N, --uname=NAME, --gname=NAME, --owner=NAME,"
+    "--group=NAME, --acls, --no-acls, --xattrs, --no-xattrs, --fflags, --no-fflags, --mac-metadata, --no-mac-metadata,"
+    "--disable-copyfile, --hfsCompression, --nopreserveHFSCompression, --nodump, --safe-writes, --no-safe-writes,"
+    "-b --block-size --blocking-factor=N, -B --read-full-blocks, --ignore-zeros, --format=FORMAT, --posix,"
+    "-a --auto-compress, --use-compress-program=CODE, -j -y --bzip2 --bzip --bunzip2, -J --xz, --lzip, --lzma, --lzop,"
+    "--zstd, -z --gzip --gunzip, -Z --compress --uncompress, -h -L --dereference, -H, --newer=DATE, --newer-mtime=DATE,"
+    "--one-file-system, -P --absolute-names --absolute-paths --insecure, --strip-components=N, -s (transform)=PATTERN,"
+    "-l --check-links, --totals, -v --verbose, -q --fast-read, -S"
+)
 _VERSION_CONTROL = ".git .gitignore .gitattributes .gitmodules .svn .hg .hgignore .hgtags .bzr .bzrignore CVS RCS SCCS"
 
 
@@ -50,7 +65,7 @@ def archive_path(call: Call) -> Value:
 
 
 def is_remote(call: Call, path: Value) -> bool:
-    return values.prefix(path).partition("/")[0].find(":") > 0 and not call.options.has("force-local")
+    return values.prefix(path).partition("/")[0].find(":") > 0 and not (call.bsd or call.options.has("force-local"))
 
 
 def operands(call: Call) -> tuple[list[Named], Named]:
@@ -73,12 +88,27 @@ def operands(call: Call) -> tuple[list[Named], Named]:
 
 
 def _in_order(call: Call) -> Iterator[tuple[str | None, Value]]:
+    if call.bsd:
+        yield from _in_bsd_order(call)
+        return
     done = 0
     for option in call.options.given:
         yield from ((None, operand) for operand in call.operands[done : option.position])
         yield option.name, option.value or ""
         done = option.position
     yield from ((None, operand) for operand in call.operands[done:])
+
+
+def _in_bsd_order(call: Call) -> Iterator[tuple[str | None, Value]]:
+    """Options count for all names, but for a `-C` among those that it packs."""
+    given = sorted(call.options.given, key=lambda option: option.name == "files-from")
+    yield from ((option.name, option.value or "") for option in given)
+    words, packs = iter(call.operands), call.options.has("create", "append", "update")
+    for word in words:
+        if packs and values.prefix(word).startswith("-C"):
+            yield "directory", values.drop_prefix(word, 2) or next(words, "")
+        else:
+            yield None, word
 
 
 def not_excluded(excluded: Sequence[Value]) -> Takes | None:
@@ -98,6 +128,7 @@ def selects_loosely(call: Call, excluded: Sequence[Value]) -> bool:
     names = [option.name for option in call.options.given]
     by_tag = any(name.startswith("exclude-") and name not in ("exclude-from", "exclude-vcs") for name in names)
     others = ("newer", "newer-mtime", "listed-incremental", "starting-file", "occurrence", "one-file-system")
+    by_tag |= call.options.has("include", "nodump", "fast-read", "H")
     return by_tag or call.options.has(*others) or not all(isinstance(each, str) for each in excluded)
 
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from commandmod.languages.effort import GaveUp, Invalid
 from commandmod.languages.find.model import ACTIONS, PRINTERS, Query
 from commandmod.model import values
@@ -19,10 +21,13 @@ def _find(call: Call) -> Outcome:
     acts = not _EFFECTS.isdisjoint(call.words)
     if not (acts or call.tested or call.output_used or "-files0-from" in call.words):
         return None
-    from commandmod.languages.find.parser import parse_find
+    from commandmod.languages.find.parser import NeedsGnu, parse_find
 
     try:
-        query = parse_find(call.words)
+        query = parse_find(call.words, bsd=call.bsd)
+    except NeedsGnu:  # that reading is followed too
+        call.out("")
+        return False
     except (Invalid, GaveUp) as reason:
         # An unknown word may be several, which mend the expression.
         if isinstance(reason, Invalid) and all(isinstance(word, str) for word in call.words):
@@ -41,6 +46,16 @@ def _find(call: Call) -> Outcome:
     from commandmod.programs.search.find.actions import Performer
 
     return Performer(call, _checked(query)).run(starts) and success
+
+
+def _needs_gnu(words: Sequence[Value]) -> bool:
+    from commandmod.languages.find.parser import NeedsGnu, parse_find
+
+    try:
+        parse_find(words, bsd=True)
+    except (Invalid, GaveUp) as reason:
+        return isinstance(reason, NeedsGnu)
+    return False
 
 
 def _checked(query: Query) -> Query:
@@ -66,9 +81,10 @@ def _print(call: Call, query: Query, starts: list[tuple[Value, str | None]]) -> 
 
 PROGRAMS = (
     Program(
-        "find gfind",
+        "find",
         order="none",
         run=_find,
+        bsd=Program("find", order="none", run=_find, misreads=_needs_gnu),
         summary="Evaluates its expression on the tree: `-delete`, `-exec`, `-execdir`, `-fprint` and what it prints. "
         "A test on time or owner makes a match possible, not certain.",
     ),

@@ -165,7 +165,12 @@ class Performer:
             raise GaveUp("there are too many files")
         if action.name == "-delete":
             return self._delete(visit, sure)
-        directory, path = _place(action, visit.path)
+        directory, path = self._place(action, visit.path, visit.depth)
+        if action.batched and self.query.bsd and action.name == "-execdir":  # it takes them one at a time
+            single = action._replace(arguments=(*action.arguments, "{}"))
+            self.unused.pop(action, None)
+            self.outcomes.append(self._run(single, directory, path, visit, sure=sure) and (sure or None))
+            return True
         if action.batched:
             self.batches[action, directory].append(path if sure else values.repeated(path))
             return True
@@ -173,8 +178,19 @@ class Performer:
         outcome = self._run(action, directory, path, visit, sure=sure and not asks)
         return None if asks or visit.shifted else outcome
 
+    def _place(self, action: Primary, path: Value, depth: int | None = None) -> tuple[Value, Value]:
+        """BSD's `-execdir` gives the bare name, and changes no directory for a starting point or under `-L`."""
+        directory, name = _place(action, path)
+        if not (self.query.bsd and action.name.endswith("dir")):
+            return directory, name
+        bare = "" if values.suffix(path).endswith("/") else values.basename(path)
+        return "." if depth == 0 or self.query.follow == "always" else directory, bare
+
     def _delete(self, visit: Visit, sure: bool) -> Outcome:
         if visit.path == ".":
+            return True
+        if self.query.bsd:  # it takes no failure for an error
+            self.call.remove(visit.path, optional=not sure, empty_directory="too")
             return True
         if visit.followed and visit.kind is Kind.DIRECTORY and self.view().stat(visit.located, False).link:
             self.outcomes.append(False if sure else None)  # it takes the link for a directory
@@ -190,7 +206,7 @@ class Performer:
             if shape != ".":
                 self.call.remove(shape, optional=True, empty_directory="only" if directories else "too")
         else:
-            directory, path = _place(action, shape)
+            directory, path = self._place(action, shape)
             if action.batched:
                 self.batches[action, directory].append(values.repeated(path))
             else:

@@ -18,8 +18,8 @@ from commandmod.world.protocols import Kind, View
 
 _TYPES = {Kind.FILE: "f", Kind.DIRECTORY: "d", Kind.SYMLINK: "l"}
 _UNITS = {"": 512, "b": 512, "c": 1, "w": 2, "k": 1024, "M": 1024**2, "G": 1024**3}
-_EXTENDED = ("posix-extended", "posix-egrep", "egrep")
-_BASIC = ("posix-basic", "sed", "grep", "ed")
+_EXTENDED = ("posix-extended", "posix-egrep", "egrep", "bsd-extended")
+_BASIC = ("posix-basic", "sed", "grep", "ed", "bsd-basic")
 
 
 class Visit(NamedTuple):
@@ -53,7 +53,7 @@ class Visit(NamedTuple):
 Test = Callable[[Visit, View], Outcome]
 
 
-def compile_test(primary: Primary, effort: Effort) -> Test:
+def compile_test(primary: Primary, effort: Effort, *, bsd: bool) -> Test:
     name = primary.name
     argument = primary.arguments[0] if primary.arguments else ""
     if name in ("-true", "-false"):
@@ -68,6 +68,8 @@ def compile_test(primary: Primary, effort: Effort) -> Test:
         return partial(_link, _glob(argument, ignore_case=name == "-ilname"))
     if isinstance(argument, str) and name in ("-regex", "-iregex"):
         return _regex(argument, primary.arguments[1], name == "-iregex", effort)
+    if isinstance(argument, str) and name == "-size":
+        return partial(_size, argument, rounds=not (bsd and argument[-1:].isalpha()))
     if isinstance(argument, str) and name in _BY_ARGUMENT:
         return partial(_BY_ARGUMENT[name], argument)
     return lambda _visit, _view: None
@@ -97,13 +99,14 @@ def _link(matches: Callable[[str], Outcome], visit: Visit, view: View) -> Outcom
 
 
 def _regex(source: str, syntax: Value, ignore_case: bool, effort: Effort) -> Test:
-    from commandmod.languages.posix_regex import compile_posix
+    from commandmod.languages.posix_regex import compile_posix, is_portable
 
     plain = syntax in _EXTENDED + _BASIC
     if syntax in ("emacs", "findutils-default") and not re.search(r"\\[{}]|\[:|\[[^\]]*[+?]", source):
         swapped = {"+": r"\+", "?": r"\?", r"\+": "+", r"\?": "?"}
         source, plain = re.sub(r"(?s)\\.|[+?]", lambda found: swapped.get(found[0], found[0]), source), True
     extended = syntax in _EXTENDED
+    plain &= not values.prefix(syntax).startswith("bsd") or is_portable(source, extended=extended)
     pattern = compile_posix(source, extended=extended, ignore_case=ignore_case, captures=False, effort=effort)
 
     def test(visit: Visit, _view: View) -> Outcome:
@@ -143,15 +146,23 @@ def _size_of(visit: Visit, view: View) -> int | None:
     return view.content(visit.located).size() if visit.kind is Kind.FILE else None
 
 
-def _size(written: str, visit: Visit, view: View) -> Outcome:
+def _size(written: str, visit: Visit, view: View, *, rounds: bool) -> Outcome:
     found = re.fullmatch("([-+]?)([0-9]{1,18})([bcwkMG]?)", written)
     if not found:
         return None
     wanted, unit = int(found[2]), _UNITS[found[3]]
     if (size := _size_of(visit, view)) is None:
         return None
-    units = -(-size // unit)
-    return {"+": units > wanted, "-": units < wanted, "": units == wanted}[found[1]]
+    return _compare(-(-size // unit), found[1], wanted) if rounds else _compare(size, found[1], wanted * unit)
+
+
+def _depth(written: str, visit: Visit, _view: View) -> Outcome:
+    found = re.fullmatch("([-+]?)([0-9]{1,18})", written)
+    return _compare(visit.depth, found[1], int(found[2])) if found else None
+
+
+def _compare(number: int, sign: str, wanted: int) -> bool:
+    return {"+": number > wanted, "-": number < wanted, "": number == wanted}[sign]
 
 
 def _empty(_argument: str, visit: Visit, view: View) -> Outcome:
@@ -192,7 +203,7 @@ def _executable(_argument: str, visit: Visit, view: View) -> Outcome:
 _BY_ARGUMENT: dict[str, Callable[[str, Visit, View], Outcome]] = {
     "-type": _type,
     "-xtype": _other_type,
-    "-size": _size,
+    "-depth": _depth,
     "-empty": _empty,
     "-perm": _permissions,
     "-executable": _executable,

@@ -45,7 +45,11 @@ class Traversal:
     def __init__(self, query: Query, before: View, actor: Actor, budget: EntryBudget) -> None:
         self.query, self.before, self.actor = query, before, actor
         effort = Effort(budget.tick)
-        self.tests = {each.position: compile_test(each, effort) for each in query.primaries if each.name not in ACTIONS}
+        self.tests = {
+            each.position: compile_test(each, effort, bsd=query.bsd)
+            for each in query.primaries
+            if each.name not in ACTIONS
+        }
         self.gaps: list[Gap] = []
         self.outcome: Outcome = True
         self.quits: list[Visit] = []  # where it may stop. Which of them it comes to first is not known.
