@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+TEMPORARY = ("/tmp", "/var/tmp", "/dev/shm", "/private/tmp", "/private/var/tmp", "/var/folders", "/private/var/folders")
+
 
 def child(folder: str, name: str) -> str:
     return f"/{name}" if folder == "/" else f"{folder}/{name}"

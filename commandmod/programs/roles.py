@@ -22,8 +22,13 @@ def follow(call: Call, program: Program, words: Sequence[Value], arguments: Argu
     call.program, call.words, call.options, call.operands = program, words, options, options.operands
     undeclared = options.undeclared
     if undeclared and not program.opaque and ("help" in undeclared or (undeclared[0] == "version" and len(words) == 1)):
+        if words[0] not in ("--help", "--version") and not program.inert:
+            call.incomplete(f"{call.name} may take --help for an operand, or for an option's value")
         return None
-    if (options.incomplete and not program.opaque) or (undeclared and call.bsd and _is_gnus_alone(call)):
+    if options.incomplete and not program.opaque:
+        call.incomplete(f"another {call.name} may need no value for its last option")
+        return False
+    if undeclared and call.bsd and _is_gnus_alone(call):
         return False
     call.unsure = _why_unsure(call) or call.unsure
     if not program.opaque and (reason := why_incomplete(call)):

@@ -6,7 +6,8 @@ A command takes the options of the groups above it too. It is complete only if i
 declared, so one that opens a browser or an editor is left out. A command with no row is known by its verb alone.
 
 Beside the usual roles, a value may be `SEND` (text that leaves the machine), `SEND_FILE`, `UPLOAD` (a file or
-a folder), `JQ` (a filter for the output) or `CONFIG` (settings, which can name a program to run).
+a folder), `SOURCE` (its own file, or the URL of one), `JQ` (a filter for the output) or `CONFIG` (settings, which
+can name a program to run).
 """
 
 from __future__ import annotations
@@ -28,10 +29,11 @@ from commandmod.programs.building import note_build
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
 from commandmod.programs.notation import operand_roles
+from commandmod.programs.omissions import may_be_option
 from commandmod.programs.scanner import Arguments, scan
 from commandmod.programs.sending import print_credential, send
 
-_ENVIRONMENT = re.compile(r"(?<![\w.])env\b|\$ENV\b")
+_ENVIRONMENT = re.compile(r"(?<![\w.])env\b|\.\.env\b|\bENV\b")
 _OFF = ("false", "none", "0")
 _OWN_SETTINGS = frozenset("config configure auth context alias cache components extension plugin plugins".split())
 _CREDENTIALS = ("token", "password", "secret value", "secret access", "connection string", "credentials")
@@ -131,7 +133,7 @@ def follow_table(call: Call, otherwise: Callable[[Call], Outcome] | None = None)
         return call.opaque()
     if not known:
         return call.opaque(f"an option of {call.name} {' '.join(path)} is not known")
-    if command.order != "first" and any(_may_be_options(word) for word in call.operands):
+    if command.order != "first" and any(map(may_be_option, call.operands[: call.options.separator])):
         call.incomplete(f"unknown words may be options of {call.name}")
     return outcome
 
@@ -180,12 +182,14 @@ def _asks_for_help(call: Call, has_row: bool) -> bool:
     if call.operands[-1:] == ["help"] and call.name == "aws":
         return True
     # An option that is not declared, such as `-refresh`, is scanned as letters.
-    asked = (option for option in call.options.given if option.name == "help" and option.value is None)
-    return any(f"-{each.spelling}" in call.words or f"--{each.spelling}" in call.words for each in asked)
-
-
-def _may_be_options(word: Value) -> bool:
-    return isinstance(word, Partial) and word.repeats and word.parts[0] is values.Hole.ANY
+    asked = [option for option in call.options.given if option.name == "help"]
+    if any(each.value is not None for each in asked):  # `--help=false`
+        return False
+    if not any(f"-{each.spelling}" in call.words or f"--{each.spelling}" in call.words for each in asked):
+        return False
+    if set(call.options.undeclared) - {"help"} or call.words[-1] not in ("-h", "-help", "--help"):
+        call.incomplete(f"{call.name} may take the request for help for another option, or for its value")
+    return True
 
 
 def _holds(options: Arguments, condition: str) -> bool:
@@ -217,7 +221,9 @@ def _follow_roles(call: Call) -> tuple[list[Content | Value], list[Value]]:
             data.append(value)
         elif role == "SEND_FILE" or (role == "UPLOAD" and value == "-"):
             data.append(call.input(value)[1])
-        elif role == "UPLOAD" and "://" not in values.prefix(value):
+        elif role in ("UPLOAD", "SOURCE") and "://" in values.prefix(value):
+            call.incomplete(f"{call.name} may fetch {values.show(value)}")
+        elif role == "UPLOAD":
             trees.append(value)
         elif role == "CONFIG":
             call.incomplete(f"the settings that {call.name} is given can name a program to run")

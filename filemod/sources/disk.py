@@ -6,11 +6,9 @@ import os
 from collections.abc import Iterator
 from stat import S_IFDIR, S_IFREG
 
-from commandmod.model.paths import within
+from commandmod.model.paths import TEMPORARY, within
 from commandmod.model.values import decode, encode
 from filemod.sources.source import Status
-
-_TEMPORARY = ("/tmp", "/var/tmp", "/dev/shm", "/private/tmp", "/private/var/tmp", "/private/var/folders")
 
 
 class Disk:
@@ -54,4 +52,4 @@ def is_there(path: str) -> bool:
 def temporary_folders(tmpdir: str | None, home: str | None) -> tuple[str, ...]:
     """Their physical paths. `$TMPDIR` is one, unless the home folder lies in it."""
     own = os.path.realpath(tmpdir) if tmpdir and tmpdir.startswith("/") else "/"
-    return _TEMPORARY if within(home or "/", own) else (*_TEMPORARY, own)
+    return TEMPORARY if within(home or "/", own) else (*TEMPORARY, own)

@@ -114,6 +114,27 @@ perl -pe "s/a/$X/" a.txt                         ⇔ perl -pi -e s/a/b/ a.txt
 tar cf x.tar -I 'gzip -c; x' src                 ⇔ tar cf x.tar src
 tar cf host:x.tar src                            ⇔ tar cf ./x.tar src
 zip -T -TT x a.zip a.txt                         ⇔ zip a.zip a.txt
+gofmt -w src --help                              ⇔ gofmt --help
+uniq a.txt x -f                                  ⇔ uniq a.txt x -f 1
+rg --files --hostname-bin=bin/ls                 ⇔ rg --files
+sort -c --compress-program=bin/ls a.txt          ⇔ sort -c a.txt
+env -C / -S 'cat a.txt'                          ⇔ env -S 'cat a.txt'
+umask 0                                          ⇔ umask -S
+curl -w '%output{x}' localhost                   ⇔ curl -w '%{http_code}' localhost
+curl --etag-compare a.txt localhost              ⇔ curl -u a:b localhost
+curl -H "$X" localhost                           ⇔ curl -H "Accept: $X" localhost
+curl -F 'a=b;headers=@a.txt' localhost           ⇔ curl -F a=@a.txt localhost
+curl "localhost:$PORT"                           ⇔ curl "localhost:$RANDOM/$X"
+wget -qO- -r localhost                           ⇔ wget -qO- localhost
+ssh-keyscan example.com                          ⇔ nc -z localhost 80
+gh pr merge 1 --new-option --help                ⇔ gh pr merge --help
+gh api "$X"                                      ⇔ gh api "repos/$X"
+kubectl get pods -o go-template-file=a.txt       ⇔ kubectl get pods -o yaml
+kubectl get -f https://example.com/x             ⇔ kubectl get -f a.txt
+docker compose -f oci://example.com/x ps         ⇔ docker compose -f a.txt ps
+go list -m example.com/x@latest                  ⇔ go list -m all
+npx -p other -c ls                               ⇔ npm ls
+mise exec npm:other -c ls                        ⇔ just --list
 """
 
 
@@ -135,7 +156,14 @@ def test_a_program_that_the_path_finds_in_the_project_is_not_the_one_we_know(pat
 
 
 @pytest.mark.parametrize(
-    ("line", "read"), [("grep -d rec x src", "src"), ("echo inputs > f; jq -n -f f b.json", "b.json")]
+    ("line", "read"),
+    [
+        ("curl file:$PWD/a.txt", "a.txt"),
+        ("gofmt -d src", "src"),
+        ("git diff --stat -U1 /dev/null a.txt", "a.txt"),
+        ("grep -d rec x src", "src"),
+        ("echo inputs > f; jq -n -f f b.json", "b.json"),
+    ],
 )
 def test_a_file_that_is_shown_is_a_read(line, read, project):
     [found] = [each for each in forecast(line, project).reads if each.path == read]

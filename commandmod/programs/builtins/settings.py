@@ -68,7 +68,9 @@ def _history(call: Call) -> Outcome:
     return None
 
 
-def _succeed(call: Call) -> Outcome:
+def _umask(call: Call) -> Outcome:
+    if any(word not in ("-p", "-S") for word in call.words):
+        call.incomplete("umask sets the permissions of the files that are made from then on")
     if call.words:
         call.out("")
     return True
@@ -87,7 +89,7 @@ PROGRAMS = (
     Program("type", "-a, -f, -p, -P, -t", inert=True, summary="Touches no file."),
     Program("jobs", "-l, -n, -p, -r, -s", summary="Touches no file."),
     Program("hash", "-d, -l, -r, -t", summary="Touches no file."),
-    Program("umask", order="none", run=_succeed, summary="Touches no file."),
+    Program("umask", order="none", run=_umask, summary="Touches no file."),
     Program(
         "history", "-a, -c, -d=N, -n, -p, -r, -s, -w", run=_history, summary="Reads or writes the file it is given."
     ),

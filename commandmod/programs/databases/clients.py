@@ -12,6 +12,7 @@ from commandmod.languages.databases import mongo, redis
 from commandmod.languages.databases.statements import CHARACTERS, NOT_UNDERSTOOD, Statement, with_holes
 from commandmod.model import values
 from commandmod.model.actions import Does
+from commandmod.model.paths import TEMPORARY, within
 from commandmod.model.values import Outcome, Value
 from commandmod.programs.call import Call
 from commandmod.programs.databases.connections import IN_MEMORY, Database, database, report
@@ -132,7 +133,7 @@ def _file_database(call: Call, path: Value, scripts: Sequence[Value]) -> Databas
     """A missing file is new if the script sets it up. If not, the line expects data there that we may not see."""
     info = call.stat(path)
     outside = not values.prefix(path).startswith(f"{call.world.start}/")
-    temporary = outside and values.prefix(path).startswith(("/tmp/", "/var/tmp/", "/private/tmp/", "/var/folders/"))
+    temporary = outside and any(within(values.prefix(path), folder) for folder in TEMPORARY)
     absent = info.sure and info.kind is Kind.ABSENT and not values.prefix(path).startswith("file:")
     if absent and any(_SETTING_UP.search(values.show(script)) for script in scripts):
         call.remember(f"new database {info.physical}", True)

@@ -19,20 +19,10 @@ _JAVASCRIPT_TESTS = (
     "--root --rootDir=DIRECTORY, --no-file-parallelism, --typecheck"
 )
 _BUNDLING = "--mode=NAME, -c --config=FILE, --minify, --sourcemap, --debug, --no-lint, --turbopack, --logLevel=LEVEL"
-_GRADLE_TASKS = (
-    "test",
-    "check",
-    "build",
-    "assemble",
-    "compile",
-    "lint",
-    "classes",
-    "jar",
-    "clean",
-    "spotless",
-    "ktlint",
-)
-_MAVEN_PHASES = ("validate", "compile", "test", "package", "verify", "clean", "spotless:", "checkstyle:check")
+_GRADLE_TASKS = r"(?::?(?:[\w.-]+:)*)(?:test|check|build|assemble|compile|lint|classes|jar|clean|spotless|ktlint)\w*"
+_MAVEN_PHASES = r"validate|(?:test-)?compile|test|package|verify|clean|spotless:(?:apply|check)|checkstyle:check"
+_SESSIONS = r"(?:(?:py(?:py)?)?[\d.]+|py|tests?|unit|lint|flake8|ruff|mypy|typ(?:e|es|ing)|format|docs|cov\w*)(?:-.+)?"
+_SHIPPING = r"(?i).*(?:publish|deploy|upload|install|push|docker|image|migrat|database|db\b|prod(?!ucer)).*"
 
 PROGRAMS = (
     builder(
@@ -59,10 +49,11 @@ PROGRAMS = (
     ),
     builder("unittest", "-v --verbose, -q --quiet, -f --failfast, -b --buffer, -k=PATTERN, -s=DIRECTORY, -p=PATTERN"),
     builder("jest", _JAVASCRIPT_TESTS),
-    builder("vitest", _JAVASCRIPT_TESTS, never=("init",)),
+    builder("vitest", _JAVASCRIPT_TESTS, never="init"),
     builder(
         "mocha ava",
         "-g --grep -m --match=PATTERN, -t --timeout=N, -R --reporter=NAME, -b --bail, --recursive, --exit, --verbose",
+        never="init|debug",
     ),
     builders(
         "playwright",
@@ -80,7 +71,11 @@ PROGRAMS = (
         "--showConfig, --verbose, --preserveWatchOutput, --noUnusedLocals, --noUnusedParameters, --sourceMap",
     ),
     builders("vite next astro nuxt", builder("build lint check", _BUNDLING)),
-    builder("tsup webpack rollup", "--mode=NAME, -c --config[=FILE], --minify, --sourcemap, --dts, --format=NAMES"),
+    builder(
+        "tsup webpack rollup",
+        "--mode=NAME, -c --config[=FILE], --minify, --sourcemap, --dts, --format=NAMES",
+        never="init|create|new|c|n|serve|server|s|loader|l|plugin|p",
+    ),
     builders(
         "golangci-lint",
         builder(
@@ -105,7 +100,7 @@ PROGRAMS = (
     ),
     builder("oxlint", "-c --config=FILE, -D --deny=RULES, -A --allow=RULES, --deny-warnings, --quiet, --type-aware"),
     builder("actionlint hadolint yamllint markdownlint markdownlint-cli2", "-c --config=FILE, -s --strict, -q"),
-    builder("tox nox", "-e -s --session=NAMES, -q, -v, -l --list, -p --parallel"),
+    builder("tox nox", "-e -s --session=TASKS, -q, -v, -l --list, -p --parallel", only=_SESSIONS, never=_SHIPPING),
     builder("rspec", "-e --example=PATTERN, -f --format=NAME, -t --tag=NAME, --fail-fast, --seed=N, --only-failures"),
     builder("phpunit", "--filter=PATTERN, --testsuite=NAME, --group=NAME, --testdox, --stop-on-failure"),
     builder(
@@ -117,6 +112,7 @@ PROGRAMS = (
             "--tests=PATTERN, -x --exclude-task=NAME, -q --quiet, -i --info, -s --stacktrace, --no-daemon, --offline,"
             "--console=HOW, --continue, --parallel, --rerun-tasks, --build-cache, --warning-mode=HOW",
             only=_GRADLE_TASKS,
+            never=_SHIPPING,
         ),
     ),
     with_publishing_goals(

@@ -5,6 +5,7 @@ from __future__ import annotations
 from commandmod.model import content, values
 from commandmod.model.actions import ActionKind, Does
 from commandmod.model.values import Outcome
+from commandmod.programs.building import is_own_folder
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
 from commandmod.programs.development.running import builder, builders, follow_outputs, task
@@ -20,6 +21,8 @@ def _compile(call: Call) -> Outcome:
     if call.stat(path).kind is not Kind.DIRECTORY and not values.suffix(path).endswith("/"):
         is_text = call.options.has("E", "S")
         call.write(path, None if is_text else content.COMPILED, optional=True, parents=call.name == "go")
+    elif not is_own_folder(call, path):
+        call.own_run.builds = False
     return None
 
 
@@ -47,12 +50,17 @@ def _go_packages(call: Call) -> Outcome:
             call.read_tree(package.removesuffix("/..."))
         else:
             call.act(ActionKind.PACKAGE, Does.READ, package, optional=True)
+            if "@" in values.show(package):
+                call.incomplete("go may ask the host that the module's path names")
     return None
 
 
 def _cargo(call: Call) -> Outcome:
     toolchain = call.operands and values.prefix(call.operands[0]).startswith("+")
-    return follow(call, call.program, call.operands[1:]) if toolchain else follow_roles(call)
+    outcome = follow(call, call.program, call.operands[1:]) if toolchain else follow_roles(call)
+    if toolchain and "/" in values.show(call.invocation.words[1]):
+        call.own_run.builds = False
+    return outcome
 
 
 def _compiler(names: str, options: str, summary: str = "") -> Program:

@@ -12,6 +12,7 @@ from commandmod.programs.wrappers.environment import split_assignments
 
 def _direnv_exec(call: Call) -> Outcome:
     run_words(call, call.operands[1:])
+    call.own_run.builds = False
     return call.opaque("what the .envrc of direnv does is not modelled")
 
 
@@ -48,7 +49,7 @@ PROGRAMS = (
         summary="`exec` runs the program that it is given. All else is opaque.",
     ),
     runner(
-        "dotenv", "-e -f --file=FILE, -v=SETTING, -p=NAME, -o --override", _dotenv, "Runs the program that it is given."
+        "dotenv", "-e -f --file=FILE, -v=CODE, -p=NAME, -o --override", _dotenv, "Runs the program that it is given."
     ),
     Program(
         "cross-env", order="none", run=_cross_env, summary="Runs the program that it is given, with those variables."

@@ -28,6 +28,8 @@ def _format(endings: str, writes: Writes, default: str | None, call: Call) -> Ou
     for path in paths:
         if call.stat(path).kind is Kind.FILE:
             call.read(path)
+        elif not call.program.opaque:
+            call.read_tree(path, search=True, takes=lambda name, folder: folder or name.endswith((*endings.split(),)))
         if writes(call.options):
             _rewrite(call, path, endings.split())
     return None

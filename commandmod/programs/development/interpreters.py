@@ -29,7 +29,7 @@ def _node(call: Call) -> Outcome:
     elif code is None and not options.has("check", "test", "version"):
         code = script_code(call, call.operands[0] if call.operands else None)
         read_javascript_file(call, call.operands[0] if call.operands else None)
-    if options.has("test"):
+    if options.has("test") and not options.has("print", "check"):
         note_build(call)
     read_javascript(call, code)
     return None

@@ -16,6 +16,7 @@ from commandmod.programs.development.running import (
     builder,
     enter_directory,
     manager,
+    run_code,
     run_command,
     run_package,
     runner,
@@ -29,11 +30,11 @@ def _execute(call: Call) -> Outcome:
     code = values.join(" ", call.operands) if options.has("shell-mode") else options.value("call")
     if code is None:
         return run_command(call) if options.has("package") else run_package(call)
-    return enter_directory(call) is not False and call.run_shell(code)
+    return enter_directory(call) is not False and run_code(call, code)
 
 
 def _yarn_exec(call: Call) -> Outcome:
-    return call.run_shell(call.operands[0]) if len(call.operands) == 1 else run_command(call)
+    return run_code(call, call.operands[0]) if len(call.operands) == 1 else run_command(call)
 
 
 def _bun(call: Call) -> Outcome:
@@ -178,7 +179,7 @@ PROGRAMS = (
         "yarn",
         "--cwd=DIRECTORY, --registry=URL, -s --silent, --non-interactive, --frozen-lockfile, --verbose",
         runner("exec", "", _yarn_exec),
-        runner("dlx", "-p --package=NAME, -q --quiet", _execute),
+        runner("dlx", "-p --package=PROGRAM, -q --quiet", _execute),
         Program("workspace", order="first", opaque=True),
         _CREATE,
         _RUN,

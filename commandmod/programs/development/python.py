@@ -56,7 +56,8 @@ def _own_options(call: Call) -> tuple[Arguments, Sequence[Value]]:
 
 def _run_module(call: Call, module: Value, words: Sequence[Value], options: Arguments) -> Outcome:
     if module in _PROGRAMS:
-        note_build(call, options)
+        if not options.has("i", "X"):
+            note_build(call, options)
         call.run([module, *words])
     elif module == "django":
         call.run(["django-admin", *words])

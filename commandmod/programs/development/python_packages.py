@@ -24,7 +24,10 @@ def _uv_run(call: Call) -> Outcome:
     if call.options.has("module"):
         return run_words(call, ["python", "-m", *call.operands])
     python = ["python"] if is_script else []
-    return run_words(call, [*python, *call.operands])
+    outcome = run_words(call, [*python, *call.operands])
+    if is_script or call.options.has("upgrade", "with-requirements", "with-editable"):  # it fetches what they name
+        call.own_run.builds = False
+    return outcome
 
 
 _INDEXES = "-i --index-url=URL, --extra-index-url=URL, -f --find-links=URL"

@@ -37,15 +37,21 @@ def runner(names: str, options: str, run: Run, summary: str = "") -> Program:
     return Program(names, options, "COMMAND", order="first", run=run, lenient=True, summary=summary)
 
 
-def builder(names: str, options: str = "", *, only: tuple[str, ...] = (), never: tuple[str, ...] = ()) -> Program:
-    """A tool that runs the project's tests, builds or linters. If its operands are tasks, `only` has their starts."""
+def builder(names: str, options: str = "", *, only: str = "", never: str = "") -> Program:
+    """A tool that runs the project's tests, builds or linters.
+
+    If it is told its tasks, as operands or as an option's `TASKS`, there must be some, and each must match `only`.
+    No operand may match `never`.
+    """
     summary = "Runs the project's own code."
     if not only and not never:
         return Program(names, options, run=follow_outputs, opaque=True, builds=True, summary=summary)
 
     def run(call: Call) -> Outcome:
-        tasks = [values.show(word) for word in call.operands]
-        if all(each not in never and re.sub(r"^:.*:", "", each).startswith(only or "") for each in tasks):
+        listed = (values.show(each.value or "") for each in call.options.given if each.role == "TASKS")
+        tasks = [*map(values.show, call.operands), *(name for each in listed for name in each.split(","))]
+        allowed = not only or (tasks and all(re.fullmatch(only, each) for each in tasks))
+        if allowed and not (never and any(re.fullmatch(never, each) for each in tasks)):
             note_build(call)
         return follow_outputs(call)
 
@@ -95,6 +101,11 @@ def run_installed(call: Call, words: Sequence[Value], options: Arguments) -> Out
             with call.maybe():
                 call.run(words[start:])
     return call.opaque(f"an option of {call.name} is not known")
+
+
+def run_code(call: Call, code: Value) -> Outcome:
+    call.incomplete(f"{call.name} may fetch packages, and has a PATH of its own")
+    return call.run_shell(code)
 
 
 def run_command(call: Call) -> Outcome:

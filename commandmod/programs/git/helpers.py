@@ -42,7 +42,8 @@ _NAMES_PROGRAM = (*_PROGRAM_SETTINGS, "editor", "driver", "hookspath")
 _HARMLESS_PROGRAM = re.compile(r"|cat|true|false|:|/dev/null")
 _USUAL_PROGRAM = re.compile(r"|cat|true|false|less(?: -[a-z]+)*|git-lfs (?:clean|smudge|filter-process)[\w %-]*")
 _HARMLESS_SETTING = re.compile(
-    r"(?:color|advice|user|author|committer|column|i18n|status|grep|blame|log|push|pull|init|pretty|versionsort)\..*"
+    r"(?:color|advice|user|author|committer|column|i18n|status|grep|log|push|pull|pretty|versionsort)\..*"
+    r"|init\.defaultbranch"
     r"|core\.(?:quotepath|abbrev|autocrlf|safecrlf|filemode|whitespace|ignorecase|commentchar)|(?:commit|tag)\.gpgsign"
     r"|diff\.(?:renames|renamelimit|noprefix|mnemonicprefix|algorithm|context|colormoved)|gc\.auto|alias\..*"
 )
@@ -96,6 +97,8 @@ class Helpers:
                 yield f"what the setting {values.show(key)} makes git do is not known"
         if self._opens_editor() and not call.variable("GIT_EDITOR"):
             yield f"{title(call)} starts an editor"
+        if self._command in _WRITING_INDEX | {"clean"} and call.program.name != "list show" and _asks(call):
+            yield f"{title(call)} asks what to do, and an answer may start an editor"
         if self._reconfigured or (self._place.top is not None and not self._gits):
             yield "git's configuration is not known at this step"
         for git in self._gits[:1]:
@@ -106,7 +109,10 @@ class Helpers:
         if self._command == "tag":
             return options.has("annotate", "sign", "local-user") and not options.has("message", "file")
         given = ("message", "file", "reuse-message", "no-edit", "fixup", "dry-run", "short", "porcelain", "long")
-        return options.has("edit") or (self._command == "commit" and not options.has(*given)) or self._command == "help"
+        if self._command == "commit":
+            rewords = options.has("reedit-message") or ":" in values.show(options.value("fixup") or "")
+            return options.has("edit") or not options.has(*given) or (rewords and not options.has("no-edit"))
+        return options.has("edit") or self._command == "help"
 
     def _configured_programs(self, git: GitCall) -> Iterator[str]:
         """The files' text is searched first, so that git is started only if they name some program."""
@@ -166,6 +172,10 @@ class Helpers:
         start = self._start.physical
         if repository and call.cwd != self._start and locate(call, start).top != repository.root:
             call.read(repository.git_directory() + "/HEAD")
+
+
+def _asks(call: Call) -> bool:
+    return call.options.has("patch", "interactive")
 
 
 def _names_program(key: Value) -> bool:

@@ -33,6 +33,7 @@ def _git(call: Call) -> Outcome:
         return None
     arguments = scan_subcommand(chosen, options)
     if "help" in arguments.undeclared:  # git prints how it is used, and does nothing else
+        call.incomplete("git may take --help for an operand, or for an option's value")
         return None
     from commandmod.programs.git.helpers import Helpers
 

@@ -85,6 +85,12 @@ _LISTING_REFS = (
     f"{_COLOR}, --sort=KEY, --format=FORMAT, --points-at=OBJECT, --merged[=COMMIT], --no-merged[=COMMIT],"
     "--contains[=COMMIT], --no-contains[=COMMIT], -i --ignore-case, --column[=HOW], --no-column"
 )
+_CONFIGURING = (
+    "--global, --system, --local, --worktree, -f --file=PATH, --blob=ID, --get, --get-all, --get-regexp,"
+    "--get-urlmatch, --get-color, --get-colorbool, -l --list, --add, --replace-all, --unset, --unset-all,"
+    "--rename-section, --remove-section, -e --edit, -t --type=TYPE, --default=VALUE, --comment=TEXT, --bool, --int,"
+    "--show-origin, --show-scope, --name-only, -z --null, --path, --includes, --all"
+)
 _VERIFYING = "--no-verify, --verify"
 _SEQUENCING = "--abort, --continue, --skip, --quit, -X --strategy-option=OPTION"
 
@@ -158,13 +164,12 @@ _CHANGING_FILES = (
             _lenient("lock unlock prune", "-n --dry-run, --expire=DATE", commands.unmodelled.changes_store),
         ),
     ),
-    _lenient(
+    Program(
         "config",
-        "--global, --system, --local, --worktree, -f --file=PATH, --blob=ID, --get, --get-all, --get-regexp,"
-        "--get-urlmatch, --get-color, --get-colorbool, -l --list, --add, --replace-all, --unset, --unset-all,"
-        "--rename-section, --remove-section, -e --edit, -t --type=TYPE, --default=VALUE, --comment=TEXT, --bool, --int,"
-        "--show-origin, --show-scope, --name-only, -z --null, --path, --includes, --all",
-        commands.config.config,
+        _CONFIGURING,
+        subcommands=(Program("get list set unset rename-section remove-section edit", _CONFIGURING, order="first"),),
+        lenient=True,
+        run=commands.config.config,
     ),
     _lenient(
         "init",
@@ -180,12 +185,18 @@ _CHANGING_FILES = (
         "--single-branch, --recurse-submodules --recursive[=PATH], -n --no-checkout, --no-tags, --sparse",
         commands.trees.clone,
     ),
-    _lenient("archive", "-o --output=WRITE, --format=NAME, --prefix=PATH, --add-file=READ, --remote=URL"),
+    Program(
+        "archive",
+        "-o --output=WRITE, --format=NAME, --prefix=PATH, --add-file=READ, --remote=URL",
+        lenient=True,
+        omits="remote",
+    ),
     Program(
         "bundle",
         subcommands=(
             Program("create", "-q --quiet, --progress, --version=NUMBER", "WRITE REVISION...", lenient=True),
-            _lenient("verify list-heads unbundle", operands="READ"),
+            _lenient("verify list-heads", operands="READ"),
+            Program("unbundle", operands="READ", lenient=True, omits="*"),
         ),
     ),
     _lenient(
@@ -374,7 +385,8 @@ _READING = (
     _lenient(
         "fsck", "--full, --dangling, --no-dangling, --unreachable, --no-reflogs, --connectivity-only, --no-progress"
     ),
-    _lenient("cherry count-objects verify-pack", "-v --verbose, -H --human-readable"),
+    _lenient("cherry count-objects", "-v --verbose, -H --human-readable"),
+    Program("verify-pack", "-v --verbose", lenient=True, omits="*"),
     _lenient("show-branch check-mailmap verify-commit verify-tag patch-id stripspace var version help"),
 )
 

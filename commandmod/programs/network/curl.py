@@ -21,6 +21,9 @@ _ELSEWHERE = (
     "proxy preproxy proxy1.0 socks4 socks4a socks5 socks5-hostname resolve connect-to unix-socket abstract-unix-socket "
     "doh-url dns-servers engine request-target proto-default"
 ).split()
+# With these it reads a file of settings or credentials, or starts a helper.
+_UNFOLLOWED = """cacert capath cert key crlfile pubkey pinnedpubkey proxy-cacert proxy-capath proxy-cert proxy-key
+    proxy-crlfile proxy-pinnedpubkey egd-file random-file etag-compare netrc netrc-optional ntlm-wb metalink variable"""
 _PLAIN = ("silent", "show-error", "location", "fail", "output", "remote-name", "create-dirs", "output-dir", "url")
 
 
@@ -29,6 +32,8 @@ def _curl(call: Call) -> Outcome:
     if call.unsure and all(name.startswith("no-") for name in options.undeclared):  # any switch can be turned off
         call.unsure = None
     _requests(call)
+    if option := next(filter(_may_name_more_files, options.given), None):
+        call.incomplete(f"the value of --{option.name} may name a file to curl")
     follow_option_roles(call)
     urls = [*call.operands, *options.values("url")]
     outputs = [option for option in options.given if option.name in ("output", "remote-name")]
@@ -40,6 +45,18 @@ def _curl(call: Call) -> Outcome:
     if options.has("write-out", "dump-header", "stderr", "trace", "trace-ascii") or not urls:
         call.out(None)
     return call.opaque("curl takes more options from a file") if options.has("config") else None
+
+
+def _may_name_more_files(option: Given) -> bool:
+    """Beside those of `_sent_files`."""
+    text = values.show(option.value or "")
+    if option.name == "write-out":
+        return "%output{" in text or text.startswith("@") or not values.is_numbered(option.value or "")
+    if option.name == "form":
+        return "headers=" in text or ("…" in text and not _form_files(option.value or ""))
+    if option.name == "url":
+        return text.startswith("@")
+    return option.name in (*_AT_FILE, *_NAMED_AT_FILE, "cookie") and text.startswith("…")
 
 
 def _requests(call: Call) -> None:
@@ -71,7 +88,7 @@ def _request(call: Call, given: list[Given], urls: list[Value]) -> None:
         body, query = [], [*query, *body]
     for url in (*urls, *options.values("url")):
         for each in _alternatives(url) if isinstance(url, str) and "{" in url and not options.has("globoff") else [url]:
-            if not values.prefix(each).lower().startswith("file://"):
+            if not _is_local(each):
                 request(call, Request(each, options.value("request"), body, options.values("header"), query))
 
 
@@ -121,10 +138,9 @@ def _name_from(call: Call, url: Value) -> Value:
 
 def _fetch(call: Call, url: Value, output: Value | None) -> None:
     options = call.options
-    local = values.prefix(url).lower().startswith("file://")
     data: Content = content.UNKNOWN_CONTENT
     arrives: Outcome = None
-    if local:
+    if _is_local(url):
         path = _local_path(url)
         if options.has("upload-file"):
             name = values.basename(options.value("upload-file") or "") if values.suffix(path).endswith("/") else ""
@@ -141,8 +157,12 @@ def _fetch(call: Call, url: Value, output: Value | None) -> None:
             _save(call, path, data, sure=bool(arrives))
 
 
+def _is_local(url: Value) -> bool:
+    return values.prefix(url).lower().startswith("file:/")
+
+
 def _local_path(url: Value) -> Value:
-    path = values.drop_prefix(url, len("file://"))
+    path = values.drop_prefix(url, len("file://" if values.prefix(url)[5:7] == "//" else "file:"))
     path = values.drop_prefix(path, len("localhost")) if values.prefix(path).startswith("localhost/") else path
     if isinstance(path, str) and "%" in path:
         from urllib.parse import unquote
@@ -235,6 +255,7 @@ PROGRAMS = (
         f"{_FILES}, {_WITH_VALUE}, {_SWITCHES}",
         "URL...",
         run=_curl,
+        omits=_UNFOLLOWED,
         summary="Makes requests, and may write `-o`, `-O` and its logs. Reads what it sends, and `file://` URLs.",
     ),
 )

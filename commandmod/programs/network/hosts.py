@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from commandmod.model import values
-from commandmod.model.values import Value
+from commandmod.model.values import Hole, Value
 
 _SCHEME = re.compile(r"[A-Za-z][\w+.-]*://")
 _LOOPBACK = re.compile(r"(?:[\w.-]+\.)?localhost|127(?:\.\d+){1,3}|0\.0\.0\.0|::1?|host\.docker\.internal")
@@ -18,6 +18,12 @@ def host_of(address: Value) -> Value:
     host = host[1:].partition("]")[0] if host.startswith("[") else host if host == "::1" else host.partition(":")[0]
     first, *others = host.removesuffix(".").split(_HOLE)
     return values.concat(first, *(piece for other in others for piece in (values.UNKNOWN, other)))
+
+
+def has_clear_host(url: Value) -> bool:
+    """Not if a hole may make the host a user's name, as in `localhost:$PORT`, or parsers may disagree on it."""
+    parts = (part if isinstance(part, str) else "0" if part is Hole.NUMBER else _HOLE for part in values.parts_of(url))
+    return not re.search(r"[\0\\\s]|@.*@", _authority("".join(parts))[0])
 
 
 def path_of(url: Value) -> str:

@@ -13,7 +13,7 @@ from commandmod.model.tuples import NamedTuple
 from commandmod.model.values import Value
 from commandmod.programs import verbs
 from commandmod.programs.call import Call
-from commandmod.programs.network.hosts import host_of, is_loopback, path_of
+from commandmod.programs.network.hosts import has_clear_host, host_of, is_loopback, path_of
 from commandmod.programs.sending import send
 
 _ASKING = ("GET", "HEAD", "OPTIONS", "TRACE", "PROPFIND")
@@ -47,6 +47,8 @@ def request(call: Call, asked: Request) -> None:
     loss = "" if is_loopback(host) else loss
     send(call, ActionKind.NETWORK, does, host, handed_over(asked), loss=loss, optional=not certain)
     scheme, separator, _ = values.prefix(asked.url).lower().partition("://")
+    if not has_clear_host(asked.url):
+        call.incomplete(f"{call.name} may find another host in {values.show(asked.url)}")
     if not certain or (separator and scheme not in ("http", "https")):
         call.incomplete(f"what {call.name} asks of the server is not known")
 

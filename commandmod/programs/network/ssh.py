@@ -99,7 +99,8 @@ PROGRAMS = (
         "ssh-keygen",
         ", ".join(f"-{letter}" for letter in "ABceHhiKkLlopqUuvy") + f", {_with_values('abCDEFfIMmNnOPRrstVwYZz')}",
         run=_keygen,
+        omits="*",
         summary="May write a key pair, or rewrite the known hosts.",
     ),
-    Program("ssh-keyscan", order="none", summary="Changes no file."),
+    Program("ssh-keyscan", order="none", omits="*", summary="Changes no file."),
 )

@@ -45,7 +45,7 @@ def _requests(call: Call, urls: list[Value]) -> None:
     body = [*options.values("post-data", "body-data"), *map(call.read, options.values("post-file", "body-file"))]
     for url in urls:
         request(call, Request(url, options.value("method"), body, options.values("header")))
-    if options.has("span-hosts", "execute"):
+    if options.has("span-hosts", "execute", "force-html", "base", *_TREES):
         call.incomplete("wget may connect to other hosts than its URLs name")
 
 
@@ -120,6 +120,7 @@ PROGRAMS = (
         "-I --include-directories=LIST, -X --exclude-directories=LIST, --no-parent, --no-cookies",
         "URL...",
         run=_wget,
+        omits="certificate private-key ca-certificate ca-directory background",
         summary="Makes requests. Writes `-O` and its logs, or the file that the URL names. Reads what it sends.",
     ),
 )

@@ -191,7 +191,7 @@ PROGRAMS = (
         "-h --help, -V --version",
         "PATTERN READ_TREE...",
         run=_rg,
-        omits="search-zip ignore-file",
+        omits="search-zip ignore-file pre hostname-bin",
         lenient=True,
         summary="Reads the files that its globs, types and ignore files leave. Exact status, names and counts. "
         "Opaque with `--pre`.",
@@ -205,7 +205,7 @@ PROGRAMS = (
         "-s --case-sensitive, -S --smart-case, -Q -F --literal, -w --word-regexp, -v --invert-match",
         "PATTERN READ_TREE...",
         run=_ag,
-        omits="path-to-ignore after before",
+        omits="path-to-ignore after before pager",
         lenient=True,
         summary="Reads the files that are neither hidden nor ignored.",
     ),

@@ -43,6 +43,10 @@ def _on_kinds(does: Does, call: Call) -> Outcome:
 def _get(call: Call) -> Outcome:
     output = values.show(call.options.value("output") or "")
     shows_data = output not in ("", "wide", "name") and ("metadata" not in output or ".data" in output)
+    if "file" in output.partition("=")[0]:
+        call.incomplete(f"{call.name} reads the layout of its output from a file")
+    if "secret" in _kinds(call) and output not in ("", "wide", "name"):  # an annotation may hold a copy of its data
+        call.incomplete(f"what {call.name} prints may be a secret")
     if "secret" in _kinds(call) and (shows_data or call.options.has("template")):
         print_credential(call, f"{call.name} secret")
     elif shows_data and values.UNKNOWN in _kinds(call):

@@ -29,7 +29,7 @@ _RUNNING = (
     "-c --cpu-shares=N, --init, --read-only, --no-healthcheck, --cidfile=WRITE,"
 ) + ",".join(f"--{name}=X" for name in _WITH_VALUE.split())
 _COMPOSE = (
-    "-f --file=PATH, -p --project-name=NAME, --project-directory=DIRECTORY, --profile=NAME, --env-file=PATH,"
+    "-f --file=SOURCE, -p --project-name=NAME, --project-directory=DIRECTORY, --profile=NAME, --env-file=PATH,"
     "--progress=MODE, --ansi=WHEN, --dry-run, --help"
 )
 _NARROWING = ("-f", "--filter", "-l", "--latest", "-n", "--last")
@@ -104,7 +104,7 @@ _IMAGE = (
     ),
     creates("pull tag load import commit", "-q --quiet, --platform=X, -i --input=READ", resource="image"),
     modifies("push", "-a --all-tags, -q --quiet", resource="image"),
-    reads("save export", "-o --output=WRITE", resource="image"),
+    reads("save export", "-o --output=WRITE", resource="image", beyond="hands out all the files that it holds"),
     reads("history", _LISTING, resource="image"),
 )
 _COMPOSE_COMMANDS = (
@@ -129,7 +129,8 @@ PROGRAMS = (
         *_CONTAINER,
         *_IMAGE,
         reads("ps", f"{_LISTING}, -n --last=N, -l --latest, -s --size", resource="container"),
-        reads("images search", f"{_LISTING}, --digests", resource="image"),
+        reads("images", f"{_LISTING}, --digests", resource="image"),
+        reads("search", _LISTING, resource="image", beyond="asks the registry that its term names"),
         reads("info version events", "-f --format=X", resource="system"),
         deletes("rmi", "-f --force", resource="image"),
         local("login logout", "-u --username=X, -p --password=X, --password-stdin", opaque=True),

@@ -71,7 +71,7 @@ _GH = (
         modifies(
             "merge",
             f"{_BODY}, -t --subject=SEND, -m --merge, -r --rebase, -s --squash, --auto, --disable-auto, --admin,"
-            "--match-head-commit=X",
+            "--match-head-commit=X, -A --author-email=X",
             loss="merging the pull request {} past the reviews and checks that guard its branch",
             when="admin",
         ),
@@ -111,7 +111,8 @@ _GH = (
         creates("fork", opaque=True),
         Program(
             "create new",
-            "--public, --private, --internal, --push, -c --clone, -s --source=X, -r --remote=X, -d --description=SEND",
+            "--public, --private, --internal, --push, -c --clone, -s --source=X, -r --remote=X, -d --description=SEND,"
+            "-h --homepage=SEND",
             run=_create_repository,
         ),
         modifies(

@@ -170,7 +170,7 @@ PROGRAMS = (
         "--parallel=N, -u --unique, -z --zero-terminated",
         "READ...",
         run=_sort,
-        omits="random-source temporary-directory",
+        omits="random-source temporary-directory compress-program",
         summary="Reads its files and writes `-o`. Exact by text, number and field, if no locale alters the order.",
     ),
     Program(

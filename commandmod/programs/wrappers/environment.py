@@ -28,6 +28,8 @@ def _env(call: Call) -> Outcome:
     if (text := options.value("split-string")) is not None:
         if not isinstance(text, str) or any(character in text for character in "\\$#"):
             return call.unknown_program("the command in env's -S is not known")
+        if len(options.given) > 1:
+            call.incomplete("env's other options are not followed beside -S")
         import shlex
 
         try:

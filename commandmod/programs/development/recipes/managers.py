@@ -162,5 +162,6 @@ def _in_packages(call: Call, options: Arguments, words: Sequence[Value]) -> Outc
 
         if has_workspace(call):
             return run_in_packages(call, options, words)
+    call.incomplete(f"which packages {call.name} picks is not known")
     call.enter(values.UNKNOWN)
     return call.run(words) if words else call.opaque()

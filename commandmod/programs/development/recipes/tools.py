@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from commandmod.model.values import UNKNOWN_NUMBER, Outcome, Value
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
-from commandmod.programs.development.running import dispatch, enter_directory, manager, run_words, task
+from commandmod.programs.development.running import dispatch, enter_directory, manager, run_code, run_words, task
 from commandmod.programs.roles import act
 
 if TYPE_CHECKING:
@@ -63,6 +63,8 @@ def _is_number(words: Sequence[Value]) -> bool:
 def _just(call: Call) -> Outcome:
     options = call.options
     if options.has("version", "help", "list", "summary", "show", "dump", "variables", "groups", "dry-run"):
+        if options.has("dry-run", "justfile", "global-justfile", "dotenv-path", "dotenv-filename"):
+            call.incomplete("what just reads and evaluates is not followed")
         return call.opaque() if options.undeclared else None
     if call.world.blind or options.has("command", "fmt", "init", "edit", "choose", "global-justfile", "evaluate"):
         if (program := options.value("command")) is not None:
@@ -134,8 +136,13 @@ def _mise_run(call: Call) -> Outcome:
 def _mise_exec(call: Call) -> Outcome:
     """Before `--` come the tools to set up."""
     if (code := call.options.value("command")) is not None:
-        return call.run_shell(code)
-    return call.opaque() if call.options.separator is None else run_words(call, call.operands[call.options.separator :])
+        return run_code(call, code)
+    if (start := call.options.separator) is None:
+        return call.opaque()
+    outcome = run_words(call, call.operands[start:])
+    if start:  # it installs them
+        call.own_run.builds = False
+    return outcome
 
 
 _MISE = "-C --cd=DIRECTORY, -E --env=NAME, -j --jobs=N, -q --quiet, -v --verbose, -y --yes, --raw, --silent, --locked"

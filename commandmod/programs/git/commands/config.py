@@ -12,6 +12,8 @@ from commandmod.programs.git.common import overrides, setting_key
 from commandmod.programs.git.state.git_call import GitCall, git_calls
 from commandmod.programs.git.state.place import changes_state, locate
 from commandmod.programs.git.state.steps import change_records, forget_index, opaque
+from commandmod.programs.omissions import why_incomplete
+from commandmod.programs.scanner import scan
 from commandmod.shell.directory import Directory
 from commandmod.world.protocols import Kind
 from commandmod.world.repository import GitError
@@ -21,10 +23,15 @@ _EDITS = ("unset", "unset-all", "rename-section", "remove-section", "edit")
 
 
 def config(call: Call) -> Outcome:
+    """Its options end at the first operand: `git config a.b --get` sets a.b to `--get`."""
+    action = call.options.last(*_READS, *_EDITS)
+    if action is None and call.operands and (chosen := call.program.subcommand(call.operands[0])):
+        action, before = str(call.operands[0]), call.words[: len(call.words) - len(call.operands)]
+        call.options = scan(chosen, [*before, *call.operands[1:]])
+        call.program, call.operands = chosen, call.options.operands
+        if reason := why_incomplete(call):
+            call.incomplete(reason)
     options, operands = call.options, call.operands
-    action = options.last(*_READS, *_EDITS)
-    if action is None and operands and operands[0] in (*_READS, *_EDITS, "set"):
-        action, operands = str(operands[0]), operands[1:]
     sets = action in (None, "set") and (len(operands) > 1 or not all(isinstance(word, str) for word in operands))
     if not (sets or action in _EDITS):
         if file := options.value("file"):

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 from commandmod.model import content, values
 from commandmod.model.content import Content
+from commandmod.model.paths import within
 from commandmod.model.values import Outcome, Value
 from commandmod.programs.call import Call
 from commandmod.programs.git.commands.output import WorkDiff, listed, on_demand
@@ -23,12 +24,13 @@ from commandmod.world.protocols import Kind
 from commandmod.world.repository import SUBMODULE, GitError, Tree
 
 _SUMMARIES = ("stat", "shortstat", "numstat", "name-only", "name-status", "summary", "quiet", "no-patch", "raw")
+_PATCHES = ("patch", "unified", "patch-with-stat", "binary", "check", "c", "cc")  # they show lines beside a summary
 _SAME_OUTPUT = ("cached", "no-color", "no-ext-diff", "output")
 
 
 def log(call: Call) -> Outcome:
     follow_option_roles(call)
-    if call.options.has("patch"):
+    if call.options.has(*_PATCHES):
         _read_named(call)
     git = certain_git_call(call) if call.tested and not call.operands else None
     return True if git and not git.ledger.refs and git.ledger.has_ref(git.ledger.branch or "HEAD") else None
@@ -42,14 +44,21 @@ def blame(call: Call) -> Outcome:
 
 def _read_named(call: Call) -> None:
     for word in call.operands:
-        if call.options.has("no-index"):
-            call.read_tree(word, search=call.stat(word).kind is Kind.DIRECTORY)
-        elif call.stat(word).kind is Kind.FILE:
+        if call.stat(word).kind is Kind.FILE:
             call.read(word)
 
 
+def _compares_any_files(call: Call) -> bool:
+    """Git takes `--no-index` as given if one of two paths lies outside the work tree."""
+    if call.options.has("no-index") or len(call.operands) != 2 or call.world.blind:
+        return call.options.has("no-index")
+    top, found = locate(call).top, [call.stat(word) for word in call.operands]
+    inside = (isinstance(top, str) and within(info.physical or top, top) for info in found)
+    return all(info.kind is not Kind.ABSENT for info in found) and not all(inside)
+
+
 def _prints_content(call: Call) -> bool:
-    return call.options.has("patch") or not call.options.has(*_SUMMARIES)
+    return call.options.has(*_PATCHES) or not call.options.has(*_SUMMARIES)
 
 
 def show(call: Call) -> Outcome:
@@ -122,11 +131,16 @@ def _blob(git: GitCall, revision: str, path: str) -> Content | None:
 
 def diff(call: Call) -> Outcome:
     options = call.options
-    if _prints_content(call):
+    if no_index := _compares_any_files(call):
+        for word in call.operands if _prints_content(call) else ():
+            call.read_tree(word, search=call.stat(word).kind is Kind.DIRECTORY)
+        if not _prints_content(call):
+            call.incomplete("git lists the files that differ, wherever they are")
+    elif _prints_content(call):
         _read_named(call)
-    git = None if options.has("no-index") else certain_git_call(call)
+    git = None if no_index else certain_git_call(call)
     output = _diff_output(git) if git else None
-    if call.output_used and _prints_content(call) and not options.has("no-index", "cached"):
+    if call.output_used and _prints_content(call) and not (no_index or options.has("cached")):
         output = _as_work_diff(call, output)
     file = options.value("output")
     opened = file is None or call.write(file, None if options.undeclared else output)

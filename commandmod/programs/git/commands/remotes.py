@@ -44,7 +44,8 @@ def check_address(call: Call, remote: Value | None, does: Does | None) -> None:
 
 def fetch(call: Call) -> Outcome:
     outcome = change_records(call, _fetch)
-    check_address(call, call.operands[0] if call.operands else None, Does.READ)
+    for address in call.operands[: None if call.options.has("multiple") else 1]:
+        check_address(call, address, Does.READ)
     return outcome
 
 
@@ -95,7 +96,8 @@ def remote(call: Call) -> Outcome:
             call.write(file, None, optional=True, create=False)
     elif action == "show" and rest:
         call.act(ActionKind.PUSH, Does.READ, values.UNKNOWN)
-        check_address(call, rest[0], Does.READ)
+        for address in rest:
+            check_address(call, address, Does.READ)
     elif action not in ("get-url", "show"):
         call.incomplete(f"what git remote {values.show(action)} does is not known")
     return None

@@ -39,6 +39,7 @@ def stash(call: Call) -> Outcome:
         chosen = call.program.subcommand(call.operands[0])
         if chosen and not call.options.given:
             return follow(call, chosen, call.operands[1:])
+        call.incomplete("a newer git may know this command of stash")
         return False if isinstance(call.operands[0], str) and not call.unsure else opaque(call)
     return push(call)
 

@@ -22,7 +22,9 @@ def project(tmp_path_factory):
         "node_modules/.bin/jest": "",
         "run.sh": "",
     }
-    return Project(tmp_path_factory.mktemp("builds")).write(files)
+    project = Project(tmp_path_factory.mktemp("builds")).write(files)
+    (project.root / "out").symlink_to("/etc")
+    return project
 
 
 def nature(project, line):
@@ -59,6 +61,12 @@ make test ARGS=-v
 just lint
 mise run vet
 timeout 60 gradle :app:test
+tox -e py312,lint
+mvn -q clean verify
+cargo test -- --nocapture --test-threads=1
+go build -o /tmp/ ./...
+CGO_ENABLED=0 GOOS=linux SHA=$COMMIT go build ./...
+PGHOST=localhost RAILS_ENV=test rspec
 gcc -O2 -Wall -o app main.c""".splitlines(),
 )
 def test_tests_builds_and_linters_are_told(project, line):
@@ -112,7 +120,33 @@ mvn deploy
 gcc -fplugin=other main.c
 gcc @/tmp/options main.c
 yarn --version
-/tmp/pytest""".splitlines(),
+/tmp/pytest
+/tmp/venv/bin/pytest
+go build -o /usr/local/bin/ ./...
+go build -o .git/hooks/ ./...
+pytest out/test_a.py
+pytest -- -p plugin
+pytest @options
+gcc -Wl,-o/etc/x main.c
+cargo clippy -- -Clinker=other
+cargo +nightly --config build.rustc=other build
+cargo +/tmp/toolchain build
+CARGO_TARGET_DIR=/opt/x cargo build
+PGHOST=db.example.com pytest
+RAILS_ENV=production rspec
+GCCGO=other go build
+node --test --import 'data:text/javascript,1'
+python3 -i -m pytest
+ruff check --config 'cache-dir="/etc"'
+tox -e publish
+nox
+gradle buildAndPublish
+mvn test.other:plugin:1:goal
+webpack init
+mise exec npm:other -- go test
+yarn dlx -p other jest
+uv run --with-requirements other.txt pytest
+dotenv -e .env.production -- pytest""".splitlines(),
 )
 def test_what_may_run_other_code_is_not_a_build(project, line):
     assert nature(project, line) == "opaque"

@@ -47,9 +47,26 @@ def test_what_the_line_may_make_git_run_is_not(repository):
         "git cat-file --textconv HEAD:a.txt",
         "git hash-object -w a.txt",
         "git commit -a",
+        "git commit -a --fixup=amend:HEAD",
+        "git add -p",
+        "git archive --remote=ssh://example.com/x HEAD",
+        "git -c blame.ignoreRevsFile=/etc/passwd blame a.txt",
+        "git config set --new-option a.b c",
         "echo '[core] fsmonitor = ./tool' >> .git/config; git status",
     ]
     assert [line for line in lines if forecast(line, project).complete] == []
+
+
+@pytest.mark.parametrize("words", ["a.b c --help", "a.b --get", "a.b c -l", "set --local a.b c"])
+def test_the_options_of_config_end_at_its_first_operand(words, repository):
+    project = repository()
+    assert [each.path for each in forecast(f"git config {words}", project).changes] == [".git/config"]
+    assert forecast("git config --get a.b; git config get --local a.b", project).changes == ()
+
+
+def test_diff_reads_any_folder_that_lies_outside_the_repository(repository):
+    reads = forecast("git diff /etc .", repository()).reads
+    assert ("/etc", True) in [(each.path, each.recursive) for each in reads]
 
 
 @pytest.mark.parametrize(
