@@ -129,7 +129,8 @@ def _indirect(store: Store, subject: _Subject, node: Parameter) -> _Subject:
     elif isinstance(reference := subject.items[0], str):
         if not re.fullmatch(r"[A-Za-z_]\w*(\[.+\])?|[0-9]+|[-@*#?$!]", reference, re.ASCII | re.DOTALL):
             raise ExpansionError
-        return _Subject(store, *split_reference(reference))
+        subject = _Subject(store, *split_reference(reference))
+        store.note_use(subject.name)
     else:
         store.incomplete(f"what {subject.name} refers to is not known, and may run commands")
         subject.items = [values.UNKNOWN]

@@ -93,7 +93,12 @@ class Store:
             self.incomplete(f"what {name} refers to is not followed, and may run commands")
         if target is None:
             return values.UNKNOWN
+        self.note_use(target)
         return None if target == name else self.held(target)
+
+    def note_use(self, name: str) -> None:
+        if name not in self.state.scope.variables:
+            self.context.flows.inherited.add(name)
 
     def trace(self, name: str) -> Trace:
         """Where the value of a parameter came from."""

@@ -184,8 +184,7 @@ class Expander:
 
     def _carry(self, name: str) -> None:
         self.carried.append(Spot("variable", name if name.isidentifier() else "@"))
-        if name not in self.state.scope.variables:
-            self.context.flows.inherited.add(name)
+        self.store.note_use(name)
 
     def _in_some_order(self, piece: Piece) -> list[Piece]:
         value, kind = piece

@@ -20,7 +20,7 @@ _CHANGES = {
     ActionKind.PROCESS: "it signals a process",
     ActionKind.SYSTEM: "it changes the system",
 }
-# Reading is not enough for these: a query can call a function, and a crontab can hold a password.
+# Reading is not enough for these: a query can call a function.
 _NEVER = {
     ActionKind.DATABASE: "it uses a database",
     ActionKind.REMOTE_FILE: "it uses another machine's files",
@@ -51,6 +51,8 @@ def _of_action(action: Action, call: Candidate) -> Need:
     kind, target, span = action.kind, action.target, action.span
     if kind in _NEVER:
         return Need(None, _NEVER[kind], target, span)
+    if (kind, target) == (ActionKind.SYSTEM, "crontab") and action.does is Does.READ:
+        return Need(None, "it reads outside the project", target, span)
     if action.does is Does.READ:
         host = _other_host(action, call.invocation(action.cause.run))
         return Need(None, "it connects to another machine", host, span) if host else Need("reads", ONLY_READS, "", span)

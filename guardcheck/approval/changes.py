@@ -71,6 +71,8 @@ def _of_change(change: Change, call: Candidate) -> Need:
         return Need(None, "it makes or uses a link that may lead outside the project", path, span)
     if (invocation := call.invocation(change.cause.run)) and invocation.bin in _BEYOND_UNDO:
         return Need(None, "undo could not reverse it", f"what {invocation.bin} does", span)
+    if zone is Zone.PROJECT and change.moved_to and call.zone(change.moved_to) is not Zone.PROJECT:
+        return Need(None, "it moves a file to where any later call may remove it", path, span)
     if zone is Zone.PROJECT:
         return Need("edits", _EDIT, path, span)
     if _is_anothers(change, call):

@@ -17,6 +17,12 @@ from guardcheck.verdict import ONLY_READS, Need
 _PLACELESS = frozenset(": [ break cd continue echo exit false popd printf pushd pwd return sleep test true".split())
 # They show names and sizes, which the forecast does not count as a read.
 _LISTERS = frozenset("du eza exa fd fdfind file find gfind gls gstat ls lsd rg stat tree".split())
+_FOLLOWING = {
+    **dict.fromkeys(
+        ("du", "fd", "fdfind", "find", "gfind", "gls", "ls", "rg"), frozenset({"L", "dereference", "follow"})
+    ),
+    "tree": frozenset("l"),
+}
 # They have no option that writes a file or starts a program.
 _VIEWERS = frozenset("basename cat cut dirname du egrep fgrep grep head jq ls nl stat tail tr wc which".split())
 _PRINTS_LINES = re.compile(r"sed -n [\d,$]+p(?: [\w./][\w./-]*)*")
@@ -101,6 +107,8 @@ def _looks_away(invocation: Invocation, folder: str, call: Candidate) -> str | N
     """Any word may be a path. But rg has a pattern among its words, and reports what it reads."""
     if invocation.bin == "rg" and "files" not in invocation.flags:
         return None
+    if not _FOLLOWING.get(invocation.bin or "", frozenset()).isdisjoint(invocation.flags):
+        return "wherever links lead"
     for word in invocation.words[1:]:
         start = values.prefix(word)
         if not isinstance(word, str) and not start:

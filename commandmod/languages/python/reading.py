@@ -19,6 +19,7 @@ _SIGNS = (
     r"open|\bos\b|pathlib|shutil|subprocess|exec|eval|import_|importlib"
     r"|file|dotenv|\.to_|read_|load|savetxt|Zip|retrieve"
 )
+_LISTS = "listdir|scandir|iterdir|walk|glob"
 _OTHER_ENCODING = r"#[^\n#]*coding[:=](?![ \t]*(?i:utf-?8)\s)"
 
 
@@ -42,7 +43,7 @@ def read(host: Host, code: str, arguments: Sequence[Value], *, plain: bool, most
     try:
         module = parsing.parse(code)
         found = _file_calls(code, module) if plain else None
-        if found and not found.calls:
+        if found and not (found.calls or re.search(_LISTS, code)):
             return Reading(whole=True)
         if not (found or re.search(_SIGNS, code)) or not (module := module or parsing.parse_newer(code)):
             return Reading()

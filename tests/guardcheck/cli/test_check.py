@@ -90,6 +90,8 @@ def test_json_report(project, cli):
         "omitted": 0,
         "complete": True,
         "undoable": True,
+        "approvable": None,
+        "approved": False,
     }
 
 
