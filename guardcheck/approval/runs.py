@@ -11,18 +11,24 @@ from commandmod.model.causes import Run
 from commandmod.model.event import Invocation, Unknown, UnknownKind
 from guardcheck.approval.candidate import Candidate
 from guardcheck.approval.zones import Zone
-from guardcheck.verdict import ONLY_READS, Need
+from guardcheck.undo.risks import split_git
+from guardcheck.verdict import ONLY_READS, Level, Need
 
 # They use no file but through a redirection, wherever they run.
 _PLACELESS = frozenset(": [ break cd continue echo exit false popd printf pushd pwd return sleep test true".split())
 # They show names and sizes, which the forecast does not count as a read.
 _LISTERS = frozenset("du eza exa fd fdfind file find gfind gls gstat ls lsd rg stat tree".split())
-_FOLLOWING = {
-    **dict.fromkeys(
-        ("du", "fd", "fdfind", "find", "gfind", "gls", "ls", "rg"), frozenset({"L", "dereference", "follow"})
-    ),
+_FOLLOWING = {  # the flags with which they go through links; those of find are words
+    **dict.fromkeys(("du", "fd", "fdfind", "gls", "ls", "rg"), frozenset({"L", "dereference", "follow"})),
+    **dict.fromkeys(("find", "gfind"), frozenset({"-L", "-follow"})),
     "tree": frozenset("l"),
 }
+# These edit, even if they would find nothing to do now. Those with flags edit only with one of them.
+_GIT_EDITS = {
+    **dict.fromkeys("add apply checkout clean commit mv reset restore rm switch update-ref".split(), frozenset[str]()),
+    **dict.fromkeys(("branch", "tag"), frozenset("d D delete f force m M move".split())),
+}
+_DRY_RUN = frozenset({"dry-run", "check", "help"})
 # They have no option that writes a file or starts a program.
 _VIEWERS = frozenset("basename cat cut dirname du egrep fgrep grep head jq ls nl stat tail tr wc which".split())
 _PRINTS_LINES = re.compile(r"sed -n [\d,$]+p(?: [\w./][\w./-]*)*")
@@ -95,7 +101,17 @@ def _of_invocation(invocation: Invocation, call: Candidate) -> Need:
             return Need(None, "it runs outside the project", values.show(folder), span)
         if (name in _LISTERS or not invocation.reached) and (place := _looks_away(invocation, str(folder), call)):
             return Need(None, _LOOKS_ELSEWHERE, place, span)
+    if name == "git" and _edits(invocation):
+        level: Level | None = "edits" if call.starts_in_project(invocation.run) else None
+        return Need(level, "it changes the repository", " ".join(invocation.argv[:3]), span)
     return Need("reads", ONLY_READS, span=span)
+
+
+def _edits(git: Invocation) -> bool:
+    subcommand = "".join(split_git(git)[1][:1])
+    flags = _GIT_EDITS.get(subcommand)
+    is_dry = not _DRY_RUN.isdisjoint(git.flags) or (subcommand == "clean" and "n" in git.flags)
+    return flags is not None and not is_dry and not (flags and flags.isdisjoint(git.flags))
 
 
 def _only_views(invocation: Invocation) -> bool:
@@ -107,7 +123,7 @@ def _looks_away(invocation: Invocation, folder: str, call: Candidate) -> str | N
     """Any word may be a path. But rg has a pattern among its words, and reports what it reads."""
     if invocation.bin == "rg" and "files" not in invocation.flags:
         return None
-    if not _FOLLOWING.get(invocation.bin or "", frozenset()).isdisjoint(invocation.flags):
+    if not _FOLLOWING.get(invocation.bin or "", frozenset()).isdisjoint((*invocation.flags, *invocation.argv)):
         return "wherever links lead"
     for word in invocation.words[1:]:
         start = values.prefix(word)

@@ -36,7 +36,7 @@ def git_folders(forecast: Forecast) -> list[str]:
     for index, invocation in enumerate(forecast.invocations):
         is_git = _is_git(invocation)
         if index in movers or (is_git and not forecast.complete) or _changes_worktrees(invocation):
-            options = _split(invocation)[0] if is_git else ()
+            options = split_git(invocation)[0] if is_git else ()
             entered = (options[place + 1] for place, option in enumerate(options[:-1]) if option == "-C")
             folders.append(os.path.join(forecast.cwd, invocation.cwd or "", *entered))
     return folders
@@ -57,7 +57,7 @@ def harms_repository(forecast: Forecast, git_directory: str) -> bool:
 
 def prunes(forecast: Forecast) -> bool:
     """Whether git may drop commits that it would otherwise keep for weeks."""
-    for _, words in map(_split, filter(_is_git, forecast.invocations)):
+    for _, words in map(split_git, filter(_is_git, forecast.invocations)):
         if words[:2] in (("reflog", "expire"), ("reflog", "delete")) or not _PRUNING.isdisjoint(words[:1]):
             return True
         if words[:1] == ("gc",) and any(word.startswith("--prune") for word in words):
@@ -87,7 +87,7 @@ def describe(action: Action) -> str:
 
 
 def _changes_worktrees(invocation: Invocation) -> bool:
-    words = _split(invocation)[1] if _is_git(invocation) else ()
+    words = split_git(invocation)[1] if _is_git(invocation) else ()
     return words[:1] == ("worktree",) and words[1:2] != ("list",)
 
 
@@ -95,7 +95,7 @@ def _is_git(invocation: Invocation) -> bool:
     return invocation.bin == "git" and invocation.reached and not invocation.machine
 
 
-def _split(git: Invocation) -> tuple[tuple[str, ...], tuple[str, ...]]:
+def split_git(git: Invocation) -> tuple[tuple[str, ...], tuple[str, ...]]:
     """Git's own options, and the subcommand with its words."""
     place = 1
     while place < len(git.argv) and git.argv[place].startswith("-"):
