@@ -142,6 +142,10 @@ def test_explain_shows_programs_then_a_diff_then_the_unknown(project, cli):
         "Unknown",
         "  opaque   what make runs is not followed: no Makefile was found  (make)",
         "",
+        "Approval",
+        "  No level approves it, since a program is opaque: what make runs is not followed: no Makefile was found"
+        "  (make)",
+        "",
         "allow: no objection",
     ]
 
