@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from guardcheck.verdict import Verdict
 
 __all__ = ["Finding", "Guard", "PolicyError", "Report", "Verdict"]
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __getattr__, __dir__ = exports(
     __name__, "guardcheck.verdict", "guardcheck.policy.errors", "guardcheck.guard", "guardcheck.report"
 )
