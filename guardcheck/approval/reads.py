@@ -35,15 +35,13 @@ def _of_tree(read: Read, call: Candidate, secrets: Secrets) -> Iterator[Need]:
         return
 
     def wanted(location: str, is_directory: bool) -> bool:
-        call.tree.tick()
         if is_directory:
             return not location.endswith(_PUBLIC)
-        return secrets.may_hold_one(location) or call.zone(location) is Zone.ELSEWHERE
+        return secrets.may_hold_one(location) or (read.follows and call.zone(location) is Zone.ELSEWHERE)
 
     files = list(read.files(wanted)) if read.files else []
-    for location in files if read.follows or call.zone(read.location) is not Zone.ELSEWHERE else ():
-        if call.zone(location) is Zone.ELSEWHERE:
-            yield Need(None, _ELSEWHERE, location, read.span)
+    for location in (each for each in files if call.zone(each) is Zone.ELSEWHERE):
+        yield Need(None, _ELSEWHERE, location, read.span)
     for location in secrets.among([each for each in files if _may_show(read, each)]):
         yield Need(None, "it may show a secret from a folder", call.places.relative(location), read.span)
 
