@@ -51,4 +51,4 @@ class _Copy:
         return {name: node for name in self._folder.entries() if (node := self.get(name))}
 
     def spelling(self, name: str) -> str:
-        return name
+        return self._folder.base.spelling(name) if self._folder.base else name

@@ -34,12 +34,12 @@ class TreeBeforeAndAfter:
         start = self._original.start
         if path.startswith(start) and not self._original.status(start + path[len(start) :].partition("/")[0]):
             return Kind.ABSENT  # as most of a program's words are, which one look can tell
-        found = lookup.find(self._original.root, path, follow=follow, hopeful=False)
+        found = lookup.find(self._original.root, path, self._original.made, follow=follow, hopeful=False)
         ends = options(found.places[0].node) if found.sure else ()
         return kind_of(ends[0]) if len(ends) == 1 else Kind.ABSENT
 
     def physical(self, path: str) -> str:
-        return lookup.find(self._original.root, path, follow=True, hopeful=False).guess
+        return lookup.find(self._original.root, path, self._original.made, follow=True, hopeful=False).guess
 
     def names(self, directory: str) -> list[str]:
         folder = folder_in(self._original.at(directory))

@@ -6,6 +6,7 @@ import posixpath
 
 from commandmod.model import values
 from commandmod.model.tuples import NamedTuple
+from filemod.tree.case import MadeNames
 from filemod.tree.nodes import Either, Folder, Link, Node, merge, options
 
 _MOST_LINKS = 40
@@ -38,9 +39,9 @@ class _Way(NamedTuple):
     links: int
 
 
-def find(root: Folder, path: str, *, follow: bool, hopeful: bool) -> Found:
+def find(root: Folder, path: str, made: MadeNames, *, follow: bool, hopeful: bool) -> Found:
     """`follow` concerns a link at the end; a trailing slash follows it too. If `hopeful`, missing folders may exist."""
-    search = _Search(hopeful)
+    search = _Search(made, hopeful)
     if not path or len(path) > 2 * _LONGEST_PATH or "\0" in path:
         return Found([], True, path)
     search.ways.append(_Way([], [root], _components(path), 0))
@@ -57,10 +58,10 @@ def _components(path: str) -> list[str]:
 
 
 class _Search:
-    __slots__ = ("ends", "guess", "hopeful", "may_fail", "ways")
+    __slots__ = ("ends", "guess", "hopeful", "made", "may_fail", "ways")
 
-    def __init__(self, hopeful: bool) -> None:
-        self.hopeful = hopeful
+    def __init__(self, made: MadeNames, hopeful: bool) -> None:
+        self.made, self.hopeful = made, hopeful
         self.ways: list[_Way] = []
         self.ends: dict[str, list[Node | None]] = {}
         self.may_fail = False
@@ -77,8 +78,7 @@ class _Search:
             if len(name) > _LONGEST_NAME // 4 and len(values.encode(name)) > _LONGEST_NAME:
                 self._fail(way, name)
                 return
-            if folder.base and name not in folder.changes:
-                name = folder.base.spelling(name)
+            name = self.made.spelling(folder, name, names)
             node = folder.get(name)
             if not (pending and isinstance(node, Folder)):
                 self._branch(way, name, node, follow)

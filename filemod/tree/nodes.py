@@ -141,6 +141,7 @@ class _Both:
         self._folders = first, second
         self._merged: dict[str, Node | None] = {}
         self._names: dict[str, None] | None = None
+        self._spellings: dict[str, str] = {}
 
     def get(self, name: str) -> Node | None:
         if name not in self._merged:
@@ -153,4 +154,7 @@ class _Both:
         return {name: node for name in self._names if (node := self.get(name))}
 
     def spelling(self, name: str) -> str:
-        return name
+        if name not in self._spellings:
+            found = (folder.base.spelling(name) for folder in self._folders if folder.base)
+            self._spellings[name] = next((each for each in found if each != name), name)
+        return self._spellings[name]

@@ -13,6 +13,7 @@ from commandmod.model.limits import LimitExceeded
 from commandmod.model.paths import child
 from filemod.sources.budget import Budget
 from filemod.sources.source import Source, Status
+from filemod.tree.case import MadeNames, folded
 from filemod.tree.nodes import Either, File, Folder, Link, Node, folder_in
 
 _VOLATILE = ("/proc/", "/sys/")
@@ -26,6 +27,7 @@ class Original:
         self.source, self.budget, self.withhold = source, budget, withhold
         self.root = Folder(_Directory(self, "/"), "/")
         self.privileged = False  # the line takes rights that we may lack, so it can enter folders that we can't
+        self.made = MadeNames(self.status)
         self._stored: list[Stored] = []
         self._ended: int | None = None
         self._stamps: dict[str, Status | None] = {}
@@ -229,10 +231,8 @@ class _Directory:
             return name
         if not self._tree.status(child(self._path, name)) or name in self.entries():
             return name
-        from unicodedata import normalize
-
-        folded = normalize("NFD", name).casefold()
-        return next((each for each in self.entries() if normalize("NFD", each).casefold() == folded), name)
+        wanted = folded(name)
+        return next((each for each in self.entries() if folded(each) == wanted), name)
 
     def _node(self, name: str, file_type: int) -> Node | None:
         if name in self._seen:

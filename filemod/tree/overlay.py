@@ -40,7 +40,7 @@ class Overlay:
     def find(self, path: str, *, follow: bool) -> Found:
         key = (path, follow, self.disturbed)
         if self._last is None or self._last[0] != key:  # a step looks at a path, then opens it
-            self._last = key, lookup.find(self.root, path, follow=follow, hopeful=self.disturbed)
+            self._last = key, lookup.find(self.root, path, self.original.made, follow=follow, hopeful=self.disturbed)
         return self._last[1]
 
     def at(self, location: str) -> Node | None:
@@ -78,6 +78,7 @@ class Overlay:
                 folder.changes[name] = Either((*others, inner)) if others else inner
             folder = inner
         folder.changes[last] = node
+        self.original.made.add(last)
 
     def join(self, other: Overlay) -> None:
         other._owner = self._owner = object()

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from guardcheck import Guard
-from tests.support.projects import run_cli
+from tests.support.projects import rule, run_cli
 
 HELP = {"gnu": "Report bugs at https://www.gnu.org/", "bsd": "usage: mktemp [-d] template ...", "silent": ""}
 GNU, BSD, BOTH = {("gnu", True)}, {("bsd", True)}, {("gnu", False), ("bsd", False)}
@@ -68,3 +68,71 @@ def test_the_command_line_takes_the_setting(project, capsys):
 def test_another_name_is_refused(options):
     with pytest.raises(ValueError, match="must be"):
         Guard.load(**options)
+
+
+@pytest.fixture
+def guarded(project):
+    project.write({"new/a.txt": "new\n", "frozen/a.txt": "old\n"})
+    project.policy(rule("file", "frozen", paths=["frozen/a.txt"]) + rule("command", "deep", run=["cp --recursive x"]))
+    return project
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "cp -R new/ frozen",
+        "cp -t frozen new/a.txt",
+        "rm frozen -rf",
+        "sed -i s/old/new/ frozen/a.txt",
+        "sed -i '' '1i top' frozen/a.txt",
+        "ditto new frozen",
+        "ditto new/a.txt frozen",
+        "ditto -c -k new frozen/a.txt",
+        "trash -s frozen",
+        "grm -rf frozen",
+        "gcp -t frozen new/a.txt",
+        "RM frozen/a.txt",
+        "script -q /dev/null rm -rf frozen",
+        "script -qc 'rm -rf frozen' /dev/null",
+        "script /dev/null -c 'rm -rf frozen'",
+        "cp -R x y",
+    ],
+)
+def test_what_may_happen_on_a_mac_is_judged(guarded, line):
+    assert guarded.check(line, tools="bsd").verdict == "deny"
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "cp -R new frozen",
+        "gcp -R new/ frozen",
+        "cp -X new/a.txt b.txt",
+        "mv -h new/a.txt b.txt",
+        "ditto frozen copy/of/it",
+        "f=$(mktemp -t x); echo hi > $f",
+        "find frozen -depth 2 -delete",
+        "true | xargs rm frozen/a.txt",
+    ],
+)
+def test_harmless_work_on_a_mac_passes(guarded, line):
+    report = guarded.check(line, tools="bsd")
+    assert (report.verdict, report.unknowns) == ("allow", ())
+
+
+@pytest.mark.parametrize(
+    ("line", "complete"),
+    [
+        ("sed -n 1,5p new/a.txt", True),
+        ("sed -n '/a/{p;q}' new/a.txt", True),
+        ("sed -i '' s/a/b/ new/a.txt", True),
+        ("sed -i s/a/b/ new/a.txt", True),
+        ("find -name '*.txt' -printf '%p\\n'", True),
+        ("stat -f '%z %N' new/a.txt", True),
+        ("gsed -n p new/a.txt", True),
+        ("grm new/a.txt", False),
+        ("rm -P new/a.txt", False),
+    ],
+)
+def test_a_line_on_a_mac_is_complete_if_each_reading_is(guarded, line, complete):
+    assert guarded.check(line, tools="bsd").complete == complete

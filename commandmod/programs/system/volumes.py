@@ -14,6 +14,7 @@ from commandmod.programs.system import FORMATTERS
 from commandmod.programs.tables import Row, deletes, group, modifies, reads, table
 
 _DEVICE = re.compile(r"/dev/(?!null|shm/)[\w…]|r?disk\d")
+_ERASING = ("erase", "zero", "random", "secureerase", "reformat", "partition", "splitp", "mergep", "delete")
 _deletes = partial(deletes, kind=ActionKind.SYSTEM, target="{}", loss="the data in the volume {}", opaque=True)
 _reads = partial(reads, kind=ActionKind.SYSTEM, target="volumes", opaque=True)
 
@@ -39,9 +40,7 @@ def _formats(names: str, options: str = "", needs: str = "") -> Program:
 
 def _diskutil(call: Call) -> Outcome:
     verbs = [values.show(word).lower() for word in call.operands[:2]]
-    erases = any(
-        verb.startswith(("erase", "zero", "random", "secureerase", "reformat", "partition", "delete")) for verb in verbs
-    )
+    erases = any(verb.startswith(_ERASING) for verb in verbs)
     if erases and not any(_DEVICE.match(values.show(word)) for word in call.operands):
         call.act(
             ActionKind.SYSTEM, Does.DELETE, call.operands[-1], loss=f"all that is on {values.show(call.operands[-1])}"
