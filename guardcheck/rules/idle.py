@@ -52,7 +52,8 @@ def _overruled(rule: Rule, policies: Sequence[Policy]) -> dict[str, Rule]:
         each
         for policy in policies
         for each in policy.rules
-        if isinstance(each, CommandRule) and each.verdict in STOPPING and not (each.mentions or each.is_confined)
+        if isinstance(each, CommandRule) and each.verdict in STOPPING and not each.is_confined
+        if not (each.mentions or each.unless_mentions)
     ]
     return {text: other for text in rule.run for other in reversed(others) if _stops(other, text)}
 

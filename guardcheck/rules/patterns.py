@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import islice
 
@@ -18,6 +18,7 @@ from guardcheck.rules.readings import UNDECLARED, Flag, Reading, readings
 
 _MOST_READINGS = 512
 _VERSIONED = ("python", "pip", "perl")
+_RUNS_EACH_OPERAND = ("make", "gmake", "mvn", "mvnw", "gradle", "gradlew", "rake", "task")
 _OFF = ("false", "none", "no", "0")  # as in `--dry-run=false`
 _UNREAD_FLAG = frozenset({"…"})  # how the scanner records an option that is partly unknown
 
@@ -88,7 +89,7 @@ class Command:
         """Whether the pattern matches in some reading that nothing exempts."""
         outcome: Outcome = False if self._complete else None
         for reading in self._readings:
-            matched = self._matches(run, reading)
+            matched = any_succeeds(self._matches(run, each) for each in self._from_each_target(reading))
             if matched is not False and not self._exempt(unless, reading):
                 if matched:
                     return True
@@ -102,6 +103,13 @@ class Command:
             any(self._matches(run, reading) and not self._exempt(unless, reading) for run, unless in allowed)
             for reading in considered
         )
+
+    def _from_each_target(self, reading: Reading) -> Iterator[Reading]:
+        """`make lint deploy` is also `make deploy`."""
+        yield reading
+        if self._name in _RUNS_EACH_OPERAND:
+            targets = reading.operands + reading.spare
+            yield from (Reading(targets[start:], reading.flags) for start in range(1, len(targets)))
 
     def _exempt(self, unless: Sequence[str], reading: Reading) -> bool:
         names = program_names(self._name)

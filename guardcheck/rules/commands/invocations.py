@@ -178,22 +178,33 @@ class CommandJudge:
                 if (in_text and not run.words) or not command.breaks(run, rule.unless):
                     continue
                 mentioned = rule.mentions is None or occurs(rule.mentions, _text(runner)) is not False
-                if mentioned and not is_known_to_run(runner, name, self._forecast):
+                exempt = rule.unless_mentions is not None and occurs(rule.unless_mentions, _text(runner))
+                if mentioned and not exempt and not is_known_to_run(runner, name, self._forecast):
                     deed = Deed("run", f'"{run.text}"', certain=False)
                     self._judgement.doubted(rule, self._policy, runner, deed, (Why.OPAQUE_WORDS, runner.bin))
 
     def _mentions(self, rule: CommandRule, invocation: Invocation) -> Outcome:
         """Looks at the command's words, input and files, and at the words of the commands that are piped into it."""
-        if rule.mentions is None:
-            return True
-        given = (values.show(each.text()) for each in (invocation.input, *invocation.run.inputs) if each)
-        fed = [searched_text(values.encode(text), rule.mentions) for text in given]
+        wanted = rule.mentions is None or self._has_text(rule.mentions, invocation)
+        if rule.unless_mentions is None or wanted is False:
+            return wanted
+        exempt = self._has_text(rule.unless_mentions, invocation)
+        if exempt is False and all(isinstance(each, str) for each in (*_arguments(invocation), *_fed(invocation))):
+            return wanted
+        return False if exempt else None
+
+    def _has_text(self, expression: str, invocation: Invocation) -> Outcome:
+        fed = [searched_text(values.encode(values.show(text)), expression) for text in _fed(invocation)]
         texts = [*map(_text, self._forecast.producers([invocation.run])), *fed]
-        return values.any_succeeds(occurs(rule.mentions, text) for text in texts)
+        return values.any_succeeds(occurs(expression, text) for text in texts)
 
 
 def _arguments(invocation: Invocation) -> tuple[Value, ...]:
     return (invocation.words or invocation.argv)[1:]
+
+
+def _fed(invocation: Invocation) -> Iterator[Value]:
+    return (each.text() for each in (invocation.input, *invocation.run.inputs) if each)
 
 
 def _text(invocation: Invocation) -> str:

@@ -15,6 +15,7 @@ KEYS = {
     "run": list_of(keys.command_pattern, filled=True),
     "unless": list_of(keys.command_pattern),
     "mentions": keys.expression,
+    "unless_mentions": keys.expression,
 }
 
 
@@ -24,6 +25,7 @@ class CommandRule(Rule):
     run: tuple[str, ...] = ()
     unless: tuple[str, ...] = ()
     mentions: str | None = None
+    unless_mentions: str | None = None
 
     def __init__(self, id: str, verdict: str, source: str, message: str = "", **values: object) -> None:
         if verdict == APPROVE:
@@ -33,4 +35,5 @@ class CommandRule(Rule):
     def deed(self, most: int) -> str:
         unless = f" (except {some_of(self.unless, most)})" if self.unless else ""
         mentions = f" with words or input that match '{self.mentions}'" if self.mentions else ""
+        mentions += f" without words or input that match '{self.unless_mentions}'" if self.unless_mentions else ""
         return f"run {some_of(self.run, most)}{mentions}{unless}"

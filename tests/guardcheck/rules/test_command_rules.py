@@ -25,6 +25,11 @@ from tests.support.projects import rule
         ("tool 'two words'", "tool two\\ words", "deny"),
         ("tool a b", "tool -x a -y 1 b", "deny"),
         ("tool a b", "tool b a", "allow"),
+        ("make deploy", "make build deploy", "deny"),
+        ("make deploy", "make STAGE=prod deploy", "deny"),
+        ("make deploy", "make build -C deploy", "allow"),
+        ("mvn deploy", "mvn clean deploy", "deny"),
+        ("gradlew publish", "./gradlew build publish", "deny"),
         ("php artisan migrate --force", "php artisan migrate --seed --force", "deny"),
         ("python manage.py migrate --fake", "python3 manage.py --settings dev migrate shop --fake", "deny"),
         ("python manage.py migrate --fake", "python manage.py migrate shop", "allow"),
@@ -124,4 +129,24 @@ def test_a_misspelt_role_gets_a_warning(project, options, operands):
 )
 def test_a_guarded_name_as_text_runs_nothing(project, line, verdict):
     project.policy("extends = []\n" + rule("command", "r", run=["pip", "npm publish"]))
+    assert project.check(line).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("line", "verdict"),
+    [
+        ("gh pr create -t a -b 'Closes #3'", "allow"),
+        ("gh pr create -t a -F linked.md", "allow"),
+        ("cat linked.md | gh pr create -t a -F -", "allow"),
+        ('gh pr create -t "$TITLE" -b "Closes #3"', "allow"),
+        ("gh pr create -t a -b text", "deny"),
+        ("gh pr create -t a -F bare.md", "deny"),
+        ('gh pr create -t a -b "$(describe)"', "ask"),
+        ("describe | gh pr create -t a -F -", "ask"),
+        ("describe > bare.md; gh pr create -t a -F bare.md", "ask"),
+    ],
+)
+def test_unless_mentions_exempts_only_by_text_that_is_known(project, line, verdict):
+    project.policy(rule("command", "linked", run=["gh pr create"], unless_mentions="Closes #[0-9]+"))
+    project.write({"linked.md": "Closes #3\n", "bare.md": "text\n"})
     assert project.check(line).verdict == verdict
