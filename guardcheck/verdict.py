@@ -1,5 +1,7 @@
 """The verdicts and the levels of approval, each in their order."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable
 from enum import StrEnum
 from typing import Literal, TypeAlias

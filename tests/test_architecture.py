@@ -130,3 +130,10 @@ print(events, "internal" in kinds)
     lines = ROOT / "fixtures/lines/exact.txt"
     done = subprocess.run([sys.executable, "-E", "-c", watcher, lines], cwd=ROOT, capture_output=True, text=True)
     assert (done.stdout, done.stderr) == ("[] False\n", "")
+
+
+def test_a_module_with_named_tuples_postpones_its_annotations():
+    """Or it can't be imported from Python 3.14 on, where a class's body no longer holds them."""
+    texts = {name: path.read_text(encoding="utf-8") for package in PACKAGES for name, path in modules(package)}
+    users = (name for name, text in texts.items() if "(NamedTuple):" in text)
+    assert [name for name in users if "from __future__ import annotations" not in texts[name]] == []
