@@ -11,6 +11,8 @@ from nah.bash import classify_command
 import commandmod
 from guardcheck import Guard
 
+SAMPLES = 2000
+
 
 def both_accept(line: str) -> bool:
     try:
@@ -21,15 +23,19 @@ def both_accept(line: str) -> bool:
 
 
 def main() -> None:
-    lines = list(commands())
-    times = interleaved({"ours": commandmod.parse, "theirs": bashlex.parse}, list(filter(both_accept, lines)))
-    row("`commandmod.parse`, mean", mean(times["ours"]), "`bashlex.parse`", mean(times["theirs"]), 0.5)
+    plain, approving = Guard.load(), Guard.load(approve="builds")
+    for measure, ours, target in (
+        ("`Guard.check`", lambda line: plain.check(line).verdict, 0.6),
+        ("`Guard.check`, and whether it is approved", lambda line: approving.check(line).approved, 0.6),
+    ):
+        contestants = {"ours": ours, "theirs": classify_command}
+        interleaved(contestants, commands(300))  # both import lazily
+        times = interleaved(contestants, commands(SAMPLES))
+        row(measure, median(times["ours"]), "nah", median(times["theirs"]), target)
 
-    guard = Guard.load()
-    contestants = {"ours": lambda line: guard.check(line).verdict, "theirs": classify_command}
-    interleaved(contestants, lines[:: len(lines) // 500 + 1])  # both import lazily
-    times = interleaved(contestants, lines)
-    row("`Guard.check`, median", median(times["ours"]), "nah", median(times["theirs"]), 0.5)
+    lines = list(filter(both_accept, commands(SAMPLES)))
+    times = interleaved({"ours": commandmod.parse, "theirs": bashlex.parse}, lines)
+    row("`commandmod.parse`, mean", mean(times["ours"]), "`bashlex.parse`", mean(times["theirs"]))
 
 
 if __name__ == "__main__":

@@ -2,6 +2,7 @@
 
 import json
 import threading
+import time
 import uuid
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -17,9 +18,11 @@ class Conversation:
     def __init__(self, steps):
         self.steps = list(steps)  # calls, or text that ends a turn
         self.requests = []
+        self.moments = []  # at which they came
 
     def next_step(self, request):
         self.requests.append(request)
+        self.moments.append(time.perf_counter())
         return self.steps.pop(0) if self.steps else "done"
 
     def heard(self, turn=-1):

@@ -47,7 +47,7 @@ def _mounts() -> str:
         return ""
 
 
-def _ask(path: bytes, words: list[str], payload: bytes) -> tuple[int, bytes, bytes]:
+def ask(path: bytes, words: list[str], payload: bytes) -> tuple[int, bytes, bytes]:
     """The exit status, standard output and standard error."""
     options = [word.encode(errors="surrogateescape") for word in words]
     fields = b"\0".join([posix.getcwdb(), *options, *map(b"=".join, posix.environ.items())])
@@ -118,7 +118,7 @@ def _hand_over(words: list[str], payload: bytes) -> None:
     path = b""
     try:
         path = socket_path(posix.environ)
-        status, output, errors = _ask(path, words, payload)
+        status, output, errors = ask(path, words, payload)
     except (OSError, ValueError):
         return _check_here(path, words, payload)
     for stream, data in ((sys.stdout.buffer, output), (sys.stderr.buffer, errors)):
