@@ -49,7 +49,7 @@ def lay_out(base: Path) -> dict[str, str]:
     subprocess.run(["bash", "-c", script], cwd=base / "project", env=environment, check=True)
     for name in ("src/app.py", "notes.md"):  # uncommitted work, for undo to keep
         (base / "project" / name).write_text("under way\n")
-    return {**environment, "LC_ALL": "C.UTF-8"}
+    return {**environment, "LC_ALL": "C.UTF-8", "SHELL": "/bin/bash"}
 
 
 def main() -> None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cache, partial
+from functools import partial
 from typing import TYPE_CHECKING, TypeAlias
 
 from attrs import evolve
@@ -73,7 +73,7 @@ class Judge(NamedTuple):
 
     def report(self, line: str, forecast: Forecast, transcript: Source = None) -> Report:
         """Raises only `PolicyError`. A limit or a fault in one part becomes an unknown, and the others still count."""
-        evidence = cache(lambda: _evidence(forecast, transcript))  # few lines need it
+        evidence = once(lambda: _evidence(forecast, transcript))  # few lines need it
         judgement = Judgement(forecast, self.book, self.programs, lambda *cited: evidence().objection(*cited))
         forecast.tree.extend(RULE_SECONDS)
         if failures := {each.reason: each for each in _failures(judgement, line)}:

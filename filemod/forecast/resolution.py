@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Collection, Iterable, Mapping
-from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from attrs import evolve
@@ -13,6 +12,7 @@ from commandmod.model import limits
 from commandmod.model.event import CommandEvent, FileTarget, Found, ReadTarget, UnknownKind
 from commandmod.model.faults import failure
 from commandmod.model.flows import Flows, may_have_secrets
+from commandmod.model.once import once
 from commandmod.model.platform import DEFAULT, Platform
 from commandmod.programs.declaration import Program
 from filemod.forecast.before_and_after import TreeBeforeAndAfter
@@ -197,7 +197,7 @@ def _with_secrets(
 ) -> Forecast:
     """`guards` tells the files that hold secrets."""
 
-    @cache
+    @once
     def followed() -> FileFlows:
         from filemod.forecast.exposure import FileFlows
 

@@ -13,13 +13,14 @@ from attrs import evolve
 
 from commandmod.model import content, values
 from commandmod.model import operations as ops
+from commandmod.model.once import once
 from commandmod.model.paths import child, within
 from commandmod.model.platform import Tools
 from commandmod.model.values import Outcome, Value
 from commandmod.world.protocols import Handle, Kind
 from filemod.edits import reads
 from filemod.model import Attempt
-from filemod.sources.disk import temporary_folders
+from filemod.sources.disk import is_there, temporary_folders
 from filemod.tree.ledger import Kept, Ledger, Returned, Way, Write
 from filemod.tree.overlay import Overlay
 from filemod.tree.view import TreeView
@@ -49,6 +50,9 @@ class TreeWorld(TreeView):
         self._makers: dict[tuple[str, ...], tuple[Tools, ...]] = {}
         self._repositories: dict[str, GitRepository | None] = {}
         self._vetted: dict[str, bool] = {}
+        self._temporary = once(
+            lambda: tuple(f"{each}/" for each in temporary_folders(environment.get("TMPDIR"), environment.get("HOME")))
+        )
 
     # Effects
 
@@ -155,16 +159,20 @@ class TreeWorld(TreeView):
         return self._vetted[path]
 
     def local_program(self, name: str, directory: str | None) -> str | None:
+        as_on_disk = self.overlay.root is self.overlay.original.root  # then the system can follow a path, far faster
         for entry in self._search_path:
             if directory is None and not entry.startswith("/"):
                 return os.path.join(entry, name)
-            folder = os.path.join(directory or "/", entry)
-            info = self.stat(child(folder, name))
+            folder = entry if entry.startswith("/") else os.path.join(directory or "/", entry)
+            if as_on_disk and not is_there(f"{folder}/{name}"):
+                continue
+            info = self.stat(path := child(folder, name))
             if info.kind is Kind.ABSENT:
                 continue
-            places = (os.path.normpath(folder), self.stat(folder).physical or folder, info.physical or folder)
-            local = any(within(place, self.ledger.root) or self._is_temporary(place) for place in places)
-            if local or info.edited:
+            places = [os.path.normpath(folder)]
+            if info.physical != path:
+                places += (self.stat(folder).physical or folder, info.physical or folder)
+            if info.edited or any(within(place, self.ledger.root) or self._is_temporary(place) for place in places):
                 return self.ledger.shown(child(places[0], name))
             if (info.mode or 0) & 0o111 and info.kind is Kind.FILE:
                 break
@@ -182,8 +190,7 @@ class TreeWorld(TreeView):
         return self._makers[key]
 
     def _is_temporary(self, location: str) -> bool:
-        folders = temporary_folders(self.environment.get("TMPDIR"), self.environment.get("HOME"))
-        return any(within(location, folder) for folder in folders) and not within(location, self.ledger.root)
+        return f"{location}/".startswith(self._temporary()) and not within(location, self.ledger.root)
 
     def tick(self) -> None:
         self.overlay.original.budget.tick()

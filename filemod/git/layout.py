@@ -4,7 +4,11 @@ from __future__ import annotations
 
 import os
 import re
-from functools import cache
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import cache, wraps
+from typing import Any, TypeVar, cast
 
 from commandmod.model import limits
 from commandmod.world.repository import GitError
@@ -15,7 +19,33 @@ _APPLE_FOLDERS = (
     "/Applications/Xcode.app/Contents/Developer/usr/share/git-core",
 )
 
+_T = TypeVar("_T")
+_remembered: ContextVar[dict[tuple[object, str], Any] | None] = ContextVar("remembered", default=None)
 
+
+@contextmanager
+def remembering() -> Iterator[None]:
+    """For work during which no repository is made or moved, and that asks where one is many times over."""
+    token = _remembered.set({})
+    try:
+        yield
+    finally:
+        _remembered.reset(token)
+
+
+def _rememberable(find: Callable[[str], _T]) -> Callable[[str], _T]:
+    @wraps(find)
+    def found(path: str) -> _T:
+        if (known := _remembered.get()) is None:
+            return find(path)
+        if (find, path) not in known:
+            known[find, path] = find(path)
+        return cast(_T, known[find, path])
+
+    return found
+
+
+@_rememberable
 def find_top_level(directory: str) -> str | None:
     """The physical top of the work tree that holds the directory, which need not exist."""
     try:
@@ -29,6 +59,7 @@ def find_top_level(directory: str) -> str | None:
     return current
 
 
+@_rememberable
 def git_directory(root: str) -> str | None:
     """Where `.git` leads: in a linked worktree or a submodule it is a file that names the directory."""
     marked = _marked_directory(root)
@@ -45,6 +76,7 @@ def _marked_directory(root: str) -> str | None:
     return marker if os.path.lexists(os.path.join(marker, "HEAD")) else None
 
 
+@_rememberable
 def common_directory(own: str) -> str:
     """`own` is physical, and so is the result."""
     shared = _first_line(os.path.join(own, "commondir"))

@@ -14,7 +14,7 @@ from filemod.sources.source import Status
 class Disk:
     def stat(self, location: str) -> Status | None:
         try:
-            found = os.lstat(encode(location))
+            found = os.lstat(location if location.isascii() else encode(location))
         except PermissionError:
             raise
         except (OSError, ValueError):
@@ -44,7 +44,7 @@ DISK = Disk()
 def is_there(path: str) -> bool:
     """`os.path.lexists`, at half the cost for what is missing."""
     try:
-        return os.access(encode(path), os.F_OK, follow_symlinks=False)
+        return os.access(path if path.isascii() else encode(path), os.F_OK, follow_symlinks=False)
     except ValueError:  # a character that no file name can hold
         return False
 

@@ -11,6 +11,7 @@ from collections.abc import Callable
 from typing import NoReturn
 
 from commandmod.model.tuples import NamedTuple
+from filemod.git import layout
 from grounding.decoding import text_of
 from guardcheck.harnesses import adapter
 from guardcheck.harnesses.base import Harness, Json
@@ -68,7 +69,8 @@ def reply_to(words: list[str], read: Callable[[], bytes], give_up: Callable[[Rep
             harness = adapter(payload, options.harness)
             from guardcheck.hooks.handlers import answer
 
-            return _printed(answer(harness, options))
+            with layout.remembering():
+                return _printed(answer(harness, options))
         finally:
             working = False
             signal.setitimer(signal.ITIMER_REAL, 0)
