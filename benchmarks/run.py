@@ -19,7 +19,7 @@ from pathlib import Path
 HERE = Path(__file__).resolve().parent
 TOOLS = HERE.parent / ".scratch/benchmarks"
 PARTS = ("calls", "inside", "in_process", "large", "memory")
-FURTHER_PARTS = ("scaling", "saving")
+FURTHER_PARTS = ("scaling", "saving", "approval")  # the last has a table of its own
 PYTHON_PEERS = ("nah==0.11.0", "PyYAML")
 NODE_PEER = "cc-safety-net@2.4.5"
 FILES = ("README.md", "package.json", "src/app.py", "src/util.py", "docs/guide.md", "tests/test_app.py")
@@ -62,7 +62,8 @@ def main() -> None:
     if not arguments.commands.is_file():
         parser.error(f"{arguments.commands} is not a file")
     install(arguments.dippy and arguments.dippy.resolve())
-    print("| Measure | guard-check | Compared with | Ratio | Target |\n|---|---|---|---|---|", flush=True)
+    if arguments.only != ["approval"]:
+        print("| Measure | guard-check | Compared with | Ratio | Target |\n|---|---|---|---|---|", flush=True)
     # Removing the folder also ends the resident process, whose socket is in it.
     with tempfile.TemporaryDirectory(prefix="guard-check-") as folder:
         environment = lay_out(Path(folder))
