@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from commandmod.model import limits
-from commandmod.model.event import CommandEvent, Found, Unknown, UnknownKind
+from commandmod.model.event import CommandEvent, Failing, Found, Unknown, UnknownKind
 from commandmod.model.faults import failure
 from commandmod.model.flows import may_have_secrets
 from commandmod.model.platform import DEFAULT, Platform, Shell
@@ -55,6 +55,7 @@ def read(
     strict: bool,
     cross_check: bool,
     kept: KeptShell | None = None,
+    failing: Failing | None = None,
 ) -> Found:
     """Walk the line. Its file targets go to the world."""
     if not isinstance(line, str):
@@ -62,6 +63,7 @@ def read(
     for program in programs:
         program.validate()
     walker = Walker(programs, world.tick, strict=strict, line_length=len(line))
+    walker.failing = failing
     try:
         scripts = {shell: _parsed(line, shell, walker, cross_check=cross_check or strict) for shell in platform.shells}
         walker.walk(scripts, world, platform, kept)

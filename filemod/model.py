@@ -18,6 +18,7 @@ from commandmod.model.content import Content
 from commandmod.model.event import Invocation, Omission, Span, Unknown
 from commandmod.model.flows import Exit, Exposure, Flows
 from commandmod.model.tuples import NamedTuple
+from commandmod.model.values import Outcome
 
 if TYPE_CHECKING:
     from commandmod.world.protocols import Kind
@@ -208,6 +209,7 @@ class Forecast:
     flows: Flows | None = field(default=None, repr=False, eq=False)
     # Where the text of a file gets out, given a step that reads it and its location.
     exposures: Callable[[Cause, Span, str], list[Exposure]] = field(default=_shown, repr=False, eq=False)
+    outcome: Outcome = field(default=None, repr=False)  # whether the line succeeds
 
     @property
     def complete(self) -> bool:

@@ -32,3 +32,4 @@ class Finding:
     lifted_from: Verdict | None = field(default=None, repr=False, kw_only=True)  # its verdict without the decision
     certain: bool = field(default=True, repr=False, kw_only=True)  # False if `action` only may happen
     source: str = field(default="", repr=False, kw_only=True)  # the script, recipe file or machine that does it
+    owed: bool = field(default=False, repr=False, kw_only=True)  # the same call will pass once a requirement is met

@@ -261,6 +261,12 @@ def rulebook_of(guard: Guard) -> Rulebook:
     return Rulebook(guard._found, guard._env)
 
 
+def judge_of(guard: Guard) -> Judge:
+    from guardcheck.judge import Judge
+
+    return Judge(rulebook_of(guard), guard._extras.rules, guard._extras.programs, platform=guard._extras.platform)
+
+
 def seen_from(guard: Guard, cwd: Path) -> Guard:
     """The same guard in another directory, where other policies may apply."""
     return type(guard)(guard._choice, os.path.join(guard._cwd, cwd), guard._env, guard._extras)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, TypeAlias
 
 from attrs import evolve
 
-from commandmod.model.event import Unknown
+from commandmod.model.event import Failing, Unknown
 from commandmod.model.faults import failure
 from commandmod.model.once import once
 from commandmod.model.platform import DEFAULT, Platform
@@ -54,6 +54,7 @@ class Judge(NamedTuple):
         cross_check: bool = False,
         seconds: float | None = None,
         kept: KeptShell | None = None,
+        failing: Failing | None = None,
     ) -> Forecast:
         """The line's effects, worked out as the policies ask."""
         book = self.book
@@ -66,6 +67,7 @@ class Judge(NamedTuple):
             strict=book.strict,
             cross_check=cross_check or any(policy.cross_check for policy in book.policies),
             withhold=book.withholds,
+            failing=failing,
             seconds=seconds,
             platform=self.platform,
             kept=kept,

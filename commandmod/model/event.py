@@ -18,7 +18,7 @@ from commandmod.model.content import Content
 from commandmod.model.flows import Flows
 from commandmod.model.operations import Step
 from commandmod.model.tuples import NamedTuple
-from commandmod.model.values import Value
+from commandmod.model.values import Outcome, Value
 
 if TYPE_CHECKING:
     from grounding import FileCommand
@@ -83,6 +83,9 @@ class Invocation:
         The runs inside it, such as the commands of a recipe, each answer for themselves.
         """
         return self.run.builds
+
+
+Failing: TypeAlias = Callable[[Invocation], bool]  # picks the runs that a walk is to suppose fail
 
 
 @frozen
@@ -170,6 +173,7 @@ class Found(NamedTuple):
     omissions: tuple[Omission, ...] = ()
     left_out: tuple[Omission, ...] = ()  # the commands that can't start
     flows: Flows | None = None
+    outcome: Outcome = None  # of the whole line
 
 
 @frozen

@@ -12,7 +12,7 @@ from commandmod.languages.effort import Effort
 from commandmod.model import limits
 from commandmod.model.actions import Action, ActionKind
 from commandmod.model.causes import Cause, Run, producing
-from commandmod.model.event import Invocation, Omission, Span, Unknown, UnknownKind, UnknownTarget
+from commandmod.model.event import Failing, Invocation, Omission, Span, Unknown, UnknownKind, UnknownTarget
 from commandmod.model.platform import Shell
 from commandmod.model.tuples import NamedTuple
 from commandmod.programs.declaration import Program
@@ -58,6 +58,7 @@ class Walk(Context):
         self.programs = {name: program for program in programs for name in program.name.split()}
         self.strict = strict
         self.line_length = line_length
+        self.failing: Failing | None = None
         self.findings = Findings()
         self.flows = self.findings.flows
         self.assigned = {}

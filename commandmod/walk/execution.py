@@ -74,7 +74,10 @@ def _follow(walk: Walk, chosen: _Chosen, words: Sequence[Value], state: State, s
         call, outcome = _start(walk, chosen, _as_if_present(words) if doubtful else words, state, span)
     if doubtful and any(_may_be_absent(word) and not _may_be_absent(after) for word, after in pairwise(words)):
         call.incomplete("a word may be absent, which gives those after it another meaning")
-    return _end(call, None if call.guessing or (doubtful and not frame.doubtful) else outcome)
+    states = _end(call, None if call.guessing or (doubtful and not frame.doubtful) else outcome)
+    if walk.failing and walk.failing(call.invocation):
+        return [failed for each in states for failed in each.end(False, 1)]
+    return states
 
 
 def _as_if_present(words: Sequence[Value]) -> list[Value]:

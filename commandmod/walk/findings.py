@@ -10,6 +10,7 @@ from commandmod.model.actions import Action
 from commandmod.model.causes import Run
 from commandmod.model.event import Found, Invocation, Omission, Unknown, UnknownKind
 from commandmod.model.flows import Flows
+from commandmod.model.values import Outcome, agreed
 
 
 class Findings:
@@ -22,6 +23,7 @@ class Findings:
         "flows",
         "left_out",
         "omissions",
+        "outcomes",
         "root",
     )
 
@@ -30,6 +32,7 @@ class Findings:
         self.actions: dict[Hashable, Action] = {}
         self.omissions: dict[Omission, None] = {}
         self.left_out: dict[Omission, None] = {}
+        self.outcomes: list[Outcome] = []  # of each way of the line, once all are walked
         self._invocations: dict[Run, Invocation] = {}
         self._by_identity: dict[Hashable, Run] = {}
         self._unindexed: list[Invocation] = []  # few lines need them indexed
@@ -77,6 +80,7 @@ class Findings:
             tuple(self.omissions),
             tuple(self.left_out),
             self.flows,
+            agreed(self.outcomes) if self.outcomes else None,
         )
 
 

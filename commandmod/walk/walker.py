@@ -91,11 +91,14 @@ class Walker(Walk):
         """Each shell that may read the line is one way of it."""
         first = State(Scope(Directory(world.logical_start, world.start), world.environment), world)
         ways = [first, *(first.fork() for _ in platform.shells[1:])]
+        outcomes = []
         for (shell, script), way in zip(readings.items(), ways, strict=True):
             way.scope.options = platform.zsh_options if shell == "zsh" else {}
             with self.entering(shell=shell, tools=platform.tools, repeating=way is not first):
                 for state in traps.leave_shell(self, self._run_line(script, way, kept)):
                     self._note_leftovers(state.scope)
+                    outcomes.append(state.outcome)
+        self.findings.outcomes = outcomes
         self._list_unreached(placed=world.blind)
 
     def _run_line(self, script: Script, state: State, kept: KeptShell | None) -> list[State]:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from attrs import evolve
 
 from commandmod.model import limits
-from commandmod.model.event import CommandEvent, FileTarget, Found, ReadTarget, UnknownKind
+from commandmod.model.event import CommandEvent, Failing, FileTarget, Found, ReadTarget, UnknownKind
 from commandmod.model.faults import failure
 from commandmod.model.flows import Flows, may_have_secrets
 from commandmod.model.once import once
@@ -60,6 +60,7 @@ def forecast(
     cross_check: bool = False,
     withhold: Callable[[str], bool] | None = None,
     seconds: float | None = None,
+    failing: Failing | None = None,
     platform: Platform = DEFAULT,
     kept: KeptShell | None = None,
 ) -> Forecast:
@@ -71,7 +72,9 @@ def forecast(
 
     def on(platform: Platform, seconds: float | None) -> Forecast:
         world = _world(cwd, root, env, strict=strict, withhold=withhold, seconds=seconds, root_is_physical=True)
-        found = _read(line, world, declared, platform, strict=strict, cross_check=cross_check, kept=kept)
+        found = _read(
+            line, world, declared, platform, strict=strict, cross_check=cross_check, kept=kept, failing=failing
+        )
         if kept:
             kept.forget_names([os.path.basename(path) for path in world.ledger.temporary])
         return _forecast(world, found, line, os.environ if env is None else env)
@@ -159,7 +162,7 @@ def _world(
 
 
 def _forecast(world: TreeWorld, found: Found, line: str = "", env: Collection[str] = ()) -> Forecast:
-    invocations, unknowns, actions, omissions, left_out, flows = found
+    invocations, unknowns, actions, omissions, left_out, flows, outcome = found
     if any(each.loss for each in actions):
         from filemod.forecast.elsewhere import weighed
 
@@ -188,6 +191,7 @@ def _forecast(world: TreeWorld, found: Found, line: str = "", env: Collection[st
         ledger.listed,
         ledger.idle,
         flows,
+        outcome=outcome,
     )
     return _with_secrets(forecast, flows, world.overlay.original.withhold, line, env) if flows else forecast
 

@@ -6,10 +6,10 @@ import glob
 import os
 import re
 import shlex
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from grounding.transcripts.entries import Command, Entry, Prompt, Speech, ToolCall, ToolResult
-from grounding.transcripts.rows import Row, parsed, string, table, texts
+from grounding.transcripts.rows import Row, numbered_rows, parsed, string, table, texts
 
 _KINDS = ("session_meta", "turn_context", "event_msg", "response_item", "compacted")
 _SHELL_TOOLS = ("exec_command", "shell", "shell_command", "local_shell_call")
@@ -102,3 +102,13 @@ def thread_file(transcript: str, thread: str) -> str | None:
     found = glob.glob(os.path.join(glob.escape(day), name))
     found = found or glob.glob(os.path.join(glob.escape(day), "../../..", "[0-9]*/[0-9]*/[0-9]*", name))
     return os.path.normpath(found[0]) if found else None
+
+
+def command_end(lines: Iterable[bytes], call_id: str) -> tuple[int, int] | None:
+    """The status of a call's command and when it ended, in milliseconds. None if it has not."""
+    for _, row in numbered_rows(line for line in lines if call_id.encode(errors="replace") in line):
+        payload = table(row.get("payload"))
+        item, ended = table(payload.get("item")), payload.get("completed_at_ms")
+        if item.get("id") == call_id and isinstance(status := item.get("exit_code"), int) and isinstance(ended, int):
+            return status, ended
+    return None

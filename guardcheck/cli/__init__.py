@@ -19,6 +19,8 @@ COMMANDS = {
     "log": "show what the hooks refused",
     "decide": "lift a rule narrowly, on record",
     "decisions": "list and search the recorded decisions",
+    "learn": "record a lasting fact, for agents to be told",
+    "resume": "show what earlier conversations left open or owed",
 }
 USAGE_ERROR = 2
 _VALUED = ("--cwd", "--policy", "--policy-ref", "--transcript")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from guardcheck.cli.options import load_guard, parser_for
 from guardcheck.guard import in_force
+from guardcheck.hooks import teaching
 from guardcheck.hooks.brief import brief, facts_files, facts_section
 
 
@@ -14,4 +15,6 @@ def run(arguments: list[str]) -> int:
     for path in facts_files(guard):
         if section := facts_section(guard, path):
             print(f"\n{section}")
+    if lessons := teaching.opening(guard.root):
+        print(f"\n{lessons}")
     return 0

@@ -3,14 +3,11 @@
 from __future__ import annotations
 
 import argparse
-import os
 import uuid
 from datetime import datetime
 
-from commandmod.globs.policy import check_pattern
-from commandmod.model.paths import within
 from guardcheck.cli.failures import UsageError
-from guardcheck.cli.options import load_guard, parser_for, project_root
+from guardcheck.cli.options import load_guard, parser_for, path_pattern, project_root
 from guardcheck.guard import Guard, in_force
 from guardcheck.messages.text import printable, printable_lines, shorten
 from guardcheck.policy.errors import suggest
@@ -61,7 +58,7 @@ def _decide(options: argparse.Namespace) -> int:
         ACTIVE,
         moments.now(),
         options.rule,
-        tuple(_pattern(text, options.cwd, guard.root) for text in options.path),
+        tuple(path_pattern(text, options.cwd, guard.root) for text in options.path),
         supersedes=options.supersedes,
         until=None if options.until is None else _deadline(options.until),
         once=options.once,
@@ -88,19 +85,6 @@ def _check_rule(guard: Guard, identity: str, *, by_path: bool) -> None:
     if by_path and named and not any(isinstance(rule, FileRule) for rule in named):
         about = f"{identity} is a rule about {named[0].array}s"
         raise UsageError(f"{about}, so --path would never apply. Try --once or --until.")
-
-
-def _pattern(text: str, cwd: str, root: str) -> str:
-    """A pattern from the root. One that starts with `./` or `../`, or is a path in the project, is converted."""
-    pattern = text
-    if text == "." or text.startswith(("./", "../")) or within(text, root):
-        location = os.path.normpath(os.path.join(os.path.realpath(cwd), text))
-        pattern = (location.removeprefix(root) or "/**") if within(location, root) else f"/{location}"
-    try:
-        check_pattern(pattern)
-    except ValueError as error:
-        raise UsageError(f"--path {text!r}: {error}") from None
-    return pattern
 
 
 def _deadline(text: str) -> datetime:

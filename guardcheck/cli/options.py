@@ -6,6 +6,8 @@ import argparse
 import os
 from typing import TYPE_CHECKING, NoReturn
 
+from commandmod.globs.policy import check_pattern
+from commandmod.model.paths import upwards, within
 from commandmod.model.platform import SHELLS, TOOLS
 from guardcheck.cli.failures import UsageError
 from guardcheck.messages.text import printable
@@ -57,8 +59,20 @@ def project_root(options: argparse.Namespace) -> str:
     try:
         return load_guard(options).root
     except PolicyError:
-        from commandmod.model.paths import upwards
         from guardcheck.policy.model import POLICY_NAME
 
         start = os.path.realpath(options.cwd)
         return [start, *(each for each in upwards(start) if os.path.lexists(os.path.join(each, POLICY_NAME)))][-1]
+
+
+def path_pattern(text: str, cwd: str, root: str) -> str:
+    """A pattern from the root. One that starts with `./` or `../`, or is a path in the project, is converted."""
+    pattern = text
+    if text == "." or text.startswith(("./", "../")) or within(text, root):
+        location = os.path.normpath(os.path.join(os.path.realpath(cwd), text))
+        pattern = (location.removeprefix(root) or "/**") if within(location, root) else f"/{location}"
+    try:
+        check_pattern(pattern)
+    except ValueError as error:
+        raise UsageError(f"--path {text!r}: {error}") from None
+    return pattern

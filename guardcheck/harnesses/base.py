@@ -10,7 +10,7 @@ from commandmod.model.paths import upwards, within
 from commandmod.model.platform import Shell
 from commandmod.model.tuples import NamedTuple
 from filemod.git import find_top_level
-from guardcheck.harnesses.event import TRIAL_SESSION, Event, HookError, Kind
+from guardcheck.harnesses.event import TRIAL_SESSION, Event, HookError, Kind, Result
 
 Json: TypeAlias = dict[str, Any]
 
@@ -122,6 +122,7 @@ class Harness:
         "parent_call_id": ("parent_tool_use_id",),
         "prompt": ("prompt",),
         "last_words": ("last_assistant_message",),
+        "source": ("source",),
     }
     project_variable = ""
 
@@ -171,6 +172,23 @@ class Harness:
         return next((value for value in map(self.payload.get, keys) if value and isinstance(value, str)), "")
 
     @property
+    def succeeded(self) -> bool | None:
+        """After a shell command: whether its status was 0. None if the event doesn't say, or it is still running."""
+        response = self.payload.get("tool_response")
+        code = response.get("exit_code") if isinstance(response, dict) else None
+        return code == 0 if isinstance(code, int) else None
+
+    @classmethod
+    def recorded_result(cls, transcript: str, call_id: str) -> Result | None:
+        """For a harness whose events don't tell. None until the command has ended."""
+        return None
+
+    @property
+    def was_sent_back(self) -> bool:
+        """At the end of a turn: whether a hook has prolonged this turn already."""
+        return bool(self.payload.get("stop_hook_active"))
+
+    @property
     def can_ask(self) -> bool:
         """Whether `ask` stops the call until a person answers."""
         return False
@@ -201,15 +219,21 @@ class Harness:
     @property
     def takes_context(self) -> bool:
         """Whether text in the answer to this event reaches the model."""
-        return self.kind != "subagent_stop"
+        return self.kind not in ("subagent_stop", "stop")
 
     def warning(self, text: str) -> Json:
         """For the start of a session: tells the agent, and the user too where that is possible."""
         return {"systemMessage": text, **self.context(f"Tell the user: {text}")}
 
+    def remark(self, text: str) -> Json | None:
+        """For the end of a turn: tells the user, where that is possible, and lets the agent stop."""
+        return {"systemMessage": text}
+
+    def sending_back(self, text: str) -> Json:
+        """For the end of a turn: the agent goes on, with this text."""
+        return {"decision": "block", "reason": text}
+
     def context(self, text: str) -> Json:
-        if self.kind == "stop":  # the agent goes on, with this text
-            return {"decision": "block", "reason": text}
         return {"hookSpecificOutput": {"hookEventName": self.event_name, "additionalContext": text}}
 
 

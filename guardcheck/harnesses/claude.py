@@ -55,6 +55,18 @@ class Claude(Harness):
         return _worktree_exit(event) if event.tool == "ExitWorktree" else event
 
     @property
+    def succeeded(self) -> bool | None:
+        """Any other status than 0 has an event of its own, but for those that it explains, such as grep's 1."""
+        (tool, arguments), response = self.call(), self.payload.get("tool_response")
+        given = {
+            **(arguments if isinstance(arguments, dict) else {}),
+            **(response if isinstance(response, dict) else {}),
+        }
+        if tool != "Bash" or any(map(given.get, ("run_in_background", "backgroundTaskId", "taskId"))):
+            return None
+        return self.event_name == "PostToolUse" and not any(map(given.get, ("interrupted", "returnCodeInterpretation")))
+
+    @property
     def can_ask(self) -> bool:
         return True  # with nobody to ask, it denies and passes the reason on
 

@@ -6,11 +6,13 @@ import json
 import os
 import time
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from typing import IO, Any
 
 from commandmod.model.platform import Shell
 from filemod.git.layout import main_checkout
 from guardcheck.harnesses.base import PLUGIN, SESSION_EVENTS, Harness, Json, Remark, up_to_the_top
+from guardcheck.harnesses.event import Result
 from guardcheck.harnesses.shells import first_known, login_shell
 
 _SERVER_SECONDS = 15.0
@@ -52,6 +54,15 @@ class Codex(Harness):
     @classmethod
     def sample_call(cls, event: str, line: str, cwd: str) -> Json:
         return {**super().sample_call(event, line, cwd), "turn_id": "0"}
+
+    @classmethod
+    def recorded_result(cls, transcript: str, call_id: str) -> Result | None:
+        from grounding.transcripts import codex, lines_of
+
+        with suppress(OSError):
+            if end := codex.command_end(lines_of(transcript), call_id):
+                return Result(end[0] == 0, (end[1] + 1) * 10**6)
+        return None
 
     def shells(self) -> tuple[Shell, ...]:
         return first_known(login_shell())  # whatever $SHELL says

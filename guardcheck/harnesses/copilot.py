@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -19,7 +20,7 @@ _TELLTALES: Mapping[str, Kind | None] = {
     "prompt": "prompt",
     "response": "subagent_stop",
     "agentName": None,
-    "stopReason": None,
+    "stopReason": "stop",
     "reason": None,
 }
 
@@ -35,6 +36,7 @@ class Copilot(Harness):
         "sessionStart": "",
         "userPromptSubmitted": "",
         "subagentStop": "",
+        "agentStop": "",
     }
     gates = ("preToolUse",)
     no_approval = "a hook's approval would override your --deny-tool rules and path limits"
@@ -105,6 +107,13 @@ class Copilot(Harness):
         return "apply_patch" if is_patch else tool, arguments
 
     @property
+    def succeeded(self) -> bool | None:
+        result = self.payload.get("toolResult") or self.payload.get("tool_result")
+        text = result.get("textResultForLlm") or result.get("text_result_for_llm") if isinstance(result, dict) else ""
+        status = re.search(r"<[^<>]* with exit code (-?\d+)>\s*$", str(text)[-200:])
+        return status[1] == "0" if status else None
+
+    @property
     def can_ask(self) -> bool:
         return True
 
@@ -117,6 +126,9 @@ class Copilot(Harness):
 
     def warning(self, text: str) -> Json:
         return self.context(f"Tell the user: {text}")
+
+    def remark(self, text: str) -> Json | None:
+        return None
 
     def context(self, text: str) -> Json:
         return {"additionalContext": text}

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Iterator
 from typing import Any
 
 from commandmod.model.platform import SHELLS, Shell
 from guardcheck.harnesses.base import TIMEOUT_SECONDS, Harness, Json, Remark
+from guardcheck.harnesses.event import Kind
 from guardcheck.harnesses.shells import first_known
 
 
@@ -23,6 +25,7 @@ class Cursor(Harness):
         "postToolUseFailure": "^Shell$",
         "sessionStart": "",
         "beforeSubmitPrompt": "",
+        "stop": "",
     }
     gates = ("beforeShellExecution", "preToolUse")
     fail_closed = {"failClosed": True}
@@ -36,6 +39,7 @@ class Cursor(Harness):
         "postToolUseFailure": "after_tool",
         "sessionStart": "start",
         "beforeSubmitPrompt": "prompt",
+        "stop": "stop",
     }
     keys = {
         "session": ("conversation_id", "session_id"),
@@ -76,6 +80,22 @@ class Cursor(Harness):
         return roots[0] if isinstance(roots, list) and roots and isinstance(roots[0], str) else ""
 
     @property
+    def kind(self) -> Kind | None:
+        """A turn that the user has broken off is left for the next one to take over."""
+        return None if self.payload.get("status") in ("aborted", "error") else super().kind
+
+    @property
+    def succeeded(self) -> bool | None:
+        if self.event_name.endswith("Failure"):
+            return False
+        status = re.search(r'(?<!\\)"exitCode": ?(-?\d+)', self.text("tool_output"))
+        return status[1] == "0" if status else None
+
+    @property
+    def was_sent_back(self) -> bool:
+        return bool(self.payload.get("loop_count"))
+
+    @property
     def can_ask(self) -> bool:
         return self.event_name == "beforeShellExecution"
 
@@ -95,6 +115,12 @@ class Cursor(Harness):
 
     def warning(self, text: str) -> Json:
         return self.context(f"Tell the user: {text}")
+
+    def remark(self, text: str) -> Json | None:
+        return self.no_objection()
+
+    def sending_back(self, text: str) -> Json:
+        return {"followup_message": text}
 
     def context(self, text: str) -> Json:
         return {"additional_context": text}

@@ -17,6 +17,13 @@ class HookError(ValueError):
     """The hook was given options or a payload that it can't use."""
 
 
+class Result(NamedTuple):
+    """How a shell command ended."""
+
+    succeeded: bool
+    ended: int  # in nanoseconds
+
+
 class Event(NamedTuple):
     """Text that the harness didn't send is empty."""
 
@@ -34,3 +41,4 @@ class Event(NamedTuple):
     arguments: Mapping[str, object] | str | None = None
     prompt: str = ""
     last_words: str = ""
+    source: str = ""  # why a session starts, such as "compact"

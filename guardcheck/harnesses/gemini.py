@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
@@ -13,6 +14,8 @@ from guardcheck.harnesses.event import Event, Kind
 
 _CHANGING = "run_shell_command|write_file|replace|mcp_.*"
 _READING = "read_file|read_many_files|grep_search|search_file_content"
+_UNFINISHED = r"(<untrusted_context>\n)?Command (moved|was|is) "  # to the background, or cancelled
+_FAILED = r"(?m)^(Exit Code|Signal): -?[1-9]"
 _SEARCHED_FOLDERS = 2000  # it searches only 50, but doesn't count those that git ignores
 
 
@@ -26,6 +29,7 @@ class Gemini(Harness):
         "AfterTool": f"^({_CHANGING})$",
         "SessionStart": "",
         "BeforeAgent": "",
+        "AfterAgent": "",
     }
     gates = ("BeforeTool",)
     trust_step = "Gemini CLI runs hooks only in a folder that you trust."
@@ -35,6 +39,7 @@ class Gemini(Harness):
         "AfterTool": "after_tool",
         "SessionStart": "start",
         "BeforeAgent": "prompt",
+        "AfterAgent": "stop",
     }
     project_variable = "GEMINI_PROJECT_DIR"
 
@@ -100,8 +105,20 @@ class Gemini(Harness):
         return {"decision": verdict, "reason": reason}
 
     @property
+    def succeeded(self) -> bool | None:
+        """The text for the model ends with the status, unless that is 0."""
+        response = self.payload.get("tool_response")
+        text = response.get("llmContent") if isinstance(response, dict) and self.call()[0] == self.shell_tool else None
+        if not isinstance(text, str) or re.match(_UNFINISHED, text):
+            return None
+        return not (response and response.get("error")) and not re.search(_FAILED, text[-400:])
+
+    @property
     def takes_context(self) -> bool:
-        return self.kind != "before_tool"
+        return self.kind not in ("before_tool", "stop")
+
+    def sending_back(self, text: str) -> Json:
+        return self.refusal("deny", text)
 
 
 def _without_at_sign(path: str, cwd: str) -> str:

@@ -9,7 +9,7 @@ async function consult(name, event) {
     const hooks = (settings.hooks[name] ?? []).flatMap((entry) => entry.hooks);
     const answers = await Promise.all(hooks.map((hook) => run(hook, { hook_event_name: name, ...event })));
     const verdicts = answers.map((answer) => answer.permissionDecision);
-    const texts = answers.map((answer) => answer.permissionDecisionReason ?? answer.additionalContext);
+    const texts = answers.map((answer) => answer.permissionDecisionReason ?? answer.additionalContext ?? answer.reason);
     return { verdict: ["deny", "ask"].find((each) => verdicts.includes(each)), text: texts.filter(Boolean).join("\n\n") };
   } catch (error) {
     const outcome = name === "PreToolUse" ? "could not check this call, so it is blocked" : "failed";
@@ -38,5 +38,6 @@ async function run(hook, payload) {
     child.stdin.on("error", () => {}); // a command that has nothing to check reads nothing
     child.stdin.end(JSON.stringify(payload));
   });
-  return JSON.parse(printed || "{}").hookSpecificOutput ?? {};
+  const answer = JSON.parse(printed || "{}");
+  return answer.hookSpecificOutput ?? answer;
 }

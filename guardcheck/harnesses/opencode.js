@@ -36,7 +36,8 @@ export const GuardCheck = async ({ directory, client }) => {
       if (text) notes.set(input.callID, text);
     },
     "tool.execute.after": async (input, output) => {
-      const { text } = await tell("PostToolUse", input.sessionID, call(input, input.args));
+      const result = { tool_response: { exit_code: output?.metadata?.exit } };
+      const { text } = await tell("PostToolUse", input.sessionID, { ...call(input, input.args), ...result });
       const added = [notes.get(input.callID), text].filter(Boolean).join("\n\n");
       notes.delete(input.callID);
       if (added && output) output.output = `${output.output ?? ""}\n\n${added}`;

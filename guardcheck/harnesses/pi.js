@@ -2,6 +2,7 @@
 export default function (pi) {
   const briefs = new Map();
   const notes = new Map(); // what goes with the result of a call that had no objection
+  let sentBack = false;
 
   const tell = (name, context, fields) =>
     consult(name, { cwd: context.cwd, session_id: context.sessionManager.getSessionId(), has_ui: context.hasUI, ...fields });
@@ -24,9 +25,20 @@ export default function (pi) {
     if (text && !verdict) notes.set(event.toolCallId, text);
   });
   pi.on("tool_result", async (event, context) => {
-    const { text } = await tell("PostToolUse", context, call(event));
+    const { text } = await tell("PostToolUse", context, { ...call(event), tool_response: { exit_code: event.isError ? 1 : 0 } });
     const added = [notes.get(event.toolCallId), text].filter(Boolean).join("\n\n");
     notes.delete(event.toolCallId);
     if (added) return { content: [...event.content, { type: "text", text: added }], structuredContent: event.structuredContent };
+  });
+  pi.on("agent_before_settle", async (event, context) => {
+    if (event.outcome !== "completed") return;
+    const { text } = await tell("Stop", context, { stop_hook_active: sentBack });
+    if (!text || sentBack) return;
+    sentBack = true;
+    const message = { type: "custom_message", customType: "guard-check", content: text, display: true };
+    return { entries: [...event.entries, message], continue: true };
+  });
+  pi.on("agent_settled", async () => {
+    sentBack = false;
   });
 }

@@ -6,6 +6,7 @@ import os
 from collections.abc import Iterator, Sequence
 
 from guardcheck.guard import Guard, in_force
+from guardcheck.hooks import teaching
 from guardcheck.messages.markers import MEANINGS, marker
 from guardcheck.messages.rules import describe, describe_together
 from guardcheck.messages.text import count, printable, printable_lines, shorten
@@ -14,6 +15,7 @@ from guardcheck.policy.model import BUILT_IN, FACTS_BYTES, PACKS, Policy, Rule
 from guardcheck.policy.toml import decode
 from guardcheck.rules.files.rule import FileRule
 from guardcheck.rules.idle import effective
+from guardcheck.rules.requirements.rule import RequireRule
 from guardcheck.verdict import Verdict, strictest
 
 BRIEF_BYTES = 3072
@@ -23,23 +25,25 @@ _SHIPPED = (*PACKS, BUILT_IN)
 
 _INTRODUCTION = (
     "A guard checks your commands and file edits by what they would do, however they are spelled. "
-    "To try a line first, without running it: guard-check -- 'LINE'. Only a person can lift a rule."
+    "To try a line first, without running it: guard-check -- 'LINE'. Only a person can lift a rule. "
+    "`guard-check resume` shows what earlier conversations left open or owed."
 )
 _CITING = (
     "Where a citation is required, change the file only with sr-file, quoting three or more words exactly: "
     "sr-file edit PATH --old-string A --new-string B --cite:user 'QUOTE' (or write PATH --content TEXT, delete PATH)."
 )
+_REQUIRING = "A required command counts only if its failure would fail the line: not before `| tail`, `;` or `&`."
 
 
 def opening(guard: Guard) -> str:
-    """The brief and then the facts. Facts that can't be given are replaced by the reason."""
+    """The brief, the facts and the lessons. Facts that can't be given are replaced by the reason."""
     parts = [brief(in_force(guard).policies)]
     for path in facts_files(guard):
         try:
             parts.append(facts_section(guard, path))
         except PolicyError as error:
             parts.append(f"{marker('error')} {printable(str(error))} Tell the user.")
-    return "\n\n".join(filter(None, parts))
+    return "\n\n".join(filter(None, [*parts, teaching.opening(guard.root)]))
 
 
 def brief(policies: Sequence[Policy]) -> str:
@@ -74,6 +78,8 @@ def _settings(policies: Sequence[Policy], rules: Sequence[Rule]) -> Iterator[str
     yield f"Spell out programs and paths: one that is known only at run time may get {unknown}."
     if any(isinstance(rule, FileRule) and rule.require_citation for rule in rules):
         yield _CITING
+    if any(isinstance(rule, RequireRule) and rule.run for rule in rules):
+        yield _REQUIRING
 
 
 def _fitted(entries: list[tuple[str, int]], room: int) -> list[str]:

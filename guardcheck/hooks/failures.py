@@ -5,13 +5,16 @@ from __future__ import annotations
 from guardcheck.harnesses.base import Harness, Json
 from guardcheck.messages.markers import marker
 from guardcheck.messages.text import printable, shorten
+from guardcheck.policy.errors import PolicyError
 
 
 def answer_failure(harness: Harness, error: BaseException) -> Json | None:
     """Only a tool call is blocked. To block another event would swallow a prompt, or keep the agent from stopping."""
     if harness.kind == "before_tool":
         return harness.refusal("deny", blocked_by_failure(error))
-    if harness.kind not in (None, "stop") and harness.takes_context:
+    if harness.kind == "stop" and not isinstance(error, PolicyError):  # every other event tells of that
+        return harness.remark(failure_notice(error))
+    if harness.kind is not None and harness.takes_context:
         return harness.context(failure_notice(error))
     return harness.no_objection()
 

@@ -14,7 +14,9 @@ from guardcheck.harnesses.event import TRIAL_SESSION, Event
 from guardcheck.hooks import scope
 from guardcheck.hooks.options import Options
 from guardcheck.hooks.ruling import Ruling, rule_on, rule_on_record, with_diff
-from guardcheck.state import Session, file_name, notices
+from guardcheck.hooks.turns import TURN
+from guardcheck.hooks.turns import events as turns
+from guardcheck.state import Session, file_name, has_lessons, notices
 from guardcheck.undo import Saved, end_call, has_open_calls, undo_folder
 from guardcheck.verdict import Verdict
 
@@ -52,14 +54,26 @@ def _answer(harness: Harness, event: Event, options: Options, guard: Guard) -> J
         if verdict is not Verdict.ALLOW:
             # The reason for a question is shown to the user, not to the model.
             return harness.refusal(verdict.value, text if verdict is Verdict.ASK else _with_mail(text, session))
+    elif event.kind == "stop":
+        return _stop(harness, event, options, guard, session)
     else:
-        text = _observe(event, guard, session)
+        text = _observe(harness, event, guard, session)
         if text and event.kind != "after_tool" and not scope.speaks(event, options, session):
             text = ""
     if not harness.takes_context:
         return harness.no_objection()
     text = _with_mail(text, session)
     return harness.context(text) if text else harness.no_objection()
+
+
+def _stop(harness: Harness, event: Event, options: Options, guard: Guard, session: Session) -> Json | None:
+    _observe(harness, event, guard, session)
+    for_agent, for_user = turns.at_stop(guard, session, sent_back=harness.was_sent_back)
+    if (for_agent or for_user) and not scope.speaks(event, options, session):
+        for_agent = for_user = ""
+    if text := _with_mail(for_agent, session):
+        return harness.sending_back(text)
+    return harness.remark(for_user) if for_user else harness.no_objection()
 
 
 def _with_mail(text: str, session: Session) -> str:
@@ -97,6 +111,12 @@ def _before_tool(harness: Harness, event: Event, options: Options, guard: Guard,
     report = guard.check_tool(event.tool, event.arguments, event.cwd, transcript=session)
     if event.session == TRIAL_SESSION:
         return rule_on(report, can_ask=can_ask)
+    if report.forecast and has_lessons(guard.root):
+        from guardcheck.hooks.teaching import teach
+
+        teach(guard, session, report.forecast)
+    if pending := turns.pending_call(guard, session, report):
+        report = pending.judged(report)
     if report.findings and not scope.speaks(event, options, session):
         return Ruling(Verdict.ALLOW)
     ruling = rule_on_record(
@@ -113,6 +133,9 @@ def _before_tool(harness: Harness, event: Event, options: Options, guard: Guard,
     report = ruling.report or report
     saved = _save(event, guard, session, report)
     _prepare_for(guard, session, report)
+    turns.before_call(guard, session, report)
+    if pending and (trouble := pending.note(event, _call_key(event, _pending(event, guard)))) and harness.takes_context:
+        ruling = ruling.adding(notices.once(session, trouble, heard_now=True, topic=TURN))
     if saved.trouble:
         heard_now = ruling.verdict is Verdict.ASK or harness.takes_context
         ruling = ruling.adding(notices.once(session, saved.trouble, heard_now=heard_now))
@@ -153,36 +176,40 @@ def _call_key(event: Event, call: tools.ShellCall | tools.FileCall | None = None
     return file_name(f"{crc32(f'{event.session} {text}'.encode(errors='replace')):08x}-{event.call_id}")
 
 
-def _after_tool(event: Event, guard: Guard, session: Session) -> str:
-    notice = ""
+def _after_tool(harness: Harness, event: Event, guard: Guard, session: Session) -> str:
+    notice, key = "", _call_key(event, _pending(event, guard))
+    turns.after_call(guard, session, key, harness)
     if session.has_question(event.call_id):
         from guardcheck.state.answers import note_accepted
 
         note_accepted(session, event.call_id)
-    if path := end_call(undo_folder(guard.root), _call_key(event, _pending(event, guard))):
+    if path := end_call(undo_folder(guard.root), key):
         from guardcheck.hooks.tracking import after_call
 
         notice = after_call(guard, session, path).notice
     return notice or notices.due(session)
 
 
-def _observe(event: Event, guard: Guard, session: Session) -> str:
+def _observe(harness: Harness, event: Event, guard: Guard, session: Session) -> str:
     """An event that needs no verdict. Returns what to tell the agent."""
     if event.kind in ("prompt", "stop", "subagent_stop") and has_open_calls(guard.root):
         from guardcheck.hooks.tracking import end_turn
 
         end_turn(guard, session)
     if event.kind == "after_tool":
-        return _after_tool(event, guard, session)
+        return _after_tool(harness, event, guard, session)
     if event.kind in ("start", "subagent_start"):
         from guardcheck.hooks.brief import opening
+        from guardcheck.hooks.teaching import start_anew
 
-        return opening(guard)
+        start_anew(session)
+        return f"{opening(guard)}\n\n{turns.at_start(guard, session, event)}".strip()
     if event.kind == "prompt":
         from guardcheck.state.conversation import remember_prompt
 
         remember_prompt(session, event.prompt)
-    elif event.kind == "subagent_stop":
+        return turns.at_prompt(guard, session, event.prompt)
+    if event.kind == "subagent_stop":
         from guardcheck.hooks.subagents import deposit
 
         deposit(session, cwd=event.cwd, last_words=event.last_words, transcript=event.agent_transcript or None)

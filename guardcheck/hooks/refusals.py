@@ -12,7 +12,7 @@ from guardcheck.messages.markers import marker
 from guardcheck.report import Report
 from guardcheck.state import Session, answers, has_decisions, log, rotation, state_folder
 from guardcheck.state.log import Entry
-from guardcheck.verdict import Verdict
+from guardcheck.verdict import STOPPING, Verdict
 
 REMEMBERED = 16
 
@@ -50,7 +50,8 @@ def _record(
     entry, logged = log.draft(verdict, command, findings, **caller), None
     folder = state_folder(session.root)
     with suppress(OSError), rotation.appending(folder):
-        logged = log.append(folder, entry._replace(repeats=_repeated(folder, entry)))
+        is_early = all(each.owed for each in findings if each.verdict in STOPPING)  # trying again later is right
+        logged = log.append(folder, entry._replace(repeats=None if is_early else _repeated(folder, entry)))
     if session.agent:
         from guardcheck.hooks.subagents import note_entry
 

@@ -60,6 +60,8 @@ class Why(Enum):
     LOSS = "This can't be taken back: {}."
     UNCITED = "{}"  # the citations know which command would do
     UNACCOMPANIED = "A change to it needs one to {} too."
+    OWED = "First {}.{}"
+    OWED_UNKNOWN = "Whether the rule is met is not known: {}."
     # Content
     APPEND_ONLY = "It may only be appended to."
     NOT_APPENDED = "It may only be appended to, and its present text would not be kept."

@@ -13,6 +13,7 @@ from commandmod.model.tuples import NamedTuple
 from filemod.git import layout
 
 DECISIONS = "decisions"
+LESSONS = "lessons"
 SESSIONS = "sessions"
 _PLAIN = frozenset("abcdefghijklmnopqrstuvwxyz0123456789-_")
 _NAME_LENGTH = 64
@@ -71,6 +72,10 @@ def project_name(root: str) -> str:
 
 def has_decisions(root: str) -> bool:
     return os.path.isdir(os.path.join(state_folder(root), DECISIONS))
+
+
+def has_lessons(root: str) -> bool:
+    return os.path.isdir(os.path.join(state_folder(root), LESSONS))
 
 
 def file_name(text: str) -> str:

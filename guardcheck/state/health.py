@@ -5,13 +5,13 @@ from __future__ import annotations
 import os
 import tempfile
 
-from guardcheck.state import SESSIONS, decisions, state_folder
+from guardcheck.state import SESSIONS, decisions, lessons, state_folder
 
 
 def problems(root: str) -> list[str]:
     folder = state_folder(root)
     try:
-        found = invalid_records(decisions.load(folder))
+        found = invalid_records(decisions.load(folder)) + lessons.problems(lessons.load(root))
     except OSError as error:
         return [f"{error.filename}: {error.strerror}" if error.filename else str(error)]
     return found + [problem for each in (folder, os.path.join(folder, SESSIONS)) if (problem := _unwritable(each))][:1]

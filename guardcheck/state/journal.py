@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from datetime import date
 
 from guardcheck.finding import Finding
@@ -15,17 +15,28 @@ from guardcheck.state.record import ACTIVE, Decision
 from guardcheck.verdict import Verdict
 
 
-def journal(day: date, entries: Sequence[Entry], decisions: Sequence[Decision], root: str) -> str:
-    """`entries` is the whole log, oldest first, since a later exception closes a refusal."""
+def journal(
+    day: date, entries: Sequence[Entry], decisions: Sequence[Decision], root: str, owed_apart: Container[str] = ()
+) -> str:
+    """`entries` is the whole log, oldest first, since a later exception closes a refusal.
+
+    The rules of `owed_apart` are requirements, whose refusals stay open only as long as something is owed.
+    """
     todays = [entry for entry in entries if moments.day_of(entry.time) == day]
     groups = _grouped(entry for entry in todays if entry.objections)
+    lasting = [group for group in groups if any(each.rule not in owed_apart for each in _objections(group))]
     sections = {
         "Refused": map(_refused, groups),
         "Excepted": _excepted(day, todays, decisions),
-        "Still open": _still_open(day, groups, entries, decisions, root),
+        "Still open": _still_open(day, lasting, entries, decisions, root),
     }
     parts = [f"## {heading}\n\n" + ("\n".join(lines) or "Nothing.") for heading, lines in sections.items()]
     return "\n\n".join([f"# guard-check journal, {day.isoformat()}", *parts]) + "\n"
+
+
+def owed_section(findings: Sequence[Finding]) -> str:
+    lines = (f"- {_code(each.rule)}: {printable(' '.join(each.message.split()))}" for each in findings)
+    return "## Still owed\n\n" + ("\n".join(lines) or "Nothing.")
 
 
 def _grouped(refusals: Iterable[Entry]) -> list[list[Entry]]:

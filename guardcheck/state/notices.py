@@ -11,9 +11,9 @@ _DUE = ".due"
 _MOST_BYTES = 1000
 
 
-def once(session: Session, text: str, *, heard_now: bool) -> str:
+def once(session: Session, text: str, *, heard_now: bool, topic: str = "") -> str:
     """What to say now. If it would not be heard, it is left for `due`. Where nothing can be noted, it is repeated."""
-    path = _path(session)
+    path = _path(session) + topic
     if _is_ours(path):
         return ""
     with (

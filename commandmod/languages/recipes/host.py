@@ -59,7 +59,7 @@ class Host(Protocol):
     def output(self, command: Command) -> str:
         """Walk a command, and give what it prints."""
 
-    def may_stop(self) -> None:
+    def may_stop(self, *, failing: bool = True) -> None:
         """The tool may give up here, so all later commands are only possible."""
 
     def parallel(self) -> AbstractContextManager[None]:

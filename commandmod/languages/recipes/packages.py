@@ -164,7 +164,7 @@ class Project:
 
     def _selected(self, selector: str, packages: list[Package]) -> list[Package]:
         if HOLE in selector or "[" in selector:  # those that have changed since a commit
-            self.host.may_stop()
+            self.host.may_stop(failing=False)
             return packages
         core = selector.removeprefix("...").removesuffix("...")
         matched = self._matching(core.strip("^"), packages)

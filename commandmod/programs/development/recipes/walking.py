@@ -52,7 +52,7 @@ def follow_recipes(call: Call, read: Callable[[Walker], None], options: Argument
     except (GaveUp, limits.LimitExceeded, RecursionError) as error:
         why = "it is nested too deeply" if isinstance(error, RecursionError) else error
         walker.opaque(f"what {call.name} runs is not followed: {why}")
-    outcome = outcome if walker.finish() else None
+    outcome = walker.finish(outcome)
     call.out(None)
     call.complain()
     if walker.followed:
@@ -81,14 +81,14 @@ class Walker:
         self.effort = call.context.recipe_effort
         self.followed = True  # nothing so far is opaque
         self._stopped: list[State] = []  # the ways on which the tool has given up
-        self._parallel = False
+        self._parallel = self._may_end_well = False
         self._bytes = 0
 
-    def finish(self) -> bool:
-        """Joins the ways. Says whether there was only one."""
+    def finish(self, outcome: Outcome) -> Outcome:
+        """Joins the ways, given how the last one ends."""
         for state in reversed(self._stopped):
             self.call.state.join(state)
-        return not self._stopped
+        return None if self._stopped and (outcome or self._may_end_well) else outcome
 
     # Looking
 
@@ -176,7 +176,8 @@ class Walker:
             self._walk(command)
         return text_of(printed[0].text())
 
-    def may_stop(self) -> None:
+    def may_stop(self, *, failing: bool = True) -> None:
+        self._may_end_well |= not failing
         if len(self._stopped) < limits.NESTING:
             self._stopped.append(self.call.state.fork())
         else:

@@ -1,0 +1,116 @@
+"""Around a call: hold it back for a requirement, or note what it does towards one."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+from attrs import evolve
+
+from commandmod.model.event import Invocation
+from commandmod.model.flows import Exit
+from filemod.model import Forecast
+from guardcheck.finding import Finding
+from guardcheck.guard import Guard, judge_of, seen_from
+from guardcheck.harnesses.event import Event
+from guardcheck.hooks.turns import progress
+from guardcheck.hooks.turns.account import Account, cause_of, trouble_notice
+from guardcheck.hooks.turns.progress import Attempt
+from guardcheck.judge import RULE_SECONDS
+from guardcheck.messages.debts import Miss
+from guardcheck.messages.findings import worded
+from guardcheck.report import Report
+from guardcheck.rules.judgement import Judgement
+from guardcheck.rules.requirements.holding import Holder, is_same_run
+from guardcheck.rules.requirements.order import Order
+from guardcheck.rules.requirements.placed import Requirement
+from guardcheck.state import Session
+
+_SEARCHING = frozenset({"grep", "egrep", "fgrep", "rg"})
+_MOST_ATTEMPTS = 32  # one that the user refused never ends
+
+
+class PendingCall:
+    def __init__(self, guard: Guard, session: Session, line: str, forecast: Forecast) -> None:
+        self._judge, self._line, self._forecast = judge_of(seen_from(guard, forecast.cwd)), line, forecast
+        self._account = Account(self._judge.book, session)
+        self._judgement = Judgement(forecast, self._judge.book, self._judge.programs, lambda *_: None)
+        self._order = Order(self._judgement)
+        touched = (*(each.location for each in forecast.steps), *(each.location for each in forecast.reads))
+        self._requirements = self._account.requirements(touched)
+
+    def judged(self, report: Report) -> Report:
+        """The report, with what the requirements have against the call."""
+        if not self._requirements:
+            return report
+        self._account.begin()
+        self._forecast.tree.extend(RULE_SECONDS)
+        holder = Holder(self._judgement, self._account, lambda runs: self._if_failing(runs).invocations)
+        for requirement in self._requirements:
+            holder.judge(requirement)
+        findings: list[Finding] = [evolve(worded(*each), owed=True) for each in self._judgement.objections.items()]
+        return evolve(report, findings=(*report.findings, *findings)) if findings else report
+
+    def note(self, event: Event, key: str) -> str:
+        """For a call that may now run. Gives what to tell the agent, once, if that can't be done."""
+        if not self._requirements:
+            return ""
+        attempts = [*self._attempts(Attempt(key, "", time.time_ns(), [], [], False, False, *_trail(event)))]
+        read = _files_read(self._forecast, self._requirements)
+        try:
+            with progress.editing(self._account.session) as noted:
+                others = [each for each in noted.attempts if each.call != key]
+                others = [each._replace(later=sorted({*each.later, *self._edited})) for each in others]
+                noted.attempts = [*others, *(each for each, miss in attempts if miss != "hidden")][-_MOST_ATTEMPTS:]
+                noted.misses |= {each.requirement: miss for each, miss in attempts if miss}
+                noted.read = sorted({*noted.read, *read})
+                noted.folders = sorted({*noted.folders, *(each.policy.root for each in self._requirements)})
+        except OSError as error:
+            return trouble_notice("Requirements", cause_of(error))
+        return trouble_notice("Requirements", noted.trouble) if noted.trouble else ""
+
+    @cached_property
+    def _edited(self) -> set[str]:
+        return {each.location for each in self._order.edits()}
+
+    def _attempts(self, blank: Attempt) -> Iterator[tuple[Attempt, Miss | None]]:
+        """Each with why it doesn't count, as things stand before its end."""
+        for requirement in self._requirements:
+            attempt = blank._replace(requirement=requirement.key)
+            if runs := self._order.required_runs(requirement):
+                yield self._attempt(attempt, requirement, runs)
+            elif requirement.rule.except_by and self._order.is_excusing(requirement):
+                yield attempt._replace(named=sorted(self._edited), excuses=True), None
+
+    def _attempt(self, attempt: Attempt, requirement: Requirement, runs: list[Invocation]) -> tuple[Attempt, Miss]:
+        order, edits = self._order, self._order.edits(requirement.triggering)
+        runs = [run for run in runs if not any(order.is_after(each, run) for each in edits)] or runs
+        if self._if_failing(runs).outcome is not False:
+            return attempt, "hidden"
+        later = {each.location for each in edits if order.is_after(each, runs[0])}
+        named = {each.location for each in edits} - later
+        open_ended = order.is_open_ended(runs[0])
+        return attempt._replace(named=sorted(named), later=sorted(later), open_ended=open_ended), "unseen"
+
+    def _if_failing(self, runs: Sequence[Invocation]) -> Forecast:
+        """A line's success proves a run's just if the line can't succeed when that run fails."""
+        return self._judge.forecast(
+            self._line, self._forecast.cwd, failing=lambda each: any(is_same_run(each, run) for run in runs)
+        )
+
+
+def _trail(event: Event) -> tuple[str, str]:
+    return event.call_id, event.transcript
+
+
+def _files_read(forecast: Forecast, requirements: Sequence[Requirement]) -> set[str]:
+    """Of the files that they ask for, those whose text the call shows to the agent. A search doesn't count."""
+    return {
+        read.location
+        for read in forecast.reads
+        if not (read.search or read.recursive) and any(each.wants_read(read.location) for each in requirements)
+        if read.by is None or forecast.invocations[read.by].bin not in _SEARCHING
+        if not read.exists  # it has tried, and nothing more can be asked
+        or any(each.exit is Exit.SHOWN for each in forecast.exposures(read.cause, read.span, read.location))
+    }

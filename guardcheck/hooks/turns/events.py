@@ -1,0 +1,104 @@
+"""What each event means for turns. A project with no rules of its own pays only for a few looks at the disk."""
+
+from __future__ import annotations
+
+import os
+import time
+from typing import TYPE_CHECKING
+
+from commandmod.model.paths import upwards
+from guardcheck.guard import Guard, in_force, rulebook_of, seen_from
+from guardcheck.harnesses.event import Event, Result
+from guardcheck.hooks.turns import PROGRESS, TURN, has
+from guardcheck.policy.model import BUILT_IN, PACKS, POLICY_NAME
+from guardcheck.state import Session
+
+if TYPE_CHECKING:
+    from filemod.model import Forecast
+    from guardcheck.harnesses.base import Harness
+    from guardcheck.hooks.turns.calls import PendingCall
+    from guardcheck.report import Report
+    from guardcheck.rulebook.discovery import PolicySet
+
+
+def at_start(guard: Guard, session: Session, event: Event) -> str:
+    """Gives what to tell the agent. Compaction comes in the middle of a turn."""
+    return "" if event.source == "compact" else _begin(guard, session, prompted=False)
+
+
+def at_prompt(guard: Guard, session: Session, prompt: str) -> str:
+    """The notice that a background job has ended goes on with the turn that started it."""
+    return "" if prompt.startswith("<task-notification>") else _begin(guard, session, prompted=True)
+
+
+def _begin(guard: Guard, session: Session, *, prompted: bool) -> str:
+    requiring = _has_own_rules(in_force(guard), "require") or has(session, PROGRESS)
+    reviewing = _has_own_rules(in_force(guard), "file") or has(session, TURN)
+    if session.agent or not (requiring or reviewing):
+        return ""
+    from guardcheck.hooks.turns.beginning import begin
+
+    return begin(guard, session, prompted=prompted, requiring=requiring, reviewing=reviewing)
+
+
+def pending_call(guard: Guard, session: Session, report: Report) -> PendingCall | None:
+    """None if no requirement can have a say on it."""
+    found, forecast = in_force(guard), report.forecast
+    if forecast and (_has_own_rules(found, "require") or has(session, PROGRESS) or _meets_policy(found, forecast)):
+        from guardcheck.hooks.turns.calls import PendingCall
+
+        return PendingCall(guard, session, report.command, forecast)
+    return None
+
+
+def before_call(guard: Guard, session: Session, report: Report) -> None:
+    """For a call that may now run: the end of the turn is not to bring up what it was let do."""
+    found, forecast = in_force(guard), report.forecast
+    if forecast is None:
+        return
+    if forecast.steps and not has(session, TURN) and _meets_policy(found, forecast):
+        from guardcheck.hooks.turns.beginning import begin_review
+
+        begin_review(guard, session)
+    moves = {step.location: step.moved_to for step in forecast.steps if step.moved_to}
+    confined = (rule for policy in found.policies for rule in policy.rules if rule.array == "file" and rule.is_confined)
+    may_be_excused = bool(forecast.steps or forecast.unknowns) and any(confined)
+    if (report.findings or moves or may_be_excused) and has(session, TURN):
+        from guardcheck.hooks.turns.accepted import accept
+        from guardcheck.rules.scope import excused
+
+        rules = excused(rulebook_of(seen_from(guard, forecast.cwd)), forecast) if may_be_excused else []
+        accept(session, report.findings, rules, moves)
+
+
+def after_call(guard: Guard, session: Session, key: str, harness: Harness) -> None:
+    if not has(session, PROGRESS):
+        return
+    from guardcheck.hooks.turns import progress
+
+    if harness.succeeded is not None and any(each.call == key for each in progress.load(session).attempts):
+        from guardcheck.hooks.turns.account import Account
+
+        Account(rulebook_of(guard), session).conclude({key: Result(harness.succeeded, time.time_ns())})
+
+
+def at_stop(guard: Guard, session: Session, *, sent_back: bool) -> tuple[str, str]:
+    """What to send the agent back with, or else what to tell the user."""
+    if not (has(session, PROGRESS) or has(session, TURN)):
+        return "", ""
+    from guardcheck.hooks.turns.ending import end_turn
+
+    return end_turn(guard, session, sent_back=sent_back)
+
+
+def _has_own_rules(found: PolicySet, array: str) -> bool:
+    rules = (rule for policy in found.policies for rule in policy.rules if rule.array == array)
+    return any(rule.objects and rule.source not in (*PACKS, BUILT_IN) for rule in rules)
+
+
+def _meets_policy(found: PolicySet, forecast: Forecast) -> bool:
+    """Whether the call changes or reads a file below a policy that is not in force where it starts."""
+    locations = [*(each.location for each in forecast.steps), *(each.location for each in forecast.reads)]
+    folders = {each.rpartition("/")[0] for each in locations if each.startswith(found.root)}
+    unsearched = {each for folder in folders if folder for each in upwards(folder)} - found.searched
+    return any(os.access(f"{folder}/{POLICY_NAME}", os.F_OK) for folder in unsearched)

@@ -1,0 +1,104 @@
+"""Refuses the commands and edits of a requirement's `before` while it is not met."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Sequence
+from typing import Protocol
+
+from commandmod.model.event import Invocation
+from filemod.model import Change
+from guardcheck.messages.findings import Deed, Why
+from guardcheck.rules.judgement import Judgement, Paths
+from guardcheck.rules.requirements.debts import Debt, Done, debt_to
+from guardcheck.rules.requirements.order import Order
+from guardcheck.rules.requirements.placed import Requirement
+from guardcheck.rules.requirements.rule import EDIT
+
+
+class Conversation(Protocol):
+    """All that these rules know beyond the forecast. It is asked only about a call that may be held."""
+
+    def trouble(self) -> str:
+        """Why what was done is not known, if it is not."""
+
+    def done(self) -> Done: ...
+
+    def unignored(self, locations: Collection[str]) -> set[str]: ...
+
+    def demand(self, debt: Debt) -> tuple[str, str]:
+        """What to do, and advice on how."""
+
+
+# Given runs that are supposed to fail, the runs that would still start.
+Supposer = Callable[[Sequence[Invocation]], Sequence[Invocation]]
+
+
+class Holder:
+    def __init__(self, judgement: Judgement, conversation: Conversation, started_if_failing: Supposer) -> None:
+        self._judgement, self._conversation, self._started_if_failing = judgement, conversation, started_if_failing
+        self._order = Order(judgement)
+
+    def judge(self, requirement: Requirement) -> None:
+        for run, text, sure in self._order.held_runs(requirement):
+            deed = Deed("run", f'"{text}"', certain=sure)
+            if not self._is_unknown(requirement, run, deed) and (debt := self._debt_at(requirement, run)):
+                self._object(debt, run, deed)
+        if EDIT in requirement.rule.before:
+            self._judge_edits(requirement)
+
+    def _debt_at(self, requirement: Requirement, held: Invocation) -> Debt | None:
+        order = self._order
+        runs = [each for each in order.required_runs(requirement) if order.is_after(held, each)]
+        edits = [each for each in self._edits(requirement) if not order.is_after(each, held)]
+        edits = [each for each in edits if not order.is_inside(each, [held, *runs])]
+        debt = debt_to(requirement, self._conversation.done(), {each.location for each in edits})
+        runs = [run for run in runs if not any(order.is_after(each, run) for each in edits)]
+        if debt and runs and not any(is_same_run(each, held) for each in self._started_if_failing(runs)):
+            return None  # as in `pytest && git commit`
+        return debt
+
+    def _judge_edits(self, requirement: Requirement) -> None:
+        edits = self._edits(requirement, anywhere=bool(requirement.rule.run))
+        if not edits or self._is_unknown(requirement, edits[0], _deed(edits[0])):
+            return
+        if requirement.rule.run:  # it may go on with the files that it has begun, and run the command itself
+            debt, runs = debt_to(requirement, self._conversation.done()), self._order.required_runs(requirement)
+            edits = [each for each in edits if debt and each.location not in debt.changed]
+            edits = [each for each in edits if not self._order.is_inside(each, runs)]
+        else:
+            debt = debt_to(requirement, self._conversation.done(), {each.location for each in edits})
+            edits = [each for each in edits if requirement.triggering.covers(each.location)]
+        for edit in edits:
+            if debt:
+                self._object(debt, edit, _deed(edit))[edit.path] = False
+
+    def _edits(self, requirement: Requirement, *, anywhere: bool = False) -> list[Change]:
+        """The call's changes that bring it into force or that meet it."""
+        rule, scope = requirement.rule, self._judgement.scope
+        edits = self._order.edits(None if anywhere else requirement.triggering)
+        if rule.except_by:
+            edits = [each for each in edits if scope.applies(rule, requirement.policy, each) is not False]
+        if rule.changed:
+            edits += self._order.edits(requirement.companions)
+        unignored = self._conversation.unignored({each.location for each in edits}) if edits else ()
+        return [each for each in edits if each.location in unignored]
+
+    def _is_unknown(self, requirement: Requirement, step: Invocation | Change, deed: Deed) -> bool:
+        if trouble := self._conversation.trouble():
+            self._judgement.doubted(requirement.rule, requirement.policy, step, deed, (Why.OWED_UNKNOWN, trouble))
+        return bool(trouble)
+
+    def _object(self, debt: Debt, step: Invocation | Change, deed: Deed) -> Paths:
+        rule, reason = debt.requirement.rule, (Why.OWED, *self._conversation.demand(debt))
+        if isinstance(step, Invocation) and not deed.certain:
+            return self._judgement.doubted(rule, debt.requirement.policy, step, deed, reason)
+        return self._judgement.broken(rule, step, deed, reason)
+
+
+def is_same_run(one: Invocation, other: Invocation) -> bool:
+    """In two walks of one line. Words such as `mktemp`'s may differ between them, and those are not known."""
+    return one.reached and (one.span, one.argv, one.source) == (other.span, other.argv, other.source)
+
+
+def _deed(edit: Change) -> Deed:
+    return Deed(edit.kind.value, certain=edit.certain)

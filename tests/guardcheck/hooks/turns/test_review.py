@@ -1,0 +1,106 @@
+"""The end of a turn holds its whole diff to the file rules. `project.write` stands for what no hook sees."""
+
+import pytest
+
+from tests.support.projects import rule, run_cli
+from tests.support.turns import Agent
+
+RULES = (
+    rule("file", "frozen", paths=["db/**", ".env"], on=["modify", "delete"], message="Add a migration.")
+    + rule("file", "no-noqa", paths=["*.py"], must_not_add="noqa")
+    + rule("file", "history", "ask", paths=["CHANGES.md"], append_only=True)
+    + rule("file", "made", paths=["src/made.py"], except_by=["make generate"])
+)
+UNFORESEEN = "perl -e 'eval $ARGV[0]' 'open F, q(>db/001.sql)'"
+
+
+@pytest.fixture
+def agent(under):
+    return under(RULES)
+
+
+@pytest.mark.parametrize(
+    ("line", "expected"),
+    [
+        ("echo x > db/001.sql", "[guard-check: changed frozen] db/001.sql changed during this turn"),
+        ("rm -r db", "[guard-check: changed frozen] db/001.sql"),
+        ("echo x > db/001.sql; git commit -am x", "[guard-check: changed frozen] db/001.sql"),
+        ("echo 'z = 1  # noqa' >> src/old.py", "line 2 is one: `z = 1 # noqa`"),
+        ("echo '# noqa' > src/new.py", "[guard-check: changed no-noqa] src/new.py"),
+        ("echo zero > CHANGES.md", "[guard-check: changed history] CHANGES.md"),
+        ("touch src/made.py", "[guard-check: changed made] src/made.py"),
+    ],
+)
+def test_what_no_hook_saw_is_told_once(agent, project, line, expected):
+    project.run("bash", "-c", line)
+    assert expected in agent.stop()
+    assert agent.send("Stop", stop_hook_active=True) == agent.send("Stop") == {}
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "echo x > db/002.sql",
+        "echo two >> CHANGES.md",
+        "echo 'z = 1' >> src/old.py",
+        "mv src/old.py src/new.py",
+        "printf 'one\\r\\ntwo\\r\\n' > CHANGES.md",
+    ],
+)
+def test_what_the_rules_allow_is_not_brought_up(agent, project, line):
+    project.run("bash", "-c", line)
+    assert agent.send("Stop") == {}
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["echo zero > CHANGES.md"],  # the user approves
+        [UNFORESEEN],  # told after the call
+        ["make generate"],
+        ["mv src/old.py src/new.py", "echo 'z = 1' >> src/new.py"],
+    ],
+)
+def test_what_was_approved_told_or_excused_is_not_repeated(agent, lines):
+    for line in lines:
+        agent.shell(line)
+        assert agent.status == 0
+    assert agent.send("Stop") == {}
+
+
+def test_an_approval_covers_only_its_own_turn(agent, project):
+    agent.shell("echo zero > CHANGES.md")
+    agent.stop(), agent.prompt()
+    project.write({"CHANGES.md": "other\n"})
+    assert "changed history" in agent.stop()
+
+
+def test_a_refusal_excuses_nothing(agent, project):
+    assert "deny frozen" in agent.shell("rm db/001.sql")
+    project.write({"db/001.sql": ""})
+    assert "changed frozen" in agent.stop()
+
+
+def test_a_decision_is_honoured(agent, project, capsys):
+    run_cli(["decide", "Squashing", "--rule", "frozen", "--path", "db/001.sql"], capsys)
+    project.write({"db/001.sql": ""})
+    assert agent.send("Stop") == {}
+
+
+@pytest.mark.parametrize("versioned", [True, False])
+def test_it_starts_from_the_files_as_the_user_left_them(project, versioned):
+    project.policy(RULES)
+    agent = Agent(project.commit() if versioned else project).begun()
+    agent.stop()
+    project.write({"db/001.sql": "", "src/app.py": "a  # noqa\n", "CHANGES.md": "mine\n", ".env": "A=1\n"})
+    agent.prompt()
+    project.write({"src/app.py": "a  # noqa\nb\n", "CHANGES.md": "one\nmine\n", ".env": "A=2\n"})
+    told = [line.split(" changed during")[0] for line in agent.stop().splitlines()[:-1]]
+    assert told == ["[guard-check: changed frozen] .env", "[guard-check: changed history] CHANGES.md"]
+
+
+def test_a_project_without_rules_of_its_own_keeps_nothing(under, project):
+    agent = under()
+    agent.shell("pytest")
+    assert agent.send("Stop") == {}
+    assert [each.name for each in project.root.glob(".git/guard-check/sessions/*/*")] == ["prompt"]
