@@ -13,6 +13,7 @@ _MOST_REPAIRS = 8
 _START = r"""(?P<comment>\#[^\n]*)|(?P<prefix>(?<!\w)[a-zA-Z]{1,2})?(?P<quote>\"\"\"|'''|"|')"""
 _PARAMETERS = r"\[(?:[^\[\]]|\[[^\[\]]*\])*\]"
 _NEWER = (
+    (r"(?m)((?:^|[;:])[ \t]*)lazy[ \t]+(?=(?:import|from)\b)", r"\1"),
     (rf"(?m)((?:^|[;:])[ \t]*)type[ \t]+(\w+)[ \t]*(?:{_PARAMETERS})?[ \t]*=", r"\1\2 ="),
     (rf"\b((?:def|class)[ \t]+\w+)[ \t]*{_PARAMETERS}", r"\1"),
     (r"(?m)^([ \t]*except\*?)[ \t]+([\w.]+(?:[ \t]*,[ \t]*[\w.]+)+)[ \t]*:", r"\1 (\2):"),
@@ -40,10 +41,16 @@ def parse_newer(code: str) -> ast.Module | None:
         except SyntaxError as error:
             if not 0 < (number := error.lineno or 0) <= len(lines):
                 break
-            line = lines[number - 1]
-            indent = line[: len(line) - len(line.lstrip())]
-            lines[number - 1] = indent + (f"if {HOLE}:" if line.rstrip().endswith(":") else "pass")
+            lines[number - 1] = _repaired(lines[number - 1], error)
     return None
+
+
+def _repaired(line: str, error: SyntaxError) -> str:
+    column = (error.offset or 1) - 1
+    if "comprehension" in error.msg and line[column:].startswith("*"):  # `[*x for x in y]`, whose items we don't know
+        return f"{line[:column]}{HOLE} + {line[column:].lstrip('*')}"
+    indent = line[: len(line) - len(line.lstrip())]
+    return indent + (f"if {HOLE}:" if line.rstrip().endswith(":") else "pass")
 
 
 def _parse(code: str | bytes) -> ast.Module:

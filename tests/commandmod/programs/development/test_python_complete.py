@@ -124,6 +124,8 @@ def test_how_python_starts(trial, line, complete):
         "try:\n int('x')\nexcept KeyError, ValueError:\n os.remove('a.txt')",
         "x = t'{os.remove('a.txt')}'",
         "lazy import csv\nos.remove('a.txt')",
+        "lazy from os import unlink\nunlink('a.txt')",
+        "a = [*x for x in [[1]]]; b = {**x for x in [{}]}; os.remove('a.txt')",
     ],
 )
 def test_newer_syntax_still_counts(trial, code):
