@@ -34,8 +34,8 @@ What guard-check knows of each program. `python scripts/program_table.py` genera
 
 - A program that is not listed is **opaque**: it may change any file, and the policy's `on_opaque` decides.
   A listed program that is marked opaque does more than its row says.
-- The model follows the GNU programs. An option that is not declared makes a program's output unknown, and if the
-  program writes files, makes those unknown too.
+- The model follows the GNU programs, and for some [BSD's too](machines.md#gnus-tools-and-bsds). An option that is not
+  declared makes a program's output unknown, and if the program writes files, makes those unknown too.
 - A program is recognised by its base name. Settings in its own configuration files, such as `.curlrc`, are not read.
 - The locale is not known, so sorted output is exact only if byte order and dictionary order agree on it, or the line
   sets `LC_ALL=C`. Otherwise the lines are known and their order is not.

@@ -136,3 +136,8 @@ def test_harmless_work_on_a_mac_passes(guarded, line):
 )
 def test_a_line_on_a_mac_is_complete_if_each_reading_is(guarded, line, complete):
     assert guarded.check(line, tools="bsd").complete == complete
+
+
+def test_bsd_wc_pads_its_count(project):
+    assert reading(project, '[ "$(echo | wc -l)" = 1 ]', tools="bsd") == GNU
+    assert reading(project, '[ "$(echo | wc -l)" -eq 1 ] && (($(echo | wc -l) == 1))', tools="bsd") == BSD

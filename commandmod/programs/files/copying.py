@@ -13,6 +13,8 @@ from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
 from commandmod.programs.files.permissions import mode_change
 from commandmod.programs.files.removing import behind_slash
+from commandmod.programs.makers import has_gnu_options
+from commandmod.programs.scanner import scan
 from commandmod.world.protocols import Kind
 
 _SHARED = (
@@ -45,6 +47,10 @@ def _transfer(call: Call, how: ops.Transfer, operands: Sequence[Value]) -> Outco
 
 
 def _backup(call: Call) -> ops.Backup | None:
+    if call.bsd:  # only install makes any
+        ending = values.known(call.options.value("B") or ".old")
+        call.unsure = call.unsure if ending else "the suffix of the backups is not known"
+        return ops.Backup(ending, "simple") if ending and call.options.has("b", "B") else None
     control = call.options.value("backup") or call.variable("VERSION_CONTROL")
     if not call.options.has("b", "backup", "suffix") or control in ("none", "off"):
         return None
@@ -189,6 +195,11 @@ def _install(call: Call) -> Outcome:
     return _transfer(call, copy._replace(existing="maybe") if options.has("compare") else copy, call.operands)
 
 
+def _is_gnus_install(words: Sequence[Value]) -> bool:
+    """To BSD's, `-D` takes a value."""
+    return scan(_BSD_INSTALL, words).has("destdir") or has_gnu_options(_INSTALL, _BSD_INSTALL, words)
+
+
 def _ln(call: Call) -> Outcome:
     options, operands = call.options, call.operands
     choice = options.last("force", "interactive")
@@ -232,6 +243,24 @@ def _rename(call: Call) -> Outcome:
     return call.opaque("the names that rename gives are not modelled")
 
 
+_BSD_INSTALL = Program(
+    "install",
+    "-B=SUFFIX, -b, -C -p (compare), -c, -d (directory), -f=FLAGS, -g=GROUP, -m (mode)=MODE, -o=OWNER, -S, -U,"
+    "-v (verbose), -D (destdir)=DIRECTORY",
+    order="first",
+    run=_install,
+    quiet=True,
+    misreads=_is_gnus_install,
+)
+_INSTALL = Program(
+    "install",
+    _SHARED + "-c, -C --compare, -d --directory, -D, -g --group=GROUP, -m --mode=MODE, -o --owner=OWNER,"
+    "-p --preserve-timestamps, --preserve-context",
+    run=_install,
+    bsd=_BSD_INSTALL,
+    quiet=True,
+    summary="Reads and copies files, with their content; or makes directories.",
+)
 PROGRAMS = (
     Program(
         "cp",
@@ -260,14 +289,7 @@ PROGRAMS = (
             "mv", "-f (force), -h, -i (interactive), -n (no-clobber), -v (verbose)", order="first", run=_mv, quiet=True
         ),
     ),
-    Program(
-        "install",
-        _SHARED + "-c, -C --compare, -d --directory, -D, -g --group=GROUP, -m --mode=MODE, -o --owner=OWNER,"
-        "-p --preserve-timestamps, --preserve-context",
-        run=_install,
-        quiet=True,
-        summary="Reads and copies files, with their content; or makes directories.",
-    ),
+    _INSTALL,
     Program(
         "ln link",
         _SHARED + "-d -F --directory, -f --force, -i --interactive, -L --logical, -n -h --no-dereference,"

@@ -26,6 +26,16 @@ def _touch(call: Call) -> Outcome:
     return values.all_succeed(call.touch(path, create=create, follow=follow) for path in call.operands if path != "-")
 
 
+def _bsd_touch(call: Call) -> Outcome:
+    """`-A` creates nothing, and `-d` refuses most forms of a date."""
+    if call.options.has("A"):
+        return values.all_succeed(call.touch(path, create=False) for path in call.operands) and None
+    if call.options.has("d"):
+        with call.maybe():
+            return _touch(call) and None
+    return _touch(call)
+
+
 def _mkfifo(call: Call) -> Outcome:
     return values.all_succeed(call.write(path, None, existing="fail") for path in call.operands)
 
@@ -96,6 +106,7 @@ PROGRAMS = (
         "mkdir",
         "-m --mode=MODE, -p --parents, -v --verbose, -Z, --context[=CONTEXT]",
         run=_mkdir,
+        bsd=Program("mkdir", "-m=MODE, -p (parents), -v (verbose)", order="first", run=_mkdir, quiet=True),
         quiet=True,
         summary="Makes directories.",
     ),
@@ -103,6 +114,13 @@ PROGRAMS = (
         "touch",
         "-a, -c --no-create, -d --date=DATE, -f, -h --no-dereference, -m, -r --reference=FILE, -t=STAMP, --time=WHICH",
         run=_touch,
+        bsd=Program(
+            "touch",
+            "-A=TIME, -a, -c (no-create), -d=DATE, -f, -h (no-dereference), -m, -r (reference)=FILE, -t=STAMP",
+            order="first",
+            run=_bsd_touch,
+            quiet=True,
+        ),
         quiet=True,
         summary="Creates empty files; for one that exists, changes metadata.",
     ),

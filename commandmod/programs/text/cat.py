@@ -88,6 +88,7 @@ PROGRAMS = (
         "-a --append, -i --ignore-interrupts, -p, --output-error[=MODE]",
         "WRITE...",
         run=_tee,
+        bsd=Program("tee", "-a (append), -i", "WRITE...", order="first", run=_tee),
         summary="Writes or appends its input to each file, and passes it on.",
     ),
     Program("sponge", "-a", "WRITE", run=_sponge, summary="Writes or appends its input to a file, once it has it all."),

@@ -8,7 +8,7 @@ from itertools import count, cycle, groupby
 
 from commandmod.model import content, values
 from commandmod.model.content import Content, Lazy, whole_lines
-from commandmod.model.values import Hole, Outcome, natural
+from commandmod.model.values import Hole, Outcome, Value, natural
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
 from commandmod.programs.scanner import Arguments
@@ -114,8 +114,14 @@ def _wc(call: Call) -> Outcome:
     units = {option.name for option in call.options.given}
     if call.output_used and outcome and len(sources) == len(units) == 1:
         unit, name = units.pop(), values.concat(" ", paths[0]) if paths else ""
-        call.out(Lazy(lambda: content.of(values.concat(_count(unit, sources[0]), name, "\n")), *sources))
+        call.out(Lazy(lambda: content.of(values.concat(_padded(call, _count(unit, sources[0])), name, "\n")), *sources))
     return outcome
+
+
+def _padded(call: Call, count: str | Hole) -> Value:
+    if not call.bsd:
+        return values.concat(count)
+    return f" {count:>7}" if isinstance(count, str) else values.concat(" ", count)
 
 
 def _count(unit: str, source: Content) -> str | Hole:
@@ -211,6 +217,9 @@ PROGRAMS = (
         "-c --bytes, -m --chars, -l --lines, -w --words, -L --max-line-length, --files0-from=READ, --total=WHEN",
         "READ...",
         run=_wc,
+        bsd=Program(
+            "wc", "-c (bytes), -m (chars), -l (lines), -w (words), -L", "READ...", order="first", run=_wc, lenient=True
+        ),
         lenient=True,
         summary="Reads its files. Exact output for one count of one input.",
     ),
