@@ -136,6 +136,8 @@ class Recovery(Protocol):
     def keeps_most(self, location: str, data: Content) -> bool | None:
         """Whether new content has at least half of the file's lines."""
 
+    def is_text(self, location: str) -> bool: ...
+
     def is_committed_text(self, location: str, data: Content) -> bool:
         """Whether new content is the file's at HEAD."""
 

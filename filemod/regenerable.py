@@ -24,6 +24,7 @@ class _Evidence(NamedTuple):
     beside: frozenset[str] = frozenset()  # the file that the tool builds from
     inside: frozenset[str] = frozenset()  # a file that the tool leaves there
     ignored: bool = True
+    below: frozenset[str] = frozenset()  # the folder in which a framework keeps it
 
 
 # Only tools use these names.
@@ -50,6 +51,12 @@ _EVERYDAY = {
     "dist": _Evidence(_JAVASCRIPT | _PYTHON),
     "out": _Evidence(_JAVASCRIPT | _GRADLE | _names("foundry.toml go.mod"), ignored=False),
     "bin": _Evidence(),
+    # A program's own `cache` often holds what took hours or money to fetch.
+    "cache": _Evidence(
+        _names("foundry.toml hardhat.config.js hardhat.config.ts"),
+        ignored=False,
+        below=_names("var bootstrap framework .yarn .vitepress .angular vendor"),
+    ),
     "site": _Evidence(_names("mkdocs.yml"), ignored=False),
     "public": _Evidence(_names("hugo.toml hugo.yaml gatsby-config.js"), ignored=False),
     "target": _Evidence(_names("Cargo.toml pom.xml build.sbt project.clj")),
@@ -64,7 +71,7 @@ _EVERYDAY = {
     "Pods": _Evidence(_names("Podfile")),
     ".gradle": _Evidence(_GRADLE, ignored=False),
     ".terraform": _Evidence(_names(".terraform.lock.hcl")),
-    **dict.fromkeys(_names(".venv venv .cache cache .output .vercel generated __generated__ gen"), _Evidence()),
+    **dict.fromkeys(_names(".venv venv .cache .output .vercel generated __generated__ gen"), _Evidence()),
     **dict.fromkeys(_names("tmp .tmp temp .temp scratch .scratch logs"), _Evidence()),
 }
 
@@ -164,7 +171,7 @@ class Regenerable:
         if evidence is None or parent == self._home:
             return False
         shown = self._has_any(parent, evidence.beside) or self._has_any(folder, evidence.inside)
-        return shown or (evidence.ignored and self._is_ignored(folder))
+        return shown or parent.rpartition("/")[2] in evidence.below or (evidence.ignored and self._is_ignored(folder))
 
     def _is_marked(self, folder: str) -> bool:
         try:

@@ -45,6 +45,7 @@ class Action(Caused):
     sweep: bool = field(default=False, repr=False)  # for a remote file: a whole directory, a glob or a discard
     # The run's arguments, had they named the target: `push origin main` for a bare `git push`.
     words: tuple[Value, ...] = field(default=(), repr=False)
+    kept_in: tuple[str, ...] = field(default=(), repr=False)  # the files that alone keep it from being a loss
 
     @property
     def target(self) -> str:

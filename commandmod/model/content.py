@@ -15,6 +15,7 @@ class Content:
     """Bytes of which nothing is known. Subclasses know more."""
 
     __slots__ = ()
+    binary = False  # surely no text
 
     def read(self) -> bytes | None:
         """The exact bytes, or None."""
@@ -273,8 +274,13 @@ class OneOf(Content):
         return values.agreed(option.extends(start) for option in self._options)
 
 
+class _Compiled(Content):
+    __slots__ = ()
+    binary = True
+
+
 UNKNOWN_CONTENT = Content()
-COMPILED = Content()  # what a compiler writes: a program that is as opaque as its source
+COMPILED: Content = _Compiled()  # what a compiler writes: a program that is as opaque as its source
 EMPTY = Exact(b"")
 
 

@@ -155,10 +155,12 @@ class Call(Access):
         optional: bool = False,
         loss: str = "",
         words: Sequence[Value] = (),
+        kept_in: tuple[str, ...] = (),
     ) -> None:
         """Report an effect that is not on a local file. `loss` names what is then gone or given away for good."""
         certain = self.state.certain and not (optional or self.unsure or self.guessing or self.context.frame.doubtful)
-        self.context.act(Action(kind, does, target, certain, self.span, loss, Cause(self.own_run), words=tuple(words)))
+        cause = Cause(self.own_run)
+        self.context.act(Action(kind, does, target, certain, self.span, loss, cause, False, tuple(words), kept_in))
 
     @contextmanager
     def capturing(self) -> Iterator[list[Content]]:

@@ -35,7 +35,7 @@ def execute(walk: Walk, words: Sequence[Value], state: State, span: Span, *, bui
         walk.step(state)
     builtin = catalog.find_builtin(words[0], walk.frame.shell) if builtins and isinstance(words[0], str) else None
     name = _base_name(values.single(words[0]) if _may_be_absent(words[0]) else words[0])
-    if name and not name.islower() and name not in walk.programs:
+    if name and name != name.lower() and name not in walk.programs:
         name = _own_spelling(walk, name, state)
     program = walk.programs.get(name or "") or builtin or (catalog.find(name) if name else None)
     if program is None or program.bsd is None:

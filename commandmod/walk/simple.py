@@ -11,8 +11,9 @@ from commandmod.expansion.assignments import Items
 from commandmod.expansion.store import Store, is_exact
 from commandmod.expansion.words import Expander, check_count
 from commandmod.model import content, values
-from commandmod.model.causes import LITERAL, UNTRACED
+from commandmod.model.causes import LITERAL, UNTRACED, Run
 from commandmod.model.event import Span
+from commandmod.model.flows import Exit, Exposure, Spot
 from commandmod.model.values import Outcome, Value
 from commandmod.programs import catalog
 from commandmod.shell.scope import Definition
@@ -20,7 +21,8 @@ from commandmod.shell.state import RETURN, State, compact
 from commandmod.shell.streams import Edge
 from commandmod.shell.variables import Variable
 from commandmod.syntax import nodes
-from commandmod.syntax.nodes import Assignment
+from commandmod.syntax.commands import bare_text
+from commandmod.syntax.nodes import Assignment, Word
 from commandmod.walk.base import Walk
 from commandmod.walk.execution import TAKE_A_DESTINATION
 from commandmod.walk.redirections import redirected
@@ -44,7 +46,7 @@ def run_simple(walk: Walk, node: nodes.Simple, state: State) -> list[State]:
         return _refused(state, command.hidden)
     refused = [] if command.matched else _refused(state.fork(), command.hidden)
     if state.scope.options.get("xtrace", False) is not False:
-        _trace(walk, node, state)
+        _trace(walk, node, state, command.run)
     if node.redirects:
         states = redirected(walk, node.redirects, command.span, state, command.start, forked=external, run=command.run)
     else:
@@ -54,10 +56,13 @@ def run_simple(walk: Walk, node: nodes.Simple, state: State) -> list[State]:
     return states + refused
 
 
-def _trace(walk: Walk, node: nodes.Simple, state: State) -> None:
+def _trace(walk: Walk, node: nodes.Simple, state: State, run: Run) -> None:
     """`set -x`"""
     if "PS4" in state.scope.variables or any(each.name == "PS4" for each in node.assignments):
         Store(walk, state).incomplete("PS4 is expanded for each command, which may run others")
+    if state.scope.option("xtrace") and walk.frame.source.file is None and 2 not in state.scope.descriptors:
+        sources = any(isinstance(word, Word) and bare_text(word) in ("source", ".") for word in node.words[:1])
+        walk.flows.add([Spot("words", run), *([Spot("input", run)] if sources else [])], Exposure(Exit.SHOWN))
     state.write(state.stream(2), content.UNKNOWN_CONTENT)
 
 

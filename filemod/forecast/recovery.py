@@ -99,6 +99,10 @@ class TreeRecovery:
         lines = set(old.split(b"\n")) - {b"", b"\r"}
         return 2 * len(lines.intersection(new.split(b"\n"))) >= len(lines)
 
+    def is_text(self, location: str) -> bool:
+        data = self._bytes(location)
+        return data is not None and b"\0" not in data
+
     def is_committed_text(self, location: str, data: Content) -> bool:
         top = self._top(posixpath.dirname(location))
         if top is None or (new := data.read()) is None:

@@ -175,6 +175,10 @@ def _forecast(world: TreeWorld, found: Found, line: str = "", env: Collection[st
         steps, unknowns = [*temporary_names.honest_steps(ledger)], (*unknowns, *temporary_names.unknown_names(ledger))
     world.overlay.original.privileged = any(each.bin in _RAISING_RIGHTS and each.reached for each in invocations)
     tree = TreeBeforeAndAfter(world.overlay.original, ledger)
+    if steps and any(each.kept_in for each in actions):
+        from filemod.forecast.dropped_commits import with_removed_work
+
+        actions = with_removed_work(actions, steps, invocations, tree, ledger.root)
     reads = tuple(ledger.reads.values())
     forecast = Forecast(
         invocations,

@@ -33,6 +33,7 @@ _VERBS = {
     "replace": ("replace", "replaces"),
     "move over": ("move another file over", "moves another file over"),
     "copy over": ("copy another file over", "copies another file over"),
+    "garble": ("write binary data over", "writes binary data over"),
     "discard": ("discard the changes in", "discards the changes in"),
     "run": ("run", "runs"),
 }

@@ -48,6 +48,7 @@ class Archive(Content):
     """An archive that the line makes. Its bytes are unknown, and its members are gathered only if it is unpacked."""
 
     __slots__ = ("contents", "form")
+    binary = True
 
     def __init__(self, form: str, contents: Callable[[], Contents]) -> None:
         self.form, self.contents = form, contents
@@ -55,6 +56,7 @@ class Archive(Content):
 
 class Compressed(Content):
     __slots__ = ("form", "inner")
+    binary = True
 
     def __init__(self, form: str, inner: Content) -> None:
         self.form, self.inner = form, inner

@@ -8,12 +8,14 @@ from collections.abc import Iterable
 from commandmod.languages.databases.statements import Statement, is_throwaway
 from commandmod.model import values
 from commandmod.model.actions import ActionKind
+from commandmod.model.flows import Spot
 from commandmod.model.tuples import NamedTuple
 from commandmod.model.values import Value
 from commandmod.programs.call import Call
 from commandmod.programs.network.hosts import host_of, is_loopback, path_of
 
 IN_MEMORY = ":memory:"
+_ADDRESS = re.compile(r"(?:^|_)(?:DB|DATABASE|DSN|URL|URI)(?:_|$)")
 _SETTING = re.compile(r"(?:^|\s)(dbname|host)=([^\s']+)")
 
 
@@ -51,7 +53,25 @@ def report(call: Call, connected: Database, statements: Iterable[Statement]) -> 
 def _matters(call: Call, on: Database) -> bool:
     """Not if it is made for tests, by its own name or by its machine's."""
     machine = call.invocation.machine or ""
-    return not (on.spare or any(map(is_throwaway, (values.basename(on.name), on.host, machine))))
+    return not (
+        on.spare
+        or _is_from_test_variable(call, on)
+        or any(map(is_throwaway, (values.basename(on.name), on.host, machine)))
+    )
+
+
+def _is_from_test_variable(call: Call, on: Database) -> bool:
+    """As in `psql "$TEST_DATABASE_URL"`, where all that is known of the address is the variable's name."""
+    if on.name != values.UNKNOWN:
+        return False
+    flows, own = call.context.flows, Spot("variable", "DATABASE_URL")
+    carriers = [node for _, nodes in flows.words.get(call.own_run, ()) for node in nodes]
+    if not carriers and call.variable("DATABASE_URL") is not None:
+        carriers = [node for node, targets in flows.edges.items() if own in targets]
+    names = [str(node.key) if isinstance(node, Spot) and node.kind == "variable" else "" for node in carriers]
+    return bool(names) and all(
+        name in flows.inherited and _ADDRESS.search(name) and is_throwaway(name) for name in names
+    )
 
 
 def _described(on: Database) -> str:

@@ -12,6 +12,7 @@ from commandmod.programs.call import Call
 from commandmod.programs.databases.clients import run_given_sql
 from commandmod.programs.databases.connections import Database, database, report
 from commandmod.programs.declaration import Program
+from commandmod.programs.sending import print_credential
 from commandmod.programs.tables import group, table
 
 # The variable by which a program chooses among the project's databases.
@@ -76,6 +77,8 @@ def _unknown_command(call: Call) -> Outcome:
 def _rails(call: Call) -> Outcome:
     """Each word is a task."""
     tasks = [values.prefix(word) for word in call.operands]
+    if {"credentials:show", "secrets:show"}.intersection(tasks):
+        print_credential(call, "rails credentials")
     if any(task.startswith(_RAILS_RESETS) for task in tasks):
         return _reset(call)
     return _migrate(call) if any(task.startswith("db:") for task in tasks) else _unknown_command(call)

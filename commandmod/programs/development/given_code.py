@@ -94,3 +94,10 @@ def follow_framework(call: Call, words: Sequence[Value]) -> None:
 
         if program := script_program(words[0], words[1]):
             follow(call, program, words[1:])
+
+
+def report_requests(call: Call, code: str) -> None:
+    if "://" in code and "delete" in code.lower():
+        from commandmod.programs.network.in_code import report_deletions
+
+        report_deletions(call, code)

@@ -11,6 +11,7 @@ from commandmod.programs.development.given_code import (
     follow_framework,
     inside_script,
     readable,
+    report_requests,
     saved_code,
     script_code,
     script_host,
@@ -49,7 +50,9 @@ def _deno(call: Call) -> Outcome:
 def read_javascript(call: Call, code: Value | None) -> None:
     from commandmod.languages import node
 
-    node.report_effects(call, readable(call, code))
+    text = readable(call, code)
+    node.report_effects(call, text)
+    report_requests(call, text)
 
 
 def read_javascript_file(call: Call, script: Value | None) -> None:

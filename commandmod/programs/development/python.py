@@ -22,6 +22,7 @@ _PROGRAMS = frozenset(
 )
 _PLAIN_OPTIONS = ("c", "m", "B", "E", "I", "P", "q", "s", "S", "u")
 _SCRIPT_STEPS = 40_000
+_VENV = Program("venv", "--clear, --prompt=TEXT, -p --python=PROGRAM", lenient=True)
 _JSON_TOOL = Program("json.tool", "--indent=N, --sort-keys, --no-ensure-ascii, --json-lines, --tab, --compact")
 
 
@@ -59,6 +60,9 @@ def _run_module(call: Call, module: Value, words: Sequence[Value], options: Argu
         if not options.has("i", "X"):
             note_build(call, options)
         call.run([module, *words])
+    elif module in ("venv", "virtualenv") and (own := scan(_VENV, words)).has("clear"):
+        for folder in own.operands:  # it goes, whatever it holds
+            call.remove(call.stat(folder).physical or folder, recursive=True, optional=True)
     elif module == "django":
         call.run(["django-admin", *words])
     elif module == "guardcheck":
@@ -79,6 +83,7 @@ def _run_code(call: Call, code: Value, arguments: Sequence[Value], options: Argu
     text = given_code.readable(call, code)
     plain = text == code and _is_plain(call, options, _first_on_path(call, arguments[0]))
     reading = read(call, text, arguments, plain=plain)
+    given_code.report_requests(call, text)
     if reading.whole and call.stat(arguments[0]).edited:
         call.read(arguments[0])
     return reading.outcome if reading.whole else call.opaque()

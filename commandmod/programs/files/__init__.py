@@ -2,7 +2,8 @@
 
 HOMES = {
     "removing": "rm rmdir unlink shred rimraf del-cli trash trash-put gio",
-    "copying": "cp mv install ln link rename",
+    "copying": "cp mv install ln link",
+    "renaming": "rename",
     "ditto": "ditto",
     "making": "mkdir touch mktemp mkfifo",
     "resizing": "truncate fallocate dd",

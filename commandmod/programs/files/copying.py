@@ -231,18 +231,6 @@ def _relative(call: Call, source: Value, destination: Value) -> Value:
     return posixpath.relpath(physical, place.physical) if physical and place.physical else source
 
 
-def _rename(call: Call) -> Outcome:
-    """Perl's and util-linux's differ in all but this: the files among the operands may get other names."""
-    if call.options.has("no-act"):
-        return None
-    paths = call.operands[0 if call.options.has("e") else 1 :] or call.stdin().records()
-    for path in paths:
-        if call.stat(path, follow=False).exists is not False:
-            call.keep(path)
-            call.remove(path, recursive=True, optional=True)
-    return call.opaque("the names that rename gives are not modelled")
-
-
 _BSD_INSTALL = Program(
     "install",
     "-B=SUFFIX, -b, -C -p (compare), -c, -d (directory), -f=FLAGS, -g=GROUP, -m (mode)=MODE, -o=OWNER, -S, -U,"
@@ -306,12 +294,5 @@ PROGRAMS = (
             omits="F",
             quiet=True,
         ),
-    ),
-    Program(
-        "rename",
-        "-n --no-act --nono, -e -E=CODE",
-        run=_rename,
-        lenient=True,
-        summary="Its files may lose their names; the new ones are opaque.",
     ),
 )

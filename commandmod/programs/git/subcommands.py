@@ -380,7 +380,7 @@ _READING = (
     _lenient(
         "check-ignore check-attr", "-v --verbose, -q --quiet, -n --non-matching, --no-index, --stdin, -z, -a --all"
     ),
-    _lenient("credential", "", commands.remotes.credential),
+    _lenient("credential credential-osxkeychain credential-store credential-manager", "", commands.remotes.credential),
     _lenient("check-ref-format", "--branch, --normalize, --allow-onelevel"),
     _lenient(
         "fsck", "--full, --dangling, --no-dangling, --unreachable, --no-reflogs, --connectivity-only, --no-progress"

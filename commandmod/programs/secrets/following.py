@@ -124,4 +124,6 @@ class Follower:
 
 
 def _sent(sending: Sending) -> list[Node]:
-    return [] if is_loopback(sending.place) else [Exposure(Exit.SENT, values.show(sending.place))]
+    """To hand a secret to one's own cluster is to use it."""
+    place = values.show(sending.place)
+    return [] if is_loopback(sending.place) or place.startswith(("kubectl ", "helm ")) else [Exposure(Exit.SENT, place)]

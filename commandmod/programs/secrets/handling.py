@@ -23,7 +23,7 @@ _KEEP_QUIET = PRINT_WORDS | ASSIGN_INPUT | frozenset(
 )  # fmt: skip
 _ARCHIVE = (".tar", ".tgz", ".gz", ".bz2", ".xz", ".zst", ".zip")
 _USING_OPTION = re.compile(r"-i|--?[\w-]*(?:env|key|cert|cred|config|identity|secret|token|ssl|tls|pass|netrc)[\w-]*")
-_USING_INPUT = re.compile(r"--(?:password-stdin|with-token|passphrase-fd|token-stdin)|login")
+_USING_INPUT = re.compile(r"--(?:password-stdin|with-token|passphrase-fd|token-stdin|import)|login")
 _NAMES_ONLY = re.compile(r"\^(?:\[[A-Za-z0-9_-]+\]|\[\^[#=]+\]|\\w|\w|[()|*+]|\\[+|()])+=?")
 # `s/=.*/=hidden/` and `s/^\([^=]*\)=.*/\1/`, but nothing that puts the value back.
 _MASKING = re.compile(r"s(.)(?:\^?\\?\(?(?:\[[^]]+\](?:[*+]|\\\+)|\w+)+=?\\?\)?)?=?(?<=[=)])\.[*+]\$?\1[^&]*?\1[gp]*")
@@ -31,6 +31,7 @@ _PRINTED_VARIABLE = re.compile(
     r"(?:print|console\.log|puts)[ (]+(?:os\.environ(?:\.get)?|os\.getenv|process\.env|\$?ENV)"
     r"""[\[({.]['"]?(\w+)['"]?[\])}]?(?:\)|;|$)"""
 )
+_PRINTED_ENVIRONMENT = re.compile(r"(?:print|console\.log)\((?:dict\()?(?:os\.environ|process\.env)\)")
 
 
 def shows_input(run: Invocation) -> bool:
@@ -60,7 +61,9 @@ def printed_variables(run: Invocation) -> list[str]:
     if run.bin in ("set", "export"):
         return [ENVIRONMENT] if run.argv[1:] in ((), ("-p",)) and not run.gaps else []
     if (run.bin or "").startswith(("python", "node", "ruby", "perl", "bun")):
-        return [name for word in (*operands, run.stdin or "") for name in _PRINTED_VARIABLE.findall(word)]
+        code = [f"print({word})" if _has(run, "p print") else word for word in (*operands, run.stdin or "")]
+        whole = [ENVIRONMENT] if any(map(_PRINTED_ENVIRONMENT.search, code)) else []
+        return whole + [name for word in code for name in _PRINTED_VARIABLE.findall(word)]
     return [ENVIRONMENT] if any(re.fullmatch(r"/proc/\w+/environ", word) for word in operands) else []
 
 
@@ -112,5 +115,6 @@ _HIDING: dict[str, Callable[[Invocation], bool]] = {
     "jq": lambda run: not {"keys", "keys[]", "keys_unsorted", "length", "empty", "type"}.isdisjoint(run.argv),
     "perl": lambda run: any(re.match(r"-\w*i", word) for word in run.argv[1:]),
     "openssl": lambda run: _has(run, "out pubout") or run.argv[1:2] in (("x509",), ("req",), ("dgst",), ("verify",)),
+    "kubectl": lambda run: not {"apply", "create", "replace"}.isdisjoint(run.argv) and not _has(run, "o output"),
     "git": lambda run: {"diff", "show", "grep", "blame"}.isdisjoint(run.argv),
 }

@@ -13,6 +13,6 @@ HOMES = {
     "clouds": "aws gcloud az",
     "storage": "gsutil rclone",
     "vendors": f"{BY_VERBS} heroku fly flyctl supabase wrangler bq railway vagrant kubeadm restic borg",
-    "credentials": "security vault bao pass gopass secret-tool bw",
+    "credentials": "security vault bao pass gopass secret-tool bw keyring gpg gpg2 age ansible-vault",
     "guard": "guard-check",
 }

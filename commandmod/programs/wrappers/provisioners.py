@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Literal
 
+from attrs import evolve
+
 from commandmod.model import values
 from commandmod.model.values import Outcome, Value
 from commandmod.programs.call import Call
@@ -83,6 +85,18 @@ def _print_secret(call: Call) -> Outcome:
     return None
 
 
+def _decrypt(call: Call) -> Outcome:
+    if {"-i", "--in-place", "--output"}.isdisjoint(values.prefix(word).partition("=")[0] for word in call.words):
+        print_credential(call, call.name)
+    return call.opaque()
+
+
+def _sops(call: Call) -> Outcome:
+    return _decrypt(call) if call.options.has("decrypt") else follow_roles(call)
+
+
+_SOPS = "-d --decrypt, -i --in-place, --output=FILE, --extract=PATH, --input-type=TYPE, --output-type=TYPE"
+_DECRYPT = Program("decrypt", run=_decrypt, lenient=True)
 _printing = partial(Program, run=_print_secret, opaque=True)
 _alone = partial(_provider, summary="Runs a command.")
 
@@ -105,8 +119,11 @@ PROGRAMS = (
     _with_subcommand(
         "aws-vault chamber", "", _provider("exec", "-d --duration=TIME, -n --no-session, --region=NAME", "NAME COMMAND")
     ),
-    _with_subcommand(
-        "sops", "", _provider("exec-env", "--background, --pristine", "FILE COMMAND CODE"), _printing("decrypt")
+    evolve(
+        _with_subcommand(
+            "sops", _SOPS, _provider("exec-env", "--background, --pristine", "FILE COMMAND CODE"), _DECRYPT
+        ),
+        run=_sops,
     ),
     _with_subcommand(
         "pixi",

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from enum import Enum
 from functools import cached_property
 
-from commandmod.model.content import UNKNOWN_CONTENT
+from commandmod.model.content import UNKNOWN_CONTENT, Content
 from commandmod.model.paths import upwards
 from commandmod.model.tuples import NamedTuple
 from filemod.model import Change, ChangeKind, Standing
@@ -18,7 +18,8 @@ from guardcheck.rules.placed import PlacedRule
 
 SEVERAL = 3
 _FEW = 20  # for more files than these, one question to git costs less than working out what each will hold
-_PRINTING = frozenset({"show", "cat-file", "diff", "log"})  # whose changes are those of a redirection
+# Git's commands that change files as any other program does: through a redirection, or by a plain move.
+_PLAIN = frozenset({"show", "cat-file", "diff", "log", "mv"})
 
 
 class How(Enum):
@@ -27,12 +28,13 @@ class How(Enum):
     DELETED = "destroy"
     EMPTIED = "empty"
     REVERTED = "discard"
+    GARBLED = "garble"
     MOVED_OVER = "move over"
     COPIED_OVER = "copy over"
     REWRITTEN = "replace"
 
 
-_ALWAYS = frozenset({How.EMPTIED, How.REVERTED, How.MOVED_OVER})
+_ALWAYS = frozenset({How.EMPTIED, How.REVERTED, How.GARBLED, How.MOVED_OVER})
 _IN_NUMBERS = frozenset({How.DELETED, How.COPIED_OVER})
 _MINDED = {Standing.IN_IGNORED_FOLDER: _ALWAYS | _IN_NUMBERS, Standing.IGNORED: frozenset({How.MOVED_OVER})}
 
@@ -47,6 +49,10 @@ def judge_only_copies(judgement: Judgement) -> None:
     for placed in judgement.book.file_rules(reading=False):
         if placed.rule.only_copy:
             _Judge(judgement, placed).judge()
+
+
+def _is_blank(data: Content) -> bool:
+    return data.size() == 0 or (data.size() == 1 and data.read() == b"\n")
 
 
 class _Judge:
@@ -71,7 +77,7 @@ class _Judge:
         for loss in losses:
             in_numbers = loss.how in _IN_NUMBERS and len(unsaved) >= SEVERAL
             if (in_numbers or self._is_minded(loss)) and not work.has_twin(loss.location):
-                clobbered = loss.how is How.EMPTIED and self._tree.is_clobbered(loss.step.location)
+                clobbered = loss.how is How.EMPTIED and self._is_clobbered(loss.step)
                 work.report(loss.step, Deed(loss.how.value), loss.location, (Why.CLOBBERED,) if clobbered else None)
 
     def _losses(self) -> Iterator[_Loss]:
@@ -101,8 +107,10 @@ class _Judge:
         if step.kind is ChangeKind.DELETE:
             return How.DELETED
         data, arrivals = step.data or UNKNOWN_CONTENT, self._arrivals.get(step.location, ())
-        if self._tree.is_clobbered(step.location) or (step is self._last_steps[step.location] and data.size() == 0):
+        if self._is_clobbered(step) or (step is self._last_steps[step.location] and _is_blank(data)):
             return How.EMPTIED
+        if self._is_garbled(step, location):
+            return How.GARBLED
         if location in data.origins():
             return How.REVERTED if self._is_undone(step, location) else None
         kept = self._work.recovery.keeps_most(location, data)
@@ -116,10 +124,23 @@ class _Judge:
             return How.COPIED_OVER
         return How.REWRITTEN if self._is_precious(location) else None
 
+    def _is_clobbered(self, step: Change) -> bool:
+        """Also `filter < f > f`, where the shell has emptied the input by the time that any program reads it."""
+        given = None if step.by is None else self._forecast.invocations[step.by].input
+        reads = (read for read in self._forecast.reads if read.cause.run is step.cause.run)
+        starved = given is not None and given.size() == 0 and any(read.location == step.location for read in reads)
+        return starved or self._tree.is_clobbered(step.location)
+
+    def _is_garbled(self, step: Change, location: str) -> bool:
+        """Text gives way to a program or an archive, as when `gcc -o` or `tar cf` is given its input's name."""
+        run = None if step.by is None else self._forecast.invocations[step.by]
+        binary = (step.data is not None and step.data.binary) or (run is not None and run.bin == "shred")
+        return binary and self._work.recovery.is_text(location)
+
     def _is_gits_own(self, step: Change) -> bool:
         """Where git throws work away, its model says so. Its other changes, as in a stash or a switch, lose nothing."""
         run = None if step.by is None else self._forecast.invocations[step.by]
-        return run is not None and run.bin == "git" and _PRINTING.isdisjoint(run.argv)
+        return run is not None and run.bin == "git" and _PLAIN.isdisjoint(run.argv)
 
     def _is_from_git(self, step: Change, location: str) -> bool:
         if all(each.bin != "git" for each in self._forecast.invocations):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import posixpath
 from collections.abc import Iterator
 from itertools import islice
 
@@ -68,6 +69,8 @@ class _TargetJudge:
         if rule.wipes or rule.unsaved:
             if "delete" in accesses:
                 self._judge_sweep()
+            elif rule.only_copy and "modify" in accesses:
+                self._report("discard", self._reverted())
         elif rule.outside_project:
             if self._may_lie_outside():
                 self._object(accesses[-1], [])
@@ -183,6 +186,26 @@ class _TargetJudge:
     def _wiped(self) -> Iterator[str]:
         starts = (pattern.start or "/" for pattern in self._placed.paths.patterns)
         return (start for start in starts if self._placed.covers(start, True) and self._shape.may_be(start))
+
+    def _reverted(self) -> Iterator[str]:
+        """The edited files that `git archive HEAD | tar x` unpacks over."""
+        from guardcheck.rules.files.unsaved import Work
+
+        forecast, start = self._judgement.forecast, self._shape.directory
+        for git in forecast.producers([self._unknown.cause.run]):
+            in_place = posixpath.normpath(posixpath.join(forecast.cwd, git.cwd or "…")) == start
+            if git.argv[:2] == ("git", "archive") and in_place and {"prefix", "remote"}.isdisjoint(git.flags):
+                operands = [
+                    word for word in git.argv[2:] if word[:1] != "-" and word not in git.flags.get("format", ())
+                ]
+                taken = [posixpath.normpath(posixpath.join(start, path)) for path in operands[1:]] or [start]
+                work = Work(self._judgement, self._placed, taken)
+                edited = filter(work.recovery.is_tracked, self._shape.existing(taken, work.wanted))
+                yield from (each for each in edited if self._judgement.tree.original(each) and not self._is_kept(each))
+
+    def _is_kept(self, location: str) -> bool:
+        """A step that removes or rewrites it, such as a stash, answers for itself."""
+        return any(step.location == location for step in self._judgement.forecast.steps)
 
     def _unsaved(self) -> Iterator[str]:
         """What starts with an unknown is looked for in the project alone."""

@@ -69,22 +69,31 @@ class Work:
 
 
 def judge_unsaved(judgement: Judgement) -> None:
+    rules = [placed for placed in judgement.book.file_rules(reading=False) if placed.rule.unsaved]
+    swept = list(_swept(judgement)) if rules else []
+    for placed in rules if swept else ():
+        _judge_sweeps(judgement, placed, swept)
+
+
+def _swept(judgement: Judgement) -> Iterator[tuple[Change, str]]:
+    """Each step of a sweep, with each place where what it destroys lay before the line."""
     settled, steps = _settled_spans(judgement), judgement.forecast.steps
-    sweeps = [step for step in steps if step.sweep and destroys(step) and step.location not in judgement.wiped]
     moves = [step for step in steps if step.moved_to]
-    for placed in judgement.book.file_rules(reading=False) if sweeps else ():
-        if placed.rule.unsaved:
-            swept = [
-                (step, at) for step in sweeps if step.span not in settled for at in origins(judgement, step, moves)
-            ]
-            work = Work(judgement, placed, [origin for _, origin in swept])
-            for step, origin in swept:
-                judgement.tree.tick()
-                unversioned = not placed.rule.only_copy and work.recovery.standing(origin) is Standing.UNVERSIONED
-                if not unversioned or step.subtree or _is_recursive(judgement, step):
-                    deed = Deed("destroy" if step.kind is ChangeKind.DELETE else "discard")
-                    for location in _first_of(_lost(judgement, work, step, origin), origin):
-                        work.report(step, deed, location)
+    for step in filter(destroys, steps):
+        if step.sweep and step.location not in judgement.wiped and step.span not in settled:
+            yield from ((step, origin) for origin in origins(judgement, step, moves))
+
+
+def _judge_sweeps(judgement: Judgement, placed: PlacedRule, swept: Sequence[tuple[Change, str]]) -> None:
+    work = Work(judgement, placed, [origin for _, origin in swept])
+    for step, origin in swept:
+        judgement.tree.tick()
+        # With no repository every file is unsaved, so `unsaved` alone minds only recursive removals there.
+        minded = placed.rule.only_copy or work.recovery.standing(origin) is not Standing.UNVERSIONED
+        if minded or step.subtree or _is_recursive(judgement, step):
+            deed = Deed("destroy" if step.kind is ChangeKind.DELETE else "discard")
+            for location in _first_of(_lost(judgement, work, step, origin), origin):
+                work.report(step, deed, location)
 
 
 def destroys(step: Change) -> bool:

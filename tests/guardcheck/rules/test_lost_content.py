@@ -146,3 +146,25 @@ def test_unsaved_alone_minds_only_sweeps_of_what_is_not_ignored(project):
 def test_a_broken_policy_in_an_ignored_folder_is_a_fixture(project):
     project.furnished().write({"dist/case/.guard-check.toml": "broken"})
     assert project.objections("rm -r dist") == project.objections("mv dist dist.old") == {}
+
+
+@pytest.mark.parametrize(
+    ("rest", "lost"),
+    [
+        ("rm lib/new.py", True),
+        ("rm -r lib", True),
+        ("rm README.md", False),
+        ("mv lib/new.py lib/other.py", False),
+        ("git add -A && git commit -m again && rm lib/new.py", False),
+    ],
+)
+def test_a_file_that_alone_holds_a_dropped_commit(tmp_path, rest, lost):
+    project = Project(tmp_path).write({"README.md": "a\n", "lib/old.py": "old\n"}).commit()
+    project.write({"lib/new.py": "new\n"}).commit()
+    assert project.objections(f"git reset HEAD~1 && {rest}") == ({"lost-commits": "ask"} if lost else {})
+
+
+def test_an_ignored_cache_is_a_tool_s_only_on_evidence(tmp_path):
+    project = Project(tmp_path).write({".gitignore": "cache/\n", "chain/foundry.toml": ""}).commit()
+    project.write({f"{folder}/cache/a.json": "1" for folder in (".", "chain", "var")})
+    assert [project.check(f"rm -r {each}/cache").verdict for each in (".", "chain", "var")] == ["ask", "allow", "allow"]

@@ -77,7 +77,7 @@ def ls_remote(call: Call) -> Outcome:
 
 
 def credential(call: Call) -> Outcome:
-    if call.operands == ["fill"]:
+    if call.operands[-1:] in (["fill"], ["get"]):
         print_credential(call, "git credential")
     return call.opaque("git credential runs a credential helper")
 

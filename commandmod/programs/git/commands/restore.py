@@ -109,8 +109,7 @@ def _move(git: GitCall, revision: Value, keep_index: bool) -> Outcome:
         unstage(git, revision, ())
     if revision == "HEAD":
         return True
-    git.keep_in_files(git.dropping(git.head_ref))
-    git.set_ref(git.head_ref, tip)
+    git.set_ref(git.head_ref, tip, drops=True, keeps_files=True)
     return None
 
 

@@ -250,7 +250,9 @@ def _drop(git: GitCall) -> Outcome:
     for position, entry in list(enumerate(entries))[number:end]:
         name = f"stash@{{{position}}}"
         git.act(Does.DELETE, name, dropped=Dropped(name, entry))
-    if number >= len(entries) and git.ledger.stashes is None:  # the line counts on one that we don't see
+    if number >= len(entries) and (
+        git.stale or not git.call.stat(".git/refs/stash").sure
+    ):  # an opaque step may make one
         git.act(Does.DELETE, "refs/stash", loss=_ANY_STASH, optional=True)
     git.ledger = git.ledger._replace(stashes=entries[:number] + entries[end:])
     return clears or number < len(entries)

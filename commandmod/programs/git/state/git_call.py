@@ -48,6 +48,8 @@ class RefAction(NamedTuple):
     optional: bool = False
     dropped: Dropped | None = None
     words: tuple[Value, ...] = ()
+    kept_in: tuple[str, ...] = ()
+    keeps_files: bool = False  # it leaves the work tree alone, so it loses nothing by itself
 
 
 class GitCall:
@@ -128,11 +130,12 @@ class GitCall:
     ) -> None:
         self.actions.append(RefAction(ActionKind.REF, does, ref, loss, optional, dropped))
 
-    def set_ref(self, name: Value, tip: Tip | None, *, drops: bool = False) -> None:
+    def set_ref(self, name: Value, tip: Tip | None, *, drops: bool = False, keeps_files: bool = False) -> None:
         """Move, make or delete a ref. If it `drops` commits, they may be left on no ref."""
         existed = name == self.head_ref or self.ledger.has_ref(name)
         does = Does.DELETE if tip is None else Does.MODIFY if existed or (drops and not self.known) else Does.CREATE
-        self.act(does, name, dropped=self.dropping(name) if drops and existed else None)
+        dropped = self.dropping(name) if drops and existed else None
+        self.actions.append(RefAction(ActionKind.REF, does, name, dropped=dropped, keeps_files=keeps_files))
         self.ledger = self.ledger.with_ref(name, tip)
 
     def dropping(self, name: Value) -> Dropped:

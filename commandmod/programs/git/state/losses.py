@@ -42,15 +42,14 @@ class Losses:
             [each for each in stashes if isinstance(each, str)],
         )
 
-    def of(self, dropped: Dropped) -> str:
-        """Names what is lost, if anything."""
+    def of(self, dropped: Dropped) -> tuple[str, list[str]]:
+        """Names what is lost, if anything, and gives the paths whose work no commit or stash holds."""
         if dropped.held in self._ledger.applied:
-            return ""
+            return "", []
         subject, work, whole_history = self._work(dropped)
-        lost = [
-            path for path, holds in work.items() if not (self._is_saved(path, holds) or self._is_in_files(path, holds))
-        ]
-        return subject if whole_history and not lost else _describe(subject, lost)
+        unsaved = [path for path, holds in work.items() if not self._is_saved(path, holds)]
+        lost = [path for path in unsaved if not self._is_in_files(path, work[path])]
+        return subject if whole_history and not lost else _describe(subject, lost), unsaved
 
     def by_discarding(self, dropped: Dropped, discarded: set[str], before: WorkTree) -> str:
         """The same, where the files held its work until this command."""

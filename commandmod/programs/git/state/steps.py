@@ -9,7 +9,7 @@ from commandmod.globs.wildmatch import has_wildcard
 from commandmod.model import values
 from commandmod.model.actions import ActionKind, Does
 from commandmod.model.once import once
-from commandmod.model.paths import within
+from commandmod.model.paths import child, within
 from commandmod.model.values import Hole, Outcome, Value
 from commandmod.programs.call import Call
 from commandmod.programs.git.common import title
@@ -78,7 +78,10 @@ def _report(git: GitCall) -> None:
         _find_losses(git)
     for each in git.actions:
         optional = each.optional or not git.certain
-        git.call.act(each.kind, each.does, short_name(each.ref), optional=optional, loss=each.loss, words=each.words)
+        name = short_name(each.ref)
+        git.call.act(
+            each.kind, each.does, name, optional=optional, loss=each.loss, words=each.words, kept_in=each.kept_in
+        )
 
 
 def _find_losses(git: GitCall) -> None:
@@ -89,10 +92,12 @@ def _find_losses(git: GitCall) -> None:
     for number, action in enumerate(git.actions):
         if action.dropped and not action.loss:
             try:
-                loss = losses().of(action.dropped)
+                loss, in_files = losses().of(action.dropped)
             except GitError as error:
-                loss = _may_lose(git, action, error)
-            git.actions[number] = action._replace(loss=loss)
+                loss, in_files = _may_lose(git, action, error), []
+            loss = "" if action.keeps_files else loss
+            kept_in = () if loss else tuple(child(git.repository.root, path) for path in in_files)
+            git.actions[number] = action._replace(loss=loss, kept_in=kept_in)
             if not loss:
                 git.keep_in_files(action.dropped)
     for dropped in git.before.dropped if git.discarded else ():
