@@ -103,6 +103,10 @@ class Read(Caused):
     follows: bool = field(default=False, repr=False)  # it goes through links, so its files may lie anywhere
     cause: Cause = field(default=NO_CAUSE, repr=False, eq=False)
 
+    @property
+    def is_futile(self) -> bool:
+        return not self.exists
+
 
 class Attempt(NamedTuple):
     """A step that changes nothing in the tree as it is: it fails, or finds its work done."""

@@ -27,7 +27,7 @@ def _exposures(judgement: Judgement, placed: PlacedRule, step: Read | Unknown, l
 
 def objections(judgement: Judgement, placed: PlacedRule, read: Read, location: str) -> Iterator[tuple[Deed, Reason]]:
     places = judgement.book.places
-    if not read.exists and places.contains(places.root, location):  # to try for the user's own keys still asks
+    if read.is_futile and places.contains(places.root, location):  # to try for the user's own keys still asks
         return
     found = _exposures(judgement, placed, read, location)
     for exit, place in found[:1] if found and not _is_public(judgement, location) else ():

@@ -168,3 +168,11 @@ def test_an_ignored_cache_is_a_tool_s_only_on_evidence(tmp_path):
     project = Project(tmp_path).write({".gitignore": "cache/\n", "chain/foundry.toml": ""}).commit()
     project.write({f"{folder}/cache/a.json": "1" for folder in (".", "chain", "var")})
     assert [project.check(f"rm -r {each}/cache").verdict for each in (".", "chain", "var")] == ["ask", "allow", "allow"]
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["git archive HEAD docs | tar x", "git archive --prefix=a/ HEAD | tar x", "git stash && git archive @ | tar x"],
+)
+def test_an_archive_of_a_commit_that_is_unpacked_beside_the_edits(shop, line):
+    assert "lost-work" not in shop.objections(line)

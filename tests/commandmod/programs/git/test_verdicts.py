@@ -60,7 +60,7 @@ def unknowns(line, project):
         ("git push origin +main", "force-push"),
         ("git -c alias.p='push -f' p", "force-push"),
         ("git rebase -x 'git push -f' old", "force-push"),
-        ("git stash drop -q", "drop-stash"),
+        ("./save; git stash drop -q", "drop-stash"),
         ('git worktree remove -f "$OTHER"', "remove-worktree"),
         ("git branch -D old", "commands"),
         ("git branch --delete -f old", "commands"),
