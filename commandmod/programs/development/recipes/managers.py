@@ -50,6 +50,19 @@ def _anywhere(options: str) -> Program:
 
 
 def pnpm(call: Call) -> Outcome:
+    """From the folder of `-C` it looks no further up for a package. After `exec`, versions differ on that option."""
+    first = call.operands[0] if call.operands else ""
+    options = _options_without_subcommand(call) if first in (*_RUN, "exec") else call.options
+    if (directory := options.value("dir")) is None or call.world.blind:
+        return _pnpm(call)
+    if call.stat(values.concat(directory, "/package.json")).exists and (first != "exec" or call.options.has("dir")):
+        return _pnpm(call)
+    with call.maybe():
+        _pnpm(call)
+    return None
+
+
+def _pnpm(call: Call) -> Outcome:
     first = call.operands[0] if call.operands else ""
     if first in _RUN:
         options = _options_without_subcommand(call)
@@ -66,6 +79,12 @@ def yarn(call: Call) -> Outcome:
         case ["run", *_]:
             options = _options_without_subcommand(call)
             return _script(call, options, _without_first_separator(options.operands), or_program=True)
+        case ["exec", *words] if call.options.has("cwd"):  # yarn 1 stays where it is, and later ones go there
+            with call.maybe():
+                run_installed(call, words, call.options)
+            with call.maybe():
+                dispatch(call)
+            return None
         case ["workspace", name, *words]:
             return _in_packages(call, scan(_YARN_WORKSPACES, ["--include", name]), ["yarn", *words])
         case ["workspaces", "run", name, *words]:
@@ -149,7 +168,11 @@ def _program(call: Call, options: Arguments, words: Sequence[Value]) -> Outcome:
     """Only pnpm and bun look beyond the programs that the project has installed."""
     if call.name == "yarn" and words[0] not in _USUAL_PROGRAMS and not is_installed(call, words[0]):
         return call.opaque()
-    return run_installed(call, words, options)
+    if not options.has("dir"):
+        return run_installed(call, words, options)
+    with call.maybe():  # pnpm 10 takes the folder for the program
+        run_installed(call, words, options)
+    return None
 
 
 def _in_packages(call: Call, options: Arguments, words: Sequence[Value]) -> Outcome:
