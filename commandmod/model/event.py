@@ -153,6 +153,7 @@ class Unknown(Caused):
     invocation: Invocation | None = field(default=None, repr=False)  # for a program that is `opaque`
     cause: Cause = field(default=NO_CAUSE, repr=False, eq=False)
     hook: str = field(default="", repr=False)  # the git hook, if all that is not known is what that does
+    softened: Unknown | None = field(default=None, repr=False, eq=False)  # what it would be outside a vetted script
 
 
 @frozen

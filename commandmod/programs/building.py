@@ -105,7 +105,7 @@ def _is_plain_variable(call: Call, name: str, variable: Variable) -> bool:
     if name.endswith(("PATH", "FILE", "CONFIG", "BIN")):
         return _stays_inside(call, held)
     if not isinstance(held, str):
-        return not name.endswith(("DIR", "ROOT", "CACHE", "ENV"))
+        return not name.endswith(("DIR", "ROOT", "ENV"))
     return name == "NODE_ENV" or (is_own_folder(call, held) and not _LIVE.search(posixpath.basename(held)))
 
 

@@ -6,8 +6,8 @@ A command takes the options of the groups above it too. It is complete only if i
 declared, so one that opens a browser or an editor is left out. A command with no row is known by its verb alone.
 
 Beside the usual roles, a value may be `SEND` (text that leaves the machine), `SEND_FILE`, `UPLOAD` (a file or
-a folder), `SOURCE` (its own file, or the URL of one), `JQ` (a filter for the output) or `CONFIG` (settings, which
-can name a program to run).
+a folder), `SOURCE` (its own file, or the URL of one), `FORGE` (a host), `REPOSITORY` (maybe with its host), `JQ`
+(a filter for the output) or `CONFIG` (settings, which can name a program to run).
 """
 
 from __future__ import annotations
@@ -34,7 +34,9 @@ from commandmod.programs.scanner import Arguments, scan
 from commandmod.programs.sending import print_credential, send
 
 _ENVIRONMENT = re.compile(r"(?<![\w.])env\b|\.\.env\b|\bENV\b")
-_OFF = ("false", "none", "0")
+_OFF = ("false", "f", "none", "0")
+# In a URL, in `git@HOST:OWNER/NAME`, or in `HOST/OWNER/NAME`.
+_FORGE = re.compile(r"(?:\w+://)?(?:[^/@]*@)?([^/:]*)(?::|/[^/]*/)")
 _OWN_SETTINGS = frozenset("config configure auth context alias cache components extension plugin plugins".split())
 _CREDENTIALS = ("token", "password", "secret value", "secret access", "connection string", "credentials")
 
@@ -179,7 +181,7 @@ def _is_declared(options: Arguments, words: Sequence[Value]) -> bool:
 def _asks_for_help(call: Call, has_row: bool) -> bool:
     if not (has_row or call.operands) and list(call.words) in (["--version"], ["-v"], ["-V"]):
         return True
-    if call.operands[-1:] == ["help"] and call.name == "aws":
+    if call.operands[0 if has_row else -1 :] == ["help"] and call.name == "aws":
         return True
     # An option that is not declared, such as `-refresh`, is scanned as letters.
     asked = [option for option in call.options.given if option.name == "help"]
@@ -225,6 +227,8 @@ def _follow_roles(call: Call) -> tuple[list[Content | Value], list[Value]]:
             call.incomplete(f"{call.name} may fetch {values.show(value)}")
         elif role == "UPLOAD":
             trees.append(value)
+        elif role in ("FORGE", "REPOSITORY") and not _is_usual_forge(value, named=role == "FORGE"):
+            call.incomplete(f"{call.name} may be sent to another host, with its credentials")
         elif role == "CONFIG":
             call.incomplete(f"the settings that {call.name} is given can name a program to run")
         elif role == "JQ" and (not isinstance(value, str) or _ENVIRONMENT.search(value)):
@@ -232,6 +236,14 @@ def _follow_roles(call: Call) -> tuple[list[Content | Value], list[Value]]:
         else:
             roles.act(call, role, value)
     return data, trees
+
+
+def _is_usual_forge(word: Value, *, named: bool) -> bool:
+    """If the host is not `named` by itself, the word is a repository, which may start with one."""
+    if not isinstance(word, str):
+        return False
+    host = word if named else found[1] if (found := _FORGE.match(word)) and set(found[0]) & {".", ":"} else None
+    return host in (None, "github.com", "gitlab.com")
 
 
 def _read_verbs(call: Call, path: Sequence[str], leading: int) -> Outcome:

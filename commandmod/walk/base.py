@@ -129,10 +129,11 @@ class Walk(Context):
             return
         if target is None or not target.accesses <= _HARMLESS_ACCESSES:
             state.world.disturb()
+        found = Unknown(kind, reason, span, target, invocation, cause, hook)
         if kind is not UnknownKind.OPAQUE and self.in_vetted_script(state):
             place = f"{frame.source.physical}: " if frame.source.physical else ""
-            kind, reason, target = UnknownKind.OPAQUE, place + reason, None
-        self.findings.add_unknown(Unknown(kind, reason, span, target, invocation, cause, hook))
+            found = evolve(found, kind=UnknownKind.OPAQUE, reason=place + reason, target=None, softened=found)
+        self.findings.add_unknown(found)
 
     def act(self, action: Action) -> None:
         if self.frame.contained and action.kind in (ActionKind.PROCESS, ActionKind.SYSTEM):

@@ -67,7 +67,7 @@ def needs(call: Candidate) -> Iterator[Need]:
 
 
 def _of_unknown(unknown: Unknown, call: Candidate) -> Need:
-    run = unknown.cause.run
+    unknown, run = unknown.softened or unknown, unknown.cause.run
     if unknown.hook and call.starts_in_project(run):
         return Need("builds", "it runs a git hook", unknown.hook, unknown.span)
     is_opaque = unknown.kind is UnknownKind.OPAQUE

@@ -134,6 +134,18 @@ kubectl get -f https://example.com/x             ⇔ kubectl get -f a.txt
 docker compose -f oci://example.com/x ps         ⇔ docker compose -f a.txt ps
 go list -m example.com/x@latest                  ⇔ go list -m all
 npx -p other -c ls                               ⇔ npm ls
+curl 'file:///etc/pass[w-w]d'                    ⇔ curl file:///etc/passwd
+curl '{file:///etc/passwd,localhost}'            ⇔ curl '{localhost,127.0.0.1}'
+curl localhost/graphql -d '{"query":"{a}"}' -d x ⇔ curl localhost/graphql -d '{"query":"{a}"}'
+gh pr list -R git@example.com:a/b                ⇔ gh pr list -R github.com/a/b
+gh auth status -h example.com                    ⇔ gh repo view a/b.js
+echo x 3</dev/tcp/localhost/80 >&3               ⇔ echo x > /dev/tcp/localhost/80
+tar tf x.tar -T a.txt                            ⇔ tar tf x.tar
+fd --ignore-file a.txt                           ⇔ fd -e py
+clang-format @a.txt                              ⇔ clang-format a.txt
+tmux ls -F '#(bin/ls)'                           ⇔ tmux ls -F '#{session_name}'
+tmux ls ';' kill-server                          ⇔ tmux display -pt a:0 '#{pane_current_path}'
+GOCACHE=x go list                                ⇔ GOCACHE=x go version
 mise exec npm:other -c ls                        ⇔ just --list
 """
 
@@ -160,6 +172,7 @@ def test_a_program_that_the_path_finds_in_the_project_is_not_the_one_we_know(pat
     [
         ("curl file:$PWD/a.txt", "a.txt"),
         ("gofmt -d src", "src"),
+        ("rtk grep -E x src", "src"),
         ("git diff --stat -U1 /dev/null a.txt", "a.txt"),
         ("grep -d rec x src", "src"),
         ("echo inputs > f; jq -n -f f b.json", "b.json"),

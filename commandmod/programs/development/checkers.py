@@ -83,6 +83,7 @@ PROGRAMS = (
             "-c --config=FILE, --timeout=N, --fix, -n --new, --new-from-rev=COMMIT, -E --enable=NAMES, -v --verbose,"
             "-D --disable=NAMES, --enable-only=NAMES, --build-tags=TAGS, --max-issues-per-linter=N,"
             "--max-same-issues=N, --no-config, --fast, --fast-only, --tests, --out-format=FORMAT, -j --concurrency=N,"
+            "--disable-all, --default=NAME, -h --help,"
             "-d --diff, --output.json.path=WRITE, --output.text.path=WRITE, --show-stats, --new-from-merge-base=COMMIT",
         ),
         builders("config", builder("verify")),

@@ -45,6 +45,8 @@ def _go_packages(call: Call) -> Outcome:
     """It reads the sources of packages, and fetches into its cache those that go.mod names."""
     if call.options.undeclared:
         return call.opaque()
+    if call.variable("GOCACHE") is not None:
+        call.incomplete("go fills the folder that GOCACHE names")
     for package in call.operands or ["."]:
         if isinstance(package, str) and package.startswith((".", "/")):
             call.read_tree(package.removesuffix("/..."))
@@ -68,7 +70,8 @@ def _compiler(names: str, options: str, summary: str = "") -> Program:
 
 
 _GO_BUILDING = (
-    "-o=OUTPUT, -a, -n, -v, -x, -p=N, -race, -msan, -asan, -cover, -covermode=HOW, -coverpkg=PATTERN, -tags=TAGS,"
+    "-o=OUTPUT, -a, -n, -v, -x, -p=N, -race, -msan, -asan, -cover, -covermode=HOW, -coverpkg=PATTERN,"
+    "-tags --tags=TAGS,"
     "-json, -trimpath, -mod=HOW, -modfile=FILE, -buildvcs, -buildmode=HOW, -gcflags=FLAGS, -ldflags=FLAGS, -work,"
     "-toolexec=PROGRAM, -vettool=PROGRAM, -exec=PROGRAM, -overlay=CODE"
 )

@@ -24,6 +24,8 @@ _PYTHON = ".py .pyi .ipynb"
 
 def _format(endings: str, writes: Writes, default: str | None, call: Call) -> Outcome:
     follow_option_roles(call)
+    if any(values.prefix(word).startswith("@") or "file:" in values.show(word) for word in call.words):
+        call.incomplete(f"{call.name} may take its options from a file")
     paths = [path for path in call.operands or ([default] if default else []) if path != "-"]
     for path in paths:
         if call.stat(path).kind is Kind.FILE:

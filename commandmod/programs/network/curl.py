@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from commandmod.model import content, values
 from commandmod.model.content import Content
 from commandmod.model.values import Hole, Outcome, Value
@@ -23,7 +25,9 @@ _ELSEWHERE = (
 ).split()
 # With these it reads a file of settings or credentials, or starts a helper.
 _UNFOLLOWED = """cacert capath cert key crlfile pubkey pinnedpubkey proxy-cacert proxy-capath proxy-cert proxy-key
-    proxy-crlfile proxy-pinnedpubkey egd-file random-file etag-compare netrc netrc-optional ntlm-wb metalink variable"""
+    proxy-crlfile proxy-pinnedpubkey egd-file random-file etag-compare netrc netrc-optional ntlm-wb metalink variable
+    interface dns-interface"""
+_PLAIN_FILE_URL = r"(?i)file:(?://(?:localhost)?)?/(?!/)[^][{}?#]*|https?://[^{}]*"
 _PLAIN = ("silent", "show-error", "location", "fail", "output", "remote-name", "create-dirs", "output-dir", "url")
 
 
@@ -140,6 +144,8 @@ def _fetch(call: Call, url: Value, output: Value | None) -> None:
     options = call.options
     data: Content = content.UNKNOWN_CONTENT
     arrives: Outcome = None
+    if "file:" in values.show(url).lower() and not re.fullmatch(_PLAIN_FILE_URL, values.show(url)):
+        call.incomplete(f"which file curl finds at {values.show(url)} is not known")
     if _is_local(url):
         path = _local_path(url)
         if options.has("upload-file"):

@@ -105,8 +105,15 @@ def _graphql(asked: Request, at_its_endpoint: bool) -> Meaning | None:
             return Meaning(Does.DELETE, "" if spared else f"what the mutation {field} deletes")
     if at_its_endpoint and called and all(fields == [] for fields in called):
         known = all(isinstance(each, str) and "…" not in each and len(each) < _BODY_CHARACTERS for each in documents)
-        return Meaning(Does.READ, certain=known)
+        return Meaning(Does.READ, certain=known and (asked.document is not None or _is_plain_query(asked)))
     return None
+
+
+def _is_plain_query(asked: Request) -> bool:
+    """Whether the server can read nothing but a query out of the body that we have searched."""
+    texts = _texts(asked.body)
+    is_posted = _method(asked) == "POST" and path_of(asked.url).rstrip("/").lower().endswith("graphql")
+    return is_posted and len(texts) == 1 and not re.search(r"\\u|…|(?i:mutation)", texts[0])
 
 
 def _texts(body: Sequence[Content | Value]) -> list[str]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from commandmod.model import values
 from commandmod.model.actions import Action, ActionKind, Does
 from commandmod.model.causes import Cause
+from commandmod.model.event import Omission
 from commandmod.model.values import Outcome, Value
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
@@ -20,6 +21,8 @@ def open_socket(access: Access, path: Value, *, sends: bool) -> None:
     """A redirection to or from `/dev/tcp/HOST/PORT`, which bash opens itself."""
     host = host_of(values.drop_prefix(path, len("/dev/tcp/")))
     does = Does.MODIFY if sends else Does.READ
+    if not sends:
+        access.context.omit(Omission("a socket can be written to as well", access.span, Cause(access.own_run)))
     access.context.act(
         Action(ActionKind.NETWORK, does, host, access.state.certain, access.span, "", Cause(access.own_run))
     )

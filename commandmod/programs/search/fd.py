@@ -59,6 +59,8 @@ def _fd(call: Call) -> Outcome:
 
 def _search(commands: list[Command], call: Call) -> Outcome:
     options = call.options
+    if any(each.spelling == "ignore-file" for each in options.given):
+        call.incomplete("fd reads its patterns from a file")
     if not (commands or call.output_used):
         return None
     if any(call.enter(path) is False for path in options.values("base-directory")):

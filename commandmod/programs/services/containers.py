@@ -89,7 +89,8 @@ _CONTAINER = (
     Program("rm remove", "-f --force, -v --volumes", run=_remove_containers),
     creates("create", _RUNNING, resource="container"),
     reads("logs", _LOGS, resource="container"),
-    reads("top port diff wait stats", "--no-stream, --format=X, -a --all", resource="container"),
+    reads("top", resource="container", beyond="may print the environment of processes"),
+    reads("port diff wait stats", "--no-stream, --format=X, -a --all", resource="container"),
     reads("inspect", "-f --format=X, --type=X", resource="container", beyond="prints a container's environment"),
     modifies(
         "start stop restart kill pause unpause rename", "-t --time --timeout=N, -s --signal=X", resource="container"

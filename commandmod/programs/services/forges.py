@@ -105,7 +105,7 @@ _GH = (
     ),
     group(
         "repo",
-        reads("view", f"{_JSON}, -b --branch=X"),
+        reads("view", f"{_JSON}, -b --branch=X", "REPOSITORY"),
         reads("list ls", f"{_LIST}, --archived, --no-archived, --fork, --source, -l --language=X, --visibility=X"),
         reads("clone", opaque=True),
         creates("fork", opaque=True),
@@ -182,7 +182,7 @@ _GH = (
         "auth",
         reads("status", "-a --active, -t --show-token", prints="gh auth token", when="show-token"),
         local("token", "-u --user=X", prints="gh auth token"),
-        options="-h --hostname=HOST",
+        options="-h --hostname=FORGE",
     ),
     reads("status", "-e --exclude=X, -o --org=X"),
     local("version"),
@@ -215,7 +215,7 @@ _GLAB = (
     group("ci pipeline pipe", reads("list get status trace", f"{_GLAB_LIST}, -b --branch=X"), deletes("delete")),
     group(
         "repo project",
-        reads("list ls view search", _GLAB_LIST),
+        reads("list ls view search", _GLAB_LIST, "REPOSITORY"),
         reads("clone", opaque=True),
         modifies("update", "--visibility=X, -d --description=SEND", loss=_PUBLIC, when="visibility=public"),
     ),
@@ -225,7 +225,7 @@ _GLAB = (
     local("version"),
 )
 
-_GLOBAL = "-R --repo=NAME, --hostname=HOST, -y --yes, -h --help"
+_GLOBAL = "-R --repo=REPOSITORY, --hostname=FORGE, -y --yes, -h --help"
 # What a command with no row sends. Declaring these also keeps prose from passing for a verb.
 _TEXTS = "--title=SEND, --body=SEND, --body-file=SEND_FILE, --notes=SEND, --notes-file=SEND_FILE, --search=SEND"
 

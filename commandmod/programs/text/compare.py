@@ -21,6 +21,8 @@ def _diff(call: Call) -> Outcome:
     folders = [path for path in paths if call.stat(path).kind is Kind.DIRECTORY]
     if not folders:
         return _compare(call, paths)
+    if call.options.has("new-file"):  # it takes a missing folder for an empty one
+        folders = [path for path in paths if call.stat(path).kind is not Kind.FILE]
     files = [path for path in paths if path not in folders]
     for path in files:
         call.input(path)

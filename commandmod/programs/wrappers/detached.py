@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Sequence
 
 from commandmod.model import content, values
+from commandmod.model.actions import ActionKind, Does
 from commandmod.model.values import Outcome, Value
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
+
+_PLAIN_FORMAT = re.compile(r"(?:[^#;]|#[IPSW]|#\{(?:session|window|pane)_[a-z_]+\})*")
 
 
 def _start(call: Call, words: Sequence[Value], directory: Value | None = None) -> None:
@@ -33,6 +37,19 @@ def _tmux(call: Call) -> Outcome:
         _start_code(call, words[0], directory)
     else:
         _start(call, words, directory)
+    return None
+
+
+def _ask_tmux(call: Call) -> Outcome:
+    """In a format, `#(…)` runs a command and a name in capitals is a variable. After `;` comes another command."""
+    words = call.invocation.words[1:]
+    if words[0] not in call.program.name.split() or call.options.undeclared:
+        return call.opaque()
+    if not all(isinstance(word, str) and _PLAIN_FORMAT.fullmatch(word) for word in words):
+        return call.opaque("a format of tmux may run a command")
+    if call.program.name.startswith("display") and not call.options.has("p"):
+        return call.opaque("tmux shows the message in a terminal")
+    call.act(ActionKind.PROCESS, Does.READ, "tmux")
     return None
 
 
@@ -67,9 +84,13 @@ PROGRAMS = (
         subcommands=(
             _starter("new-session new", "-c=DIRECTORY, -e=X, -f=X, -F=X, -n=X, -s=X, -t=X, -x=X, -y=X", _tmux),
             _starter("new-window neww split-window splitw", "-c=DIRECTORY, -e=X, -F=X, -l=X, -n=X, -p=X, -t=X", _tmux),
+            Program(
+                "list-sessions ls list-windows lsw list-panes lsp has-session", "-a, -s, -F=X, -t=X", run=_ask_tmux
+            ),
+            Program("display-message display", "-p, -F=X, -t=X", run=_ask_tmux),
         ),
-        opaque=True,
-        summary="May run the command of a new session, window or pane. Keys that are sent are not read.",
+        lenient=True,
+        summary="Lists sessions, windows and panes, and may run the command of a new one. All else is opaque.",
     ),
     _starter(
         "screen",

@@ -68,9 +68,7 @@ def _command(name: Value, words: list[Value]) -> Sequence[Value] | None:
         case ["read" | "smart" | "json" | "log", *_]:
             return ["cat", "--", *scan(_FILE_READER, words).operands]
         case ["grep", *_]:
-            # It tries rg first, but a line with options that only grep has goes to grep.
-            for_grep = any(re.match(r"-[a-zA-Z]*[rRE]|--(?:in|ex)clude", values.prefix(word)) for word in words)
-            return ["grep" if for_grep else "rg", *words]
+            return _search(words)
         case ["find", *_] if (found := scan(_FIND, words)).operands and not found.undeclared:
             pattern, *places = found.operands
             return ["find", *(places or ["."]), "-name", pattern]
@@ -79,6 +77,13 @@ def _command(name: Value, words: list[Value]) -> Sequence[Value] | None:
         case ["format", str(formatter), *rest] if formatter in _FORMATTERS:
             return [*_FORMATTERS[formatter], *rest]
     return None if name in _ADMINISTRATION else _completed(name, words)
+
+
+def _search(words: list[Value]) -> Sequence[Value]:
+    """It tries rg, with `\\|` made `|`. If rg is missing or refuses an option, `grep -r` searches every file."""
+    if any(re.match(r"-[a-zA-Z]*[rRE]|--(?:in|ex)clude", values.prefix(word)) for word in words):
+        return ["grep", "-r", *words]
+    return ["rg", "-uu", *(word.replace("\\|", "|") if isinstance(word, str) else word for word in words)]
 
 
 def _completed(name: Value, words: list[Value]) -> Sequence[Value]:

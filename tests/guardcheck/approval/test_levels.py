@@ -10,7 +10,8 @@ from tests.support.projects import Project, rule, run_cli
 
 FILES = {
     "package.json": '{"scripts": {"test": "vitest run", "ship": "vitest run && npm publish"}}',
-    "Makefile": "test:\n\tpytest\nscribble:\n\ttouch ~/new.txt\n",
+    "Makefile": "test:\n\tpytest\nscribble:\n\ttouch ~/new.txt\n"
+    "install:\n\tgo build -o $(GOPATH)/bin/shop\nlogged:\n\tpytest > $(LOG)\n",
     "tools/hook.sh": "#!/bin/sh\n",
     ".husky/pre-commit": "npm test\n",
     ".mcp.json": '{"mcpServers": {"own": {"command": "tools/server.py"}}}',
@@ -147,6 +148,7 @@ NEVER = {
     "it changes a service": ["gh pr comment 1 --body hi"],
     "it moves a file to where any later call may remove it": ["mv docs /tmp/docs-aside"],
     "it signals a process": ["kill 4242"],
+    "a path is not known": ["make install", "make logged"],
     "a rule objects": ["git reset --hard", "npm run ship"],
 }
 

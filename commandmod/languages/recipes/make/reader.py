@@ -200,7 +200,7 @@ class _Reader:
             variables.exported.update(dict.fromkeys(variables.expand(rest).split(), word == "export"))
             variables.exports_all = variables.exports_all if rest else word == "export"
         elif word == "undefine":
-            variables.table.pop(variables.expand(rest).strip(), None)
+            variables.undefine(variables.expand(rest).strip())
         elif word == "vpath":
             variables.assign(Assignment("VPATH", "+=", HOLE))
         else:

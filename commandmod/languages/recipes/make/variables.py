@@ -107,6 +107,11 @@ class Variables:
         if not old or _RANKS[origin] >= _RANKS[old.origin]:
             self.table[name] = Variable(HOLE, origin) if doubtful and new != old else new
 
+    def undefine(self, name: str) -> None:
+        """What the command line or `override` has set stays."""
+        if (old := self.table.get(name)) and _RANKS[old.origin] <= _RANKS["file"]:
+            del self.table[name]
+
     @contextmanager
     def scope(self, automatic: Mapping[str, str], assignments: Sequence[Assignment] = ()) -> Iterator[None]:
         """Variables that hold only in the block."""

@@ -33,6 +33,8 @@ def _tar(call: Call) -> Outcome:
             act(call, option.role, option.value)
     if is_remote(call, archive_path(call)) or any(values.prefix(word).startswith("@") for word in call.operands):
         call.incomplete("tar uses an archive on another machine, or the members of another archive")
+    if options.has("files-from", "exclude-from") and not options.has("create", "append", "update"):
+        call.incomplete("tar reads the names of members from a file")
     outcome = _do(call, jobs.pop())
     return None if _run_helpers(call) else outcome
 

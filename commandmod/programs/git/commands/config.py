@@ -32,6 +32,8 @@ def config(call: Call) -> Outcome:
         if reason := why_incomplete(call):
             call.incomplete(reason)
     options, operands = call.options, call.operands
+    if options.has("includes") and options.has("file", "blob"):
+        call.incomplete("git reads the files that this one includes")
     sets = action in (None, "set") and (len(operands) > 1 or not all(isinstance(word, str) for word in operands))
     if not (sets or action in _EDITS):
         if file := options.value("file"):

@@ -131,6 +131,8 @@ def _blob(git: GitCall, revision: str, path: str) -> Content | None:
 
 def diff(call: Call) -> Outcome:
     options = call.options
+    for path in options.values("O"):
+        call.read(path)
     if no_index := _compares_any_files(call):
         for word in call.operands if _prints_content(call) else ():
             call.read_tree(word, search=call.stat(word).kind is Kind.DIRECTORY)

@@ -32,7 +32,8 @@ class Update(NamedTuple):
 
 def push(call: Call) -> Outcome:
     outcome = change_records(call, lambda git: _Push(git).carry_out())
-    check_address(call, call.operands[0] if call.operands else call.options.value("repo"), None)
+    asks = Does.READ if call.options.has("dry-run") else None
+    check_address(call, call.operands[0] if call.operands else call.options.value("repo"), asks)
     return outcome
 
 

@@ -131,7 +131,7 @@ def _keep_or_merge(git: GitCall, revision: Value, keep: bool) -> Outcome:
     files, base = commit.files(), git.before.head().files() if keep else index.files
     wanted = {path: files.get(path) for path in [*work.differences(base, files), *index.conflicts]}
     plain = (work.holds(path, base.get(path)) and work.holds(path, index.files.get(path)) for path in wanted)
-    git.may_fail |= bool(index.conflicts) or not all(plain)
+    git.may_fail |= bool(index.conflicts) or not all(plain) or _changes_hidden_file(git, files)
     check_out(git, wanted, discards=not keep)
     git.stage({**dict.fromkeys(index.files), **files})
     return True
@@ -140,5 +140,13 @@ def _keep_or_merge(git: GitCall, revision: Value, keep: bool) -> Outcome:
 def reset_to(git: GitCall, commit: Commit) -> None:
     """Make the index, and every file that it or the commit has, as in the commit."""
     index, files = git.ledger.staged(), commit.files()
+    git.may_fail |= _changes_hidden_file(git, files)
     check_out(git, {**dict.fromkeys(index.files), **files}, discards=True)
     git.stage({**dict.fromkeys(index.files), **files})
+
+
+def _changes_hidden_file(git: GitCall, files: Tree) -> bool:
+    """Even by force, git gives no other version to an edited file that is assume-unchanged or skip-worktree."""
+    index = git.ledger.staged()
+    hidden = (path for path in index.assume_unchanged | index.skip_worktree if files.get(path) != index.files.get(path))
+    return any(git.work.stat(path).exists is not False for path in hidden)

@@ -36,6 +36,8 @@ def reflog(call: Call) -> Outcome:
     if action in ("expire", "delete", "drop") and not options.has("dry-run"):
         early = action != "expire" or any(map(_is_early, options.values("expire", "expire-unreachable")))
         _expire(call, early or _is_told_to_expire(call))
+    elif action == "write":
+        call.incomplete("git changes its reflogs")
     elif file := options.value("output"):
         call.write(file, None)
     return None

@@ -171,7 +171,10 @@ def _commit(git: GitCall, words: Sequence[Value]) -> Callable[[str], bool]:
         index = ledger.staged()
         if words and pathspec.unmatched([*index.files, *ledger.head().files()]):
             raise GitError("a commit names a file that git doesn't have")
-        return updates(work, index, pathspec) if words or options.has("all") else {}
+        unstaged = [path for path in pathspec.select(ledger.head().files()) if path not in index.files] if words else []
+        if any(not pathspec.exact or work.stat(path).exists is not False for path in unstaged):
+            raise GitError("a commit may take a file back into the index")
+        return {**dict.fromkeys(unstaged), **updates(work, index, pathspec)} if words or options.has("all") else {}
 
     @cache
     def head() -> Commit:

@@ -63,7 +63,7 @@ class Pathspec:
 
     def starts_like(self, path: str) -> bool:
         """Git's first, rough test of a path: whether it and some item are alike as far as both are literal."""
-        stems = (item.stem if item.pattern else item.text for item in self.items)
+        stems = (item.stem if item.pattern else item.text for item in (*self.items, *self._excluded))
         return any(path.startswith(stem) or stem.startswith(path) for stem in stems)
 
     def reaches(self, directory: str) -> bool:

@@ -180,3 +180,19 @@ def test_random_lines_are_never_forecast_wrongly(tmp_path, monkeypatch):
     results = list(referee.trials(tmp_path.resolve(), 40, seed=0))
     assert [result for result in results if result[0] in FAULTS] == []
     assert sum(result[0] == "exact" for result in results) >= 30
+
+
+@pytest.mark.parametrize(
+    ("work", "line"),
+    [
+        ("git mv lib/a.py lib/z.py; echo edit > lib/a.py", "git commit -m x lib; git stash -k"),
+        ("git rm -q two.txt", "git commit -m x two.txt; git reset --hard"),
+        ("echo y > cache/y.txt", "git clean -ff -X ':!*.txt' junk/"),
+        ("git update-index --assume-unchanged lib/d.py; echo hidden > lib/d.py", "git checkout -f old"),
+        ("git update-index --skip-worktree lib/d.py; echo hidden > lib/d.py", "git reset --keep HEAD~1"),
+    ],
+)
+def test_no_false_claim_where_git_looks_beyond_its_index(project, work, line):
+    run(project, work, home=project.parent / "home")
+    grade, reason = referee.grade(line, project)
+    assert grade not in FAULTS, reason
