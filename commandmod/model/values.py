@@ -227,6 +227,11 @@ def agreed(outcomes: Iterable[Outcome]) -> Outcome:
     return seen.pop() if len(seen) == 1 else None
 
 
+def failing_with(inner: Outcome) -> Outcome:
+    """For a wrapper that fails if its command does, and may fail for reasons of its own."""
+    return False if inner is False else None
+
+
 def negate(outcome: Outcome) -> Outcome:
     return None if outcome is None else not outcome
 

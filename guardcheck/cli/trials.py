@@ -10,6 +10,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from commandmod.model.paths import upwards, within
 from commandmod.model.tuples import NamedTuple
 from filemod.model import Forecast
+from guardcheck.hooks.turns.rehearsal import is_stopped
 from guardcheck.judge import Judge
 from guardcheck.policy import keys
 from guardcheck.policy.errors import PolicyError
@@ -22,6 +23,7 @@ from guardcheck.rulebook.sources import WORK_TREE
 from guardcheck.rules.commands.invocations import CommandJudge
 from guardcheck.rules.files.rule import FileRule
 from guardcheck.rules.judgement import Judgement
+from guardcheck.rules.requirements.rule import RequireRule
 from guardcheck.verdict import Verdict
 
 _IDENTITY = ("-c", "user.name=guard-check", "-c", "user.email=guard-check@example.invalid")
@@ -101,6 +103,8 @@ def _matches(stage: Stage, policy: Policy, rule: Rule, line: str) -> tuple[Repor
     if rule.verdict is Verdict.ALLOW:  # such a rule has no findings
         judgement = Judgement(forecast, Rulebook(stage.found, stage.env), (), lambda *_: None)
         return report, rule in set(CommandJudge(judgement, policy).matched())
+    if isinstance(rule, RequireRule):
+        return report, is_stopped(Judge(Rulebook(stage.found, stage.env)), policy, rule, line, forecast)
     return report, any(finding.rule == rule.id for finding in report.findings)
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from commandmod.model import values
 from commandmod.model.values import Outcome
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
@@ -11,9 +12,10 @@ from commandmod.programs.wrappers.environment import split_assignments
 
 
 def _direnv_exec(call: Call) -> Outcome:
-    run_words(call, call.operands[1:])
+    outcome = run_words(call, call.operands[1:])
     call.own_run.builds = False
-    return call.opaque("what the .envrc of direnv does is not modelled")
+    call.opaque("what the .envrc of direnv does is not modelled")
+    return values.failing_with(outcome)
 
 
 def _dotenv(call: Call) -> Outcome:

@@ -6,6 +6,7 @@ import posixpath
 import sys
 from collections.abc import Sequence
 
+from commandmod.model import values
 from commandmod.model.values import Outcome, Value
 from commandmod.programs.building import note_build
 from commandmod.programs.call import Call
@@ -56,10 +57,11 @@ def _own_options(call: Call) -> tuple[Arguments, Sequence[Value]]:
 
 
 def _run_module(call: Call, module: Value, words: Sequence[Value], options: Arguments) -> Outcome:
+    outcome = None
     if module in _PROGRAMS:
         if not options.has("i", "X"):
             note_build(call, options)
-        call.run([module, *words])
+        outcome = call.run([module, *words])
     elif module in ("venv", "virtualenv") and (own := scan(_VENV, words)).has("clear"):
         for folder in own.operands:  # it goes, whatever it holds
             call.remove(call.stat(folder).physical or folder, recursive=True, optional=True)
@@ -74,7 +76,8 @@ def _run_module(call: Call, module: Value, words: Sequence[Value], options: Argu
                 act(call, role, path)
         if not own.undeclared and all(isinstance(word, str) for word in words) and _is_plain(call, options, "."):
             return None
-    return call.opaque()
+    call.opaque()
+    return values.failing_with(outcome)
 
 
 def _run_code(call: Call, code: Value, arguments: Sequence[Value], options: Arguments) -> Outcome:

@@ -143,7 +143,8 @@ def after_installing(run: Run) -> Run:
     """For a runner that also makes an environment or a lock file, which we don't model."""
 
     def run_then_opaque(call: Call) -> Outcome:
-        run(call)
-        return call.opaque(f"what {call.name} installs to run it is not modelled")
+        outcome = run(call)
+        call.opaque(f"what {call.name} installs to run it is not modelled")
+        return values.failing_with(outcome)
 
     return run_then_opaque

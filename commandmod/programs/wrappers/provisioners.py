@@ -22,33 +22,30 @@ def _provide(call: Call) -> Outcome:
     if (folder := next((each.value for each in options.given if each.role == "CHDIR"), None)) is not None:
         call.enter(folder)
     if (code := next((each.value for each in options.given if each.role == "SHELL_CODE"), None)) is not None:
-        call.run_shell(code)
-    elif "--" in call.operands and options.separator is None and call.program.operands != "COMMAND":
-        _run(call, call.operands[call.operands.index("--") + 1 :])
-    elif "COMMAND" in (roles := call.program.operands.split()):
-        _run(call, call.operands[roles.index("COMMAND") :])
-    elif options.separator is not None:
-        _run(call, call.operands[options.separator :])
-    return None
+        return values.failing_with(call.run_shell(code))
+    if "--" in call.operands and options.separator is None and call.program.operands != "COMMAND":
+        return _run(call, call.operands[call.operands.index("--") + 1 :])
+    if "COMMAND" in (roles := call.program.operands.split()):
+        return _run(call, call.operands[roles.index("COMMAND") :])
+    return None if options.separator is None else _run(call, call.operands[options.separator :])
 
 
-def _run(call: Call, words: Sequence[Value]) -> None:
+def _run(call: Call, words: Sequence[Value]) -> Outcome:
     if call.options.undeclared and call.options.separator is None:  # it may have taken the first word as its value
         from commandmod.programs.wrappers.guessing import run_trailing_command
 
         run_trailing_command(call, ["--", *words])
-    elif call.program.operands.endswith("COMMAND CODE"):
-        call.run_shell(values.join(" ", words))
-    else:
-        call.run(words)
+        return None
+    is_code = call.program.operands.endswith("COMMAND CODE")
+    return values.failing_with(call.run_shell(values.join(" ", words)) if is_code else call.run(words))
 
 
 def _nix(call: Call) -> Outcome:
     words = call.words
     start = next((index for index, word in enumerate(words) if word in ("-c", "--command")), None)
     if start is not None and any(word in ("develop", "shell") for word in words[:start]):
-        call.run(words[start + 1 :])
-    elif "run" in words and "--" in words:
+        return values.failing_with(call.run(words[start + 1 :]))
+    if "run" in words and "--" in words:
         packages = (each for each in words[: words.index("--")] if values.prefix(each).startswith("nixpkgs#"))
         for package in list(packages)[:1]:
             call.run([values.drop_prefix(package, len("nixpkgs#")), *words[words.index("--") + 1 :]])

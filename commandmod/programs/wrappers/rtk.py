@@ -40,12 +40,12 @@ def _rtk(call: Call) -> Outcome:
     if (command := _command(name, words)) is None:
         return call.opaque()
     if not call.output_used:
-        call.run(command)
-        return None
-    with call.capturing() as printed:
-        call.run(command)
-    call.out(content.derive(lambda _: None, printed[0]))
-    return None
+        outcome = call.run(command)
+    else:
+        with call.capturing() as printed:
+            outcome = call.run(command)
+        call.out(content.derive(lambda _: None, printed[0]))
+    return values.failing_with(outcome) if command[0] == name else None  # if not, it only has the same effects
 
 
 def _proxy(call: Call, words: Sequence[Value]) -> Outcome:

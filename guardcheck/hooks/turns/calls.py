@@ -17,12 +17,12 @@ from guardcheck.harnesses.event import Event
 from guardcheck.hooks.turns import progress
 from guardcheck.hooks.turns.account import Account, cause_of, trouble_notice
 from guardcheck.hooks.turns.progress import Attempt
-from guardcheck.judge import RULE_SECONDS
+from guardcheck.judge import RULE_SECONDS, Judge
 from guardcheck.messages.debts import Miss
 from guardcheck.messages.findings import worded
 from guardcheck.report import Report
 from guardcheck.rules.judgement import Judgement
-from guardcheck.rules.requirements.holding import Holder, is_same_run
+from guardcheck.rules.requirements.holding import Holder, Supposer, is_same_run
 from guardcheck.rules.requirements.order import Order
 from guardcheck.rules.requirements.placed import Requirement
 from guardcheck.state import Session
@@ -33,9 +33,10 @@ _MOST_ATTEMPTS = 32  # one that the user refused never ends
 
 class PendingCall:
     def __init__(self, guard: Guard, session: Session, line: str, forecast: Forecast) -> None:
-        self._judge, self._line, self._forecast = judge_of(seen_from(guard, forecast.cwd)), line, forecast
-        self._account = Account(self._judge.book, session)
-        self._judgement = Judgement(forecast, self._judge.book, self._judge.programs, lambda *_: None)
+        judge, self._forecast = judge_of(seen_from(guard, forecast.cwd)), forecast
+        self._if_failing = supposer(judge, line, forecast)
+        self._account = Account(judge.book, session)
+        self._judgement = Judgement(forecast, judge.book, judge.programs, lambda *_: None)
         self._order = Order(self._judgement)
         touched = (*(each.location for each in forecast.steps), *(each.location for each in forecast.reads))
         self._requirements = self._account.requirements(touched)
@@ -46,7 +47,7 @@ class PendingCall:
             return report
         self._account.begin()
         self._forecast.tree.extend(RULE_SECONDS)
-        holder = Holder(self._judgement, self._account, lambda runs: self._if_failing(runs).invocations)
+        holder = Holder(self._judgement, self._account, self._if_failing)
         for requirement in self._requirements:
             holder.judge(requirement)
         findings: list[Finding] = [evolve(worded(*each), owed=True) for each in self._judgement.objections.items()]
@@ -56,8 +57,10 @@ class PendingCall:
         """For a call that may now run. Gives what to tell the agent, once, if that can't be done."""
         if not self._requirements:
             return ""
-        attempts = [*self._attempts(Attempt(key, "", time.time_ns(), [], [], False, False, *_trail(event)))]
-        read = _files_read(self._forecast, self._requirements)
+        attempts = [
+            *self._attempts(Attempt(key, "", time.time_ns(), [], [], False, False, event.call_id, event.transcript))
+        ]
+        read = files_read(self._forecast, self._requirements)
         try:
             with progress.editing(self._account.session) as noted:
                 others = [each for each in noted.attempts if each.call != key]
@@ -93,18 +96,17 @@ class PendingCall:
         open_ended = order.is_open_ended(runs[0])
         return attempt._replace(named=sorted(named), later=sorted(later), open_ended=open_ended), "unseen"
 
-    def _if_failing(self, runs: Sequence[Invocation]) -> Forecast:
-        """A line's success proves a run's just if the line can't succeed when that run fails."""
-        return self._judge.forecast(
-            self._line, self._forecast.cwd, failing=lambda each: any(is_same_run(each, run) for run in runs)
-        )
+
+def supposer(judge: Judge, line: str, forecast: Forecast) -> Supposer:
+    """A line's success proves a run's just if the line can't succeed when that run fails."""
+
+    def if_failing(runs: Sequence[Invocation]) -> Forecast:
+        return judge.forecast(line, forecast.cwd, failing=lambda each: any(is_same_run(each, run) for run in runs))
+
+    return if_failing
 
 
-def _trail(event: Event) -> tuple[str, str]:
-    return event.call_id, event.transcript
-
-
-def _files_read(forecast: Forecast, requirements: Sequence[Requirement]) -> set[str]:
+def files_read(forecast: Forecast, requirements: Sequence[Requirement]) -> set[str]:
     """Of the files that they ask for, those whose text the call shows to the agent. A search doesn't count."""
     return {
         read.location

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Sequence
-from typing import Protocol
+from typing import Protocol, TypeAlias
 
 from commandmod.model.event import Invocation
-from filemod.model import Change
+from filemod.model import Change, Forecast
 from guardcheck.messages.findings import Deed, Why
 from guardcheck.rules.judgement import Judgement, Paths
 from guardcheck.rules.requirements.debts import Debt, Done, debt_to
@@ -29,13 +29,12 @@ class Conversation(Protocol):
         """What to do, and advice on how."""
 
 
-# Given runs that are supposed to fail, the runs that would still start.
-Supposer = Callable[[Sequence[Invocation]], Sequence[Invocation]]
+Supposer: TypeAlias = Callable[[Sequence[Invocation]], Forecast]  # of the same line, if these runs were to fail
 
 
 class Holder:
-    def __init__(self, judgement: Judgement, conversation: Conversation, started_if_failing: Supposer) -> None:
-        self._judgement, self._conversation, self._started_if_failing = judgement, conversation, started_if_failing
+    def __init__(self, judgement: Judgement, conversation: Conversation, if_failing: Supposer) -> None:
+        self._judgement, self._conversation, self._if_failing = judgement, conversation, if_failing
         self._order = Order(judgement)
 
     def judge(self, requirement: Requirement) -> None:
@@ -46,6 +45,19 @@ class Holder:
         if EDIT in requirement.rule.before:
             self._judge_edits(requirement)
 
+    def debt_at_end(self, requirement: Requirement, read: Collection[str]) -> Debt | None:
+        """What is owed once the line has succeeded, and has shown those files."""
+        order, done = self._order, self._conversation.done()
+        edits = [each for each in self._edits(requirement) if self._applies(requirement, each)]
+        runs = order.required_runs(requirement)
+        runs = [run for run in runs if not any(order.is_after(each, run) for each in edits)]
+        if runs and self._if_failing(runs).outcome is False:
+            return None
+        return debt_to(requirement, done._replace(read={*done.read, *read}), {each.location for each in edits})
+
+    def _applies(self, requirement: Requirement, edit: Change) -> bool:
+        return self._judgement.scope.applies(requirement.rule, requirement.policy, edit) is not False
+
     def _debt_at(self, requirement: Requirement, held: Invocation) -> Debt | None:
         order = self._order
         runs = [each for each in order.required_runs(requirement) if order.is_after(held, each)]
@@ -53,7 +65,7 @@ class Holder:
         edits = [each for each in edits if not order.is_inside(each, [held, *runs])]
         debt = debt_to(requirement, self._conversation.done(), {each.location for each in edits})
         runs = [run for run in runs if not any(order.is_after(each, run) for each in edits)]
-        if debt and runs and not any(is_same_run(each, held) for each in self._started_if_failing(runs)):
+        if debt and runs and not any(is_same_run(each, held) for each in self._if_failing(runs).invocations):
             return None  # as in `pytest && git commit`
         return debt
 
@@ -74,10 +86,10 @@ class Holder:
 
     def _edits(self, requirement: Requirement, *, anywhere: bool = False) -> list[Change]:
         """The call's changes that bring it into force or that meet it."""
-        rule, scope = requirement.rule, self._judgement.scope
+        rule = requirement.rule
         edits = self._order.edits(None if anywhere else requirement.triggering)
         if rule.except_by:
-            edits = [each for each in edits if scope.applies(rule, requirement.policy, each) is not False]
+            edits = [each for each in edits if self._applies(requirement, each)]
         if rule.changed:
             edits += self._order.edits(requirement.companions)
         unignored = self._conversation.unignored({each.location for each in edits}) if edits else ()

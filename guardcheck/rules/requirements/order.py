@@ -29,22 +29,21 @@ class Order:
 
     def required_runs(self, requirement: Requirement) -> list[Invocation]:
         """Those that are surely one of its `run`, in this project."""
-        patterns, how = requirement.rule.run, self._how(requirement)
+        patterns = [spelling for text in requirement.rule.run for spelling in _spellings(text)]
         idle = _IDLE.difference(word for text in patterns for word in text.split())
         return [
             each
-            for each in (self._forecast.invocations if patterns else ())
-            if each.reached and is_surely_one_of(each, patterns, how)
-            if idle.isdisjoint(each.argv) and self._may_be_in_project(each)
+            for each in self._runs_here()
+            if any(self._matches(each, text, requirement) for text in patterns)
+            if idle.isdisjoint(each.argv) and not each.run.finder("guess")
         ]
 
     def held_runs(self, requirement: Requirement) -> Iterator[tuple[Invocation, str, bool]]:
         """Those that may be one of its `before`, each with the pattern and whether it surely is."""
-        for each in self._forecast.invocations:
-            if each.reached and not each.machine and self._may_be_in_project(each):
-                outcomes = {text: self._matches(each, text, requirement) for text in requirement.rule.commands}
-                if (outcome := any_succeeds(outcomes.values())) is not False:
-                    yield each, next(text for text in outcomes if outcomes[text] is outcome), bool(outcome)
+        for each in self._runs_here():
+            outcomes = {text: self._matches(each, text, requirement) for text in requirement.rule.commands}
+            if (outcome := any_succeeds(outcomes.values())) is not False:
+                yield each, next(text for text in outcomes if outcomes[text] is outcome), bool(outcome)
 
     def is_excusing(self, requirement: Requirement) -> bool:
         """Whether the call runs one of its `except_by`."""
@@ -60,6 +59,10 @@ class Order:
     def _how(self, requirement: Requirement) -> Matching:
         judgement = self._judgement
         return Matching(judgement.programs, judgement.book.strict, judgement.tree.tick, requirement.policy.programs)
+
+    def _runs_here(self) -> Iterator[Invocation]:
+        started = (each for each in self._forecast.invocations if each.reached and not each.machine)
+        return filter(self._may_be_in_project, started)
 
     def _may_be_in_project(self, run: Invocation) -> bool:
         now, root = run.run.circumstances(), self._forecast.root
@@ -106,6 +109,12 @@ class Order:
         while top.outer:
             top = top.outer
         return {run: place for place, run in enumerate(top.tree())}
+
+
+def _spellings(text: str) -> list[str]:
+    """`pnpm lint` is short for `pnpm run lint`."""
+    program, _, rest = text.partition(" ")
+    return [text, f"{program} run {rest}"] if program in ("npm", "pnpm", "yarn") and rest else [text]
 
 
 def _is_within(inner: Run | None, outer: Run) -> bool:

@@ -161,6 +161,35 @@ def test_these_check_nothing_of_the_change(owing, line):
     assert OWED in owing.stop()
 
 
+@pytest.mark.parametrize(
+    ("wanted", "line"),
+    [
+        ("pytest", "uv run --frozen pytest -q"),
+        ("pytest", "poetry run python -m pytest"),
+        ("pytest", "direnv exec . pytest"),
+        ("pytest", "op run -- pytest"),
+        ("pytest", "rtk pytest"),
+        ("make check", "make lax check"),
+        ("npm test", "npm run test"),
+        ("docker compose exec app pytest", "docker compose exec app pytest -q"),
+    ],
+)
+def test_a_run_counts_under_a_runner_or_another_spelling(under, wanted, line):
+    agent = under(rule("require", "tests", run=wanted))
+    agent.shell(EDIT)
+    agent.send("PostToolUse", **agent.propose("Bash", {"command": line})[0])
+    assert agent.stop() == ""
+
+
+def test_an_example_is_a_whole_turn(project, capsys):
+    stopped = [EDIT, f"pytest && {EDIT}", f"{EDIT}; pytest | tail", f"{EDIT}; {COMMIT}; pytest"]
+    passing = [f"{EDIT}; make check", f"{EDIT} && pytest && {COMMIT}", "echo 1 > src/run.log"]
+    project.policy(f"{TESTS}examples.match = {stopped}\nexamples.no_match = {passing}\n").commit()
+    assert run_cli(["test"], capsys).status == 0
+    project.policy(f"{TESTS}examples.match = {passing}\n")
+    assert run_cli(["test"], capsys).out.count("should match, but does not") == len(passing)
+
+
 def test_what_an_unknown_program_changes_after_the_run_is_owed(owing):
     owing.shell("pytest && perl -e 'eval $ARGV[0]' 'open F, q(>src/app.py)'")
     assert OWED in owing.stop()
