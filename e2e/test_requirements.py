@@ -23,7 +23,7 @@ RUN_TESTS = '#!/usr/bin/env perl\nsleep($ARGV[0] // 0); exit(-s "src/fixed" ? 0 
 
 
 def prepared(agent):
-    agent.write({".guard-check.toml": POLICY, "run-tests": RUN_TESTS, "db/1.sql": "one\n"})
+    agent.write({".guard-check.toml": POLICY, "run-tests": RUN_TESTS, "db/1.sql": "one\n", "src/old.py": ""})
     (agent.project / "run-tests").chmod(0o755)
     agent.commit()
     agent.install()

@@ -41,7 +41,8 @@ def follow(call: Call, program: Program, words: Sequence[Value], arguments: Argu
     if program.quiet and not call.printed and not options.has("verbose"):
         call.out("")
     if program.opaque and program.run:
-        return call.opaque()
+        call.opaque()
+        return False if outcome is False and call.own_run.inner and not undeclared else None  # with its command
     return None if undeclared else outcome
 
 

@@ -16,7 +16,8 @@ from guardcheck.state import Session
 
 # The files in a session's folder
 PROGRESS, BEGINNING = "progress", "beginning"  # of the conversation
-TURN, ACCEPTED, COPIES, UNDER_WAY = "turn", "accepted", "copies", "under-way"  # of its turn
+TURN, ACCEPTED, COPIES = "turn", "accepted", "copies"  # of its turn
+UNDER_WAY, SENT_BACK = "under-way", "sent-back"  # empty ones
 
 
 def name_of(session: Session, what: str) -> str:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from contextlib import suppress
 
 from guardcheck.guard import Guard, rulebook_of
-from guardcheck.hooks.turns import BEGINNING, PROGRESS, UNDER_WAY, has, name_of, progress
+from guardcheck.hooks.turns import BEGINNING, PROGRESS, SENT_BACK, UNDER_WAY, has, name_of, progress
 from guardcheck.hooks.turns.account import Account, cause_of, trouble_notice
 from guardcheck.hooks.turns.baseline import FAILURES
 from guardcheck.hooks.turns.review import Review
@@ -14,6 +14,7 @@ from guardcheck.state import Session, notices, sessions
 
 def begin(guard: Guard, session: Session, *, prompted: bool, requiring: bool, reviewing: bool) -> str:
     """Gives what to tell the agent if that can't be done. A resumed conversation keeps its progress."""
+    sessions.take(session, name_of(session, SENT_BACK))
     if prompted and has(session, UNDER_WAY):  # that turn was interrupted, and this one takes it over unchecked
         return ""
     troubles = [_begin_account(guard, session) if requiring else "", begin_review(guard, session) if reviewing else ""]

@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING
 from commandmod.model.paths import upwards
 from guardcheck.guard import Guard, in_force, rulebook_of, seen_from
 from guardcheck.harnesses.event import Event, Result
-from guardcheck.hooks.turns import PROGRESS, TURN, has
+from guardcheck.hooks.turns import PROGRESS, SENT_BACK, TURN, has, name_of
+from guardcheck.messages.markers import PREFIX
 from guardcheck.policy.model import BUILT_IN, PACKS, POLICY_NAME
 from guardcheck.state import Session
 
@@ -27,8 +28,17 @@ def at_start(guard: Guard, session: Session, event: Event) -> str:
 
 
 def at_prompt(guard: Guard, session: Session, prompt: str) -> str:
-    """The notice that a background job has ended goes on with the turn that started it."""
-    return "" if prompt.startswith("<task-notification>") else _begin(guard, session, prompted=True)
+    """Neither the notice that a background job has ended begins a turn, nor our own words.
+
+    Gemini CLI makes a prompt of those when we send the agent back, and forgets that we did at the next tool call.
+    """
+    if prompt.startswith(PREFIX):
+        from guardcheck.state import sessions
+
+        sessions.save(session, name_of(session, SENT_BACK), b"")
+    if prompt.startswith((PREFIX, "<task-notification>")):
+        return ""
+    return _begin(guard, session, prompted=True)
 
 
 def _begin(guard: Guard, session: Session, *, prompted: bool) -> str:
@@ -83,12 +93,12 @@ def after_call(guard: Guard, session: Session, key: str, harness: Harness) -> No
 
 
 def at_stop(guard: Guard, session: Session, *, sent_back: bool) -> tuple[str, str]:
-    """What to send the agent back with, or else what to tell the user."""
-    if not (has(session, PROGRESS) or has(session, TURN)):
+    """What to send the agent back with, or else what to tell the user. A parent answers for its sub-agents."""
+    if session.agent or not (has(session, PROGRESS) or has(session, TURN)):
         return "", ""
     from guardcheck.hooks.turns.ending import end_turn
 
-    return end_turn(guard, session, sent_back=sent_back)
+    return end_turn(guard, session, sent_back=sent_back or has(session, SENT_BACK))
 
 
 def _has_own_rules(found: PolicySet, array: str) -> bool:

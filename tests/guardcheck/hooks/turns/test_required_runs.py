@@ -27,6 +27,15 @@ def test_the_agent_is_sent_back_once_with_what_is_owed(owing):
     assert "decision" not in reply and OWED in reply["systemMessage"]
 
 
+def test_a_harness_that_makes_a_prompt_of_our_words_and_forgets_them_does_not_go_round(owing):
+    owing.prompt(owing.stop())
+    owing.write("src/app.py", "x = 3\n")
+    assert owing.stop() == ""
+    owing.prompt()
+    owing.write("src/app.py", "x = 4\n")
+    assert OWED in owing.stop()
+
+
 def test_it_may_stop_once_the_command_has_succeeded(owing):
     assert owing.stop()
     owing.shell("pytest -q")
