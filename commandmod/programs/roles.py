@@ -21,9 +21,7 @@ def follow(call: Call, program: Program, words: Sequence[Value], arguments: Argu
     options = arguments or scan(program, words)
     call.program, call.words, call.options, call.operands = program, words, options, options.operands
     undeclared = options.undeclared
-    if undeclared and not program.opaque and ("help" in undeclared or (undeclared[0] == "version" and len(words) == 1)):
-        if words[0] not in ("--help", "--version") and not program.inert:
-            call.incomplete(f"{call.name} may take --help for an operand, or for an option's value")
+    if undeclared and not program.opaque and _asks_for_help(call):
         return None
     if options.incomplete and not program.opaque:
         call.incomplete(f"another {call.name} may need no value for its last option")
@@ -50,6 +48,15 @@ def _is_gnus_alone(call: Call) -> bool:
     """Whether the options that BSD's program lacks are GNU's, so that it refuses them."""
     gnu = catalog.find(call.name)
     return gnu is not None and not scan(gnu, call.words).undeclared
+
+
+def _asks_for_help(call: Call) -> bool:
+    if list(call.words) == ["--version"]:
+        return True
+    asks = "help" in call.options.undeclared
+    if asks and call.words[0] != "--help" and not call.program.inert:
+        call.incomplete(f"{call.name} may take --help for an operand, or for an option's value")
+    return asks
 
 
 def _why_unsure(call: Call) -> str | None:

@@ -8,15 +8,18 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 
 from commandmod.model import values
 from commandmod.model.event import UnknownKind
+from commandmod.model.paths import child, upwards
 from commandmod.model.values import Value
 from commandmod.programs.call import Call
 from commandmod.programs.git.common import global_options, is_on, overrides, title
 from commandmod.programs.git.state.git_call import GitCall, git_calls, guessed_git_calls
 from commandmod.programs.git.state.place import locate
 from commandmod.shell.directory import Directory
+from commandmod.world.protocols import Kind
 from commandmod.world.repository import GitError
 
 _REMOTE = frozenset({"fetch", "push", "ls-remote", "remote"})
@@ -92,6 +95,8 @@ class Helpers:
         call = self._call
         if global_options(call).has("exec-path", "paginate"):
             yield "an option may make git run another program"
+        if global_options(call).has("config-env"):
+            yield "git may show the variable that it takes a setting from"
         for key in overrides(call):
             if not (_names_program(key) or _HARMLESS_SETTING.fullmatch(str(key))):
                 yield f"what the setting {values.show(key)} makes git do is not known"
@@ -99,10 +104,16 @@ class Helpers:
             yield f"{title(call)} starts an editor"
         if self._command in _WRITING_INDEX | {"clean"} and call.program.name != "list show" and _asks(call):
             yield f"{title(call)} asks what to do, and an answer may start an editor"
-        if self._reconfigured or (self._place.top is not None and not self._gits):
+        if self._reconfigured or self._is_in_bare_repository() or (self._place.top is not None and not self._gits):
             yield "git's configuration is not known at this step"
         for git in self._gits[:1]:
             yield from (f"git runs the program that its setting {key} names" for key in self._configured_programs(git))
+
+    def _is_in_bare_repository(self) -> bool:
+        """A clone can bring one as a plain folder, with a configuration of its own that git then goes by."""
+        call, cwd = self._call, self._call.cwd.physical
+        below_top = takewhile(lambda each: each != self._place.top, upwards(cwd)) if isinstance(cwd, str) else ()
+        return any(call.stat(child(each, "HEAD"), follow=False).kind in (Kind.FILE, Kind.SYMLINK) for each in below_top)
 
     def _opens_editor(self) -> bool:
         options = self._call.options

@@ -49,6 +49,7 @@ def test_what_the_line_may_make_git_run_is_not(repository):
         "git commit -a",
         "git commit -a --fixup=amend:HEAD",
         "git add -p",
+        "git --config-env=user.name=TOKEN config user.name",
         "git archive --remote=ssh://example.com/x HEAD",
         "git -c blame.ignoreRevsFile=/etc/passwd blame a.txt",
         "git config set --new-option a.b c",
@@ -78,6 +79,7 @@ def test_diff_reads_any_folder_that_lies_outside_the_repository(repository):
         ("git config filter.x.clean ./tool; echo '* filter=x' > .gitattributes", "git add .", "git log"),
         ("git config core.sshCommand ./tool; git config --global core.pager delta", "git fetch", "git log"),
         ("git config core.pager ./tool", "git log", "true"),
+        ("git init -q --bare inner; mkdir plain", "cd inner/refs && git status", "cd plain && git status"),
     ],
 )
 def test_nor_is_what_the_configuration_makes_it_run(setting, runs, does_not, repository):
