@@ -31,6 +31,7 @@ def test_the_forecast_is_what_was_recorded(trial, before, row):
         "bsdtar xf pack.tgz '*.txt'",
         "bsdtar xjf pack.tgz -k || touch failed",
         "bsdtar -cf new.tar -C sub a.txt -C deep e.txt && bsdtar xf new.tar -C hollow",
+        "bsdtar cf new.tar ../outside a.txt && bsdtar xf new.tar -C hollow || touch failed",
         "echo a.txt > list; bsdtar -cf - -I list | bsdtar xf - -C hollow",
     ],
 )

@@ -192,7 +192,9 @@ def _install(call: Call) -> Outcome:
         call.mkdir(parent or ".", parents=True)
     change = mode_change(options.value("mode") or "755")
     copy = ops.Copy(replace=True, parents=options.has("D"), mode=lambda _, directory: change(0, directory))
-    return _transfer(call, copy._replace(existing="maybe") if options.has("compare") else copy, call.operands)
+    stops = call.bsd and any(call.stat(source).kind is not Kind.FILE for source in call.operands[:-2])
+    with call.maybe() if stops else nullcontext():  # BSD's gives up at the first source that it can't copy
+        return _transfer(call, copy._replace(existing="maybe") if options.has("compare") else copy, call.operands)
 
 
 def _is_gnus_install(words: Sequence[Value]) -> bool:

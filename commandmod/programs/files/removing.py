@@ -153,6 +153,7 @@ PROGRAMS = (
         "rmdir",
         "--ignore-fail-on-non-empty, -p --parents, -v --verbose",
         run=_rmdir,
+        bsd=Program("rmdir", "-p (parents), -v (verbose)", order="first", run=_rmdir, quiet=True),
         quiet=True,
         summary="Removes empty directories.",
     ),

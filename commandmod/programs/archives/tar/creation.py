@@ -79,7 +79,7 @@ def _archive(call: Call, sources: list[Named], target: Value, exact: bool, deep:
             for located, each in places
         )
         members = [
-            member._replace(name=_stored_name(member.name), sure=member.sure and exact)
+            member._replace(name=_stored_name(member.name, bsd=call.bsd), sure=member.sure and exact)
             for member in found.members
             if itself not in member.data.origins() or not member.name.endswith(str(itself).rpartition("/")[2])
         ]
@@ -99,8 +99,10 @@ def _archive(call: Call, sources: list[Named], target: Value, exact: bool, deep:
     return Compressed(form, Archive("tar", contents)) if form else Archive("tar", contents)
 
 
-def _stored_name(name: str) -> str:
-    """Without the leading `/`, and without all up to the last `..`."""
+def _stored_name(name: str, *, bsd: bool) -> str:
+    """Without the leading `/`, and without all up to the last `..`. BSD's tar keeps a `..`."""
+    if bsd:
+        return name.lstrip("/") or "."
     parts = name.split("/")
     start = max((index + 1 for index, part in enumerate(parts) if part == ".."), default=0)
     return "/".join(parts[start:]).lstrip("/") or "."
