@@ -64,3 +64,13 @@ def claim(kind, data=None, *, certain=True, existed=True):
 )
 def test_the_judge_tells_the_grades_apart(claims, end, grade):
     assert judge({"/a": claims}, [], {"/a": OLD}, {"/a": end} if end else {}).grade == grade
+
+
+@pytest.mark.parametrize(
+    ("setting", "line"),
+    [("undefine A", "make A=x"), ("undefine A", "A=x make"), ("override A += y", "make A=x"), ("", "CURDIR=x make -e")],
+)
+def test_a_makefile_and_what_starts_it_may_set_one_variable(referee, setting, line):
+    makefile = f'{setting}\nall:\n\techo "$(A) $$A $(notdir $(CURDIR))" > log\n'
+    ruling = referee.try_out(f"echo '{makefile}' > Makefile; {line}")
+    assert ruling.grade not in FAULTS, ruling.reason

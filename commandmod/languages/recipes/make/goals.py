@@ -50,6 +50,8 @@ def make(host: Host, request: Request) -> None:
         host.opaque("the environment gives make more to read")
     flags |= set(request.flags)
     variables.environment_overrides = "e" in flags
+    if variables.environment_overrides and host.variable("CURDIR") is not None:
+        del variables.table["CURDIR"]
     goals, overrides = [], {}
     for word in (*inherited, *request.words):
         if assignment := read_assignment(word):

@@ -72,6 +72,7 @@ class Variables:
         self.doubtful = False  # under a condition that we can't decide
         self._evaluate = evaluate  # reads the text of `$(eval)`
         self._testing = False
+        self._overridden: set[str] = set()  # of the command line: whether make still exports them is not followed
 
     def find(self, name: str) -> Variable | None:
         if found := self.table.get(name):
@@ -104,13 +105,18 @@ class Variables:
         else:
             new = Variable(text, origin, recursive=True)
         self.budget.spend(new.text)
+        if old and (old.origin, origin) == ("command line", "override"):
+            self._overridden.add(name)
         if not old or _RANKS[origin] >= _RANKS[old.origin]:
             self.table[name] = Variable(HOLE, origin) if doubtful and new != old else new
 
     def undefine(self, name: str) -> None:
         """What the command line or `override` has set stays."""
-        if (old := self.table.get(name)) and _RANKS[old.origin] <= _RANKS["file"]:
-            del self.table[name]
+        if (old := self.table.get(name)) and _RANKS[old.origin] > _RANKS["file"]:
+            return
+        self.table.pop(name, None)
+        if self.host.variable(name) is not None:  # we can't take it out of a recipe's environment
+            self.table[name], self.exported[name] = Variable(HOLE), True
 
     @contextmanager
     def scope(self, automatic: Mapping[str, str], assignments: Sequence[Assignment] = ()) -> Iterator[None]:
@@ -142,7 +148,7 @@ class Variables:
         """What make adds to the environment of a recipe."""
         everything = dict.fromkeys(self.table, True) if self.exports_all else {}
         names = [name for name, wanted in {**everything, **self.exported}.items() if wanted and name.isidentifier()]
-        return {name: self.value(name) for name in names if name in self.table}
+        return {name: HOLE if name in self._overridden else self.value(name) for name in names if name in self.table}
 
     def shell(self) -> list[str]:
         return [*self.value("SHELL").split(), *self.value(".SHELLFLAGS").split()]
