@@ -10,7 +10,7 @@ from entries import APPROVE, payload, start_resident_process
 from measuring import cells, commands, resident_processes
 
 from guardcheck.harnesses.claude import Claude
-from guardcheck.resident.client import ask, socket_path
+from guardcheck.resident.client import ask
 
 CALLS, STRIDE = 10_000, 100
 TARGET_MEGABYTES = 80
@@ -23,8 +23,8 @@ def megabytes() -> float:
 
 
 def main() -> None:
-    project, path = Path.cwd(), socket_path(dict(os.environb))
-    start_resident_process(project)
+    start_resident_process(project := Path.cwd())
+    [path] = (bytes(each) for each in Path(os.environ["XDG_RUNTIME_DIR"]).glob("guard-check-*/*") if each.is_socket())
     sizes = []
     for call, line in enumerate(islice(cycle(commands()), CALLS)):
         for event in ("PreToolUse", "PostToolUse"):

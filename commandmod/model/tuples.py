@@ -3,9 +3,23 @@
 from __future__ import annotations
 
 from collections import namedtuple
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 __all__ = ["NamedTuple"]
+
+
+def _replacer(fields: Iterable[str]) -> Any:
+    """Its time goes with the fields that change, not with all. The walk makes a new frame several times a command."""
+    places = {field: place for place, field in enumerate(fields)}
+
+    def _replace(self: tuple[object, ...], /, **changes: object) -> tuple[object, ...]:
+        values = [*self]
+        for field in changes:
+            values[places[field]] = changes[field]
+        return tuple.__new__(type(self), values)
+
+    return _replace
 
 
 class _Maker(type):
@@ -17,6 +31,7 @@ class _Maker(type):
         if not all(field in body for field in list(fields)[len(fields) - len(defaults) :]):
             raise TypeError(f"in {name}, a field without a default follows one that has one")
         made = namedtuple(name, fields, defaults=defaults)  # type: ignore[misc]
+        made._replace = _replacer(fields)  # type: ignore[method-assign]
         for key in body.keys() - fields.keys():
             setattr(made, key, body[key])
         return made

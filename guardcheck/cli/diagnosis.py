@@ -114,7 +114,7 @@ def _trials(harness: type[Harness], path: str, found: list[Registration], start:
             yield Remark("problem", f"the hook in {path} doesn't work: {fault}")
         else:
             yield Remark("ok", f"the hook in {path} refused a sample call")
-            yield cost(harness, gate, start, _remedy(harness, path, _options(gate).scope))
+            yield cost(harness, gate, start, _install_command(harness, path, _options(gate).scope))
 
 
 def _is_gate(harness: type[Harness], registration: Registration) -> bool:
@@ -126,7 +126,7 @@ def _gaps(harness: type[Harness], path: str, found: list[Registration]) -> Itera
     scope = _options(found[0]).scope
     if scope == PLUGIN:
         return
-    remedy = _remedy(harness, path, scope)
+    remedy = f"`{_install_command(harness, path, scope)}` puts that right"
     for each in (each for each in found if each.event in harness.gates):
         if not harness.fail_closed.items() <= each.hook.items():
             switch = next(iter(harness.fail_closed))
@@ -149,6 +149,6 @@ def _is_tracked_in_project(harness: type[Harness], path: str) -> bool:
     return path != harness.user_settings() and is_tracked(path)
 
 
-def _remedy(harness: type[Harness], path: str, scope: str | None) -> str:
+def _install_command(harness: type[Harness], path: str, scope: str | None) -> str:
     flag = " --shared" if scope == SHARED else " --user" if scope != PROJECT and path == harness.user_settings() else ""
-    return f"`guard-check install {harness.name}{flag}` puts that right"
+    return f"guard-check install {harness.name}{flag}"

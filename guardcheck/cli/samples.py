@@ -69,10 +69,10 @@ def fault_of(harness: type[Harness], gate: Registration, start: str) -> str | No
     return None if verdict == "deny" else "it let a forbidden call through"
 
 
-def cost(harness: type[Harness], gate: Registration, start: str, remedy: str) -> Remark:
-    """`remedy` is for an entry that doesn't use the resident process."""
+def cost(harness: type[Harness], gate: Registration, start: str, install: str) -> Remark:
+    """`install` is the command that would write the entry anew."""
     sample, entry = _Sample(harness, gate, start), Entry.read(gate.command)
-    cause = _unusable_folder() if entry and entry.resident else f"the entry doesn't use the resident process; {remedy}"
+    cause = _unusable_folder() if entry and entry.resident else f"`{install}` would use the resident process"
     deadline = time.monotonic() + (0 if cause else LOADING_SECONDS)
     try:
         while not (call := sample.call())[1] and time.monotonic() < deadline:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
 from commandmod.globs.policy import literally
@@ -109,14 +109,19 @@ class Rulebook:
             return []
         key = (policy.source, policy.root, reading)
         if key not in self._placed:
-            rules = (rule for rule in _completed(policy, self.found) if _applies(rule, reading))
+            rules = _on_reads(policy.rules) if reading else filter(_is_on_changes, _completed(policy, self.found))
             placed = [PlacedRule(rule, policy, self.places, confined=confined) for rule in rules]
             self._placed[key] = placed
         return self._placed[key]
 
 
-def _applies(rule: FileRule, reading: bool) -> bool:
-    return rule.objects and ("read" in rule.on if reading else rule.on != {"read"})
+@lru_cache(maxsize=64)  # most lines read something
+def _on_reads(rules: tuple[Rule, ...]) -> list[FileRule]:
+    return [rule for rule in rules if isinstance(rule, FileRule) and rule.objects and "read" in rule.on]
+
+
+def _is_on_changes(rule: FileRule) -> bool:
+    return rule.objects and rule.on != {"read"}
 
 
 def _completed(policy: Policy, found: PolicySet) -> list[FileRule]:
