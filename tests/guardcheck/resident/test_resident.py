@@ -224,3 +224,18 @@ def test_perl_heeds_neither_a_missing_locale_nor_the_project_s_settings(resident
         done = resident.run("/bin/sh", "-c", gate.command, stdin=payload, **settings)
         assert ("docs/é.md" in decision(json.loads(done.stdout))[1], "perl" in done.stderr) == (True, False)
         resident.cli("doctor", "claude")  # which waits for the server
+
+
+@one_client
+def test_a_worker_remembers_no_repository_and_keeps_nothing_open(resident):
+    server = resident.start()
+    resident.write({"drafts/plan.md": "mine\n"})
+    assert resident.verdict(FORBIDDEN) == ("deny", True)
+    resident.commit()
+    assert resident.verdict(FORBIDDEN) == ("deny", True)
+    assert (resident.root / ".git/guard-check").is_dir()
+    assert resident.verdict("rm -r drafts; ./job") == ("allow", True)
+    [worker] = children(resident, server)
+    assert children(resident, int(worker)) == []
+    if sys.platform == "linux":
+        assert not [path for path in Path(f"/proc/{worker}/fd").iterdir() if resident.root in path.resolve().parents]
