@@ -40,6 +40,14 @@ class Installed:
         self._after = next(event for event in self._commands if event.lower() in ("posttooluse", "aftertool"))
         shared = [option for option in options if option == "--shared"]
         subprocess.run(["guard-check", "uninstall", name, *shared], cwd=project, check=True, capture_output=True)
+        self._begin_turn()
+
+    def _begin_turn(self) -> None:
+        for event, command in self._commands.items():
+            if any(word in event.lower() for word in ("sessionstart", "prompt", "beforeagent")):
+                sample = json.loads(payload(self.harness, event, "", self._project, session=self._session))
+                fields = {key: value for key, value in sample.items() if not key.startswith("tool")}
+                assert run(["/bin/sh", "-c", command], json.dumps(fields | {"prompt": "Go"}).encode()).status == 0
 
     def call(self, line: str) -> bytes:
         """Both hooks, or only the first if it refuses. The line itself is never run."""

@@ -42,9 +42,8 @@ def main() -> None:
     for line, verdict, words in (
         (f"git restore {EDITED}", b'"ask"', ["status", EDITED]),
         (f"git rm {COMMITTED}", b'"allow"', ["status", COMMITTED]),
-        ("git grep -l needle | xargs sed -i s/needle/pin/", b"", ["grep", "-l", "needle"]),
     ):
-        assert verdict in (answer := hooks.call(line)) and b"unknown" not in answer, (line, answer)
+        assert verdict in (answer := hooks.call(line)), (line, answer)
         beside(f"`{line}`, {files:,} files", hooks, line, root, words, 5)
 
 

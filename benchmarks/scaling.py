@@ -8,6 +8,7 @@ from pathlib import Path
 from statistics import median
 
 from measuring import interleaved, row, run
+from repositories import repository
 
 from guardcheck import Guard
 
@@ -57,6 +58,14 @@ def main() -> None:
     times = interleaved(contestants, range(ROUNDS))
     measure, note = f"`rm -rf` of {MANY_FILES:,} guarded files", f", {removal.megabytes:.0f} MB"
     row(measure, median(times["ours"]), "`find`", median(times["find"]), 20, note=note)
+
+    root, search = repository(MANY_FILES), "git grep -l needle | xargs sed -i s/needle/pin/"
+    contestants = {
+        "ours": check(root, search, "allow"),
+        "git": lambda _: run(["git", "-C", str(root), "grep", "-l", "needle"]),
+    }
+    times = interleaved(contestants, range(ROUNDS))
+    row(f"`{search}`, {MANY_FILES:,} files", median(times["ours"]), "that `git grep`", median(times["git"]), 5)
 
     def line(commands: int) -> str:
         return " && ".join(f"echo {number} > out{number}.txt" for number in range(commands))

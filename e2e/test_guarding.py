@@ -202,3 +202,14 @@ def test_the_forecast_of_an_edit_is_what_claude_code_writes(claude):
     reports = [guard.check_tool(call["tool_name"], call["tool_input"]) for call in calls]
     assert [report.reason for report in reports] == [""] * len(files)
     assert {change.path: change.content for report in reports for change in report.changes} == written
+
+
+def test_no_hook_is_started_after_a_read(pi):
+    pi.write(FILES)
+    pi.install()
+    path = pi.home / ".pi/agent/extensions/guard-check.json"
+    settings = json.loads(path.read_text())
+    settings["hooks"]["PostToolUse"][0]["hooks"][0]["command"] = "cat >> after.json"
+    path.write_text(json.dumps(settings))
+    pi.run(Call("read", {"path": "src/app.py"}), pi.shell(HARMLESS))
+    assert json.loads(pi.read("after.json"))["tool_name"] == "bash"

@@ -6,7 +6,8 @@ import { readFileSync } from "node:fs";
 async function consult(name, event) {
   try {
     const settings = JSON.parse(readFileSync(new URL("guard-check.json", import.meta.url), "utf8"));
-    const hooks = (settings.hooks[name] ?? []).flatMap((entry) => entry.hooks);
+    const entries = (settings.hooks[name] ?? []).filter((entry) => new RegExp(entry.matcher ?? "").test(event.tool_name));
+    const hooks = entries.flatMap((entry) => entry.hooks);
     const answers = await Promise.all(hooks.map((hook) => run(hook, { hook_event_name: name, ...event })));
     const verdicts = answers.map((answer) => answer.permissionDecision);
     const texts = answers.map((answer) => answer.permissionDecisionReason ?? answer.additionalContext ?? answer.reason);

@@ -14,7 +14,11 @@ class OpenCode(Harness):
     project_files = (".opencode/plugins/guard-check.json",)
     user_file, home_variable = ".config/opencode/plugins/guard-check.json", "XDG_CONFIG_HOME"
     loader = "opencode.js"
-    matchers = dict.fromkeys(("PreToolUse", "PostToolUse", "SessionStart", "UserPromptSubmit"), "")
+    matchers = {
+        "PreToolUse": "",
+        "PostToolUse": "^(?!(read|grep|glob|list|webfetch|todowrite)$)",  # which change no file
+        **dict.fromkeys(("SessionStart", "UserPromptSubmit"), ""),
+    }
 
     @classmethod
     def project_settings(cls, start: str) -> list[str]:

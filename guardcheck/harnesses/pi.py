@@ -16,7 +16,11 @@ class Pi(Harness):
     user_file, home_variable = ".pi/agent/extensions/guard-check.json", "PI_CODING_AGENT_DIR"
     loader = "pi.js"
     no_approval = "it never prompts, so there is nothing to approve"
-    matchers = dict.fromkeys(("PreToolUse", "PostToolUse", "SessionStart", "UserPromptSubmit", "Stop"), "")
+    matchers = {
+        "PreToolUse": "",
+        "PostToolUse": "^(?!(read|grep|find|ls)$)",  # which change nothing
+        **dict.fromkeys(("SessionStart", "UserPromptSubmit", "Stop"), ""),
+    }
 
     @classmethod
     def user_settings(cls) -> str:

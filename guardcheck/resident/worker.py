@@ -20,7 +20,7 @@ from guardcheck.resident.client import GREETING, REPLY_SECONDS
 DONE = b"."
 DEBUG_VARIABLE = "GUARD_CHECK_DEBUG"
 SIGNATURE = "guard-check: answered by the resident process at "
-_MOST_GROWTH = 24 * 1024 * 1024
+_MOST_GROWTH = 40 * 1024 * 1024  # room for every module that it may still load
 
 
 def work(line: socket.socket) -> None:
