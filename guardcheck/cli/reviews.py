@@ -81,8 +81,8 @@ def _unchecked(review: Review) -> Iterator[str]:
             reasons.setdefault(why, []).append(rule.id)
     for why, ids in reasons.items():
         yield f"Not checked, being {why}: {some_of(ids, len(ids))}."
-    if packed := sum(rule.source in PACKS for rule, _ in review.unchecked):
-        yield f"Not checked: {count(packed, 'rule')} of the recommended pack."
+    if any(rule.source in PACKS for rule, _ in review.unchecked):
+        yield "Not checked: most rules of the recommended pack."
 
 
 def _summary(review: Review) -> str:
