@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import os
 import stat
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from commandmod.model import limits, values
 from commandmod.model.content import Content
+from commandmod.model.paths import child
 from commandmod.world.repository import SUBMODULE
 from filemod.forecast.differences import Difference, Version
+from filemod.git.blobs import missing
 from filemod.git.diffs import Differ, Pair, Side
 from filemod.git.objects import Objects
 from filemod.model import FileType
@@ -19,8 +21,9 @@ from filemod.sources.disk import DISK
 _TYPES = {stat.S_IFLNK: FileType.SYMLINK, SUBMODULE: FileType.DIRECTORY}
 
 
-def differences(differ: Differ, pairs: Iterable[Pair]) -> Iterator[Difference]:
+def differences(differ: Differ, pairs: Sequence[Pair]) -> Iterator[Difference]:
     """One at a time, so that the bytes of each are dropped once it has been judged."""
+    _expect(differ, pairs)
     for old, new in pairs:
         before = _version(differ, old, _Blob(differ, old.id)) if old else None
         if new is None:
@@ -33,9 +36,18 @@ def differences(differ: Differ, pairs: Iterable[Pair]) -> Iterator[Difference]:
             yield Difference(before, _version(differ, new, _unstored(differ, old, new, before)))
 
 
+def _expect(differ: Differ, pairs: Sequence[Pair]) -> None:
+    """A rule that reads one file will mostly read those with the same extension."""
+    alike: dict[str, list[str]] = {}
+    for side in (side for pair in pairs for side in pair if side and side.id and side.mode != SUBMODULE):
+        alike.setdefault(side.path.rpartition(".")[2], []).append(side.id)
+    for blobs in alike.values():
+        differ.blobs.expect(blobs)
+
+
 def _version(differ: Differ, side: Side, content: Content) -> Version:
     kind = _TYPES.get(stat.S_IFMT(side.mode), FileType.FILE)
-    return Version(os.path.join(differ.root, side.path), content, kind, bool(side.mode & stat.S_IXUSR))
+    return Version(child(differ.root, side.path), content, kind, bool(side.mode & stat.S_IXUSR))
 
 
 def _unstored(differ: Differ, old: Side | None, new: Side, before: Version | None) -> Content:
@@ -47,18 +59,22 @@ def _unstored(differ: Differ, old: Side | None, new: Side, before: Version | Non
 
 
 class _Blob(Content):
-    def __init__(self, differ: Differ, blob: str) -> None:
-        self._differ, self._blob = differ, blob
+    __slots__ = ("_blob", "_blobs", "_data")
 
-    @cached_property
-    def _data(self) -> bytes | None:
-        return self._differ.read(self._blob)
+    def __init__(self, differ: Differ, blob: str) -> None:
+        self._blobs, self._blob = differ.blobs, blob
+        self._data: bytes | None = None
 
     def read(self) -> bytes | None:
+        if self._data is None:
+            self._data = self._blobs.read(self._blob)
         return self._data
 
     def size(self) -> int:
-        return self._differ.size(self._blob)
+        size = self._blobs.size(self._blob) if self._data is None else len(self._data)
+        if size is None:
+            raise missing(self._blob)
+        return size
 
 
 class _OnDisk(Content):

@@ -5,15 +5,15 @@ from __future__ import annotations
 import os
 import shutil
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, suppress
+from contextlib import suppress
 from functools import cached_property
-from subprocess import Popen
 from tempfile import TemporaryDirectory
 
-from commandmod.model import limits, values
+from commandmod.model import values
 from commandmod.model.tuples import NamedTuple
 from commandmod.world.repository import SUBMODULE, GitError
 from filemod.git import layout
+from filemod.git.blobs import Blobs
 from filemod.git.process import Git, records
 
 SECONDS = 600.0  # for one answer of git
@@ -21,7 +21,6 @@ SECONDS = 600.0  # for one answer of git
 _DIFF = ("-c", "diff.autoRefreshIndex=true", "-c", "core.splitIndex=false", "--no-replace-objects", "diff")
 _RAW = ("--raw", "-z", "--no-abbrev", "--no-ext-diff", "--no-textconv", "--no-color", "--ignore-submodules=dirty")
 _RENAMES = ("-M", "-l0")
-_CHUNK = 1024 * 1024
 
 
 class Side(NamedTuple):
@@ -39,10 +38,10 @@ class Differ:
     def __init__(self, root: str, tick: Callable[[], None] = lambda: None, index: str = "") -> None:
         self.root, self._tick, self._index = root, tick, index
         self.git = Git(root, tick, index, SECONDS)
-        self._processes = ExitStack()
+        self.blobs = Blobs(self.git)
 
     def close(self) -> None:
-        self._processes.close()
+        self.blobs.close()
 
     @cached_property
     def empty_tree(self) -> str:
@@ -73,46 +72,7 @@ class Differ:
 
     def _is_stored(self, side: Side | None) -> bool:
         """In its search for renames, git works out the ids of files without storing them."""
-        return bool(side and side.id and (side.mode == SUBMODULE or _header(self._sizes, side.id)))
-
-    def size(self, blob: str) -> int:
-        return _ask(self._sizes, blob)
-
-    def read(self, blob: str) -> bytes | None:
-        """None if it is too large."""
-        size, output = _ask(self._contents, blob), self._contents.stdout
-        assert output is not None
-        data = output.read(size) if size <= limits.CONTENT_BYTES else None
-        left = 1 if data is not None else size + 1
-        while left and (skipped := output.read(min(left, _CHUNK))):
-            left -= len(skipped)
-        if left:
-            raise GitError(f"git can't read the object {blob}")
-        return data
-
-    @cached_property
-    def _sizes(self) -> Popen[bytes]:
-        return self._processes.enter_context(self.git.serving("--no-replace-objects", "cat-file", "--batch-check"))
-
-    @cached_property
-    def _contents(self) -> Popen[bytes]:
-        return self._processes.enter_context(self.git.serving("--no-replace-objects", "cat-file", "--batch"))
-
-
-def _ask(process: Popen[bytes], blob: str) -> int:
-    """The size."""
-    if fields := _header(process, blob):
-        return int(fields[2])
-    raise GitError(f"git can't read the object {blob}")
-
-
-def _header(process: Popen[bytes], blob: str) -> list[bytes] | None:
-    """The line with which `cat-file` starts its answer: the id, the type and the size."""
-    assert process.stdin is not None and process.stdout is not None
-    with suppress(BrokenPipeError):
-        os.write(process.stdin.fileno(), blob.encode() + b"\n")
-    fields = process.stdout.readline().split()
-    return fields if len(fields) == 3 else None
+        return bool(side and side.id and (side.mode == SUBMODULE or self.blobs.size(side.id) is not None))
 
 
 def _pairs(raw: bytes) -> Iterator[Pair]:

@@ -30,7 +30,7 @@ class Listing:
             here = os.path.normpath(child(done, names.pop()))
             fields = self._entries.get(here, "")
             if fields.startswith(_LINK) and (followed := followed + 1) <= _MOST_LINKS:
-                target = values.decode(self._differ.read(fields.split()[2]) or b"")
+                target = values.decode(self._differ.blobs.read(fields.split()[2]) or b"")
                 here = "/" if target.startswith("/") else done
                 names += target.split("/")[::-1]
             done = here

@@ -65,7 +65,7 @@ def as_text(review: Review, style: Style, *, quiet: bool) -> Iterator[str]:
 
 def _places(offences: Sequence[Offence]) -> str:
     """As `path:line`, which editors and terminals can follow."""
-    paths = ((each.finding.paths[0], each.lines) for each in offences)
+    paths = ((path, each.lines) for each in offences for path in each.finding.paths)
     return some_of([place for path, lines in paths for place in [f"{path}:{n}" for n in lines] or [path]], _MOST_PATHS)
 
 
@@ -93,10 +93,10 @@ def _summary(review: Review) -> str:
 def as_annotations(review: Review) -> Iterator[str]:
     """Every line is a workflow command, because the runner looks for commands anywhere in a line that is not one."""
     for offence in review.offences:
-        finding, (path,) = offence.finding, offence.finding.paths
+        finding, paths = offence.finding, offence.finding.paths
         for line in offence.lines or (None,):
-            place = {"file": path, **({"line": str(line)} if line else {})}
-            text = f"{finding.action} {printable(path)}{f':{line}' if line else ''}. {_advice(finding)}".strip()
+            place = {"file": paths[0], **({"line": str(line)} if line else {})}
+            text = f"{finding.action} {some_of(paths)}{f':{line}' if line else ''}. {_advice(finding)}".strip()
             yield annotation(_LEVELS[finding.verdict], text, **place, title=f"{finding.verdict.value} {finding.rule}")
     yield from (annotation("notice", each, title="guard-check") for each in review.notes)
     summary = " ".join((f"{review.verdict.value}: {_summary(review)}.", *_unchecked(review)))

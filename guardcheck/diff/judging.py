@@ -3,27 +3,31 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Iterator
+from functools import cache
 
 from attrs import evolve
 
 from commandmod.model.tuples import NamedTuple
 from filemod.forecast.differences import INSIDE, Difference, forecast_of
+from filemod.model import FileType
 from guardcheck.finding import Finding
 from guardcheck.messages.findings import Lines, Objection, Why, worded
 from guardcheck.policy.model import Rule
 from guardcheck.rulebook.book import Rulebook
 from guardcheck.rules.files.changes import judge_changes
+from guardcheck.rules.files.content import breach
 from guardcheck.rules.files.rule import FileRule
 from guardcheck.rules.judgement import Judgement
+from guardcheck.rules.placed import PlacedRule
 from guardcheck.rules.requirements.rule import RequireRule
 from guardcheck.state.masking import masked
 
 
 class Offence(NamedTuple):
-    """A finding on one file."""
+    """A finding on one file, or on all those that lack the same companion."""
 
     finding: Finding
-    location: str
+    location: str  # of the first
     lines: tuple[int, ...] = ()  # of the file as it is now
 
 
@@ -53,15 +57,28 @@ def judge_differences(
     book: Rulebook, differences: Iterable[Difference], checks: Callable[[Rule], bool] = is_checkable
 ) -> Iterator[Offence]:
     """By the file rules that it `checks`. Recorded decisions are not applied."""
+
+    @cache
+    def rules_in(folder: str) -> list[PlacedRule]:
+        book.visit(folder)
+        return [each for each in book.file_rules(reading=False) if each.may_cover_below(folder) and checks(each.rule)]
+
     for difference in differences:
-        locations = [*difference.locations()]
-        for location in locations:
-            book.visit(location.rpartition("/")[0])
-        rules = [each for each in book.file_rules(reading=False) if any(map(each.covers, locations))]
-        if rules := [each for each in rules if checks(each.rule)]:
+        places = difference.locations()
+        covering = {each: None for at in places for each in rules_in(at.rpartition("/")[0]) if each.covers(at)}
+        if rules := [each for each in covering if _may_object(each, difference)]:
             judgement = Judgement(forecast_of(book.found.root, [difference]), book, (), lambda *_: None)
             judge_changes(judgement, rules)
             yield from dict.fromkeys(_offences(book, judgement))
+
+
+def _may_object(placed: PlacedRule, difference: Difference) -> bool:
+    """Most files break no rule on content, and need no forecast to show it."""
+    before, after = difference
+    if not placed.rule.judges_content or difference.is_move or not after or after.type is FileType.DIRECTORY:
+        return True
+    old = before.content if before and before.type is not FileType.DIRECTORY else None
+    return breach(placed.rule, old, after.content, strict=placed.policy.strict) is not None
 
 
 def _offences(book: Rulebook, judgement: Judgement) -> Iterator[Offence]:
@@ -90,14 +107,14 @@ def _discreet(objection: Objection, *, withheld: bool) -> Objection:
 def judge_requirements(
     book: Rulebook, changed: Collection[str], checks: Callable[[Rule], bool] = is_checkable
 ) -> Iterator[Offence]:
-    """One for each file that came without its companion. Judge the differences first, so that every policy is met."""
+    """One for each that is not met. Judge the differences first, so that every policy is met."""
     for requirement in book.requirements():
         rule = requirement.rule
         owing = requirement.unaccompanied(changed) if checks(rule) else ()
-        for location in dict.fromkeys(each.removesuffix(INSIDE) for each in owing):
+        if locations := [each.removesuffix(INSIDE) for each in owing]:
             objection = Objection(rule.id, rule.verdict, (0, 0), None, (Why.UNACCOMPANIED, _any_of(rule)), rule.message)
-            finding = worded(objection, {book.places.relative(location): False})
-            yield Offence(evolve(finding, action="changes"), location)
+            finding = worded(objection, dict.fromkeys(map(book.places.relative, locations), False))
+            yield Offence(evolve(finding, action="changes"), locations[0])
 
 
 def _any_of(rule: RequireRule) -> str:

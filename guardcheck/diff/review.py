@@ -71,13 +71,17 @@ class Reviewer:
         return not self._obstacle(rule) and (not rule.branch or bool(is_selected(rule.branch, self._branch)))
 
     def _offences(self, pairs: Sequence[Pair]) -> list[Offence]:
-        offences: list[Offence] = []
+        warnings: list[Offence] = []
         changed: list[str] = []
-        for difference in differences(self._differ, pairs):
-            changed += difference.locations()
-            offences += map(_for_people, judge_differences(self._book, [difference], self._checks))
-            offences += self._policy_warnings(difference)
-        return [*offences, *judge_requirements(self._book, changed, self._checks)]
+
+        def noted() -> Iterator[Difference]:
+            for difference in differences(self._differ, pairs):
+                changed.extend(locations := [*difference.locations()])
+                warnings.extend(self._policy_warnings(difference) if any(map(self._book.is_policy, locations)) else ())
+                yield difference
+
+        offences = [*map(_for_people, judge_differences(self._book, noted(), self._checks))]
+        return [*offences, *judge_requirements(self._book, changed, self._checks), *warnings]
 
     def _policy_warnings(self, difference: Difference) -> Iterator[Offence]:
         before, after = difference
@@ -87,7 +91,8 @@ class Reviewer:
             if self._book.is_policy(location):
                 message = " ".join((*policy_changes(end), *([_LATER] if self._range.base else [])))
                 action = "deletes" if not end.after else "changes" if end.before else "creates"
-                yield Offence(Finding(_POLICY_RULE, Verdict.WARN, message, action=action), location)
+                path = self._book.places.relative(location)
+                yield Offence(Finding(_POLICY_RULE, Verdict.WARN, message, path, action=action), location)
 
     def _merged(self) -> str | None:
         """The other parent, if the index or the work tree is about to become a merge commit."""
@@ -99,12 +104,15 @@ class Reviewer:
             return offences
         from guardcheck.state.lifting import lift
 
-        findings = lift((each.finding for each in offences), self._book.found.root)  # each has one path at most
-        return [each._replace(finding=finding) for each, finding in zip(offences, findings, strict=True)]
+        root = self._book.found.root
+        return [each._replace(finding=part) for each in offences for part in lift([each.finding], root)]
 
     def _shown(self, offence: Offence) -> Offence:
-        path = os.path.relpath(offence.location, self._differ.root)
-        return offence._replace(finding=evolve(offence.finding, paths=path))
+        root, top = self._book.found.root, self._differ.root
+        if root == top:
+            return offence
+        paths = (os.path.relpath(os.path.join(root, path), top) for path in offence.finding.paths)
+        return offence._replace(finding=evolve(offence.finding, paths=paths))
 
     def _notes(self, pairs: Sequence[Pair]) -> Iterator[str]:
         base, start, head, _ = self._range

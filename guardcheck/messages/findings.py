@@ -60,9 +60,9 @@ class Why(Enum):
     GIT_FAILED = "Git can't tell whether these files are committed."
     LOSS = "This can't be taken back: {}."
     UNCITED = "{}"  # the citations know which command would do
-    UNACCOMPANIED = "A change to it needs one to {} too."
     OWED = "First {}.{}"
     OWED_UNKNOWN = "Whether the rule is met is not known: {}."
+    UNACCOMPANIED = "That needs a change to {} too."
     # Content
     APPEND_ONLY = "It may only be appended to."
     NOT_APPENDED = "It may only be appended to, and its present text would not be kept."

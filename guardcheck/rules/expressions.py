@@ -20,6 +20,8 @@ _ABOUT_SAVING = re.compile(r"(?<!\\)(?:\\\\)*\\(?:r|x0[dD]|u000[dD]|u[fF][eE][fF
 
 
 def searched_text(data: bytes, pattern: str) -> str:
+    if data.isascii() and b"\r" not in data:
+        return data.decode()
     return values.decode(data) if _ABOUT_SAVING.search(pattern) else with_line_feeds(text_of(data, "replace"))
 
 

@@ -44,7 +44,7 @@ def breach(
             _counted(rule.must_not_add, may_have, option, adding=True, strict=strict),
             _counted(rule.must_not_remove, must_keep, option, adding=False, strict=strict),
         )
-    return max(filter(None, found), key=lambda each: each.sure, default=None)
+    return max(filter(None, found), key=lambda each: each.sure) if any(found) else None
 
 
 def _appended(rule: FileRule, before: Content | None, after: Content) -> Breach | None:
@@ -89,7 +89,7 @@ def _is_too_large(content: Content) -> bool:
 def _is_undecodable(data: bytes) -> bool:
     """A NUL is the sign of a binary file, or of UTF-16 without a mark."""
     try:
-        return "\0" in text_of(data)
+        return b"\0" in data if data.isascii() else "\0" in text_of(data)
     except UnicodeDecodeError:
         return True
 

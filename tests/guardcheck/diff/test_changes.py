@@ -5,6 +5,7 @@ import json
 import pytest
 
 from commandmod.model import limits
+from filemod.git import blobs
 from tests.support.projects import rule
 
 FROZEN = ["deny frozen schema/01.sql"]
@@ -105,7 +106,7 @@ def test_a_change_needs_its_companion(project, sh, diff, found):
     project.policy(needs).write({"src/a.py": "a\n", "CHANGELOG.md": ""}).commit()
     sh("mv src/a.py a.py")
     assert found() == ["deny logged src/a.py"]
-    assert "needs one to /CHANGELOG.md too" in diff().out
+    assert "needs a change to /CHANGELOG.md too" in diff().out
     sh("echo moved >> CHANGELOG.md")
     assert found() == []
 
@@ -147,3 +148,14 @@ def test_a_rule_for_some_branches_is_checked_only_where_the_branch_is_known(proj
     assert found("HEAD^!") == ["deny stable a", "deny noted a"]
     sh("git switch -q --detach")
     assert "about the branch, which is not checked out: stable, noted" in diff("HEAD^!").out
+
+
+def test_each_of_many_files_is_judged_by_its_own_bytes(project, sh, found, monkeypatch):
+    monkeypatch.setattr(blobs, "_KEPT_BYTES", 20_000)
+    monkeypatch.setattr(limits, "CONTENT_BYTES", 10_000)
+    names = [f"{number:03}.{'ab'[number % 2]}" for number in range(500)]
+    files = {name: f"{name}\nhit\n" + "x\n" * (number * 37 % 900) for number, name in enumerate(names)}
+    project.policy(rule("file", "r", paths=["*"], must_not_add="hit")).write(files).commit()
+    project.write({name: ("hit\n" if name in names[::7] else "y\n") + text for name, text in files.items()})
+    sh("git commit -qam next")
+    assert found("HEAD^!") == [f"deny r {name}:1" for name in names[::7]]
