@@ -1,7 +1,10 @@
 """The examples in the docs do what they say."""
 
+import json
 import re
+import tomllib
 
+import jsonschema
 import pytest
 
 from guardcheck.policy import keys
@@ -21,6 +24,7 @@ def name_of(recipe):
 
 
 RECIPES = [*blocks("cookbook.md", "toml"), *blocks("policy.md", "toml")[1:-1]]
+SCHEMA = json.loads((FIXTURES.parent / "guardcheck/policy/schema.json").read_text())
 
 
 @pytest.mark.parametrize("recipe", RECIPES, ids=name_of)
@@ -29,6 +33,16 @@ def test_recipe_passes_its_examples(project, cli, recipe):
     done = cli("test", "-v")
     assert done.status == 0, done.out
     assert done.out.count(f".guard-check.toml: {name_of(recipe)}:") >= 2
+    jsonschema.validate({"version": 1, **tomllib.loads(recipe)}, SCHEMA)
+
+
+def test_page_for_teams_shows_what_diff_prints(project, cli):
+    project.write({".guard-check.toml": "".join(blocks("teams.md", "toml")), "src/app.py": "total = 1\n"}).commit()
+    assert cli("test").status == 0
+    project.git("switch", "-c", "topic")
+    project.write({"src/app.py": "total = 1\nprint(total)\n"}).git("commit", "-am", "print")
+    command, _, output = blocks("teams.md", "console")[0].partition("\n")
+    assert cli(*command.split()[2:]).out == output
 
 
 def test_reference_case_file_passes_under_its_policy(project, cli):
