@@ -62,7 +62,7 @@ class Differ:
                 shutil.copy2(self._index or f"{layout.git_directory(self.root)}/index", copy)
             git, unread = Git(self.root, self._tick, copy, SECONDS), "1" * len(self.empty_tree)
             untracked = records(self.git.ask("ls-files", "-z", "--others", "--exclude-standard"))
-            entries = "".join(f"100644 {unread}\t{path}\0" for path in untracked if not path.endswith("/"))
+            entries = "".join(_entry(path, unread) for path in untracked)
             if entries:
                 git.ask(
                     "-c", "core.splitIndex=false", "update-index", "-z", "--index-info", stdin=values.encode(entries)
@@ -73,6 +73,11 @@ class Differ:
     def _is_stored(self, side: Side | None) -> bool:
         """In its search for renames, git works out the ids of files without storing them."""
         return bool(side and side.id and (side.mode == SUBMODULE or self.blobs.size(side.id) is not None))
+
+
+def _entry(path: str, blob: str) -> str:
+    """Of folders, git lists only other repositories, which it would add as submodules."""
+    return f"{SUBMODULE:o} {blob}\t{path[:-1]}\0" if path.endswith("/") else f"100644 {blob}\t{path}\0"
 
 
 def _pairs(raw: bytes) -> Iterator[Pair]:

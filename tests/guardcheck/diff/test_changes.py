@@ -101,6 +101,12 @@ def test_a_submodule_is_held_to_path_rules_and_its_files_are_said_to_be_unchecke
     assert "inside a submodule are not checked: schema/lib" in diff("--staged").out
 
 
+def test_an_untracked_repository_counts_as_a_submodule(project, sh, found):
+    project.policy(rule("file", "no-vendoring", paths=["/vendor/"])).commit()
+    sh("git init -q vendor/lib; git -C vendor/lib commit -qm first --allow-empty")
+    assert found() == ["deny no-vendoring vendor/lib"]
+
+
 def test_a_change_needs_its_companion(project, sh, diff, found):
     needs = rule("require", "logged", when_changed=["/src/"], changed=["/CHANGELOG.md"])
     project.policy(needs).write({"src/a.py": "a\n", "CHANGELOG.md": ""}).commit()
