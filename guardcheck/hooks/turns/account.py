@@ -61,7 +61,8 @@ class Account:
             self.failure = self.failure or self.progress.trouble or "the record of how the files stood is lost"
             return {}
         try:
-            return {location: change.after for location, change in self._tree.changes_since(baseline).items()}
+            changes = self._tree.changes_since(baseline, merged=True)
+            return {location: change.after for location, change in changes.items()}
         except FAILURES as error:
             self.failure = cause_of(error)
             return {}
@@ -79,7 +80,7 @@ class Account:
     @cached_property
     def _done(self) -> Done:
         versions = {location: version_of(entry) for location, entry in self.changed.items()}
-        self._catch_up()
+        self.catch_up()
         return Done(versions, self.progress.checked, self.progress.excused, self.progress.read)
 
     def requirements(self, changed: Iterable[str] = ()) -> list[Requirement]:
@@ -125,7 +126,7 @@ class Account:
         except OSError as error:
             self.failure = cause_of(error)
 
-    def _catch_up(self) -> None:
+    def catch_up(self) -> None:
         """Codex tells a call's status only in its transcript, and no hook follows a call that outlasts its wait."""
         harness = HARNESSES.get(self.session.harness, Harness)
         waiting = (each for each in self.progress.attempts if each.call_id and each.transcript)

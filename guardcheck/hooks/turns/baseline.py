@@ -63,12 +63,16 @@ class Tree:
         taken, head = time.time_ns(), self._head()
         return Baseline(taken, head, {each: self._entry(each) for each in self._uncommitted()})
 
-    def changes_since(self, baseline: Baseline) -> dict[str, FileChange]:
-        """Those that merely follow a new HEAD, as after a pull, are left out."""
+    def changes_since(self, baseline: Baseline, *, merged: bool = False) -> dict[str, FileChange]:
+        """Those that merely follow a new HEAD, as after a pull, are left out.
+
+        With `merged`, those stay in that were written meanwhile in this repository, as in a sub-agent's worktree.
+        """
         old, new = (each.commit if each else "" for each in (baseline.head, self._head()))
         locations = {*baseline.files, *self._uncommitted(), *self._between(old, new)}
         if old != new and self._is_logged(baseline.head):
-            locations -= following_head(baseline.head, locations, commits=True)
+            following = following_head(baseline.head, locations, commits=True)
+            locations -= following.difference(self._written_since(baseline, new) if merged and following else ())
         before = self._committed(old, locations - baseline.files.keys()) | baseline.files
         changes = {each: FileChange(before.get(each, ABSENT), self._now(each, baseline)) for each in locations}
         return {location: change for location, change in changes.items() if not _is_same(change)}
@@ -128,6 +132,16 @@ class Tree:
         )
         paths = records(self._git.ask(asked[0], "-r", "-z", "--name-only", *asked[1:]))
         return [location for path in paths if within(location := f"{self._top}/{path}", self._root)]
+
+    def _written_since(self, baseline: Baseline, head: str) -> list[str]:
+        """The files in the commits that were written since, and that no remote has."""
+        if self._git is None:
+            return []
+        old = [baseline.head.commit] if baseline.head and baseline.head.commit else []
+        rows = map(bytes.split, self._git.ask("log", "--format=%at %H", head, "--not", "--remotes", *old).splitlines())
+        commits = b"".join(commit + b"\n" for second, commit in rows if int(second) * 10**9 >= baseline.taken)
+        asked = ("diff-tree", "--stdin", "-r", "-z", "--name-only", "--no-commit-id", "--no-renames")
+        return [f"{self._top}/{path}" for path in records(self._git.ask(*asked, stdin=commits))] if commits else []
 
     def _committed(self, commit: str, locations: Collection[str]) -> dict[str, Entry]:
         blobs = WorkTree(self._top, lambda: None).committed(commit, locations) if self._top else {}

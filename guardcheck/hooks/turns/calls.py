@@ -17,7 +17,7 @@ from guardcheck.harnesses.event import Event
 from guardcheck.hooks.turns import progress
 from guardcheck.hooks.turns.account import Account, cause_of, trouble_notice
 from guardcheck.hooks.turns.progress import Attempt
-from guardcheck.judge import RULE_SECONDS, Judge
+from guardcheck.judge import Judge
 from guardcheck.messages.debts import Miss
 from guardcheck.messages.findings import worded
 from guardcheck.report import Report
@@ -46,7 +46,7 @@ class PendingCall:
         if not self._requirements:
             return report
         self._account.begin()
-        self._forecast.tree.extend(RULE_SECONDS)
+        self._account.catch_up()
         holder = Holder(self._judgement, self._account, self._if_failing)
         for requirement in self._requirements:
             holder.judge(requirement)

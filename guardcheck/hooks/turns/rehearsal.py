@@ -7,7 +7,7 @@ from collections.abc import Collection
 from filemod.model import Forecast
 from guardcheck.hooks.turns.baseline import Tree
 from guardcheck.hooks.turns.calls import files_read, supposer
-from guardcheck.judge import RULE_SECONDS, Judge
+from guardcheck.judge import Judge
 from guardcheck.policy.model import Policy
 from guardcheck.rules.judgement import Judgement
 from guardcheck.rules.requirements.debts import Debt, Done
@@ -21,7 +21,6 @@ def is_stopped(judge: Judge, policy: Policy, rule: RequireRule, line: str, forec
     requirement = Requirement(rule, policy, judge.book.places)
     judgement = Judgement(forecast, judge.book, judge.programs, lambda *_: None)
     holder = Holder(judgement, _Fresh(Tree(forecast.root, judge.book.found.home)), supposer(judge, line, forecast))
-    forecast.tree.extend(RULE_SECONDS)
     holder.judge(requirement)
     read = files_read(forecast, [requirement])
     return bool(judgement.objections or (STOP in rule.before and holder.debt_at_end(requirement, read)))

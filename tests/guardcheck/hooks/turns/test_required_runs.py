@@ -93,6 +93,12 @@ def test_what_follows_a_switch_of_branch_is_no_change(project):
     assert (agent.shell("git switch other && git commit --allow-empty -m note"), agent.stop()) == ("", "")
 
 
+def test_work_that_is_merged_from_another_worktree_is_a_change(agent, project):
+    project.run("bash", "-c", f"git worktree add ../other; cd ../other; {EDIT}; {COMMIT} --date 2099-01-01T00:00:00")
+    agent.shell("git merge other")
+    assert OWED in agent.stop()
+
+
 def test_a_later_change_is_owed_anew(owing):
     owing.shell("echo z > src/new.py && pytest")
     owing.write("src/app.py", "x = 3\n")
