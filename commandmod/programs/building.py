@@ -59,7 +59,7 @@ def note_build(call: Call, own: Arguments | None = None) -> None:
     call.own_run.builds = (
         not any(map(_goes_beyond, options))
         and all(_stays_inside(call, path) for each in options for path in _possible_paths(each))
-        and all(_is_plain_operand(call, word) for word in (() if own else call.operands))
+        and all(_is_plain_operand(call, word) for word in (() if own or call.program.inert else call.operands))
         and all(_is_plain_variable(call, name, each) for name, each in variables if each.held is not None)
     )
 

@@ -74,6 +74,10 @@ def _of_unknown(unknown: Unknown, call: Candidate) -> Need:
     rewrites_project = unknown.target and call.is_below_root(unknown.target.path)  # as a formatter does
     if (is_opaque or rewrites_project) and (own_work := _of_build(run, call)):
         return own_work
+    # As `find src | xargs shellcheck` does, after a step that may have added files.
+    only_reads = unknown.target and unknown.target.accesses == {"read"} and (rewrites_project or run.builds)
+    if only_reads and (recipe := run.finder("recipe")) and (own_work := _of_build(recipe, call)):
+        return own_work
     pattern = call.pattern_for(run) if is_opaque else ""
     return Need(None, _NOT_KNOWN[unknown.kind], unknown.reason, unknown.span, pattern)
 

@@ -96,6 +96,7 @@ PROGRAMS = (
         "READ...",
         omits="external-sources",
         builds=True,
+        inert=True,  # an unknown word is an unknown read already
         lenient=True,
         summary="Reads its files.",
     ),

@@ -112,7 +112,7 @@ PROGRAMS = (
             Program("help", run=lambda call: None, lenient=True),
             builders("mod", builder("tidy verify graph why", "-v, -e, -m, -diff")),
             builders("tool", builder("cover", "-func=PATTERN")),
-            task("clean", "-modcache, -cache"),
+            builder("clean", "-testcache, -cache"),
             adds("get install", "-u, -t, -tool, -v"),
         ),
         run=_go,

@@ -11,7 +11,8 @@ from tests.support.projects import Project, rule, run_cli
 FILES = {
     "package.json": '{"scripts": {"test": "vitest run", "ship": "vitest run && npm publish"}}',
     "Makefile": "test:\n\tpytest\nscribble:\n\ttouch ~/new.txt\n"
-    "install:\n\tgo build -o $(GOPATH)/bin/shop\nlogged:\n\tpytest > $(LOG)\n",
+    "install:\n\tgo build -o $(GOPATH)/bin/shop\nlogged:\n\tpytest > $(LOG)\nshow:\n\tcat $(KEY)\n"
+    "lint: test\n\tfind tools -type f -exec grep -q bin/sh {} \\; -print0 | xargs -0 shellcheck\n",
     "tools/hook.sh": "#!/bin/sh\n",
     ".husky/pre-commit": "npm test\n",
     ".mcp.json": '{"mcpServers": {"own": {"command": "tools/server.py"}}}',
@@ -75,7 +76,15 @@ def test_edits(shop, line):
 
 
 @pytest.mark.parametrize(
-    "line", ["npm test 2>&1 | tail", "make test", "ruff format . && mypy lib", "rm -rf dist", "CI=1 go test ./..."]
+    "line",
+    [
+        "npm test 2>&1 | tail",
+        "make test",
+        "make lint",
+        "ruff format . && mypy lib",
+        "rm -rf dist",
+        "CI=1 go test ./...",
+    ],
 )
 def test_builds(shop, line):
     assert shop.check(line).approvable == "builds"
@@ -148,7 +157,7 @@ NEVER = {
     "it changes a service": ["gh pr comment 1 --body hi"],
     "it moves a file to where any later call may remove it": ["mv docs /tmp/docs-aside"],
     "it signals a process": ["kill 4242"],
-    "a path is not known": ["make install", "make logged"],
+    "a path is not known": ["make install", "make logged", "make show", 'shellcheck "$X"'],
     "a rule objects": ["git reset --hard", "npm run ship"],
 }
 
