@@ -19,6 +19,7 @@ from guardcheck.policy.model import Policy
 from guardcheck.rules.commands.invocations import CommandJudge
 from guardcheck.rules.commands.rule import CommandRule
 from guardcheck.rules.judgement import Judgement
+from guardcheck.rules.patterns import has_other_targets
 
 _PLAIN_WORD = re.compile(r"[A-Za-z.][\w:./-]*")
 
@@ -98,4 +99,5 @@ def _is_as_meant(invocation: Invocation, rule: CommandRule) -> bool:
     program = next(iter(invocation.words), "")
     named = isinstance(program, str) and ("/" not in program or program.removeprefix("./") in spelled)
     allowed = {name for name, _ in rule.env}
-    return named and all(is_harmless(name) or name in allowed for name in invocation.env)
+    is_whole = named and not has_other_targets(invocation, rule.run)
+    return is_whole and all(is_harmless(name) or name in allowed for name in invocation.env)

@@ -133,6 +133,14 @@ def is_surely_one_of(invocation: Invocation, texts: Sequence[str], how: Matching
     return bool(own) and Command(name, invocation.words[1:], own, how).is_listed([(each, ()) for each in own])
 
 
+def has_other_targets(invocation: Invocation, texts: Sequence[str]) -> bool:
+    """As `make test deploy` has, beside the pattern `make test`."""
+    listed = [pattern(text).words or ("*",) for text in texts]
+    targets = (word for word in invocation.argv[1:] if not word.startswith("-"))
+    others = (each for each in targets if not any(word_matches(word, each) for words in listed for word in words))
+    return invocation.bin in _RUNS_EACH_OPERAND and bool(invocation.gaps or any(others))
+
+
 def program_names(name: str) -> list[str]:
     """`python3.12` is also `python3` and `python`, and `grm` is also `rm`."""
     plain = name.rstrip("0123456789.")

@@ -105,3 +105,16 @@ def test_a_finding_that_a_decision_lifts_is_not_approved(project, capsys):
 def test_a_wrong_value_is_an_error(project, text):
     with pytest.raises(PolicyError, match="approve"):
         project.policy(text).guard()
+
+
+def test_a_rule_on_one_target_covers_no_other(project):
+    project.write({"Makefile": "preview:\n\tunheard-of\nship:\n\tunheard-of --for-real\n"}).commit()
+    own_policy(project, rule("command", "preview", "approve", run=["make preview"]))
+    lines = (
+        "make preview",
+        "make -j4 preview",
+        "make preview ship",
+        "make preview SHELL=./x",
+        "make -f /tmp/x preview",
+    )
+    assert approved(project, *lines) == [True, True, False, False, False]
