@@ -12,7 +12,7 @@ from measuring import commands, interleaved, row, run, shown
 
 from guardcheck.harnesses import HARNESSES
 
-SAMPLES, SLOW_SAMPLES = 120, 20
+SAMPLES, SLOW_SAMPLES = 100, 15
 PEERS = {"nah": "nah _claude-hook", "cc-safety-net": "cc-safety-net hook --coding-cli", "Dippy": "dippy"}
 TARGETS = {"claude": 0.15, "codex": 0.15}
 OTHER_TARGET = 0.4

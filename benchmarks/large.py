@@ -9,7 +9,7 @@ from entries import APPROVE, Installed, start_resident_process
 from measuring import interleaved, row, run
 from repositories import COMMITTED, EDITED, repository
 
-ROUNDS = 11
+ROUNDS = 9
 SIZES = (10_000, 100_000)
 OPAQUE = "./job"
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import random
 from itertools import cycle, islice
 from pathlib import Path
 
@@ -25,8 +26,9 @@ def megabytes() -> float:
 def main() -> None:
     start_resident_process(project := Path.cwd())
     [path] = (bytes(each) for each in Path(os.environ["XDG_RUNTIME_DIR"]).glob("guard-check-*/*") if each.is_socket())
-    sizes = []
-    for call, line in enumerate(islice(cycle(commands()), CALLS)):
+    sizes, lines = [], commands()
+    random.Random(0).shuffle(lines)  # or the modules that a late part of the file needs would look like a leak
+    for call, line in enumerate(islice(cycle(lines), CALLS)):
         for event in ("PreToolUse", "PostToolUse"):
             status, output, _ = ask(path, [*APPROVE], payload(Claude, event, line, project, call))
             assert status == 0 and b"guard-check: error" not in output, output
