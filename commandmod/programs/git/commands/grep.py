@@ -146,6 +146,8 @@ class _Search:
     def _matches(self, path: str, test: Callable[[str], bool] | None) -> Outcome:
         work = self._git.work
         self._git.call.world.tick()
+        if path in self._git.ledger.staged().assume_unchanged:  # git searches its own version of that
+            return None
         if work.stat(path).is_a(Kind.FILE) is False:
             return False
         data = work.view.content(work.absolute(path)).read() if test else None

@@ -186,6 +186,7 @@ def test_random_lines_are_never_forecast_wrongly(tmp_path, monkeypatch):
     ("work", "line"),
     [
         ("git mv lib/a.py lib/z.py; echo edit > lib/a.py", "git commit -m x lib; git stash -k"),
+        ("git update-index --assume-unchanged one.txt; echo x > one.txt", "git add two.txt; git grep -l '[12]$' > f"),
         ("git rm -q two.txt", "git commit -m x two.txt; git reset --hard"),
         ("echo y > cache/y.txt", "git clean -ff -X ':!*.txt' junk/"),
         ("git update-index --assume-unchanged lib/d.py; echo hidden > lib/d.py", "git checkout -f old"),
