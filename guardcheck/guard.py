@@ -200,7 +200,10 @@ class Guard:
         def forecast(directory: str, judge: Judge) -> Forecast:
             return _doubting_absent(directory, judge.forecast(line, directory, **reading), line)
 
-        return self._report(line, cwd, forecast, _source(options.get("transcript"), options.get("messages")))
+        def disturbed(directory: str, judge: Judge) -> Forecast:
+            return judge.forecast(line, directory, kept=kept and kept.again(), disturbed=True)
+
+        return self._report(line, cwd, forecast, _source(options.get("transcript"), options.get("messages")), disturbed)
 
     def _discover(self, directory: str) -> PolicySet:
         known = self._choice.directory  # physical, and far cheaper to compare than to work out again
@@ -211,7 +214,12 @@ class Guard:
         return discover(self._choice, known if same else os.path.realpath(directory), self._env)
 
     def _report(
-        self, line: str, cwd: Path | None, forecast: Callable[[str, Judge], Forecast], transcript: Source
+        self,
+        line: str,
+        cwd: Path | None,
+        forecast: Callable[[str, Judge], Forecast],
+        transcript: Source,
+        disturbed: Callable[[str, Judge], Forecast] | None = None,
     ) -> Report:
         from commandmod.model.faults import failure
         from guardcheck.judge import Judge, unknown_findings
@@ -232,7 +240,8 @@ class Guard:
                 ),
                 found.policies,
             )
-            return judge.report(line, forecast(directory, judge), transcript)
+            again = (lambda: disturbed(directory, judge)) if disturbed else None
+            return judge.report(line, forecast(directory, judge), transcript, again)
         except PolicyError:
             raise
         except Exception as error:

@@ -55,6 +55,7 @@ class Judge(NamedTuple):
         seconds: float | None = None,
         kept: KeptShell | None = None,
         failing: Failing | None = None,
+        disturbed: bool = False,
     ) -> Forecast:
         """The line's effects, worked out as the policies ask."""
         book = self.book
@@ -71,10 +72,16 @@ class Judge(NamedTuple):
             seconds=seconds,
             platform=self.platform,
             kept=kept,
+            disturbed=disturbed,
         )
 
-    def report(self, line: str, forecast: Forecast, transcript: Source = None) -> Report:
-        """Raises only `PolicyError`. A limit or a fault in one part becomes an unknown, and the others still count."""
+    def report(
+        self, line: str, forecast: Forecast, transcript: Source = None, disturbed: Callable[[], Forecast] | None = None
+    ) -> Report:
+        """Raises only `PolicyError`. A limit or a fault in one part becomes an unknown, and the others still count.
+
+        `disturbed` forecasts the line again, for a tree that may have changed.
+        """
         evidence = once(lambda: _evidence(forecast, transcript))  # few lines need it
         judgement = Judgement(forecast, self.book, self.programs, lambda *cited: evidence().objection(*cited))
         forecast.tree.extend(RULE_SECONDS)
@@ -89,7 +96,8 @@ class Judge(NamedTuple):
         forecast.tree.finish()
         standing = self._ordered(self._lifted(findings)) if findings else ()
         obstacles = once(partial(_obstacles, forecast, self.book.found))
-        clearance = once(partial(_clearance, judgement, self.book, self.approve))
+        otherwise = (lambda: self.report(line, disturbed(), transcript)) if disturbed else None
+        clearance = once(partial(_clearance, judgement, self.book, self.approve, otherwise))
         return Report(line, standing, forecast, citations, obstacles=obstacles, clearance=clearance)
 
     def _declared_programs(self) -> Sequence[Program]:
@@ -146,10 +154,12 @@ def _obstacles(forecast: Forecast, found: PolicySet) -> tuple[str, ...]:
     return obstacles(forecast, limits_of(found), found.home)
 
 
-def _clearance(judgement: Judgement, book: Rulebook, chosen: Level | None) -> Clearance:
+def _clearance(
+    judgement: Judgement, book: Rulebook, chosen: Level | None, otherwise: Callable[[], Report] | None
+) -> Clearance:
     from guardcheck.approval.clearance import clear
 
-    return clear(judgement, book, chosen)
+    return clear(judgement, book, chosen, otherwise)
 
 
 def _evidence(forecast: Forecast, transcript: Source) -> Evidence:

@@ -14,6 +14,8 @@ from commandmod.model.values import Outcome, Value
 # By work tree, the git branches that the line may have left it on: "" is none, and None the one that it found.
 Branches: TypeAlias = Mapping[str, tuple[Value | None, ...]]
 
+Follow: TypeAlias = Literal["never", "starts", "always"]  # which links a run goes through, as find's -P, -H and -L
+
 
 class Circumstances(NamedTuple):
     """How things stand when a run starts."""
@@ -22,6 +24,13 @@ class Circumstances(NamedTuple):
     # Given a name and the value that its starter has: each value that the run may get for it, None for unset.
     values_of: Callable[[str, Value | None], Sequence[Value | None]] = lambda name, outer: (outer,)
     branches: Branches = MappingProxyType({})
+
+
+class Look(NamedTuple):
+    """A path of which a run shows names, sizes or modes, and no content. That does not count as a read."""
+
+    path: Value  # absolute, if its directory is known
+    follow: Follow
 
 
 class Run:
@@ -33,11 +42,13 @@ class Run:
         "alike",
         "builds",
         "described",
+        "edits_repository",
         "feeder",
         "finds",
         "inner",
         "inputs",
         "listed_as",
+        "looks",
         "matches",
         "number",
         "outer",
@@ -55,6 +66,8 @@ class Run:
         self.inputs: list[Content] = []  # the files that it reads whole
         self.described = False  # a policy claims to say all that its program does
         self.builds = False  # see `Invocation.builds`
+        self.edits_repository = False  # git is told to, even if it would find nothing to do now
+        self.looks: tuple[Look, ...] = ()
         self.matches: Callable[[str], Outcome] | None = None  # for a search: whether it finds anything in a text
         self.finds: Literal["recipe", "guess"] | None = None  # how we came by the runs inside it, if not from code
 

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from commandmod.model import content, values
 from commandmod.model.actions import Action, ActionKind, Does
-from commandmod.model.causes import LITERAL, Cause, Origin, Trace
+from commandmod.model.causes import LITERAL, Cause, Follow, Look, Origin, Trace
 from commandmod.model.content import Content
 from commandmod.model.event import Invocation, Omission, Span, UnknownKind
 from commandmod.model.flows import Spot
@@ -161,6 +161,10 @@ class Call(Access):
         certain = self.state.certain and not (optional or self.unsure or self.guessing or self.context.frame.doubtful)
         cause = Cause(self.own_run)
         self.context.act(Action(kind, does, target, certain, self.span, loss, cause, False, tuple(words), kept_in))
+
+    def look_at(self, paths: Sequence[Value], follow: Follow = "starts") -> None:
+        """It shows the names, sizes or modes of these, or of what is below them."""
+        self.own_run.looks += tuple(Look(values.below(self.cwd.physical, path), follow) for path in paths)
 
     @contextmanager
     def capturing(self) -> Iterator[list[Content]]:

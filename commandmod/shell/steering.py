@@ -34,6 +34,8 @@ _IDLE = {"PAGER": ("", "cat"), "EDITOR": ("true", ":")}
 def steering_variable(scope: Scope, *, exported: bool) -> str | None:
     """The first that the line has set. With `exported`, also any exported one that is not known to be harmless."""
     for name, variable in scope.variables.items():
+        if name == "GOPATH" and variable.held == f"{scope.outer.get('HOME')}/go":  # as in GOPATH=$(go env GOPATH)
+            continue
         if _is_idle(name, variable) or re.fullmatch(_EXEMPT, name):
             continue
         if re.fullmatch(_STEERING, name) or (

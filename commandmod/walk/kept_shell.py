@@ -48,6 +48,10 @@ class KeptShell:
             doubt="an earlier line was not followed to its end",
         )
 
+    def again(self) -> KeptShell:
+        """For another walk of the same line, which leaves this one's `after` alone."""
+        return KeptShell(self.before)
+
     def resume(self, walk: Walk, state: State) -> None:
         self._fresh = (self.before and self.before.fresh) or state.scope.copy()
         if self.before:

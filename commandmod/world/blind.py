@@ -50,6 +50,7 @@ class BlindWorld:
 
     def __init__(self) -> None:
         self.environment: Mapping[str, str | None] = {}
+        self.inherited: Mapping[str, str] = {}
         self.reads: list[ReadTarget] = []
         self._changes: list[tuple[ops.Step, _OpenFile]] = []  # each with what it writes
 

@@ -138,6 +138,7 @@ class Machine(Protocol):
     """What there is beside the files."""
 
     environment: Mapping[str, str | None]  # the outer variables that are believed; None is unset
+    inherited: Mapping[str, str]  # all of them, for a program to tell that none moves its files
 
     def temporary(self, directory: str, template: str) -> str | None:
         """A path that nothing uses yet, for `mktemp`."""

@@ -62,7 +62,8 @@ class FileFlows:
         written = (step.location for steps in self._written.values() for step in steps)
         candidates = {*staging.locations, *written}
         if survey:
-            candidates |= survey.uncommitted | (survey.ignored if staging.forced else set())
+            unignores = staging.forced or any(step.location.endswith("/.gitignore") for step in self._forecast.steps)
+            candidates |= survey.uncommitted | (survey.ignored if unignores else set())
         return sorted(each for each in candidates if is_guarded(each) and staging.adds(each))
 
     def _next(self, spot: Spot) -> Iterator[Node]:

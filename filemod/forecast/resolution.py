@@ -63,15 +63,18 @@ def forecast(
     failing: Failing | None = None,
     platform: Platform = DEFAULT,
     kept: KeptShell | None = None,
+    disturbed: bool = False,
 ) -> Forecast:
     """`resolve` in one pass, for the guard: the deadline also covers what is listed later.
 
     `root` must be physical. The bytes of a file whose location `withhold` accepts are unknown.
+    `disturbed` supposes that the tree changes before the line starts, so that any test of it may go either way.
     """
     declared = tuple(programs)
 
     def on(platform: Platform, seconds: float | None) -> Forecast:
         world = _world(cwd, root, env, strict=strict, withhold=withhold, seconds=seconds, root_is_physical=True)
+        world.overlay.disturbed |= disturbed
         found = _read(
             line, world, declared, platform, strict=strict, cross_check=cross_check, kept=kept, failing=failing
         )
@@ -157,8 +160,8 @@ def _world(
     overlay = Overlay(Original(DISK, budget, withhold, start if present else ""))
     overlay.disturbed = not present  # the line does run somewhere, so its steps must not all just fail
     env = os.environ if env is None else env
-    environment, search_path = {name: env.get(name) for name in _BELIEVED}, env.get("PATH", os.defpath).split(":")
-    return TreeWorld(overlay, ledger, start, logical, environment, strict=strict, search_path=search_path)
+    environment = {name: env.get(name) for name in _BELIEVED}
+    return TreeWorld(overlay, ledger, start, logical, environment, strict=strict, inherited=env)
 
 
 def _forecast(world: TreeWorld, found: Found, line: str = "", env: Collection[str] = ()) -> Forecast:

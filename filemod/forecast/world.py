@@ -41,11 +41,11 @@ class TreeWorld(TreeView):
         environment: Mapping[str, str | None],
         *,
         strict: bool,
-        search_path: Sequence[str] = (),
+        inherited: Mapping[str, str],
     ) -> None:
         super().__init__(overlay, ledger, start, strict=strict)
         self.logical_start, self.environment = logical_start, environment
-        self._search_path = search_path
+        self.inherited, self._search_path = inherited, inherited.get("PATH", os.defpath).split(":")
         # Shared by all forks.
         self._makers: dict[tuple[str, ...], tuple[Tools, ...]] = {}
         self._repositories: dict[str, GitRepository | None] = {}

@@ -51,7 +51,7 @@ def _of_action(action: Action, call: Candidate) -> Need:
     kind, target, span = action.kind, action.target, action.span
     if kind in _NEVER:
         return Need(None, _NEVER[kind], target, span)
-    if (kind, target) == (ActionKind.SYSTEM, "crontab") and action.does is Does.READ:
+    if kind is ActionKind.SYSTEM and target in ("crontab", "journal") and action.does is Does.READ:
         return Need(None, "it reads outside the project", target, span)
     if action.does is Does.READ:
         host = _other_host(action, call.invocation(action.cause.run))

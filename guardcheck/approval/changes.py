@@ -118,7 +118,12 @@ def _of_undo(edits: list[Change], call: Candidate, found: PolicySet) -> Iterator
     removed = {
         step.location: step for step in edits if step.kind is ChangeKind.DELETE and step.existed and not step.moved_to
     }
+    removed = {location: step for location, step in removed.items() if not _is_empty_folder(step, call)}
     recovery = call.tree.recovery(found.home, [*removed])
     for location, step in removed.items():
         if recovery.standing(location) is Standing.RECOVERABLE and not recovery.is_tracked(location):
             yield Need("builds", "it removes what only a build brings back", step.path, step.span)
+
+
+def _is_empty_folder(change: Change, call: Candidate) -> bool:
+    return change.is_directory and not call.tree.names(change.location)

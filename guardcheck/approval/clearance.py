@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
 from commandmod.model.faults import failure
-from guardcheck.approval import runs, secrets
+from guardcheck.approval import branches, places, runs, secrets
 from guardcheck.approval.candidate import Candidate
 from guardcheck.approval.level import approving_rules, level_in_force
+from guardcheck.report import Report, clearance
 from guardcheck.rules.judgement import Judgement
 from guardcheck.undo.limits import limits_of
 from guardcheck.verdict import LEVELS, ONLY_READS, Clearance, Level, Need
@@ -20,21 +21,48 @@ SECONDS = 1.0  # for the files below a folder that is searched or copied
 _ORDER = (*LEVELS, None)
 
 
-def clear(judgement: Judgement, book: Rulebook, chosen: Level | None) -> Clearance:
-    """For a call to which no rule objects. A limit or a fault only costs the approval."""
+def clear(
+    judgement: Judgement, book: Rulebook, chosen: Level | None, otherwise: Callable[[], Report] | None
+) -> Clearance:
+    """For a call to which no rule objects. `otherwise` checks the same line in a tree that may have changed.
+
+    A limit or a fault only costs the approval.
+    """
+    try:
+        as_it_is = _clear(judgement, book, chosen)
+        if as_it_is.need.level is None or not (skipped := branches.skipped(judgement.forecast)):
+            return as_it_is
+        if otherwise is None:
+            return next((Clearance(need) for need in skipped if need.level is None), as_it_is)
+        other = otherwise()
+        both = _stricter(as_it_is, clearance(other))
+        unsaved = both.need.level and other.forecast and branches.unsaved(judgement.forecast, other.forecast)
+        return Clearance(unsaved) if unsaved else both
+    except Exception as error:
+        return Clearance(Need(None, "the check for approval did not end", failure(error, "").reason))
+
+
+def _stricter(first: Clearance, second: Clearance) -> Clearance:
+    need = max(first.need, second.need, key=_height)
+    return Clearance(need, first.approved and second.approved, first.edits or second.edits)
+
+
+def _height(need: Need) -> int:
+    return _ORDER.index(need.level)
+
+
+def _clear(judgement: Judgement, book: Rulebook, chosen: Level | None) -> Clearance:
     judgement.tree.restart(SECONDS)
     try:
         call = Candidate(judgement, approving_rules(book.found, book.met))
         needs = list(_up_to_a_refusal(_needs(call, book)))
-    except Exception as error:
-        return Clearance(Need(None, "the check for approval did not end", failure(error, "").reason))
     finally:
         judgement.tree.finish()
     if not needs and call.approved_runs:
         return Clearance(Need("reads", "your own rule approves it", next(iter(call.approved_runs.values()))), True)
-    need = max(needs, key=lambda each: _ORDER.index(each.level), default=Need("reads", ONLY_READS))
+    need = max(needs, key=_height, default=Need("reads", ONLY_READS))
     level = level_in_force(book.found, chosen, book.met)
-    approved = level is not None and _ORDER.index(need.level) <= _ORDER.index(level)
+    approved = level is not None and _height(need) <= _ORDER.index(level)
     return Clearance(need, approved, edits=any(each.level == "edits" for each in needs))
 
 
@@ -55,6 +83,7 @@ def _needs(call: Candidate, book: Rulebook) -> Iterator[Need]:
             is_lasting = need.level == "edits" and not limits_of(book.found).enabled
             yield Need(None, "undo could not reverse it", "undo is turned off", need.span) if is_lasting else need
     yield from runs.needs(call)
+    yield from places.needs(call)
     yield from secrets.needs(call)
     if forecast.reads:
         from guardcheck.approval import reads

@@ -11,7 +11,7 @@ HOMES = {
     "checkers": "pytest py.test mypy pyright basedpyright flake8 pylint pyflakes pycodestyle jest vitest mocha ava "
     "playwright tsc tsgo vue-tsc vite next astro nuxt tsup webpack rollup golangci-lint staticcheck shellcheck rspec "
     "phpunit ctest gradle gradlew mvn mvnw swift unittest oxlint actionlint hadolint yamllint markdownlint "
-    "markdownlint-cli2 tox nox",
+    "markdownlint-cli2 tox nox pre-commit",
     "formatters": "prettier eslint biome stylelint black ruff isort autopep8 yapf autoflake gofmt goimports gofumpt "
     "rustfmt clang-format shfmt rubocop",
 }

@@ -127,6 +127,10 @@ PROGRAMS = (
         ),
     ),
     builders(
+        "pre-commit",
+        builder("run", "-a --all-files, --files, -v --verbose, --show-diff-on-failure, --from-ref --to-ref=COMMIT"),
+    ),
+    builders(
         "swift",
         builder("build test", "-c --configuration=NAME, --filter=PATTERN, --parallel, -v --verbose, --target=NAME"),
     ),

@@ -5,7 +5,7 @@ from __future__ import annotations
 from commandmod.model import content, values
 from commandmod.model.actions import ActionKind, Does
 from commandmod.model.values import Outcome
-from commandmod.programs.building import is_own_folder
+from commandmod.programs.building import is_own_folder, note_build
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
 from commandmod.programs.development.running import builder, builders, follow_outputs, task
@@ -38,7 +38,36 @@ def _go(call: Call) -> Outcome:
 
 def _go_env(call: Call) -> Outcome:
     """`-w` and `-u` change the user's settings."""
-    return call.opaque() if call.options.undeclared or call.options.has("w", "u") else None
+    if call.options.undeclared or call.options.has("w", "u"):
+        return call.opaque()
+    if call.output_used and not call.options.given and call.operands in (["GOPATH"], ["GOMODCACHE"]):
+        folder = _go_path(call)
+        call.out(folder and folder + ("\n" if call.operands == ["GOPATH"] else "/pkg/mod\n"))
+    return None
+
+
+def _go_path(call: Call) -> str | None:
+    """`~/go`, unless a variable or go's own settings may name another place."""
+    scope, home = call.state.scope, call.variable("HOME")
+    if call.world.blind or not isinstance(home, str) or not scope.inherits:
+        return None
+    usual = {"GOPATH": f"{home}/go", "GOMODCACHE": f"{home}/go/pkg/mod", "XDG_CONFIG_HOME": f"{home}/.config"}
+    for name in (*usual, "GOENV"):
+        value = scope.variables[name].held if name in scope.variables else call.world.inherited.get(name, "")
+        if value not in ("", usual.get(name, "")):
+            return None
+    for path in (f"{home}/.config/go/env", f"{home}/Library/Application Support/go/env"):
+        text = "" if call.stat(path).kind is Kind.ABSENT else call.peek(path).text()
+        if not isinstance(text, str) or "GOPATH" in text or "GOMODCACHE" in text:
+            return None
+    return usual["GOPATH"]
+
+
+def _go_mod_tidy(call: Call) -> Outcome:
+    """It adds and removes dependencies. A project's own recipe runs it to check that there are none to."""
+    if call.options.has("diff") or call.own_run.in_recipe:
+        note_build(call)
+    return None
 
 
 def _go_packages(call: Call) -> Outcome:
@@ -110,7 +139,11 @@ PROGRAMS = (
             ),
             Program("doc", "-all, -src, -short, -u, -c, -cmd", run=_go_packages, lenient=True),
             Program("help", run=lambda call: None, lenient=True),
-            builders("mod", builder("tidy verify graph why", "-v, -e, -m, -diff")),
+            builders(
+                "mod",
+                builder("verify graph why", "-m"),
+                Program("tidy", "-v, -e, -diff", run=_go_mod_tidy, opaque=True),
+            ),
             builders("tool", builder("cover", "-func=PATTERN")),
             builder("clean", "-testcache, -cache"),
             adds("get install", "-u, -t, -tool, -v"),

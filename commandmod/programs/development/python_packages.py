@@ -30,6 +30,11 @@ def _uv_run(call: Call) -> Outcome:
     return outcome
 
 
+def _pip_list(call: Call) -> Outcome:
+    """Pip's own options may stand before the subcommand, and name a log or another Python."""
+    return None if call.options.only("format", "files", "verbose", "disable-pip-version-check") else call.opaque()
+
+
 _INDEXES = "-i --index-url=URL, --extra-index-url=URL, -f --find-links=URL"
 _INSTALLING = (
     f"{_INDEXES}, -r --requirement=FILE, -c --constraint=FILE, -e --editable=PATH, -t --target=DIRECTORY, -U --upgrade,"
@@ -61,10 +66,10 @@ PROGRAMS = (
         "pip",
         "--python=PROGRAM, --proxy=URL, --log=FILE, --cache-dir=DIRECTORY, --timeout=N, --retries=N, --cert=FILE,"
         "--trusted-host=NAME, -q --quiet, -v --verbose, --isolated, --no-cache-dir, --disable-pip-version-check",
-        subcommands=_PIP_TASKS,
+        subcommands=(*_PIP_TASKS, Program("list show", "--format=NAME, -f --files", run=_pip_list)),
         run=follow_packages,
         lenient=True,
-        summary="Which packages it adds or removes. It stays opaque.",
+        summary="Which packages it adds or removes. All but `list` and `show` is opaque.",
     ),
     manager(
         "uv",

@@ -56,6 +56,8 @@ def _chmod(call: Call) -> Outcome:
         mode, paths = values.UNKNOWN, call.operands
     else:
         mode, *paths = call.operands or [""]
+    if not isinstance(mode, str) or re.search("[+=][rwxXt]*s|^0?[2-7][0-7]{3}$", mode):
+        call.incomplete("chmod may let others run a file with its owner's rights")
     return _change(call, paths, mode_change(mode))
 
 

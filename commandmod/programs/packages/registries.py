@@ -63,6 +63,17 @@ PROGRAMS = (
     registry_client(
         "dart flutter", f"-n {_PLAIN}", group("pub", adds("add", "--dev"), removes("remove"), publishes("publish"))
     ),
-    registry_client("mix", _PLAIN, publishes("hex.publish"), *ECTO),
+    registry_client(
+        "mix",
+        _PLAIN,
+        publishes("hex.publish"),
+        *ECTO,
+        Program(
+            "test compile format",
+            "--only=TAG, --failed, --stale, --trace, --cover, --check-formatted, --warnings-as-errors",
+            opaque=True,
+            builds=True,
+        ),
+    ),
     registry_client("pod", _PLAIN, group("trunk", publishes("push"), withdraws("delete"))),
 )

@@ -61,10 +61,12 @@ def _search(commands: list[Command], call: Call) -> Outcome:
     options = call.options
     if any(each.spelling == "ignore-file" for each in options.given):
         call.incomplete("fd reads its patterns from a file")
-    if not (commands or call.output_used):
-        return None
     if any(call.enter(path) is False for path in options.values("base-directory")):
         return False
+    starts = [*call.operands[1:], *options.values("search-path")]
+    call.look_at(starts or ["."], "always" if options.has("follow") else "starts")
+    if not (commands or call.output_used):
+        return None
     finder = _Finder(call, dotted=bool(commands) or options.has("print0"))
     if not commands:
         formatted = options.has("list-details", "format", "quiet") or options.value("color") == "always"

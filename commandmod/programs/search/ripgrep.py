@@ -124,6 +124,7 @@ def _is_unusual(call: Call, style: Style, paths: list[Value]) -> bool:
 
 
 def _list_files(call: Call, skips: SkipRules, follow: bool) -> Outcome:
+    call.look_at(call.operands or ["."], "always" if follow else "starts")
     if not call.output_used:
         return None
     view, tick, end = call.snapshot(), call.world.tick, "\0" if call.options.has("null") else "\n"
@@ -150,6 +151,7 @@ def _list_files(call: Call, skips: SkipRules, follow: bool) -> Outcome:
 def _ag(call: Call) -> Outcome:
     options = call.options
     if options.has("g"):
+        call.look_at(call.operands or ["."], "always" if options.has("follow") else "starts")
         return None
     everything = options.has("unrestricted")
     ignores = not (everything or options.has("all-types", "all-text"))

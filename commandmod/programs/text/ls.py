@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from commandmod.model import content, values
+from commandmod.model.causes import Follow
 from commandmod.model.content import Content, Lazy, SomeOf
 from commandmod.model.values import Outcome, Value
 from commandmod.programs.call import Call
@@ -21,6 +22,7 @@ _Name = tuple[Value, bool]  # with whether it is a directory
 
 def _ls(call: Call) -> Outcome:
     paths = call.operands or ["."]
+    call.look_at(paths, _followed(call.options))
     heard = call.output_used
     if heard and call.options.only(*_PLAIN, *_OTHER_ORDERS):
         places = [(path, call.locate(path)) for path in paths]
@@ -32,6 +34,13 @@ def _ls(call: Call) -> Outcome:
     return values.all_succeed(
         call.stat(path).exists or (call.stat(path, follow=False).exists and None) for path in paths
     )
+
+
+def _followed(options: Arguments) -> Follow:
+    if options.has("dereference"):
+        return "always"
+    is_plain = options.only("l", "directory", "all", "almost-all", "human-readable")
+    return "never" if is_plain and options.has("l", "directory") else "starts"
 
 
 def _output(view: View, places: Sequence[tuple[Value, str | None]], options: Arguments, bytewise: bool) -> Content:

@@ -78,6 +78,18 @@ def _read_files(call: Call) -> Outcome:
     return follow_roles(call)
 
 
+def _file(call: Call) -> Outcome:
+    if call.options.has("files-from"):
+        call.incomplete("file takes more names from a file")
+    call.look_at(call.operands)
+    return _read_files(call)
+
+
+def _tree(call: Call) -> Outcome:
+    call.look_at(call.operands or ["."], "always" if call.options.has("l") else "starts")
+    return _read_files(call)
+
+
 def _reader(
     name: str, options: str = "", operands: str = "READ...", summary: str = "Reads its files.", omits: str = ""
 ) -> Program:
@@ -133,12 +145,14 @@ PROGRAMS = (
     ),
     _reader("hexdump hd", _flags("bcCdovx") + "-e --format=FORMAT, -f --format-file=READ, -n --length=N, -s --skip=N"),
     _reader("strings", "-a --all, -NUM, -n --bytes=N, -t --radix=RADIX, -e --encoding=NAME, -T --target=NAME"),
-    _reader(
+    Program(
         "file",
         "-b --brief, -i -I --mime, --mime-type, --mime-encoding, -L --dereference, -h, -k,"
         "-f --files-from=READ, -m --magic-file=READ, -F --separator=TEXT, -e --exclude=TEST, -P --parameter=TEXT",
         "NAME...",
-        "Shows only what type its files have, which is not counted as a read.",
+        run=_file,
+        lenient=True,
+        summary="Shows only what type its files have, which is not counted as a read.",
     ),
     _reader("comm", _flags("123iz") + "--nocheck-order, --total, --output-delimiter=TEXT"),
     _reader("join", "-i, --header, -a=N, -e=TEXT, -j=N, -o=FORMAT, -t=CHARACTER, -v=N, -1=N, -2=N"),
@@ -172,12 +186,14 @@ PROGRAMS = (
     _reader(
         "objdump nm size", "-j --section=NAME, -M --disassembler-options=TEXT, -b --target=NAME, -m=MACHINE", omits="*"
     ),
-    _reader(
+    Program(
         "tree",
         _flags("aCdDfFghilnpqstuJ")
         + "--dirsfirst, --gitignore, --noreport, --prune, --du, --charset=NAME, --filelimit=N,"
         "-o=WRITE, -L=N, -I=PATTERN, -P=PATTERN, -H=BASE, -T=TITLE",
         "DIRECTORY...",
-        "Reads no file's content. Writes `-o`.",
+        run=_tree,
+        lenient=True,
+        summary="Reads no file's content. Writes `-o`.",
     ),
 )

@@ -75,7 +75,25 @@ def _printenv(call: Call) -> Outcome:
     return True
 
 
+def _du(call: Call) -> Outcome:
+    options = call.options
+    call.look_at(call.operands, "always" if options.has("dereference") else "starts" if options.has("H") else "never")
+    return None
+
+
+def _lsof(call: Call) -> Outcome:
+    call.look_at(call.operands)
+    return None
+
+
+def _shows_attributes(call: Call) -> Outcome:
+    follows = any(re.fullmatch(r"-[a-zA-Z]*L.*|--logical", values.show(word)) for word in call.words)
+    call.look_at(call.words, "always" if follows else "starts")
+    return None
+
+
 def _stat(call: Call) -> Outcome:
+    call.look_at(call.operands, "starts" if call.options.has("dereference") else "never")
     if not (call.tested and call.operands) or call.options.has("f"):  # it may be meant for BSD's
         return None
     return values.all_succeed(call.stat(path, follow=call.options.has("dereference")).exists for path in call.operands)
@@ -83,6 +101,7 @@ def _stat(call: Call) -> Outcome:
 
 def _bsd_stat(call: Call) -> Outcome:
     """`-L` falls back on the link itself."""
+    call.look_at(call.operands, "starts" if call.options.has("L") else "never")
     if not (call.tested and call.operands):
         return None
     return values.all_succeed(call.stat(path, follow=False).exists for path in call.operands)
@@ -169,16 +188,18 @@ PROGRAMS = (
     Program("ps", order="none", run=_ps, summary=_NO_CONTENT),
     Program(
         "pidof pstree free uptime df lscpu lsblk vmstat groups w getconf locale tty tput clear cal factor numfmt "
-        "col colrm whereis sw_vers lsb_release pathchk namei getfacl lsattr netstat",
+        "col colrm whereis sw_vers lsb_release pathchk netstat",
         order="none",
         inert=True,
         summary=_NO_CONTENT,
     ),
+    Program("namei getfacl lsattr", order="none", run=_shows_attributes, inert=True, summary=_NO_CONTENT),
     Program(
         "du",
         "-a --all, -A --apparent-size, -b --bytes, -B --block-size=SIZE, -c --total, -d --max-depth=N, -g, -k, -m, -H,"
         "-h --human-readable, --inodes, -L --dereference, -P, -s --summarize, -S --separate-dirs, --si, --time[=WORD],"
         "-t --threshold=SIZE, -x --one-file-system, --exclude=PATTERN, -0 --null",
+        run=_du,
         lenient=True,
         summary=_NO_CONTENT,
     ),
@@ -186,6 +207,7 @@ PROGRAMS = (
         "lsof",
         "-a, -b, -c=NAME, -d=FD, -F[=FIELDS], -g[=ID], -i[=ADDRESS], -l, -n, -p=PID, -P, -R, -s[=STATE], -t, -u=USER,"
         "-U, -w",
+        run=_lsof,
         lenient=True,
         summary=_NO_CONTENT,
     ),

@@ -25,6 +25,7 @@ FILES = {
 def shop(tmp_path_factory):
     project = Project(tmp_path_factory.mktemp("shop")).write(FILES).furnished()
     (project.root / "letters").symlink_to("../home/letters")
+    (project.root / "hollow").mkdir()
     os.link(project.home / "todo.txt", project.root / "second-name.txt")
     return project
 
@@ -48,6 +49,13 @@ def shop(tmp_path_factory):
         "curl -s http://localhost:3000/health",
         'echo "$HOME $PWD"',
         "test -f README.md || cat TODO.md",
+        "ls absent 2>/dev/null && git log -1 || cat docs/*.md",
+        "if [ a = b ]; then echo never; fi",
+        "git add -n . && git rm -n README.md && git mv -n TODO.md docs",
+        "du -sh * && ls -l letters && stat letters",
+        "GOPATH=$(go env GOPATH) && cat $GOPATH/pkg/mod/example.com/kit@v1.0.0/kit.go",
+        "grep -rn Kit $(go env GOMODCACHE)/example.com",
+        "pip list --format=json && pip show requests",
         "",
     ],
 )
@@ -67,6 +75,9 @@ def test_reads(shop, line):
         "git branch -D absent",
         "rm -f absent.txt",
         "mkdir -p docs",
+        "git stash drop",
+        "test -f README.md || touch absent.txt",
+        "rmdir hollow",
         "cp README.md /tmp/kept.md && mv /tmp/kept.md docs/",
         "ln -s README.md front.md",
     ],
@@ -84,6 +95,10 @@ def test_edits(shop, line):
         "ruff format . && mypy lib",
         "rm -rf dist",
         "CI=1 go test ./...",
+        "test -f README.md || pytest",
+        "pre-commit run --all-files",
+        "mix test",
+        "go mod tidy -diff",
     ],
 )
 def test_builds(shop, line):
@@ -96,6 +111,8 @@ NEVER = {
         "cat letters/one.txt",
         "cat /etc/hostname",
         "crontab -l",
+        "journalctl -n 5",
+        "test -f README.md || (cd ~ && : < todo.txt)",
         "grep -R letter . --include='*.txt'",
         "cp ~/todo.txt /tmp/todo.txt",
     ],
@@ -108,6 +125,15 @@ NEVER = {
         "echo ~/*",
         "du -sh ~/letters",
         "find ~ -name x",
+        "ls letters",
+        "du -H letters",
+        'ls "docs/$X"',
+        "fd -L one",
+        "fd --search-path=/etc x",
+        "rg --files ~",
+        "getfacl -R ~",
+        "rsync -an ~/letters/ docs",
+        "test -f README.md || echo ~/*",
     ],
     "it runs outside the project": ["cd ~ && git status", "git -C ~ log"],
     "it may show a secret from a folder": ["grep -r TOKEN .", "grep -rv zzz .", "rg -uu hush", "grep -rl hush ."],
@@ -124,6 +150,8 @@ NEVER = {
         "mv ~/absent.txt docs/",
         "echo x > letters/new.txt",
         "make scribble",
+        "test -f /tmp/go-ahead && { echo x; } > ~/new.txt",
+        "[ -f none ] && > ~/new.txt",
     ],
     "it changes a file that makes something else run": [
         "echo x > .envrc",
@@ -141,24 +169,42 @@ NEVER = {
         "echo x >> second-name.txt",
     ],
     "it changes or moves a secret": ["echo A=1 >> .env"],
-    "a program is opaque": ["unheard-of", "cd ~ && pytest", "pytest ~/letters"],
+    "a program is opaque": [
+        "unheard-of",
+        "cd ~ && pytest",
+        "pytest ~/letters",
+        "go mod tidy",
+        "pre-commit install",
+        "pip --log x list",
+    ],
     "a program does more than is known": [
         "PATH=.:$PATH ls",
         "cat --unheard-of README.md",
+        "chmod u+s README.md",
+        "git add -Nf .env && git diff",
+        "git push --dry-run",
+        "test -f README.md || LD_PRELOAD=./x.so cat README.md",
+        "test -f README.md || jq -n env",
         "git archive --remote=ssh://example.com/x HEAD",
     ],
     "a command on a branch that should not be taken was not followed": [
-        "test -f README.md || rm -rf lib",
-        "test -f /tmp/go-ahead && { echo x; } > ~/new.txt",
-        "[ -f none ] && > ~/new.txt",
+        "[ a = b ] && unheard-of",
+        "[ a = b ] && ./echo",
+        "false && > ~/new.txt",
     ],
+    "undo would not save a file that another branch changes": ["test -f /tmp/go-ahead && rm README.md"],
     "it connects to another machine": ["curl https://example.com/?q=1", "gh api https://example.com/x"],
     "it sends data": ["curl -d a=1 http://localhost:3000/"],
     "it changes a service": ["gh pr comment 1 --body hi"],
     "it moves a file to where any later call may remove it": ["mv docs /tmp/docs-aside"],
     "it signals a process": ["kill 4242"],
     "a path is not known": ["make install", "make logged", "make show", 'shellcheck "$X"'],
-    "a rule objects": ["git reset --hard", "npm run ship"],
+    "a rule objects": [
+        "git reset --hard",
+        "npm run ship",
+        "test -f /tmp/go-ahead && cat .env",
+        ": > .gitignore && git add -A",
+    ],
 }
 
 
@@ -198,6 +244,25 @@ def test_a_credential_in_the_configuration_of_git_is_not_shown(project):
     assert project.check("git remote -v").approvable == "reads"
     project.git("remote", "set-url", "origin", "https://me:hunter2@example.com/shop.git")
     assert [project.check(line).approvable for line in ("git remote -v", "cat .git/config")] == [None, None]
+
+
+def test_the_modules_of_go_are_only_where_nothing_moves_them(project):
+    line = "cat $(go env GOMODCACHE)/example.com/kit@v1.0.0/kit.go"
+    assert project.check(line).approvable == "reads"
+    assert project.check(f"export GOPATH=/srv; {line}").approvable is None
+    project.write({"../home/.config/go/env": "GOMODCACHE=/srv\n"})
+    assert project.check(line).approvable is None
+
+
+def test_a_skipped_branch_is_judged_where_the_session_stands(shop):
+    session = shop.guard().session()
+    session.ran("f=.env")
+    assert session.check("test -f README.md || cat $f").approvable is None
+    session.ran("f=TODO.md")
+    report = session.check(line := "test -f README.md || cd docs; test -f README.md || cat $f")
+    assert report.approvable == "reads"
+    session.ran(line)
+    assert [each.path for each in session.check("cat $f").reads] == ["TODO.md"]
 
 
 def test_the_home_folder_is_no_project(project):

@@ -27,6 +27,8 @@ def _rsync(call: Call) -> Outcome:
     filters = _filters(call)
     _reach_other_machines(call)
     if len(call.operands) < 2 or options.has("dry-run", "list-only"):
+        local = [path for path in call.operands if remote_path(path) is None]
+        call.look_at(local, "always" if options.has("copy-links") else "starts")
         return None
     if deletes(options) and not _enters_directories(call):
         return False

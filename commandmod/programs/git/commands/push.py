@@ -33,6 +33,8 @@ class Update(NamedTuple):
 def push(call: Call) -> Outcome:
     outcome = change_records(call, lambda git: _Push(git).carry_out())
     asks = Does.READ if call.options.has("dry-run") else None
+    if asks:
+        call.incomplete("git push --dry-run logs in to the remote as a writer")
     check_address(call, call.operands[0] if call.operands else call.options.value("repo"), asks)
     return outcome
 

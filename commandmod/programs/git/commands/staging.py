@@ -30,6 +30,8 @@ def add(call: Call) -> Outcome:
     if options.has("dry-run", "refresh") or not (words or options.has("all", "update", "patch", "interactive")):
         return None
     if options.has("patch", "interactive", "edit", "intent-to-add", "chmod", "renormalize"):
+        if options.has("intent-to-add", "chmod", "force"):
+            call.incomplete("which new files git add stages is not worked out")
         forget_index(call)
         return None
     return change_records(call, lambda git: _add(git, words))

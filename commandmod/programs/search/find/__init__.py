@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
+from itertools import dropwhile, pairwise, takewhile
 
 from commandmod.languages.effort import GaveUp, Invalid
 from commandmod.languages.find.model import ACTIONS, PRINTERS, Query
@@ -19,6 +21,7 @@ _EFFECTS = ACTIONS.difference(PRINTERS)
 
 def _find(call: Call) -> Outcome:
     acts = not _EFFECTS.isdisjoint(call.words)
+    _note_starts(call)
     if not (acts or call.tested or call.output_used or "-files0-from" in call.words):
         return None
     from commandmod.languages.find.parser import NeedsGnu, parse_find
@@ -38,6 +41,7 @@ def _find(call: Call) -> Outcome:
         return call.unknown_program("the expression of find can't be read") if acts else None
     if query.starts_from is not None:
         query = query._replace(starts=tuple(records_of(call.input(query.starts_from)[1], "\0")))
+        call.look_at(query.starts)
     starts = [(start, call.locate(values.single(start))) for start in query.starts]
     call.complain()
     success = None if query.uses("-xtype") else True  # a link that loops is an error for it
@@ -46,6 +50,15 @@ def _find(call: Call) -> Outcome:
     from commandmod.programs.search.find.actions import Performer
 
     return Performer(call, _checked(query)).run(starts) and success
+
+
+def _note_starts(call: Call) -> None:
+    """Without the parser, which most lines don't need. To BSD's find, `-f` names one too."""
+    words = dropwhile(lambda word: re.fullmatch(r"-[DEHLPXdfsx]+|-O\d|--", values.show(word)), call.words)
+    starts = [*takewhile(lambda word: word not in ("!", "(") and values.prefix(word)[:1] != "-", words)]
+    starts += (word for before, word in pairwise(call.words) if before == "-f")
+    follows = any(re.fullmatch(r"-[EHPXdsx]*L[EHPXdsx]*|-follow", values.show(word)) for word in call.words)
+    call.look_at(starts or ["."], "always" if follows else "starts")
 
 
 def _needs_gnu(words: Sequence[Value]) -> bool:

@@ -40,7 +40,7 @@ def nature(project, line):
     """\
 go test -race -run 'A|B/c' -count=1 ./...
 GOCACHE=/tmp/cache go build -o /tmp/app ./cmd/app
-go vet ./... && go mod tidy && golangci-lint run --fix
+go vet ./... && go mod tidy -diff && golangci-lint run --fix
 cargo clippy --all-targets -- -D warnings
 cargo +nightly test -p core
 pytest -xq tests/test_a.py::test_b

@@ -1,0 +1,34 @@
+"""The commands that a forecast passes over. Another call may change the tree before this one runs, and so its way."""
+
+from __future__ import annotations
+
+from commandmod.model.event import Invocation
+from commandmod.model.paths import within
+from filemod.model import Forecast
+from guardcheck.verdict import ONLY_READS, Need
+
+_NOT_FOLLOWED = "a command on a branch that should not be taken was not followed"
+_HARMLESS = frozenset(": [ break continue echo exit false printf return sleep test true".split())
+
+
+def skipped(forecast: Forecast) -> list[Need]:
+    """What each needs if no forecast follows it."""
+    needs = [_of_command(each) for each in forecast.invocations if not each.reached]
+    if forecast.flows and not all(forecast.flows.redirected.values()):
+        needs.append(Need(None, _NOT_FOLLOWED, "a redirection"))
+    return needs
+
+
+def unsaved(forecast: Forecast, otherwise: Forecast) -> Need | None:
+    """Undo saves only what the first forecast changes."""
+    saved = {step.location for step in forecast.steps}
+    for step in otherwise.steps:
+        if step.existed and within(step.location, forecast.root) and step.location not in saved:
+            return Need(None, "undo would not save a file that another branch changes", step.path, step.span)
+    return None
+
+
+def _of_command(invocation: Invocation) -> Need:
+    if invocation.words[:1] and invocation.words[0] in _HARMLESS and "v" not in invocation.flags:
+        return Need("reads", ONLY_READS, span=invocation.span)
+    return Need(None, _NOT_FOLLOWED, invocation.bin or "", invocation.span)
