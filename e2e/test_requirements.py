@@ -87,3 +87,9 @@ def test_a_lesson_reaches_the_model_with_the_first_call_that_touches_its_path(ag
     prepared(agent).execute("guard-check", "learn", "It has shipped.", "--path", "db/**")
     model = agent.run(agent.shell("ls"), agent.shell("cat db/1.sql"), agent.shell("wc db/1.sql"))
     assert [model.heard(turn).count("About db/**: It has shipped.") for turn in (1, 2, 3)] == [0, 1, 1]
+
+
+def test_without_the_transcript_of_codex_only_the_same_line_proves_a_run(codex):
+    steps = [codex.shell(line) for line in ("./run-tests", "git tag v1", "./run-tests && git tag v2")]
+    model = prepared(codex).run(codex.create("src/fixed", "1\n"), *steps, options=["--ephemeral"])
+    assert "its end was not seen" in model.heard(3) and codex.execute("git", "tag").stdout == "v2\n"
