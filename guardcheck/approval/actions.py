@@ -38,7 +38,8 @@ def needs(call: Candidate) -> Iterator[Need]:
         elif not call.covers_effects(action.cause.run):
             need = _of_action(action, call)
             is_coverable = need.level is None and not action.loss
-            yield need._replace(pattern=call.pattern_for(action.cause.run)) if is_coverable else need
+            least = 4 if action.kind is ActionKind.PUSH else 3  # `git push origin` and `gh api` would cover any target
+            yield need._replace(pattern=call.pattern_for(action.cause.run, least)) if is_coverable else need
 
 
 def _is_public_file(secret: Action, call: Candidate) -> bool:

@@ -8,12 +8,14 @@ from filemod.model import Forecast
 from guardcheck.verdict import ONLY_READS, Need
 
 _NOT_FOLLOWED = "a command on a branch that should not be taken was not followed"
+_NOT_STARTED = "a command that should not start was not followed"
 _HARMLESS = frozenset(": [ break continue echo exit false printf return sleep test true".split())
 
 
 def skipped(forecast: Forecast) -> list[Need]:
     """What each needs if no forecast follows it."""
     needs = [_of_command(each) for each in forecast.invocations if not each.reached]
+    needs += (Need(None, _NOT_STARTED, each.reason, each.span) for each in forecast.left_out)
     if forecast.flows and not all(forecast.flows.redirected.values()):
         needs.append(Need(None, _NOT_FOLLOWED, "a redirection"))
     return needs

@@ -43,7 +43,8 @@ def clear(
 
 
 def _stricter(first: Clearance, second: Clearance) -> Clearance:
-    need = max(first.need, second.need, key=_height)
+    detail = f"{second.need.detail} (if another branch is taken)".lstrip()
+    need = max(first.need, second.need._replace(detail=detail), key=_height)
     return Clearance(need, first.approved and second.approved, first.edits or second.edits)
 
 

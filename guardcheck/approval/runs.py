@@ -32,8 +32,6 @@ def needs(call: Candidate) -> Iterator[Need]:
         run = omission.cause.run
         partial = Need(None, "a program does more than is known", omission.reason, omission.span, call.pattern_for(run))
         yield _of_build(run, call) or partial
-    for skipped in forecast.left_out:
-        yield Need(None, "a command that should not start was not followed", skipped.reason, skipped.span)
 
 
 def _of_unknown(unknown: Unknown, call: Candidate) -> Need:

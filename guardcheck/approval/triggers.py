@@ -23,8 +23,8 @@ _BY_WHO_RUNS_THEM = {
         \.tool-versions""",
     "packages": r"""\.npmrc \.yarnrc(?:\.yml)? \.yarn \.pnpmfile\.[cm]js bunfig\.toml node_modules \.cargo \.mvn
         \.?venv site-packages [^/]*\.pth (?:site|user)customize\.py __pycache__/[^/]+""",
-    "CI": r"""\.github/(?:workflows|actions|hooks|copilot[^/]*) \.gitlab-ci\.yml \.circleci \.buildkite jenkinsfile
-        \.travis\.yml (?:azure|bitbucket)-pipelines\.yml""",
+    "CI": r"""\.github$ \.github/(?:workflows|actions|hooks|copilot[^/]*) \.gitlab-ci\.yml \.circleci \.buildkite
+        jenkinsfile \.travis\.yml (?:azure|bitbucket)-pipelines\.yml""",
 }
 # At any depth, each with all that is in it. Case is ignored, as some disks ignore it.
 _NAMES = re.compile(f"(?i)/(?:{'|'.join(' '.join(_BY_WHO_RUNS_THEM.values()).split())})(?:/|$)")

@@ -83,10 +83,8 @@ def harness_remarks(harness: type[Harness], start: str, found: PolicySet) -> Ite
     chosen = None if cloned else _installed_level(harness, start)
     level, rules = level_in_force(found, chosen), approving_rules(found)
     if level or rules:
-        parts = [f"calls up to the level {level}"] * bool(level) + [f"{count(len(rules), 'rule')} of yours"] * bool(
-            rules
-        )
-        yield Remark("ok", f"approval is on, for {' and '.join(parts)}")
+        parts = (level and f"calls up to the level {level}", f"{count(len(rules), 'rule')} of yours" if rules else "")
+        yield Remark("ok", f"approval is on, for {' and '.join(filter(None, parts))}")
     elif not ceilings(found):
         yield Remark("note", f"approval is off; `guard-check install {harness.name} --approve reads` turns it on")
 

@@ -162,6 +162,8 @@ def _released_entry(harness: type[Harness], path: str) -> Entry | None:
 def _next_steps(harness: type[Harness], project: str, options: argparse.Namespace) -> Iterator[str]:
     if options.approve and harness.no_approval:
         yield f"Approval is not available in {harness.title}, so it stays off: {harness.no_approval}."
+    elif options.approve:
+        yield f"Calls up to the level {options.approve} will run with no prompt, until you install without --approve."
     if options.shared:
         yield "Commit it with the policy. Teammates need only guard-check on their PATH, and are told if it isn't."
         if os.path.join(project, harness.project_files[0]) not in harness.project_settings(f"{project}/subfolder"):

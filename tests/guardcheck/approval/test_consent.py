@@ -78,12 +78,17 @@ def test_a_rule_covers_its_command_and_no_more(project):
         "deploy preview > ~/notes.txt",
         "LD_PRELOAD=x.so deploy preview",
         "PATH=. deploy preview",
+        "(PATH=.; deploy preview)",
         "/tmp/deploy preview",
+        "./deploy preview",
+        "ship.sh",
+        "git -c core.sshCommand=./x push origin topic",
         "deploy $WHERE",
         "deploy preview | tail -1",
     )
     assert approved(project, *others) == [False] * len(others)
     assert approved(project, "deploy preview | tail -1", approve="reads") == [True]
+    assert approved(project, "cd /tmp && deploy preview", "cd /tmp; ./ship.sh", approve="reads") == [False] * 2
     assert approved(project, "echo unheard-of-too >> ship.sh; ./ship.sh", approve="edits") == [False]
 
 

@@ -163,6 +163,14 @@ def test_the_suggested_rule_approves_the_command(agent):
     assert [agent.call(line) for line in ("deploy preview", "deploy production")] == ["allow", None]
 
 
+def test_no_suggested_rule_reaches_other_targets(agent):
+    agent.project.git("remote", "add", "origin", "https://example.com/shop.git")
+    for line in ("git push -q origin HEAD:topic", "git push origin HEAD:topic", "gh api -X POST repos/a/b/issues") * 3:
+        agent.call(line, "--approve", "reads", runs=True)
+    patterns = [line for line in agent.cli("log", "--suggest").out.splitlines() if line.startswith("run")]
+    assert patterns == ['run = ["git push origin HEAD:topic"]']
+
+
 def test_a_higher_level_is_suggested(agent):
     for _ in range(3):
         agent.call("pytest", "--approve", "reads", runs=True)

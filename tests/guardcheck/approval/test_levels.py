@@ -160,6 +160,7 @@ NEVER = {
         "echo x > .husky/pre-push",
         "echo x >> tools/server.py",
         "mkdir -p .github/workflows",
+        "rm -rf .github",
         "echo x > CLAUDE.md",
         "echo x > node_modules/kit/index.js",
     ],
@@ -252,6 +253,11 @@ def test_the_modules_of_go_are_only_where_nothing_moves_them(project):
     assert project.check(f"export GOPATH=/srv; {line}").approvable is None
     project.write({"../home/.config/go/env": "GOMODCACHE=/srv\n"})
     assert project.check(line).approvable is None
+
+
+def test_a_command_that_cannot_start_now_counts_as_what_it_tries(shop):
+    lines = ("ls docs/*.absent", "echo x > absent/new.txt", "rm ~/*.absent")
+    assert [shop.guard(shell="zsh").check(line).approvable for line in lines] == ["reads", "edits", None]
 
 
 def test_a_skipped_branch_is_judged_where_the_session_stands(shop):
