@@ -200,8 +200,8 @@ class Guard:
         def forecast(directory: str, judge: Judge) -> Forecast:
             return _doubting_absent(directory, judge.forecast(line, directory, **reading), line)
 
-        def disturbed(directory: str, judge: Judge) -> Forecast:
-            return judge.forecast(line, directory, kept=kept and kept.again(), disturbed=True)
+        def disturbed(directory: str, judge: Judge, seconds: float) -> Forecast:
+            return judge.forecast(line, directory, seconds=seconds, kept=kept and kept.again(), disturbed=True)
 
         return self._report(line, cwd, forecast, _source(options.get("transcript"), options.get("messages")), disturbed)
 
@@ -219,7 +219,7 @@ class Guard:
         cwd: Path | None,
         forecast: Callable[[str, Judge], Forecast],
         transcript: Source,
-        disturbed: Callable[[str, Judge], Forecast] | None = None,
+        disturbed: Callable[[str, Judge, float], Forecast] | None = None,
     ) -> Report:
         from commandmod.model.faults import failure
         from guardcheck.judge import Judge, unknown_findings
@@ -240,7 +240,7 @@ class Guard:
                 ),
                 found.policies,
             )
-            again = (lambda: disturbed(directory, judge)) if disturbed else None
+            again = (lambda seconds: disturbed(directory, judge, seconds)) if disturbed else None
             return judge.report(line, forecast(directory, judge), transcript, again)
         except PolicyError:
             raise

@@ -76,11 +76,15 @@ class Judge(NamedTuple):
         )
 
     def report(
-        self, line: str, forecast: Forecast, transcript: Source = None, disturbed: Callable[[], Forecast] | None = None
+        self,
+        line: str,
+        forecast: Forecast,
+        transcript: Source = None,
+        disturbed: Callable[[float], Forecast] | None = None,
     ) -> Report:
         """Raises only `PolicyError`. A limit or a fault in one part becomes an unknown, and the others still count.
 
-        `disturbed` forecasts the line again, for a tree that may have changed.
+        `disturbed` forecasts the line again within so many seconds, for a tree that may have changed.
         """
         evidence = once(lambda: _evidence(forecast, transcript))  # few lines need it
         judgement = Judgement(forecast, self.book, self.programs, lambda *cited: evidence().objection(*cited))
@@ -96,7 +100,7 @@ class Judge(NamedTuple):
         forecast.tree.finish()
         standing = self._ordered(self._lifted(findings)) if findings else ()
         obstacles = once(partial(_obstacles, forecast, self.book.found))
-        otherwise = (lambda: self.report(line, disturbed(), transcript)) if disturbed else None
+        otherwise = (lambda seconds: self.report(line, disturbed(seconds), transcript)) if disturbed else None
         clearance = once(partial(_clearance, judgement, self.book, self.approve, otherwise))
         return Report(line, standing, forecast, citations, obstacles=obstacles, clearance=clearance)
 
@@ -155,7 +159,7 @@ def _obstacles(forecast: Forecast, found: PolicySet) -> tuple[str, ...]:
 
 
 def _clearance(
-    judgement: Judgement, book: Rulebook, chosen: Level | None, otherwise: Callable[[], Report] | None
+    judgement: Judgement, book: Rulebook, chosen: Level | None, otherwise: Callable[[float], Report] | None
 ) -> Clearance:
     from guardcheck.approval.clearance import clear
 

@@ -42,9 +42,10 @@ class Run:
         "alike",
         "builds",
         "described",
-        "edits_repository",
+        "edits",
         "feeder",
         "finds",
+        "idles",
         "inner",
         "inputs",
         "listed_as",
@@ -66,7 +67,8 @@ class Run:
         self.inputs: list[Content] = []  # the files that it reads whole
         self.described = False  # a policy claims to say all that its program does
         self.builds = False  # see `Invocation.builds`
-        self.edits_repository = False  # git is told to, even if it would find nothing to do now
+        self.edits = False  # it is told to, even if it would find nothing to do now
+        self.idles = False  # it fails or passes over a part of its work, as it may not in another tree
         self.looks: tuple[Look, ...] = ()
         self.matches: Callable[[str], Outcome] | None = None  # for a search: whether it finds anything in a text
         self.finds: Literal["recipe", "guess"] | None = None  # how we came by the runs inside it, if not from code

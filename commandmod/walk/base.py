@@ -93,6 +93,7 @@ class Walk(Context):
 
     def skip(self, node: Command, state: State) -> Skipped | None:
         frame = self.frame
+        frame.run.idles |= frame.source.file is not None  # what a script skips is not listed
         if frame.source.file is not None or id(node) in self.reached or id(node) in self.skipped:
             return None
         skipped = self.skipped[id(node)] = Skipped(node, state.scope.copy(), frame.source, frame.run.add(), frame.shell)

@@ -72,6 +72,7 @@ def _follow(walk: Walk, chosen: _Chosen, words: Sequence[Value], state: State, s
     run = frame.run.add() if frame.run.listed_as else frame.run  # a command of the shell has taken its place already
     with walk.descending(run=run, tested=tested, doubtful=frame.doubtful or doubtful):
         call, outcome = _start(walk, chosen, _as_if_present(words) if doubtful else words, state, span)
+    run.idles |= outcome is False
     if doubtful and any(_may_be_absent(word) and not _may_be_absent(after) for word, after in pairwise(words)):
         call.incomplete("a word may be absent, which gives those after it another meaning")
     states = _end(call, None if call.guessing or (doubtful and not frame.doubtful) else outcome)

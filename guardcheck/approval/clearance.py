@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
+from commandmod.model import limits
 from commandmod.model.faults import failure
 from guardcheck.approval import branches, places, runs, secrets
 from guardcheck.approval.candidate import Candidate
@@ -15,14 +16,15 @@ from guardcheck.undo.limits import limits_of
 from guardcheck.verdict import LEVELS, ONLY_READS, Clearance, Level, Need
 
 if TYPE_CHECKING:
+    from filemod.model import Forecast
     from guardcheck.rulebook.book import Rulebook
 
-SECONDS = 1.0  # for the files below a folder that is searched or copied
+_SHARE = 0.2  # of a check's time: for the files below a folder that is searched or copied, and for a second forecast
 _ORDER = (*LEVELS, None)
 
 
 def clear(
-    judgement: Judgement, book: Rulebook, chosen: Level | None, otherwise: Callable[[], Report] | None
+    judgement: Judgement, book: Rulebook, chosen: Level | None, otherwise: Callable[[float], Report] | None
 ) -> Clearance:
     """For a call to which no rule objects. `otherwise` checks the same line in a tree that may have changed.
 
@@ -30,21 +32,26 @@ def clear(
     """
     try:
         as_it_is = _clear(judgement, book, chosen)
-        if as_it_is.need.level is None or not (skipped := branches.skipped(judgement.forecast)):
+        if as_it_is.need.level is None or not branches.may_do_more(judgement.forecast):
             return as_it_is
-        if otherwise is None:
-            return next((Clearance(need) for need in skipped if need.level is None), as_it_is)
-        other = otherwise()
-        both = _stricter(as_it_is, clearance(other))
-        unsaved = both.need.level and other.forecast and branches.unsaved(judgement.forecast, other.forecast)
-        return Clearance(unsaved) if unsaved else both
+        return _in_any_tree(as_it_is, judgement.forecast, otherwise(limits.SECONDS * _SHARE) if otherwise else None)
     except Exception as error:
         return Clearance(Need(None, "the check for approval did not end", failure(error, "").reason))
 
 
-def _stricter(first: Clearance, second: Clearance) -> Clearance:
-    detail = f"{second.need.detail} (if another branch is taken)".lstrip()
+def _in_any_tree(first: Clearance, forecast: Forecast, other: Report | None) -> Clearance:
+    skipped = branches.skipped(forecast)
+    if other is None:
+        return next((Clearance(need) for need in skipped if need.level is None), first)
+    if other.forecast is None:
+        return clearance(other)
+    if not skipped and branches.only_reads(other.forecast):  # as when `wc` misses one of the files that `find` lists
+        return first
+    second = clearance(other)
+    detail = f"{second.need.detail} (if the tree changes first)".lstrip()
     need = max(first.need, second.need._replace(detail=detail), key=_height)
+    if need.level and (unsaved := branches.unsaved(forecast, other.forecast)):
+        return Clearance(unsaved)
     return Clearance(need, first.approved and second.approved, first.edits or second.edits)
 
 
@@ -53,7 +60,7 @@ def _height(need: Need) -> int:
 
 
 def _clear(judgement: Judgement, book: Rulebook, chosen: Level | None) -> Clearance:
-    judgement.tree.restart(SECONDS)
+    judgement.tree.restart(limits.SECONDS * _SHARE)
     try:
         call = Candidate(judgement, approving_rules(book.found, book.met))
         needs = list(_up_to_a_refusal(_needs(call, book)))

@@ -34,11 +34,11 @@ def _of_invocation(invocation: Invocation, call: Candidate) -> Need:
     for look in (look for each in (run, *run.alike) for look in each.looks):
         if place := _elsewhere(look, call):
             return Need(None, _LOOKS_ELSEWHERE, place, span)
-    if not any(each.edits_repository for each in (run, *run.alike)):
+    if not any(each.edits for each in (run, *run.alike)):
         return Need("reads", ONLY_READS, span=span)
     if call.starts_in_project(run):
-        return Need("edits", "it changes the repository", " ".join(invocation.argv[:3]), span)
-    return Need(None, "it changes another repository", " ".join(invocation.argv[:3]), span)
+        return Need("edits", "it is told to edit the project", " ".join(invocation.argv[:3]), span)
+    return Need(None, "it is told to edit outside the project", " ".join(invocation.argv[:3]), span)
 
 
 def _elsewhere(look: Look, call: Candidate) -> str | None:

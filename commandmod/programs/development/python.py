@@ -29,6 +29,7 @@ _JSON_TOOL = Program("json.tool", "--indent=N, --sort-keys, --no-ensure-ascii, -
 
 def _python(call: Call) -> Outcome:
     options, words = _own_options(call)
+    call.own_run.idles = not options.has("m")  # which branches of its code are passed over is not recorded
     if (module := options.value("m")) is not None:
         return _run_module(call, module, words, options)
     if (code := options.value("c")) is not None:

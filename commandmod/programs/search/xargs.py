@@ -47,6 +47,7 @@ def _xargs(call: Call) -> Outcome:
     found = (
         _read_as_bsd(call, source, runner) if call.bsd else _read(call, source, whole_lines=runner.marker is not None)
     )
+    call.own_run.idles |= not any(found.lines)
     outcome = runner.run(found)
     call.complain()
     return False if found.broken else outcome

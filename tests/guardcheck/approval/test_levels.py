@@ -17,6 +17,8 @@ FILES = {
     ".husky/pre-commit": "npm test\n",
     ".mcp.json": '{"mcpServers": {"own": {"command": "tools/server.py"}}}',
     "tools/server.py": "",
+    "tools/wait.sh": "if [ -f /tmp/go-ahead ]; then touch ~/new.txt; fi\n",
+    "docs/two words.md": "",
     "fixtures/test.key": "a key that everyone has\n",
 }
 
@@ -52,6 +54,7 @@ def shop(tmp_path_factory):
         "ls absent 2>/dev/null && git log -1 || cat docs/*.md",
         "if [ a = b ]; then echo never; fi",
         "git add -n . && git rm -n README.md && git mv -n TODO.md docs",
+        "find docs -name '*.md' | xargs wc -l",
         "du -sh * && ls -l letters && stat letters",
         "GOPATH=$(go env GOPATH) && cat $GOPATH/pkg/mod/example.com/kit@v1.0.0/kit.go",
         "grep -rn Kit $(go env GOMODCACHE)/example.com",
@@ -75,7 +78,8 @@ def test_reads(shop, line):
         "git branch -D absent",
         "rm -f absent.txt",
         "mkdir -p docs",
-        "git stash drop",
+        "git stash",
+        "find docs -name absent -delete",
         "test -f README.md || touch absent.txt",
         "rmdir hollow",
         "cp README.md /tmp/kept.md && mv /tmp/kept.md docs/",
@@ -150,6 +154,7 @@ NEVER = {
         "mv ~/absent.txt docs/",
         "echo x > letters/new.txt",
         "make scribble",
+        "sh tools/wait.sh",
         "test -f /tmp/go-ahead && { echo x; } > ~/new.txt",
         "[ -f none ] && > ~/new.txt",
     ],
@@ -193,7 +198,11 @@ NEVER = {
         "[ a = b ] && ./echo",
         "false && > ~/new.txt",
     ],
-    "undo would not save a file that another branch changes": ["test -f /tmp/go-ahead && rm README.md"],
+    "undo would not save a file that it may change": [
+        "test -f /tmp/go-ahead && rm README.md",
+        "cp absent.md README.md",
+        "python3 -c \"import os\nif os.path.exists('absent'): os.remove('README.md')\"",
+    ],
     "it connects to another machine": ["curl https://example.com/?q=1", "gh api https://example.com/x"],
     "it sends data": ["curl -d a=1 http://localhost:3000/"],
     "it changes a service": ["gh pr comment 1 --body hi"],
@@ -253,6 +262,21 @@ def test_the_modules_of_go_are_only_where_nothing_moves_them(project):
     assert project.check(f"export GOPATH=/srv; {line}").approvable is None
     project.write({"../home/.config/go/env": "GOMODCACHE=/srv\n"})
     assert project.check(line).approvable is None
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "tar xf absent.tar",
+        "rsync -a absent/ ~/copy",
+        "cat absent.sh | sh",
+        "grep -rl nothing-like-it lib | xargs sed -i s/a/b/",
+        "git stash drop",
+    ],
+)
+def test_a_step_that_is_harmless_only_for_want_of_a_file_is_not_approved(shop, line):
+    report = shop.check(line)
+    assert (report.verdict, report.changes, report.approvable) == ("allow", (), None)
 
 
 def test_a_command_that_cannot_start_now_counts_as_what_it_tries(shop):

@@ -39,7 +39,7 @@ def apply(call: Call) -> Outcome:
     only_reports = options.has("check", "stat", "numstat", "summary") and not options.has("apply", "reject")
     if only_reports and not (options.has("check") and call.tested) and not call.unsure:
         return None
-    call.own_run.edits_repository = not only_reports
+    call.own_run.edits = not only_reports
     if options.has("cached") and not call.unsure:
         forget_index(call)
         return None

@@ -36,7 +36,7 @@ def change_files(
 
 def in_each_state(call: Call, act: Callable[[GitCall], Outcome], otherwise: Callable[[Place, str], object]) -> Outcome:
     """`otherwise` is told why the files can't be followed, if so."""
-    place, call.own_run.edits_repository = locate(call), True
+    place, call.own_run.edits = locate(call), True
     if place.top is None:
         return False
     gits = git_calls(call, place) or guessed_git_calls(call, place)

@@ -138,6 +138,7 @@ class Performer:
                     self._act_on_some(action, shape, start, directories)
             for (action, directory), paths in self.batches.items():
                 self._run_batch(action, directory, paths)
+        call.own_run.edits = query.uses("-delete") and not self.paths
         for action in self.unused:
             words = [markers.substitute(word, "{}", values.UNKNOWN) for word in action.arguments]
             call.context.mention([*words, *[values.UNKNOWN_WORDS] * action.batched], call.state, call.span)
