@@ -275,6 +275,11 @@ class Access:
         if isinstance(how, ops.Copy) and streams.named(target, self.state.scope.descriptors):
             return values.all_succeed(self.write(target, self.read(source)) for source in sources)
         if sum(not (isinstance(each, Partial) and each.repeats) for each in sources) > 1:
+            if self._may_take_one(target, how):
+                self.transfer(sources, target, how._replace(destination="directory"), discard=discard)
+                for source in sources:
+                    self.transfer([source], target, how, discard=discard)
+                return None
             how = how._replace(destination="directory")
         if not self._is_known(target):
             for source in sources:
@@ -287,6 +292,12 @@ class Access:
         taken = set(known)
         outcomes += (self._from_unknown(each, target, how, optional, discard) for each in sources if each not in taken)
         return values.all_succeed(outcomes)
+
+    def _may_take_one(self, target: Value, how: ops.Transfer) -> bool:
+        """If all sources but one may be absent, the target may be that one's new name."""
+        if not self.context.frame.doubtful or self.world.blind or how.destination == "directory":
+            return False
+        return not self.stat(target, follow=how.destination == "either").is_a(Kind.DIRECTORY)
 
     def _is_known(self, path: Value, *, link_text: bool = False) -> bool:
         text = path if isinstance(path, str) else path.written
@@ -395,9 +406,8 @@ class Access:
 
     def _reopen(self, stream: Stream, *, append: bool) -> None:
         """On Linux, /dev/stdout opens the file behind it afresh, which truncates it and writes from elsewhere."""
-        for each in stream.streams if isinstance(stream, streams.AnyOf) else (stream,):
-            if isinstance(each, Output):
-                each.file.reopen(self.world, append)
+        for each in streams.outputs(stream):
+            each.file.reopen(self.world, append)
 
     def _text(
         self,

@@ -64,6 +64,15 @@ def named(path: object, descriptors: dict[int, Stream]) -> Stream | None:
     return Edge.OUTSIDE if path.startswith(("/dev/tcp/", "/dev/udp/", "/dev/pts/")) else _HARMLESS.get(path)
 
 
+def ends(stream: Stream) -> list[Stream]:
+    """All that may get what is written to it."""
+    return [end for each in stream.streams for end in ends(each)] if isinstance(stream, AnyOf) else [stream]
+
+
+def outputs(stream: Stream) -> list[Output]:
+    return [each for each in ends(stream) if isinstance(each, Output)]
+
+
 def either(first: Stream, second: Stream) -> Stream:
     if first == second:
         return first

@@ -14,6 +14,7 @@ from commandmod.shell.streams import REST_OF_SCRIPT
 from commandmod.syntax import nodes
 from commandmod.syntax.commands import bare_text
 from commandmod.syntax.nodes import Command, Word, descendants
+from commandmod.walk import errexit
 from commandmod.walk.base import Walk
 
 _TAKE_A_STATUS = frozenset({"[", "test", "exit", "return", "local"})
@@ -67,10 +68,20 @@ def run_and_or(walk: Walk, node: nodes.AndOr, state: State) -> list[State]:
         if passing:
             states.append(passing)
         if going:
-            states += walk.run(command, going) if index == len(node.rest) else walk.test(command, going)
+            states += _run_last(walk, node, going) if index == len(node.rest) else walk.test(command, going)
         else:
             walk.skip(command, states[-1])
     return compact(states)
+
+
+def _run_last(walk: Walk, node: nodes.AndOr, state: State) -> list[State]:
+    """Of the commands of an `&&` or `||` list, only the last is no condition."""
+    *earlier, last = node.first, *(command for _, command in node.rest)
+    if not (walk.frame.shell == "zsh" and errexit.applies(walk, state) and any(map(errexit.ends_in_compound, earlier))):
+        return walk.run(last, state)
+    overlooked = walk.test(last, state.fork())
+    with walk.entering(repeating=True):
+        return overlooked + walk.run(last, state)
 
 
 def run_if(walk: Walk, node: nodes.If, state: State) -> list[State]:
@@ -99,17 +110,20 @@ def _branch(walk: Walk, body: Command, chosen: State | None, nearby: State) -> l
 
 
 def run_always(walk: Walk, node: nodes.Always, state: State) -> list[State]:
-    """The second block runs however the first ends, but for `exit`. Its status is dropped."""
+    """The second block runs however the first ends, unless that ends the shell. Its status is dropped."""
     done: list[State] = []
     for each in walk.run(node.body, state):
-        if each.jump is EXIT:
+        if each.jump is EXIT and not walk.frame.returnable:  # a function's `exit` waits for it
             done.append(each)
             continue
+        if each.jump is EXIT or (each.jump and each.status != 0 and errexit.applies(walk, each)):
+            done.append(each.fork())
+            done[-1].jump = EXIT
         jump, status, each.jump = each.jump, each.status, None
         for after in walk.run(node.cleanup, each):
             after.jump, after.status = after.jump or jump, after.status if after.jump else status
             done.append(after)
-    return compact(done)
+    return errexit.may_check(walk, done)
 
 
 def run_case(walk: Walk, node: nodes.Case, state: State) -> list[State]:

@@ -21,6 +21,12 @@ def joined(state: State, first: Stream, second: Stream, *, reading: bool) -> Str
     return AnyOf((first, second), every=True)
 
 
+def outlives_program(stream: Stream) -> bool:
+    """zsh does not wait for the process that copies a program's output. The reader of a pipe does."""
+    piped = any(isinstance(each, Pipe) or each is Edge.PIPE for each in streams.ends(stream))
+    return isinstance(stream, AnyOf) and stream.every and not piped
+
+
 def _one_after_the_other(state: State, first: Stream, second: Stream, *, sure: bool) -> Pipe:
     both = Pipe()
     data = content.concatenate(state.take(first), state.take(second))

@@ -19,6 +19,7 @@ from commandmod.shell.streams import Edge, Output, Pipe, Stream
 from commandmod.syntax.nodes import Literal, Redirect, Word
 from commandmod.walk.base import Walk
 from commandmod.walk.invocations import circumstances
+from commandmod.walk.subshells import leave_running
 
 
 def redirected(
@@ -36,13 +37,22 @@ def redirected(
     run.start = circumstances(state)
     redirections = _Redirections(walk, state, span, run)
     if (redirections.apply_apart if forked else redirections.apply)(redirects):
-        states = body(state) + redirections.failures
+        late = forked and redirections.copies_late()
+        states = (_leaving_copier(body, state) if late else body(state)) + redirections.failures
     else:  # only here: for a failure that is merely possible, the message would cost every claim about the output
         walk.leave_out(redirections.problem, span)
         state.write(state.stream(2), content.UNKNOWN_CONTENT, optional=True)
         states = state.end(False, 1) + redirections.failures
     for each in () if walk.frame.pending.keeps_redirections else states:
         redirections.undo(each)
+    return states
+
+
+def _leaving_copier(body: Callable[[State], list[State]], state: State) -> list[State]:
+    before = state.world.fork()
+    states = body(state)
+    for each in states:
+        leave_running(each, before)
     return states
 
 
@@ -92,6 +102,13 @@ class _Redirections:
         for state in (self.state, *self.failures):
             state.scope.variables, state.jump = variables.copy(), None
         return applied
+
+    def copies_late(self) -> bool:
+        if not any(isinstance(each, streams.AnyOf) for each in self.opened):
+            return False
+        from commandmod.walk import multios
+
+        return any(multios.outlives_program(self.state.stream(number)) for number in self.saved)
 
     def _fork(self) -> State:
         """The way on which a file did not open. The other way is then all that writes to the files."""
@@ -227,18 +244,21 @@ class _Redirections:
 
     def _open_output(self, access: Access, operator: str, path: Value, *, optional: bool) -> tuple[Outcome, Stream]:
         noclobber = self.state.scope.option("noclobber")
-        if self.zsh and operator.endswith(">>") and noclobber is not False:
-            exists = access.stat(path).exists  # zsh then appends only to a file that is there
-            if exists is False and noclobber:
-                return False, Edge.CLOSED
-            optional = optional or not exists
+        refused: Outcome = False
+        if self.zsh and operator.endswith(">>") and noclobber is not False:  # it appends only to a file that is there
+            refused = values.all_succeed((noclobber, values.negate(access.stat(path).exists)))
         guard = noclobber if operator in (">", "&>") else False
-        return access.open_output(
+        if guard is None and access.stat(path, follow=False).exists is not False:
+            refused = None
+        if refused:
+            return False, Edge.CLOSED
+        outcome, stream = access.open_output(
             path,
             append=">>" in operator,
             existing="noclobber" if guard else "overwrite",
-            optional=guard is None or optional,
+            optional=refused is None or optional,
         )
+        return outcome and (None if refused is None else outcome), stream
 
     def _connect(self, redirect: Redirect, stream: Stream) -> None:
         if isinstance(redirect.descriptor, str):  # `{name}>file` outlives its command

@@ -16,6 +16,7 @@ from commandmod.syntax.nodes import Command, Script
 from commandmod.walk.base import Walk
 from commandmod.walk.scripts import run_script
 from commandmod.walk.traps import inherited, leave_shell
+from commandmod.world.protocols import World
 
 _ONLY_PRINT = frozenset({"head", "tail", "grep", "wc", "cut", "tr", "nl", "cat"})
 _IDLE_OPTIONS = frozenset({"noequals", "nobareglobqual", "nonomatch"})  # for words that are all spelled out
@@ -122,8 +123,12 @@ def run_background(walk: Walk, node: nodes.Background | nodes.Coproc, state: Sta
     descriptors = own or ({} if isinstance(state.stream(0), Pipe) else {0: Edge.NULL})
     with walk.entering(tested=False):
         state = merge(subshell(walk, state, partial(walk.run, node.command), descriptors))
-    state.memory = {**state.memory, _RUNNING: before}
+    leave_running(state, before)
     return state.end(True)
+
+
+def leave_running(state: State, before: World) -> None:
+    state.memory = {**state.memory, _RUNNING: before}
 
 
 def unsettle(state: State, *, waiting: bool = False) -> None:

@@ -17,7 +17,7 @@ from commandmod.shell.context import Machine
 from commandmod.shell.directory import Directory
 from commandmod.shell.frame import Pending
 from commandmod.shell.scope import Scope, Source
-from commandmod.shell.state import ABORT, EXIT, LINE, State, compact, split
+from commandmod.shell.state import ABORT, EXIT, LINE, State, compact
 from commandmod.shell.steering import steering_variable
 from commandmod.syntax import nodes
 from commandmod.syntax.nodes import Command, Script
@@ -25,6 +25,7 @@ from commandmod.walk import (
     alternatives,
     conditions,
     elsewhere,
+    errexit,
     execution,
     lists,
     loops,
@@ -53,9 +54,7 @@ def _run_redirected(walk: Walk, node: nodes.Redirected, state: State) -> list[St
     unopened = [each for each in states if each not in ended]
     if walk.frame.in_condition or not unopened:
         return states
-    if "ERR" in unopened[0].scope.traps:
-        unopened = traps.after_failure(walk, unopened)
-    return ended + (_apply_errexit(unopened) if any(map(_exits_on_error, unopened)) else unopened)
+    return ended + errexit.check(walk, unopened, trapped="ERR" in unopened[0].scope.traps)
 
 
 _Runner = Callable[[Walk, Any, State], list[State]]
@@ -81,7 +80,6 @@ _EXPANDING: Mapping[type, tuple[_Runner, Callable[[Any], tuple[object, ...]]]] =
     nodes.Conditional: (conditions.run_conditional, lambda node: node),
     nodes.ArithmeticCommand: (conditions.run_arithmetic, lambda node: ()),
 }
-_ENDED_BY_ERREXIT = (nodes.Simple, nodes.Pipeline, nodes.Subshell, nodes.Conditional, nodes.ArithmeticCommand)
 
 
 class Walker(Walk):
@@ -131,15 +129,18 @@ class Walker(Walk):
                 states = alternatives.for_each(self, words(node), state, partial(self._expanding, runner, node))
         if (
             self.frame.in_condition
-            or not isinstance(node, _ENDED_BY_ERREXIT)
+            or not isinstance(node, errexit.CHECKED)
             or (type(node) is nodes.Pipeline and node.negated)
         ):
             return states
         if type(node) is nodes.Pipeline and len(node.commands) == 1:  # after `time`, the command has had its turn
             return states
-        if trapped and any(each.status != 0 for each in states):
-            states = traps.after_failure(self, states)
-        return _apply_errexit(states) if any(map(_exits_on_error, states)) else states
+        if self.frame.shell == "zsh" and type(node) is nodes.Pipeline:  # and so has its last stage
+            if errexit.ends_in_compound(node):
+                return errexit.may_check(self, states)
+            if trapped and state.scope.option("pipefail") is False:
+                return states
+        return errexit.check(self, states, trapped=trapped)
 
     def _expanding(self, runner: _Runner, node: Command, state: State) -> list[State]:
         pending = Pending()
@@ -203,16 +204,3 @@ class Walker(Walk):
 def _without_world(scope: Scope) -> State:
     scope.frames, scope.descriptors = (), {}
     return State(scope, BlindWorld())
-
-
-def _exits_on_error(state: State) -> bool:
-    return state.status != 0 and not state.jump and state.scope.options.get("errexit", False) is not False
-
-
-def _apply_errexit(states: list[State]) -> list[State]:
-    succeeded, failed, result = split(states)
-    if failed:
-        if failed.scope.option("errexit") is None:
-            result.append(failed.fork())
-        failed.jump = EXIT
-    return compact([each for each in (succeeded, failed) if each] + result)

@@ -54,6 +54,32 @@ h() { trap 'rm a.txt' EXIT }; h; cat a.txt || touch gone
 shopt -s nullglob || touch missing
 bash -c 'f="a.txt b.txt"; rm $f'
 rm ${(f)"$(printf 'a.txt\nmy file.txt')"}
+setopt sh_word_split; f='[ab].txt c.md'; rm ${~f}
+f='[ab].txt c.md'; rm ${=~f}
+set -- a b; IFS=:; u="$@"; printf '[%s]' $u ${w:="$@"} > out; cat <<< "$@" >> out
+set -- a b; IFS=:; v=a:bc; case "$@" in a:b) echo ${v#$@} ${v/c/$@} > out;; esac
+seq 3 > a.txt > out
+""".strip().splitlines()
+DOUBTED = r"""
+set -e; for f in a b; do true; done && false; touch y
+set -e; { true } > out && true | false; touch y
+set -e; if true; then false; fi || (false); touch y
+set -e; true | { false && true }; touch y
+set -e; { false && true } always { touch x }; touch y
+set -e; { echo *.none } always { touch x }; touch y
+set -e; f() { { return 1 } always { touch x } }; f; touch y
+f() { { exit 1 } always { touch x } }; f; touch y
+trap 'echo e >> t' ERR; { false } always { touch x }
+trap 'echo e >> t' ERR; true | false
+install *.txt(om[1]) new
+mv *(L0) away/o.txt
+cp -T *.txt(om[1]) new
+ln -s *.txt(om[1]) new
+rsync *.txt(om[1]) new
+git mv *.txt(om[1]) new
+[ $RANDOM -lt 40000 ] && setopt sh_word_split; f='[ab].txt c.md'; rm ${~f}
+[ $RANDOM -lt 40000 ] && set -C; echo a >> out | cat > log.out
+[ $RANDOM -lt 40000 ] && set -C; echo a > a.txt || touch refused
 """.strip().splitlines()
 
 
@@ -72,6 +98,12 @@ def test_the_forecast_is_what_zsh_does(referee, line):
     assert ruling.grade == "exact", ruling.reason
 
 
+@pytest.mark.parametrize("line", DOUBTED)
+def test_what_zsh_does_lies_within_the_doubt(referee, line):
+    ruling = referee.try_out(line)
+    assert ruling.grade == "hedged", ruling.reason
+
+
 def test_generated_lines_have_no_fault(referee):
     rulings = {line.text: referee.try_out(line.text) for line in islice(distinct_lines("line", 0, "zsh"), 100)}
     assert not {text: ruling.reason for text, ruling in rulings.items() if ruling.grade in FAULTS}
@@ -84,6 +116,19 @@ def project(tmp_path):
 
 def removed(report):
     return {change.path for change in report.changes if change.kind == "delete"}
+
+
+@pytest.mark.parametrize(
+    ("line", "data"),
+    [
+        ("cat a sub/b > out > sub/b", None),
+        ("cat a > b > c; cat c > out", None),
+        ("echo a > b > c; cat c > out", b"a\n"),
+        ("cat a > c | cat; cat c > out", b"a\n"),
+    ],
+)
+def test_a_file_that_is_read_while_zsh_copies_to_it_has_unknown_content(project, line, data):
+    assert [each.data.read() for each in project.check(line, shell="zsh").changes if each.path == "out"] == [data]
 
 
 @pytest.mark.parametrize(

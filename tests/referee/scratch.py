@@ -11,6 +11,7 @@ import signal
 import subprocess
 import sys
 import tarfile
+import time
 import zipfile
 from contextlib import suppress
 from pathlib import Path
@@ -126,7 +127,7 @@ class Scratch:
             env=self.env,
             umask=0o022,
             stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,  # its end tells that all the line's processes have ended
+            stdout=subprocess.PIPE,  # its end tells that the line's jobs have ended
             stderr=subprocess.STDOUT,
             start_new_session=True,
             **who,
@@ -137,6 +138,7 @@ class Scratch:
                 with suppress(ProcessLookupError):
                     os.killpg(process.pid, signal.SIGKILL)
                 return None
+        _wait_for_group(process.pid)
         return process.returncode
 
     def _add_repository(self):
@@ -170,6 +172,23 @@ class Scratch:
                 path = f"$PATH:{shlex.quote(os.path.dirname(real))}"  # for the node that lies beside it
                 program.write_text(f'#!/bin/sh\n{settings} PATH={path} exec {shlex.quote(real)} "$@"\n')
                 program.chmod(0o755)
+
+
+def _wait_for_group(group):
+    """zsh copies `>a >b` in a process that holds no other descriptor, and may outlive the shell."""
+    deadline = time.monotonic() + _SECONDS
+    with suppress(ProcessLookupError, PermissionError):
+        os.killpg(group, 0)
+        while any(_runs_in(group, each) for each in Path("/proc").glob("[0-9]*")) and time.monotonic() < deadline:
+            time.sleep(0.002)
+
+
+def _runs_in(group, process):
+    """One that has ended stays in its group for as long as nothing reaps it."""
+    with suppress(OSError):
+        state, _, its_group = (process / "stat").read_bytes().rpartition(b")")[2].split()[:3]
+        return int(its_group) == group and state != b"Z"
+    return False
 
 
 def _archives():

@@ -15,7 +15,7 @@ from commandmod.expansion.zsh import variables
 from commandmod.globs import patterns
 from commandmod.model import values
 from commandmod.model.tuples import NamedTuple
-from commandmod.model.values import Partial, Value
+from commandmod.model.values import Outcome, Partial, Value
 from commandmod.shell.variables import Array
 from commandmod.syntax.nodes import BadSubstitution, Literal, Parameter, Quoted
 
@@ -237,21 +237,34 @@ def _without_inner_blanks(items: list[Value]) -> list[Value]:
 
 def _pieces(expander: Expander, subject: _Subject, flags: dict[str, str], quoted: bool) -> list[Piece]:
     items = subject.items if subject.array else subject.items or [""]
-    if "=" in flags and ("~" in flags or quoted):
-        return _unmodelled(expander, "splitting in quotes or into patterns", False)
-    if "=" in flags or (expander.state.scope.option("shwordsplit") and not (quoted or "f" in flags or "s" in flags)):
+    if "=" in flags and quoted:
+        return _unmodelled(expander, "splitting in quotes", False)
+    splits = "=" in flags or (
+        not (quoted or "f" in flags or "s" in flags) and expander.state.scope.option("shwordsplit")
+    )
+    if splits and "~" not in flags:
         return [(_joined(expander, items) if subject.array else items[0], EXPANDED)]
     if quoted and subject.array and not subject.spread:
         items = [_joined(expander, items)]
     if "~" in flags and not quoted:
-        words = [_as_pattern(expander, item) for item in items]
+        words = [_as_pattern(expander, each) for item in items for each in _fields(expander, item, splits)]
     else:
         words = [_plain(expander, item, quoted) for item in items]
-    return [piece for word in words for piece in ((" ", BREAK), *word)][1:]
+    between = _joined(expander, ["", ""])  # what joins them where only one word may result
+    return [piece for word in words for piece in ((between, BREAK), *word)][1:]
+
+
+def _fields(expander: Expander, value: Value, splits: Outcome) -> list[Value]:
+    if splits is False or not expander.splitting:
+        return [value]
+    found = [*map(as_text, fields.split([(value, EXPANDED)], expander.store.item("IFS"), strict=False))]
+    return found if splits or found == [value] else [values.UNKNOWN_WORDS]
 
 
 def _as_pattern(expander: Expander, value: Value) -> list[Piece]:
     """Its wildcards and its tilde count, but not its braces."""
+    if not isinstance(value, str):
+        expander.matched = values.all_succeed((expander.matched, None))
     if not isinstance(value, str) or not value:
         return [(value, EXPANDED)]
     texts = re.split("([{}])", value)

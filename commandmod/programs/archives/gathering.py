@@ -20,9 +20,19 @@ def inside(name: str, child: str) -> str:
 
 
 def gather(
-    view: View, located: str | None, name: str, takes: Takes | None = None, *, follow: bool = False, deep: bool = True
+    view: View,
+    located: str | None,
+    name: str,
+    takes: Takes | None = None,
+    *,
+    follow: bool = False,
+    keep_broken: bool = False,
+    deep: bool = True,
 ) -> Contents:
-    """What is at `located`, parents first, under names that start with `name`."""
+    """What is at `located`, parents first, under names that start with `name`.
+
+    With `keep_broken`, a link that can't be followed is taken as a link.
+    """
     if located is None:
         return NOTHING_KNOWN
     members: list[Member] = []
@@ -31,6 +41,8 @@ def gather(
     while pending:
         path, name, sure, ancestors = pending.pop()
         info = view.stat(path, follow)
+        if follow and keep_broken and info.kind is Kind.ABSENT:
+            info = view.stat(path, False)
         if info.kind in (Kind.ABSENT, Kind.UNKNOWN) or info.physical in ancestors:
             complete = complete and info.is_a(Kind.ABSENT) is True
             continue

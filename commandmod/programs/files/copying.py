@@ -8,6 +8,7 @@ from contextlib import nullcontext
 
 from commandmod.model import operations as ops
 from commandmod.model import values
+from commandmod.model.paths import within
 from commandmod.model.values import Outcome, Partial, Value
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
@@ -41,7 +42,7 @@ def _transfer(call: Call, how: ops.Transfer, operands: Sequence[Value]) -> Outco
         return call.transfer(operands, folder, how._replace(destination="directory")) if operands else False
     if operands and isinstance(last := operands[-1], Partial) and last.repeats and not last.written:
         return call.transfer(operands, values.single(last), how)  # it may stand for sources too
-    if len(operands) < 2 or (len(operands) > 2 and how.destination == "name"):
+    if len(operands) < 2 or (len(operands) > 2 and how.destination == "name" and not call.context.frame.doubtful):
         return None if call.world.blind else False
     return call.transfer(operands[:-1], operands[-1], how)
 
@@ -140,11 +141,18 @@ def _copy_as_bsd(call: Call, how: ops.Copy | ops.Link, choice: str | None) -> Ou
     entry = target.rstrip("/") or target if isinstance(target, str) else target
     # Versions differ on putting a directory's contents behind a link, and on a clone that would replace a link.
     unsure = (sources != named or call.options.has("c")) and call.stat(entry, follow=False).kind is Kind.SYMLINK
+    if how.recursive and any(_is_inside(call, target, each) for each in named[:-1]):  # it may give up there
+        unsure = True
     with call.maybe() if unsure else nullcontext():
         outcome = _transfer(call, how, [*sources, target])
     if unsure or (outcome is False and how.recursive):  # it may copy a directory into itself and succeed
         return None
     return outcome and None if choice in ("interactive", "no-clobber") else outcome  # newer ones fail if they skip
+
+
+def _is_inside(call: Call, path: Value, directory: Value) -> bool:
+    inner, outer = call.stat(path).physical, call.stat(directory).physical
+    return bool(inner and outer and within(inner, outer))
 
 
 def contents_of(call: Call, source: Value) -> Value:

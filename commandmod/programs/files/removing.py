@@ -42,10 +42,19 @@ def _rm(call: Call) -> Outcome:
     for directory in behind:
         remove(directory, optional=True)
     # BSD's rm counts a refusal at its prompt, and under -f a file that is named as a directory, as a failure.
-    slashed = call.bsd and any(
-        values.suffix(path).endswith("/") and call.stat(path).exists is False for path in call.operands
-    )
+    slashed = call.bsd and any(_passes_through_file(call, path) for path in call.operands)
     return None if behind or (outcome and (slashed or (call.bsd and not agreed))) else outcome
+
+
+def _passes_through_file(call: Call, path: Value) -> bool:
+    """Whether something that is no directory may stand before one of its slashes."""
+    if not isinstance(path, str) or call.stat(path, follow=False).exists:
+        return False
+    above = (path[:end] for end in range(1, len(path)) if path[end] == "/")
+    return any(
+        call.stat(each, follow=False).kind is not Kind.ABSENT and not call.stat(each).is_a(Kind.DIRECTORY)
+        for each in above
+    )
 
 
 def behind_slash(call: Call, path: Value) -> str | None:

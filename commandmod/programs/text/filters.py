@@ -9,7 +9,7 @@ from commandmod.model import values
 from commandmod.model.content import EMPTY, Content, Lazy, Shuffled, SomeOf
 from commandmod.model.values import Outcome, Value, natural
 from commandmod.programs.call import Call
-from commandmod.shell.streams import Output
+from commandmod.shell.streams import outputs
 from commandmod.world.protocols import Kind
 
 _POWERS = "KMGTPE"
@@ -45,11 +45,11 @@ def line_by_line(transform: Transform, source: Content) -> Content:
 
 def may_be_own_output(call: Call, data: Content, path: Value = "-") -> bool:
     """Without a path, a copy of the output file can't be told from the file itself."""
-    stream = call.state.stream(1)
-    if not isinstance(stream, Output) or data is EMPTY or stream.file.content(call.world) is not data:
+    written = () if data is EMPTY else outputs(call.state.stream(1))
+    if not (files := [each.file for each in written if each.file.content(call.world) is data]):
         return False
     located = None if path == "-" or call.stat(path).kind is Kind.SPECIAL else call.locate(path)
-    return located is None or stream.file.is_at(call.world, located)
+    return located is None or any(file.is_at(call.world, located) for file in files)
 
 
 def write_after_reading(call: Call, path: Value, data: Content, *, append: bool = False) -> Outcome:

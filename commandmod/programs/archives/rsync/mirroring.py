@@ -55,6 +55,8 @@ class Mirror:
         known = all(isinstance(each, str) for source in self.sources for each in source)
         if not known or call.locate(destination) is None or self.options.has(*_OPEN) or call.world.blind:
             return self._give_up(self.sources)
+        if call.context.frame.doubtful and self.sources[1:] and not call.stat(destination).is_a(Kind.DIRECTORY):
+            return self._give_up(self.sources)  # if only one is there, the destination may be its new name
         self.exact = self.exact and not self._may_loop()
         present = values.all_succeed(call.stat(source.path, follow=False).exists for source in self.sources)
         if self._is_whole_copy():

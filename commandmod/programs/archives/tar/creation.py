@@ -74,7 +74,13 @@ def _archive(call: Call, sources: list[Named], target: Value, exact: bool, deep:
             return NOTHING_KNOWN
         found = gathering.combine(
             gathering.gather(
-                view, located, str(each.name), not_excluded(each.excluded), follow=options.has("dereference"), deep=deep
+                view,
+                located,
+                str(each.name),
+                not_excluded(each.excluded),
+                follow=options.has("dereference"),
+                keep_broken=call.bsd,
+                deep=deep,
             )
             for located, each in places
         )

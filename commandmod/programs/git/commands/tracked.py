@@ -172,6 +172,8 @@ def _pairs(git: GitCall) -> list[tuple[str, str]]:
     literal = parse(words, git.prefix, frozenset({"verbatim"}), git.inside, "")
     if not literal.exact:
         raise GitError("a path is not known")
+    if git.call.context.frame.doubtful and words[2:]:
+        raise GitError("some of the paths may be absent")
     git.may_fail |= any(values.suffix(word).rstrip("/").endswith("/.") for word in words[:-1])  # git may refuse it
     *sources, destination = (item.text for item in literal.items)
     sources, target = [source.removesuffix("/") for source in sources], destination.removesuffix("/")
