@@ -2,12 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+from typing import TypeAlias
+
+from commandmod.shell.scope import Definition
 from commandmod.shell.state import EXIT, State, compact, split
 from commandmod.syntax import nodes
 from commandmod.syntax.nodes import Command
 from commandmod.walk import traps
 from commandmod.walk.base import Walk
 
+Functions: TypeAlias = Mapping[str, tuple[Definition | None, ...]]
 CHECKED = (nodes.Simple, nodes.Pipeline, nodes.Subshell, nodes.Conditional, nodes.ArithmeticCommand)
 
 
@@ -28,11 +33,26 @@ def applies(walk: Walk, state: State) -> bool:
     return not walk.frame.in_condition and (state.scope.option("errexit") is not False or "ERR" in state.scope.traps)
 
 
-def ends_in_compound(node: Command) -> bool:
-    """After one that runs in the shell itself, zsh 5.9 overlooks a failure of the pipeline or `&&` list around it."""
+def ends_in_compound(node: Command, functions: Functions) -> bool:
+    """After one that runs in the shell itself, zsh 5.9 overlooks a failure of the call, pipeline or list around it."""
     if isinstance(node, nodes.Pipeline):
-        return any(map(ends_in_compound, node.commands[-1:]))
-    return ends_in_compound(node.command) if isinstance(node, nodes.Redirected) else not isinstance(node, CHECKED)
+        return any(ends_in_compound(last, functions) for last in node.commands[-1:])
+    if isinstance(node, nodes.AndOr):
+        return any(ends_in_compound(each, functions) for each in (node.first, *(each for _, each in node.rest)))
+    if isinstance(node, nodes.Simple):
+        return any(
+            isinstance(word, nodes.Word) and _calls_compound(word.constant, functions) for word in node.words[:1]
+        )
+    return not isinstance(node, CHECKED)
+
+
+def _calls_compound(name: str | None, functions: Functions) -> bool:
+    if name is None or name not in functions:
+        return name in ("eval", "source", ".") or (name is None and bool(functions))
+    bodies = [definition.body for definition in functions[name] if definition]
+    lasts = [last for body in bodies for last in (body.commands[-1:] if isinstance(body, nodes.Sequence) else [body])]
+    unread = dict.fromkeys(functions, ())  # a function that it calls in turn may end in anything
+    return not bodies or any(ends_in_compound(last, unread) for last in lasts)
 
 
 def _exits_on_error(state: State) -> bool:

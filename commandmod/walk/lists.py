@@ -77,7 +77,8 @@ def run_and_or(walk: Walk, node: nodes.AndOr, state: State) -> list[State]:
 def _run_last(walk: Walk, node: nodes.AndOr, state: State) -> list[State]:
     """Of the commands of an `&&` or `||` list, only the last is no condition."""
     *earlier, last = node.first, *(command for _, command in node.rest)
-    if not (walk.frame.shell == "zsh" and errexit.applies(walk, state) and any(map(errexit.ends_in_compound, earlier))):
+    matters = walk.frame.shell == "zsh" and errexit.applies(walk, state)
+    if not (matters and any(errexit.ends_in_compound(each, state.scope.functions) for each in earlier)):
         return walk.run(last, state)
     overlooked = walk.test(last, state.fork())
     with walk.entering(repeating=True):

@@ -135,11 +135,11 @@ class Walker(Walk):
             return states
         if type(node) is nodes.Pipeline and len(node.commands) == 1:  # after `time`, the command has had its turn
             return states
-        if self.frame.shell == "zsh" and type(node) is nodes.Pipeline:  # and so has its last stage
-            if errexit.ends_in_compound(node):
+        if self.frame.shell == "zsh" and any(errexit.applies(self, each) for each in states):
+            if errexit.ends_in_compound(node, state.scope.functions):
                 return errexit.may_check(self, states)
-            if trapped and state.scope.option("pipefail") is False:
-                return states
+            if type(node) is nodes.Pipeline and trapped and state.scope.option("pipefail") is False:
+                return states  # its last stage has had its turn
         return errexit.check(self, states, trapped=trapped)
 
     def _expanding(self, runner: _Runner, node: Command, state: State) -> list[State]:

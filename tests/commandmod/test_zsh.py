@@ -59,12 +59,17 @@ f='[ab].txt c.md'; rm ${=~f}
 set -- a b; IFS=:; u="$@"; printf '[%s]' $u ${w:="$@"} > out; cat <<< "$@" >> out
 set -- a b; IFS=:; v=a:bc; case "$@" in a:b) echo ${v#$@} ${v/c/$@} > out;; esac
 seq 3 > a.txt > out
+set -e; f() { false && true }; f; touch y
 """.strip().splitlines()
 DOUBTED = r"""
 set -e; for f in a b; do true; done && false; touch y
 set -e; { true } > out && true | false; touch y
 set -e; if true; then false; fi || (false); touch y
 set -e; true | { false && true }; touch y
+set -e; f() { if true; then false && true; fi }; f; touch y
+set -e; f() { for i in a; do true; done }; g() { f }; g && false; touch y
+set -e; eval '{ false && true }'; touch y
+set -e; () { true; { false && true } }; touch y
 set -e; { false && true } always { touch x }; touch y
 set -e; { echo *.none } always { touch x }; touch y
 set -e; f() { { return 1 } always { touch x } }; f; touch y
