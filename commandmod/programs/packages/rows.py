@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import re
 from functools import partial
 
@@ -14,14 +13,13 @@ from commandmod.model.values import Outcome, Partial, Value
 from commandmod.programs.call import Call
 from commandmod.programs.declaration import Program
 from commandmod.programs.network.hosts import host_of, is_loopback
+from commandmod.programs.packages.manifests import dependencies, python_name
 from commandmod.programs.tables import Row, follow_table, is_on, table
 
 _NAME = re.compile(r"(?:[^@]+@npm:|npm:|jsr:)?(@?[\w.+/-]+)(?:[@\[=<>~!; :](?!.*[/:]).*)?")
 _LOCAL = re.compile(r"[./~]|(?:file|link|workspace):|.*@workspace:|(?!.*://).*\.(?:whl|tgz|tar\.gz|deb|rpm|zip|gem)$")
 _PYTHON = ("pip", "uv", "poetry", "pdm", "pipenv", "rye")
-_JAVASCRIPT = ("npm", "pnpm", "yarn", "bun")
 _UPLOADING_GOAL = re.compile(r"deploy|publish(?!.*Local).*")
-_MANIFEST_BYTES = 1024 * 1024
 _REGISTRY = "package-registry"
 _PUBLISHED = "a published version of the package"
 
@@ -84,7 +82,7 @@ def change(does: Does, call: Call) -> Outcome:
         return None
     # The word after an option that we don't know may be its value.
     doubtful = {each.position for each in call.options.given if not each.declared and len(each.spelling) > 1}
-    present = _dependencies(call) if does is Does.CREATE and call.operands else ()
+    present = dependencies(call) if does is Does.CREATE and call.operands else ()
     editable = [word for word in call.options.values("editable") if "://" in values.prefix(word)]
     for position, word in enumerate([*call.operands, *editable]):
         if (name := _name(call, word)) is not None:
@@ -100,16 +98,4 @@ def _name(call: Call, word: Value) -> Value | None:
     found = _NAME.fullmatch(text)
     if found is None or (isinstance(word, Partial) and found[1] not in word.prefix[:-1]):
         return word
-    return re.sub(r"[-_.]+", "-", found[1]).lower() if call.name.startswith(_PYTHON) else found[1]
-
-
-def _dependencies(call: Call) -> tuple[str, ...]:
-    """Those that package.json names already."""
-    if call.name not in _JAVASCRIPT or call.options.has("global"):
-        return ()
-    manifest = call.peek("package.json")
-    try:
-        document = json.loads(manifest.read() or "" if (manifest.size() or 0) <= _MANIFEST_BYTES else "")
-        return tuple(name for key, names in document.items() if key.lower().endswith("dependencies") for name in names)
-    except (ValueError, TypeError, AttributeError, RecursionError):
-        return ()
+    return python_name(found[1]) if call.name.startswith(_PYTHON) else found[1]

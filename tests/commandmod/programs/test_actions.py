@@ -13,6 +13,8 @@ FILES = {
     "dist/index.html": "page\n",
     "notes.md": "notes\n",
     "package.json": '{"dependencies": {"react": "18"}}',
+    "pyproject.toml": '[project]\ndependencies = ["Typing_Extensions[x] >=4"]\n[dependency-groups]\ndev = ["mypy"]\n',
+    "Cargo.toml": "[dev-dependencies]\ninsta = '1'\n",
     "reset.sql": "DROP TABLE users;\nCREATE TABLE users (id int);\n",
     "windows.sql": "\ufeffDROP TABLE users;\r\nCREATE TABLE users (id int);\r\n",
 }
