@@ -112,7 +112,7 @@ class Gate:
             report = self._report(call)
             if isinstance(self.guard, Guard):
                 return rulings.ruling_on(self.guard, report, **how)
-            if not (report.findings and isinstance(report, RemoteReport)):
+            if not isinstance(report, RemoteReport):
                 return rule_on(report, can_ask=can_ask)
             verdict, text = connection_of(self.guard).ask("rule", report=report.handle, **how)
             return Ruling(Verdict(verdict), text, report)

@@ -64,7 +64,8 @@ class Claude(Harness):
         }
         if tool != "Bash" or any(map(given.get, ("run_in_background", "backgroundTaskId", "taskId"))):
             return None
-        return self.event_name == "PostToolUse" and not any(map(given.get, ("interrupted", "returnCodeInterpretation")))
+        signs = ("interrupted", "returnCodeInterpretation", "exit_code", "exitCode")
+        return self.event_name == "PostToolUse" and not any(map(given.get, signs))
 
     @property
     def can_ask(self) -> bool:

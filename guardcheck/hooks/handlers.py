@@ -68,9 +68,11 @@ def _answer(harness: Harness, event: Event, options: Options, guard: Guard) -> J
 
 def _stop(harness: Harness, event: Event, options: Options, guard: Guard, session: Session) -> Json | None:
     _observe(harness, event, guard, session)
-    for_agent, for_user = turns.at_stop(guard, session, sent_back=harness.was_sent_back)
-    if (for_agent or for_user) and not scope.speaks(event, options, session):
-        for_agent = for_user = ""
+    for_agent = for_user = ""
+    if turns.is_watching(session) and scope.speaks(event, options, session):  # what is found is told only once
+        from guardcheck.hooks.turns.ending import end_turn
+
+        for_agent, for_user = end_turn(guard, session, sent_back=harness.was_sent_back)
     if text := _with_mail(for_agent, session):
         return harness.sending_back(text)
     return harness.remark(for_user) if for_user else harness.no_objection()
@@ -134,7 +136,8 @@ def _before_tool(harness: Harness, event: Event, options: Options, guard: Guard,
     saved = _save(event, guard, session, report)
     _prepare_for(guard, session, report)
     turns.before_call(guard, session, report)
-    if pending and (trouble := pending.note(event, _call_key(event, _pending(event, guard)))) and harness.takes_context:
+    trouble = pending.note(_call_key(event, _pending(event, guard)), event.call_id, event.transcript) if pending else ""
+    if trouble and harness.takes_context:
         ruling = ruling.adding(notices.once(session, trouble, heard_now=True, topic=TURN))
     if saved.trouble:
         heard_now = ruling.verdict is Verdict.ASK or harness.takes_context

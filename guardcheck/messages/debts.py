@@ -8,7 +8,7 @@ from typing import Literal, TypeAlias
 from guardcheck.messages.text import one_of_these, printable, some_of
 
 # Why the last try at a required command did not count.
-Miss: TypeAlias = Literal["failed", "hidden", "unseen"]
+Miss: TypeAlias = Literal["failed", "hidden", "unseen", "idle", "elsewhere", "unreported"]
 
 _MISSES: dict[Miss, str] = {
     "failed": "The last call that ran it failed.",
@@ -16,7 +16,13 @@ _MISSES: dict[Miss, str] = {
         "The last run did not count, since its line could succeed without it, as after `| tail`, `;` or `|| true`. "
         "Run it by itself or before `&&`; to pipe its output, start the line with `set -o pipefail;`."
     ),
-    "unseen": "The last run did not count, since its end was not seen. Run it in the foreground, and let it finish.",
+    "unseen": (
+        "The last run did not count, since its end was not seen. Run it in the foreground, and let it finish. "
+        "If you did, join it to what waits for it with `&&`."
+    ),
+    "idle": "The last run did not count, since it had an option with which nothing is checked.",
+    "elsewhere": "The last run did not count, since it was not surely in the folder that the rule is for.",
+    "unreported": "Here it counts only in the same line as what waits for it, joined by `&&`.",
 }
 
 

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import re
 
+from attrs import evolve
+
 from commandmod.model import values
 from commandmod.model.values import Outcome
 from commandmod.programs.call import Call
@@ -26,6 +28,11 @@ def _reporting(call: Call) -> Outcome:
         act(call, "APPEND" if call.options.has("append") else "WRITE", path)
     call.complain()
     return follow_roles(call)
+
+
+def _setsid(call: Call) -> Outcome:
+    outcome = follow_roles(call)
+    return None if call.options.has("fork") and not call.options.has("wait") else outcome
 
 
 def _flock(call: Call) -> Outcome:
@@ -90,7 +97,7 @@ PROGRAMS = (
     _wrapper("nice", "-n --adjustment=N, -NUM"),
     _wrapper("nohup unbuffer busybox shx", omits="*"),
     _wrapper("stdbuf", "-i --input=MODE, -o --output=MODE, -e --error=MODE"),
-    _wrapper("setsid", "-c --ctty, -f --fork, -w --wait"),
+    evolve(_wrapper("setsid", "-c --ctty, -f --fork, -w --wait"), run=_setsid),
     _wrapper("ionice", "-c --class=CLASS, -n --classdata=N, -p --pid=PID, -t --ignore", omits="pid"),
     _wrapper("taskset", "-a --all-tasks, -c --cpu-list", "MASK COMMAND"),
     _wrapper("chrt", "-b --batch, -f --fifo, -i --idle, -o --other, -r --rr, -R --reset-on-fork", "PRIORITY COMMAND"),

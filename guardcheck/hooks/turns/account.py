@@ -32,6 +32,7 @@ class Account:
         self.book, self.session = book, session
         self.progress = progress.load(session)
         self.failure = ""  # why this hook could not look at the tree, or keep a record
+        self.learns_results = session.harness in HARNESSES  # a framework's adapter is not told how a call ends
         self._tree = Tree(book.found.root, book.found.home)
         for folder in self.progress.folders:
             book.visit(folder)
@@ -104,7 +105,8 @@ class Account:
             return words.to_read([os.path.normpath(os.path.join(folder, each.lstrip("/"))) for each in debt.unread]), ""
         if rule.changed:
             return words.to_change(rule.changed, changed), ""
-        return words.to_run(rule.run, changed), words.advice_on(self.progress.misses.get(requirement.key))
+        miss = self.progress.misses.get(requirement.key) if self.learns_results else "unreported"
+        return words.to_run(rule.run, changed), words.advice_on(miss)
 
     def finding(self, debt: Debt) -> Finding:
         rule, (demand, how) = debt.requirement.rule, self.demand(debt)
@@ -152,15 +154,20 @@ class Account:
 
 
 def _was_seen_by(attempt: Attempt, result: Result, location: str, now: Entry) -> bool:
-    """Whether the file is as it was when the required run ended. A file that is gone has no time."""
-    if location in attempt.later:
-        return 0 < now.changed < attempt.started
-    is_own = location in attempt.named or not attempt.open_ended
-    return now.changed <= (result.ended if is_own else attempt.started)
+    """Whether the file is as it was when the required run ended."""
+    is_own = location not in attempt.later and (location in attempt.named or not attempt.open_ended)
+    return now.changed <= result.ended if is_own else _is_untouched(attempt, location, now)
 
 
 def _is_made_by(attempt: Attempt, location: str, now: Entry) -> bool:
-    return location not in attempt.later and (location in attempt.named or now.changed >= attempt.started)
+    return location not in attempt.later and (location in attempt.named or not _is_untouched(attempt, location, now))
+
+
+def _is_untouched(attempt: Attempt, location: str, now: Entry) -> bool:
+    """Its time would miss a deletion or the move of its folder, and its bytes a change that was put back."""
+    if attempt.before.get(location) != version_of(now):
+        return False
+    return now.changed < attempt.started if now.changed else location not in attempt.later
 
 
 def cause_of(error: Exception) -> str:

@@ -15,15 +15,20 @@ from guardcheck.state import Session, notices, sessions
 def begin(guard: Guard, session: Session, *, prompted: bool, requiring: bool, reviewing: bool) -> str:
     """Gives what to tell the agent if that can't be done. A resumed conversation keeps its progress."""
     sessions.take(session, name_of(session, SENT_BACK))
-    if prompted and has(session, UNDER_WAY):  # that turn was interrupted, and this one takes it over unchecked
+    if has(session, UNDER_WAY):  # that turn was interrupted, or its program was ended: the next takes it over
         return ""
-    troubles = [_begin_account(guard, session) if requiring else "", begin_review(guard, session) if reviewing else ""]
+    troubles = [_begin_account(guard, session) if requiring else "", _begin_review(guard, session) if reviewing else ""]
     if prompted:
         sessions.save(session, name_of(session, UNDER_WAY), b"")
-    else:
-        sessions.take(session, name_of(session, UNDER_WAY))
     text = "\n".join(filter(None, troubles))
     return text and notices.once(session, text, heard_now=True, topic=BEGINNING)
+
+
+def begin_late(guard: Guard, session: Session) -> None:
+    """At a call, for a turn whose start was not seen. If that fails, the agent is told after the call."""
+    if trouble := _begin_review(guard, session):
+        sessions.save(session, name_of(session, UNDER_WAY), b"")
+        notices.once(session, trouble, heard_now=False)
 
 
 def _begin_account(guard: Guard, session: Session) -> str:
@@ -35,7 +40,7 @@ def _begin_account(guard: Guard, session: Session) -> str:
     return trouble and trouble_notice("Requirements", trouble)
 
 
-def begin_review(guard: Guard, session: Session) -> str:
+def _begin_review(guard: Guard, session: Session) -> str:
     try:
         Review(rulebook_of(guard), session).begin()
     except FAILURES as error:

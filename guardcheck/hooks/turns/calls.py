@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 
 from attrs import evolve
 
 from commandmod.model.event import Invocation
 from commandmod.model.flows import Exit
+from filemod.git import layout
 from filemod.model import Forecast
 from guardcheck.finding import Finding
 from guardcheck.guard import Guard, judge_of, seen_from
-from guardcheck.harnesses.event import Event
 from guardcheck.hooks.turns import progress
 from guardcheck.hooks.turns.account import Account, cause_of, trouble_notice
 from guardcheck.hooks.turns.progress import Attempt
@@ -22,9 +22,10 @@ from guardcheck.messages.debts import Miss
 from guardcheck.messages.findings import worded
 from guardcheck.report import Report
 from guardcheck.rules.judgement import Judgement
-from guardcheck.rules.requirements.holding import Holder, Supposer, is_same_run
+from guardcheck.rules.requirements.holding import Holder, Supposer
 from guardcheck.rules.requirements.order import Order
 from guardcheck.rules.requirements.placed import Requirement
+from guardcheck.rules.requirements.runs import Runs
 from guardcheck.state import Session
 
 _SEARCHING = frozenset({"grep", "egrep", "fgrep", "rg"})
@@ -37,7 +38,7 @@ class PendingCall:
         self._if_failing = supposer(judge, line, forecast)
         self._account = Account(judge.book, session)
         self._judgement = Judgement(forecast, judge.book, judge.programs, lambda *_: None)
-        self._order = Order(self._judgement)
+        self._order, self._runs = Order(forecast), Runs(self._judgement, self._is_in_other_worktree)
         touched = (*(each.location for each in forecast.steps), *(each.location for each in forecast.reads))
         self._requirements = self._account.requirements(touched)
 
@@ -47,26 +48,25 @@ class PendingCall:
             return report
         self._account.begin()
         self._account.catch_up()
-        holder = Holder(self._judgement, self._account, self._if_failing)
+        holder = Holder(self._judgement, self._runs, self._account, self._if_failing)
         for requirement in self._requirements:
-            holder.judge(requirement)
+            holder.judge(requirement, edits=self._account.learns_results or not requirement.rule.run)
         findings: list[Finding] = [evolve(worded(*each), owed=True) for each in self._judgement.objections.items()]
         return evolve(report, findings=(*report.findings, *findings)) if findings else report
 
-    def note(self, event: Event, key: str) -> str:
+    def note(self, key: str, call_id: str = "", transcript: str = "") -> str:
         """For a call that may now run. Gives what to tell the agent, once, if that can't be done."""
         if not self._requirements:
             return ""
-        attempts = [
-            *self._attempts(Attempt(key, "", time.time_ns(), [], [], False, False, event.call_id, event.transcript))
-        ]
+        blank = Attempt(key, "", time.time_ns(), {}, [], [], call_id=call_id, transcript=transcript)
+        tries = {each.key: self._try(blank, each) for each in self._requirements}
         read = files_read(self._forecast, self._requirements)
         try:
             with progress.editing(self._account.session) as noted:
                 others = [each for each in noted.attempts if each.call != key]
                 others = [each._replace(later=sorted({*each.later, *self._edited})) for each in others]
-                noted.attempts = [*others, *(each for each, miss in attempts if miss != "hidden")][-_MOST_ATTEMPTS:]
-                noted.misses |= {each.requirement: miss for each, miss in attempts if miss}
+                noted.attempts = [*others, *(each for each, _ in tries.values() if each)][-_MOST_ATTEMPTS:]
+                noted.misses |= {requirement: miss for requirement, (_, miss) in tries.items() if miss}
                 noted.read = sorted({*noted.read, *read})
                 noted.folders = sorted({*noted.folders, *(each.policy.root for each in self._requirements)})
         except OSError as error:
@@ -75,35 +75,48 @@ class PendingCall:
 
     @cached_property
     def _edited(self) -> set[str]:
-        return {each.location for each in self._order.edits()}
+        return {each.location for each in self._order.changes()}
 
-    def _attempts(self, blank: Attempt) -> Iterator[tuple[Attempt, Miss | None]]:
-        """Each with why it doesn't count, as things stand before its end."""
-        for requirement in self._requirements:
-            attempt = blank._replace(requirement=requirement.key)
-            if runs := self._order.required_runs(requirement):
-                yield self._attempt(attempt, requirement, runs)
-            elif requirement.rule.except_by and self._order.is_excusing(requirement):
-                yield attempt._replace(named=sorted(self._edited), excuses=True), None
+    def _is_in_other_worktree(self, folder: str) -> bool:
+        return layout.counterpart(self._forecast.root, folder) != self._forecast.root
 
-    def _attempt(self, attempt: Attempt, requirement: Requirement, runs: list[Invocation]) -> tuple[Attempt, Miss]:
-        order, edits = self._order, self._order.edits(requirement.triggering)
-        runs = [run for run in runs if not any(order.is_after(each, run) for each in edits)] or runs
+    def _try(self, blank: Attempt, requirement: Requirement) -> tuple[Attempt | None, Miss | None]:
+        """What the call may do for the requirement, and why that doesn't count as things stand before its end."""
+        if runs := self._runs.required(requirement):
+            attempt = self._attempt(blank, requirement, runs)
+            return (self._begun(attempt, requirement), "unseen") if attempt else (None, "hidden")
+        if requirement.rule.except_by and self._runs.is_excusing(requirement):
+            return self._begun(blank._replace(named=sorted(self._edited), excuses=True), requirement), None
+        return None, next((miss for _, miss in self._runs.tries(requirement)), None)
+
+    def _attempt(self, blank: Attempt, requirement: Requirement, runs: list[Invocation]) -> Attempt | None:
+        """None if the line may succeed without the run."""
+        order, changes = self._order, self._order.changes(requirement.triggering)
+        runs = order.not_outdated(runs, changes) or runs
         if self._if_failing(runs).outcome is not False:
-            return attempt, "hidden"
-        later = {each.location for each in edits if order.is_after(each, runs[0])}
-        named = {each.location for each in edits} - later
-        open_ended = order.is_open_ended(runs[0])
-        return attempt._replace(named=sorted(named), later=sorted(later), open_ended=open_ended), "unseen"
+            return None
+        later = {each.location for each in changes if order.is_after(each, runs[0])}
+        named = {each.location for each in changes} - later
+        return blank._replace(named=sorted(named), later=sorted(later), open_ended=order.is_open_ended(runs[0]))
+
+    def _begun(self, attempt: Attempt, requirement: Requirement) -> Attempt:
+        versions = self._account.done().changed
+        before = {each: versions[each] for each in requirement.triggers(versions)}
+        return attempt._replace(requirement=requirement.key, before=before)
 
 
 def supposer(judge: Judge, line: str, forecast: Forecast) -> Supposer:
     """A line's success proves a run's just if the line can't succeed when that run fails."""
 
     def if_failing(runs: Sequence[Invocation]) -> Forecast:
-        return judge.forecast(line, forecast.cwd, failing=lambda each: any(is_same_run(each, run) for run in runs))
+        return judge.forecast(line, forecast.cwd, failing=lambda each: any(_is_same(each, run) for run in runs))
 
     return if_failing
+
+
+def _is_same(one: Invocation, other: Invocation) -> bool:
+    """In two walks of one line. Words such as `mktemp`'s may differ between them, and those are not known."""
+    return one.reached and (one.span, one.argv, one.source) == (other.span, other.argv, other.source)
 
 
 def files_read(forecast: Forecast, requirements: Sequence[Requirement]) -> set[str]:

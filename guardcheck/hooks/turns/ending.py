@@ -13,7 +13,7 @@ from filemod.model import Change, ChangeKind, FileType
 from guardcheck.finding import Finding
 from guardcheck.guard import Guard, rulebook_of
 from guardcheck.hooks.refusals import settle
-from guardcheck.hooks.turns import PROGRESS, TURN, UNDER_WAY, has, name_of, progress
+from guardcheck.hooks.turns import PROGRESS, SENT_BACK, TURN, UNDER_WAY, has, name_of, progress
 from guardcheck.hooks.turns.accepted import accept
 from guardcheck.hooks.turns.account import Account, cause_of, trouble_notice
 from guardcheck.hooks.turns.baseline import FAILURES
@@ -45,6 +45,7 @@ class Ending(NamedTuple):
 def end_turn(guard: Guard, session: Session, *, sent_back: bool) -> Ending:
     """An agent that was `sent_back` before is let go, since some harnesses would go round for ever."""
     sessions.take(session, name_of(session, UNDER_WAY))
+    sent_back = sent_back or has(session, SENT_BACK)
     troubles: list[str] = []
     findings = _owed(guard, session, troubles, again=sent_back) if has(session, PROGRESS) else []
     findings += _changed(guard, session, troubles) if has(session, TURN) else []

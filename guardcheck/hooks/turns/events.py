@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from commandmod.model.paths import upwards
 from guardcheck.guard import Guard, in_force, rulebook_of, seen_from
 from guardcheck.harnesses.event import Event, Result
-from guardcheck.hooks.turns import PROGRESS, SENT_BACK, TURN, has, name_of
+from guardcheck.hooks.turns import PROGRESS, SENT_BACK, TURN, UNDER_WAY, has, name_of
 from guardcheck.messages.markers import PREFIX
 from guardcheck.policy.model import BUILT_IN, PACKS, POLICY_NAME
 from guardcheck.state import Session
@@ -66,10 +66,10 @@ def before_call(guard: Guard, session: Session, report: Report) -> None:
     found, forecast = in_force(guard), report.forecast
     if forecast is None:
         return
-    if forecast.steps and not has(session, TURN) and _meets_policy(found, forecast):
-        from guardcheck.hooks.turns.beginning import begin_review
+    if not has(session, TURN) and _may_begin_review(found, session, forecast):
+        from guardcheck.hooks.turns.beginning import begin_late
 
-        begin_review(guard, session)
+        begin_late(guard, session)
     moves = {step.location: step.moved_to for step in forecast.steps if step.moved_to}
     confined = (rule for policy in found.policies for rule in policy.rules if rule.array == "file" and rule.is_confined)
     may_be_excused = bool(forecast.steps or forecast.unknowns) and any(confined)
@@ -79,6 +79,13 @@ def before_call(guard: Guard, session: Session, report: Report) -> None:
 
         rules = excused(rulebook_of(seen_from(guard, forecast.cwd)), forecast) if may_be_excused else []
         accept(session, report.findings, rules, moves)
+
+
+def _may_begin_review(found: PolicySet, session: Session, forecast: Forecast) -> bool:
+    """No prompt may have been seen, as in a worktree that was entered since. Or the rules lie further down."""
+    if _has_own_rules(found, "file"):
+        return not has(session, UNDER_WAY)  # or else it was tried, and failed
+    return bool(forecast.steps) and _meets_policy(found, forecast)
 
 
 def after_call(guard: Guard, session: Session, key: str, harness: Harness) -> None:
@@ -92,13 +99,9 @@ def after_call(guard: Guard, session: Session, key: str, harness: Harness) -> No
         Account(rulebook_of(guard), session).conclude({key: Result(harness.succeeded, time.time_ns())})
 
 
-def at_stop(guard: Guard, session: Session, *, sent_back: bool) -> tuple[str, str]:
-    """What to send the agent back with, or else what to tell the user. A parent answers for its sub-agents."""
-    if session.agent or not (has(session, PROGRESS) or has(session, TURN)):
-        return "", ""
-    from guardcheck.hooks.turns.ending import end_turn
-
-    return end_turn(guard, session, sent_back=sent_back or has(session, SENT_BACK))
+def is_watching(session: Session) -> bool:
+    """Whether the end of a turn has anything to check. A parent answers for its sub-agents."""
+    return not session.agent and any(has(session, each) for each in (PROGRESS, TURN, UNDER_WAY))
 
 
 def _has_own_rules(found: PolicySet, array: str) -> bool:

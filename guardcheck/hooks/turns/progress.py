@@ -19,9 +19,10 @@ class Attempt(NamedTuple):
     call: str  # by which its end finds it
     requirement: str
     started: int
+    before: dict[str, str]  # the version of each changed file of the requirement's, at the start
     named: list[str]  # the files that it changes up to the end of the required run
     later: list[str]  # those that it changes after that, and that other calls change meanwhile
-    open_ended: bool  # further files may change after the run
+    open_ended: bool = False  # further files may change after the run
     excuses: bool = False  # it is a command of `except_by`, and not of `run`
     call_id: str = ""
     transcript: str = ""

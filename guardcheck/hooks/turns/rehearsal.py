@@ -14,13 +14,15 @@ from guardcheck.rules.requirements.debts import Debt, Done
 from guardcheck.rules.requirements.holding import Holder
 from guardcheck.rules.requirements.placed import Requirement
 from guardcheck.rules.requirements.rule import STOP, RequireRule
+from guardcheck.rules.requirements.runs import Runs
 
 
 def is_stopped(judge: Judge, policy: Policy, rule: RequireRule, line: str, forecast: Forecast) -> bool:
     """Whether the line would be refused, or the agent sent back after it."""
     requirement = Requirement(rule, policy, judge.book.places)
     judgement = Judgement(forecast, judge.book, judge.programs, lambda *_: None)
-    holder = Holder(judgement, _Fresh(Tree(forecast.root, judge.book.found.home)), supposer(judge, line, forecast))
+    conversation = _Fresh(Tree(forecast.root, judge.book.found.home))
+    holder = Holder(judgement, Runs(judgement), conversation, supposer(judge, line, forecast))
     holder.judge(requirement)
     read = files_read(forecast, [requirement])
     return bool(judgement.objections or (STOP in rule.before and holder.debt_at_end(requirement, read)))

@@ -16,10 +16,11 @@ from guardcheck.hooks.turns.baseline import Baseline, Tree
 from guardcheck.hooks.watch.versions import ROUTINE, differences, guessed_moves
 from guardcheck.policy.model import Rule
 from guardcheck.rulebook.book import Rulebook
+from guardcheck.rules.files.rule import FileRule
 from guardcheck.state import Session, sessions, store
 from guardcheck.undo import copies
 from guardcheck.undo.entries import Kind
-from guardcheck.undo.limits import time_limit
+from guardcheck.undo.limits import limits_of, time_limit
 from guardcheck.undo.records import FileChange
 
 
@@ -54,23 +55,33 @@ class Review:
         return [each.finding for each in offences if not known.covers(each.finding.rule, each.location)]
 
     def _is_guarded(self, location: str) -> bool:
+        return bool(self._rules_on(location))
+
+    def _rules_on(self, location: str) -> list[FileRule]:
         self._book.visit(location.rpartition("/")[0])
-        return any(each.covers(location) and _is_checkable(each.rule) for each in self._book.file_rules(reading=False))
+        rules = self._book.file_rules(reading=False)
+        return [each.rule for each in rules if each.covers(location) and _is_checkable(each.rule)]
 
     def _keep_copies(self, baseline: Baseline) -> None:
-        """Of the guarded files that no commit holds. Without one, a rule on content says that it can't tell."""
-        files = {each: entry for each, entry in baseline.files.items() if entry.kind is Kind.FILE and entry.content}
-        files = {each: entry for each, entry in files.items() if self._is_guarded(each)}
+        """Of the files that no commit holds and whose matches a rule counts. With undo off, no text is kept."""
+        files = baseline.files if limits_of(self._book.found).enabled else {}
+        files = {each: entry for each, entry in files.items() if entry.kind is Kind.FILE and entry.content}
+        files = {each: entry for each, entry in files.items() if any(map(_counts_matches, self._rules_on(each)))}
         store.make_folder(folder := f"{self._folder}/{copies.COPIES}")
         needed, deadline = {entry.content for entry in files.values()}, time_limit()
         for name in store.names_in(folder):
             if name.removesuffix(copies.PACKED) not in needed:
                 os.unlink(f"{folder}/{name}")
         for location, entry in files.items():
-            is_wanted = entry.size <= limits.CONTENT_BYTES and not self._copies.has(entry.content, entry.size)
-            if is_wanted and time_limit(0) < deadline:
+            if time_limit(0) > deadline:
+                raise store.StoreError("there are too many uncommitted files to keep copies of")
+            if entry.size <= limits.CONTENT_BYTES and not self._copies.has(entry.content, entry.size):
                 with suppress(FileNotFoundError), copies.open_file(location) as file:
                     self._copies.keep(file)
+
+
+def _counts_matches(rule: FileRule) -> bool:
+    return bool(rule.must_not_add or rule.must_not_remove)
 
 
 def _is_checkable(rule: Rule) -> bool:

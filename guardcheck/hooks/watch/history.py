@@ -9,6 +9,8 @@ from commandmod.model.tuples import NamedTuple
 from filemod.git import GitError, layout, open_repository
 
 _REFTABLE = "refs/heads/.invalid"  # what HEAD says in a repository that keeps its refs in that format
+_WRITING = ("commit", "cherry-pick", "revert", "am:")  # how the reflog names the commands that write a commit
+_MERGE = "commit (merge"
 
 
 class Position(NamedTuple):
@@ -75,9 +77,7 @@ def in_other_checkouts(own: Position | None, locations: Collection[str]) -> set[
 
 def _commits_since(before: Position, own: str) -> list[tuple[str, str]]:
     entries = (line.partition("\t") for line in os.fsdecode(layout.read(_reflog(own))[before.logged :]).split("\n"))
-    made = (
-        moves.split() for moves, _, why in entries if why.startswith("commit") and not why.startswith("commit (merge")
-    )
+    made = (moves.split() for moves, _, why in entries if why.startswith(_WRITING) and not why.startswith(_MERGE))
     return [(fields[0], fields[1]) for fields in made if len(fields) > 1]
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Sequence
 from typing import Protocol, TypeAlias
 
-from commandmod.model.event import Invocation
+from commandmod.model.event import Invocation, UnknownKind
 from filemod.model import Change, Forecast
 from guardcheck.messages.findings import Deed, Why
 from guardcheck.rules.judgement import Judgement, Paths
@@ -13,6 +13,7 @@ from guardcheck.rules.requirements.debts import Debt, Done, debt_to
 from guardcheck.rules.requirements.order import Order
 from guardcheck.rules.requirements.placed import Requirement
 from guardcheck.rules.requirements.rule import EDIT
+from guardcheck.rules.requirements.runs import Runs
 
 
 class Conversation(Protocol):
@@ -33,24 +34,23 @@ Supposer: TypeAlias = Callable[[Sequence[Invocation]], Forecast]  # of the same 
 
 
 class Holder:
-    def __init__(self, judgement: Judgement, conversation: Conversation, if_failing: Supposer) -> None:
-        self._judgement, self._conversation, self._if_failing = judgement, conversation, if_failing
-        self._order = Order(judgement)
+    def __init__(self, judgement: Judgement, runs: Runs, conversation: Conversation, if_failing: Supposer) -> None:
+        self._judgement, self._runs, self._order = judgement, runs, Order(judgement.forecast)
+        self._conversation, self._if_failing = conversation, if_failing
 
-    def judge(self, requirement: Requirement) -> None:
-        for run, text, sure in self._order.held_runs(requirement):
+    def judge(self, requirement: Requirement, *, edits: bool = True) -> None:
+        for run, text, sure in self._runs.held(requirement):
             deed = Deed("run", f'"{text}"', certain=sure)
             if not self._is_unknown(requirement, run, deed) and (debt := self._debt_at(requirement, run)):
                 self._object(debt, run, deed)
-        if EDIT in requirement.rule.before:
+        if edits and EDIT in requirement.rule.before:
             self._judge_edits(requirement)
 
     def debt_at_end(self, requirement: Requirement, read: Collection[str]) -> Debt | None:
         """What is owed once the line has succeeded, and has shown those files."""
         order, done = self._order, self._conversation.done()
         edits = [each for each in self._edits(requirement) if self._applies(requirement, each)]
-        runs = order.required_runs(requirement)
-        runs = [run for run in runs if not any(order.is_after(each, run) for each in edits)]
+        runs = order.not_outdated(self._runs.required(requirement), edits)
         if runs and self._if_failing(runs).outcome is False:
             return None
         return debt_to(requirement, done._replace(read={*done.read, *read}), {each.location for each in edits})
@@ -60,21 +60,31 @@ class Holder:
 
     def _debt_at(self, requirement: Requirement, held: Invocation) -> Debt | None:
         order = self._order
-        runs = [each for each in order.required_runs(requirement) if order.is_after(held, each)]
+        runs = [each for each in self._runs.required(requirement) if order.is_after(held, each)]
         edits = [each for each in self._edits(requirement) if not order.is_after(each, held)]
         edits = [each for each in edits if not order.is_inside(each, [held, *runs])]
         debt = debt_to(requirement, self._conversation.done(), {each.location for each in edits})
-        runs = [run for run in runs if not any(order.is_after(each, run) for each in edits)]
-        if debt and runs and not any(is_same_run(each, held) for each in self._if_failing(runs).invocations):
-            return None  # as in `pytest && git commit`
-        return debt
+        if not (debt and runs):
+            return debt
+        changes = self._counting(requirement, order.changes(requirement.triggering))
+        earlier = [each for each in changes if not (order.is_after(each, held) or order.is_inside(each, [held, *runs]))]
+        runs = order.not_outdated(runs, earlier)
+        return None if runs and self._waits_for(held, runs) else debt
+
+    def _waits_for(self, held: Invocation, runs: Sequence[Invocation]) -> bool:
+        """As in `pytest && git commit`. A walk that broke off shows nothing."""
+        supposed = self._if_failing(runs)
+        if any(each.kind in (UnknownKind.LIMIT, UnknownKind.INTERNAL) for each in supposed.unknowns):
+            return False
+        reached = {_place(each) for each in supposed.invocations if each.reached}
+        return _place(held) not in reached and not reached.isdisjoint(map(_place, runs))
 
     def _judge_edits(self, requirement: Requirement) -> None:
-        edits = self._edits(requirement, anywhere=bool(requirement.rule.run))
+        edits = self._counting(requirement, self._order.edits()) if requirement.rule.run else self._edits(requirement)
         if not edits or self._is_unknown(requirement, edits[0], _deed(edits[0])):
             return
         if requirement.rule.run:  # it may go on with the files that it has begun, and run the command itself
-            debt, runs = debt_to(requirement, self._conversation.done()), self._order.required_runs(requirement)
+            debt, runs = debt_to(requirement, self._conversation.done()), self._runs.required(requirement)
             edits = [each for each in edits if debt and each.location not in debt.changed]
             edits = [each for each in edits if not self._order.is_inside(each, runs)]
         else:
@@ -84,14 +94,16 @@ class Holder:
             if debt:
                 self._object(debt, edit, _deed(edit))[edit.path] = False
 
-    def _edits(self, requirement: Requirement, *, anywhere: bool = False) -> list[Change]:
+    def _edits(self, requirement: Requirement) -> list[Change]:
         """The call's changes that bring it into force or that meet it."""
-        rule = requirement.rule
-        edits = self._order.edits(None if anywhere else requirement.triggering)
-        if rule.except_by:
-            edits = [each for each in edits if self._applies(requirement, each)]
-        if rule.changed:
-            edits += self._order.edits(requirement.companions)
+        companions = self._order.edits(requirement.companions) if requirement.rule.changed else []
+        return [*self._counting(requirement, self._order.edits(requirement.triggering)), *self._unignored(companions)]
+
+    def _counting(self, requirement: Requirement, edits: list[Change]) -> list[Change]:
+        excusable = bool(requirement.rule.except_by)
+        return self._unignored([each for each in edits if not excusable or self._applies(requirement, each)])
+
+    def _unignored(self, edits: list[Change]) -> list[Change]:
         unignored = self._conversation.unignored({each.location for each in edits}) if edits else ()
         return [each for each in edits if each.location in unignored]
 
@@ -107,9 +119,9 @@ class Holder:
         return self._judgement.broken(rule, step, deed, reason)
 
 
-def is_same_run(one: Invocation, other: Invocation) -> bool:
-    """In two walks of one line. Words such as `mktemp`'s may differ between them, and those are not known."""
-    return one.reached and (one.span, one.argv, one.source) == (other.span, other.argv, other.source)
+def _place(run: Invocation) -> tuple[object, ...]:
+    """The same in two walks of one line, although its words may differ, as with `$?`."""
+    return run.span, run.bin, run.source
 
 
 def _deed(edit: Change) -> Deed:

@@ -1,4 +1,4 @@
-"""Which steps of one call come before which, and which of them a requirement is about."""
+"""Which files one call changes, and which of its steps come before which."""
 
 from __future__ import annotations
 
@@ -10,71 +10,27 @@ from commandmod.model.actions import ActionKind
 from commandmod.model.causes import Run
 from commandmod.model.event import Invocation, Unknown
 from commandmod.model.paths import within
-from commandmod.model.values import Outcome, any_succeeds
-from filemod.model import Change, ChangeKind
+from filemod.model import Change, ChangeKind, Forecast
 from guardcheck.policy.paths import PathSet
-from guardcheck.rules.judgement import Judgement
-from guardcheck.rules.patterns import Command, Matching, is_surely_one_of, pattern, program_names, word_matches
-from guardcheck.rules.requirements.placed import Requirement
 
-_IDLE = frozenset({"--help", "--version", "--dry-run", "--collect-only"})  # with one of these, nothing is checked
 _MOST_IN_A_FOLDER = 200
 
 
 class Order:
-    def __init__(self, judgement: Judgement) -> None:
-        self._judgement, self._forecast = judgement, judgement.forecast
-
-    # Runs
-
-    def required_runs(self, requirement: Requirement) -> list[Invocation]:
-        """Those that are surely one of its `run`, in this project."""
-        patterns = [spelling for text in requirement.rule.run for spelling in _spellings(text)]
-        idle = _IDLE.difference(word for text in patterns for word in text.split())
-        return [
-            each
-            for each in self._runs_here()
-            if any(self._matches(each, text, requirement) for text in patterns)
-            if idle.isdisjoint(each.argv) and not each.run.finder("guess")
-        ]
-
-    def held_runs(self, requirement: Requirement) -> Iterator[tuple[Invocation, str, bool]]:
-        """Those that may be one of its `before`, each with the pattern and whether it surely is."""
-        for each in self._runs_here():
-            outcomes = {text: self._matches(each, text, requirement) for text in requirement.rule.commands}
-            if (outcome := any_succeeds(outcomes.values())) is not False:
-                yield each, next(text for text in outcomes if outcomes[text] is outcome), bool(outcome)
-
-    def is_excusing(self, requirement: Requirement) -> bool:
-        """Whether the call runs one of its `except_by`."""
-        patterns, how = requirement.rule.except_by, self._how(requirement)
-        return any(each.reached and is_surely_one_of(each, patterns, how) for each in self._forecast.invocations)
-
-    def _matches(self, run: Invocation, text: str, requirement: Requirement) -> Outcome:
-        wanted, name = pattern(text), run.bin or ""
-        if not any(word_matches(wanted.program, each) for each in program_names(name)):
-            return False
-        return Command(name, run.words[1:], [wanted], self._how(requirement)).breaks(wanted, [f"{name} --help"])
-
-    def _how(self, requirement: Requirement) -> Matching:
-        judgement = self._judgement
-        return Matching(judgement.programs, judgement.book.strict, judgement.tree.tick, requirement.policy.programs)
-
-    def _runs_here(self) -> Iterator[Invocation]:
-        started = (each for each in self._forecast.invocations if each.reached and not each.machine)
-        return filter(self._may_be_in_project, started)
-
-    def _may_be_in_project(self, run: Invocation) -> bool:
-        now, root = run.run.circumstances(), self._forecast.root
-        return now is None or any(not isinstance(each, str) or within(each, root) for each in now.directories)
+    def __init__(self, forecast: Forecast) -> None:
+        self._forecast = forecast
 
     # Files
 
     def edits(self, paths: PathSet | None = None) -> list[Change]:
         """The changes to the project's files, or to those of them. What merely follows a new HEAD is left out."""
         moving = {each.by for each in self._forecast.actions if each.kind is ActionKind.REF} - {None}
+        return [each for each in self.changes(paths) if each.by not in moving]
+
+    def changes(self, paths: PathSet | None = None) -> list[Change]:
+        """With those too, since after `pytest && git stash pop` the files are not the ones that were tested."""
         steps = (each for each in self._forecast.steps if each.kind is not ChangeKind.METADATA)
-        return [change for step in steps if step.by not in moving for change in self._files_of(step, paths)]
+        return [change for step in steps for change in self._files_of(step, paths)]
 
     def _files_of(self, step: Change, paths: PathSet | None) -> Iterator[Change]:
         def wanted(location: str, is_directory: bool) -> bool:
@@ -95,6 +51,9 @@ class Order:
             return step.span[0] >= run.span[1]
         return not _is_within(own, run.run) and self._places.get(own, 0) > self._places.get(run.run, 0)
 
+    def not_outdated(self, runs: Sequence[Invocation], changes: Sequence[Change]) -> list[Invocation]:
+        return [run for run in runs if not any(self.is_after(each, run) for each in changes)]
+
     def is_inside(self, step: Change, runs: Sequence[Invocation]) -> bool:
         return any(_is_within(step.cause.run, each.run) for each in runs)
 
@@ -109,12 +68,6 @@ class Order:
         while top.outer:
             top = top.outer
         return {run: place for place, run in enumerate(top.tree())}
-
-
-def _spellings(text: str) -> list[str]:
-    """`pnpm lint` is short for `pnpm run lint`."""
-    program, _, rest = text.partition(" ")
-    return [text, f"{program} run {rest}"] if program in ("npm", "pnpm", "yarn") and rest else [text]
 
 
 def _is_within(inner: Run | None, outer: Run) -> bool:

@@ -13,6 +13,7 @@ from pydantic_ai.models.function import FunctionModel
 from guardcheck import Guard
 from guardcheck.frameworks.pydantic_ai import GuardCapability
 from tests.support.hooks import FORBIDDEN, HARMLESS, POLICY, QUESTIONABLE
+from tests.support.projects import rule
 
 
 def agent_for(*lines, requires_approval=False, **options):
@@ -91,3 +92,11 @@ def test_a_likeness_to_no_known_tool_is_an_error(project):
 
 def test_the_example(example):
     assert "[guard-check: deny frozen-migrations]" in example("with_pydantic_ai.py")
+
+
+def test_a_requirement_holds_a_command_back_until_its_line_has_the_run(project):
+    project.policy(rule("require", "tests", run="pytest", before=["git commit", "edit"])).commit()
+    lines = ("echo 2 >> src/app.py && git commit -am a", "echo 2 >> src/app.py && pytest && git commit -am a")
+    agent, ran = agent_for(*lines)
+    assert "only in the same line" in heard(asyncio.run(agent.run("go")))[0]
+    assert ran == [lines[1]]

@@ -125,6 +125,11 @@ def _names_a_file(word: Value) -> bool:
     return isinstance(word, str) and word.endswith((".js", ".mjs", ".cjs", ".jsx", ".ts", ".mts", ".cts", ".tsx"))
 
 
+def names_script(manager: str, word: str) -> bool:
+    """Whether `MANAGER WORD` is short for `MANAGER run WORD`."""
+    return _SCRIPT_OF.get(word) == word if manager == "npm" else word not in _COMMANDS[manager].split()
+
+
 def _is_subcommand(call: Call) -> bool:
     first = call.operands[0] if call.operands else "install"
     return not isinstance(first, str) or first in _COMMANDS[call.name].split()

@@ -7,7 +7,7 @@ import pytest
 
 from guardcheck.harnesses import adapter
 from guardcheck.hooks.handlers import answer
-from guardcheck.hooks.options import Options
+from guardcheck.hooks.options import LOCAL, USER, Options
 from tests.support.hooks import HookedProject
 from tests.support.projects import rule
 
@@ -60,6 +60,7 @@ def project(tmp_path, monkeypatch):
         ("claude", {"tool_response": {"stdout": "", "interrupted": False}}, True),
         ("claude", {"tool_response": {"interrupted": True}}, False),
         ("claude", {"tool_response": {"returnCodeInterpretation": "No matches found"}}, False),
+        ("claude", {"tool_response": {"exit_code": 1}}, False),
         ("claude", {"hook_event_name": "PostToolUseFailure"}, False),
         ("codex", {"tool_response": "1 passed\n"}, False),
         ("gemini", gemini("Output: ok\nProcess Group PGID: 7"), True),
@@ -92,3 +93,13 @@ def test_the_transcript_of_codex_tells_how_and_when_a_command_ended(project, sta
     row = {"type": "event_msg", "payload": {"item": item, "completed_at_ms": int(ended * 1000)}}
     talk.transcript.write_text(json.dumps(row) + "\n")
     assert (talk.stop() == {}) == counts
+
+
+def test_of_two_entries_one_sends_it_back_whichever_comes_first(project):
+    talk = Talk(project, "claude")
+    payload = {**project.shell_payload("claude", ""), "hook_event_name": "Stop"}
+    for turn, scopes in enumerate([(LOCAL, USER), (USER, LOCAL)]):
+        talk.send({**payload, "hook_event_name": "UserPromptSubmit", "prompt": "go on"})
+        project.write({"src/app.py": f"turn = {turn}\n"})
+        replies = [answer(adapter(payload, None), Options("claude", scope=scope)) or {} for scope in scopes]
+        assert [each["decision"] for each in replies if each] == ["block"]

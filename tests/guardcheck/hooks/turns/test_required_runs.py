@@ -169,6 +169,8 @@ def test_a_hidden_status_does_not_count_and_the_message_says_what_would(owing, p
         "true || pytest",
         "pytest && sed -i s/2/3/ src/app.py",
         "make -n check",
+        "setsid -f pytest",
+        "git stash -q && pytest && git stash pop",
     ],
 )
 def test_these_check_nothing_of_the_change(owing, line):
@@ -186,6 +188,13 @@ def test_these_check_nothing_of_the_change(owing, line):
         ("pytest", "rtk pytest"),
         ("make check", "make lax check"),
         ("npm test", "npm run test"),
+        ("npm run test", "npm test"),
+        ("pnpm run lint", "pnpm lint"),
+        ("./check.sh", "bash check.sh"),
+        ("scripts/check.py --all", "python3 ./scripts/check.py --all"),
+        ("pytest", "pytest -n 4 -v"),
+        ("pytest --co", "pytest --co -q"),
+        ("pytest", 'cd "$(git rev-parse --show-toplevel)" && pytest'),
         ("docker compose exec app pytest", "docker compose exec app pytest -q"),
     ],
 )
@@ -279,9 +288,10 @@ def test_a_turn_that_changes_nothing_is_not_prolonged_but_commands_are_still_hel
     assert "First run `pytest`" in owing.shell(COMMIT)
 
 
-@pytest.mark.parametrize("event", [{"hook_event_name": "UserPromptSubmit"}, {"source": "compact"}])
-def test_neither_an_interruption_nor_compaction_clears_a_debt(owing, event):
-    owing.send("SessionStart", **event)
+@pytest.mark.parametrize("source", ["compact", "resume"])
+def test_neither_an_interruption_nor_a_new_start_clears_a_debt(owing, source):
+    owing.send("SessionStart", source=source)
+    owing.prompt()
     assert OWED in owing.stop()
 
 
@@ -340,3 +350,72 @@ def test_if_nothing_can_be_kept_the_agent_is_told_and_a_held_command_asks(projec
 
 def test_the_brief_states_the_rule_and_what_counts(agent):
     assert "unless `pytest` has succeeded since" in agent.brief and "not before `| tail`" in agent.brief
+
+
+@pytest.mark.parametrize(
+    ("wanted", "line", "why"),
+    [
+        ("pytest", "pytest --co -q", "nothing is checked"),
+        ("uv run pytest", "uv run pytest -h", "nothing is checked"),
+        ("make check", "make -sn check", "nothing is checked"),
+        ("make check", "make --ignore-errors check", "nothing is checked"),
+        ("cargo test", "cargo test --no-run", "nothing is checked"),
+        ("./check.sh", "bash -n check.sh", "nothing is checked"),
+        ("pytest", 'cd "$(lint)" && pytest', "not surely in the folder"),
+        ("pytest", "cd build/other && pytest", "not surely in the folder"),
+        ("pnpm run audit", "pnpm audit", "has not succeeded"),
+    ],
+)
+def test_a_success_that_shows_nothing_does_not_count_and_the_message_says_why(under, project, wanted, line, why):
+    agent = under(rule("require", "tests", run=wanted))
+    project.git("worktree", "add", "build/other")
+    agent.shell(EDIT)
+    agent.send("PostToolUse", **agent.propose("Bash", {"command": line})[0])
+    assert why in agent.stop()
+
+
+@pytest.mark.parametrize(("folder", "counts"), [(".", True), ("src", True), ("docs", False)])
+def test_a_run_in_the_package_beside_it_does_not_count(project, folder, counts):
+    agent = Agent(project.policy("").policy(rule("require", "tests", run="pytest"), "src").commit()).begun()
+    agent.shell(EDIT)
+    agent.shell(f"cd {folder} && pytest")
+    assert (agent.stop() == "") == counts
+
+
+@pytest.mark.parametrize("line", ["mv db src/db", "perl -e 'eval $ARGV[0]' 'unlink q(src/old.py)'"])
+def test_a_change_after_the_run_that_leaves_no_time_is_owed(owing, line):
+    owing.shell(f"pytest && {line}")
+    assert "owed tests" in owing.stop()
+
+
+def test_what_a_command_of_except_by_deletes_is_not_owed(under, project):
+    agent = under(rule("require", "tests", run="pytest", except_by=["lint"]))
+    call, _ = agent.propose("Bash", {"command": "lint"})
+    (project.root / "src/old.py").unlink()
+    agent.send("PostToolUse", **call)
+    assert agent.stop() == ""
+
+
+@pytest.mark.parametrize(
+    ("line", "held"),
+    [
+        ('pytest; git commit -am "status $?"', True),
+        ("git stash -q && pytest && git stash pop && git commit -am a", True),
+        ("git commit --dry-run -a", False),
+        ("git -C build/other commit -am a", False),
+    ],
+)
+def test_what_is_held_is_a_real_commit_of_these_files(owing, project, line, held):
+    project.git("worktree", "add", "build/other")
+    assert ("First run `pytest`" in owing.propose("Bash", {"command": line})[1]) == held
+
+
+@pytest.mark.parametrize(
+    "line", ["git cherry-pick side", "git revert --no-edit HEAD", "git format-patch -1 side --stdout | git am"]
+)
+def test_a_commit_that_git_writes_is_a_change(project, line):
+    project.policy(TESTS).commit().write({"src/old.py": "y = 2\n"}).commit()
+    project.run("bash", "-c", f"git switch -c side; {EDIT}; git commit -am side --date 2020-01-01T00:00; git switch -")
+    agent = Agent(project).begun()
+    assert project.run("bash", "-c", line).returncode == 0
+    assert "owed tests" in agent.stop()

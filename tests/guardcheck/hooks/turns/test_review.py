@@ -104,3 +104,19 @@ def test_a_project_without_rules_of_its_own_keeps_nothing(under, project):
     agent.shell("pytest")
     assert agent.send("Stop") == {}
     assert [each.name for each in project.root.glob(".git/guard-check/sessions/*/*")] == ["prompt"]
+
+
+def test_a_turn_whose_start_was_not_seen_counts_from_its_first_call(project):
+    agent = Agent(project.policy(RULES).commit())
+    agent.shell("ls")
+    project.write({"db/001.sql": "x"})
+    assert "changed frozen" in agent.stop()
+
+
+@pytest.mark.parametrize(("undo", "kept"), [("", 1), ("[undo]\nenabled = false\n", 0)])
+def test_text_is_kept_only_where_a_rule_counts_matches_in_it(project, undo, kept):
+    project.policy(RULES + undo).commit().write({".env": "KEY=1\n", "src/app.py": "x = 2\n"})
+    agent = Agent(project).begun()
+    assert len([*project.root.glob(".git/guard-check/sessions/*/copies-*/copies/[!.]*")]) == kept
+    project.write({".env": "KEY=2\n"})
+    assert "changed frozen] .env" in agent.stop()
