@@ -35,6 +35,11 @@ class Difference(NamedTuple):
     def is_move(self) -> bool:
         return bool(self.before and self.after and self.before.location != self.after.location)
 
+    @property
+    def is_only_of_mode(self) -> bool:
+        before, after = self
+        return bool(before and after and before._replace(executable=after.executable) == after)
+
     def locations(self) -> Iterator[str]:
         for version in filter(None, (self.before, self.after) if self.is_move else [self.after or self.before]):
             yield version.location

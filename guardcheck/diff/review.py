@@ -76,7 +76,8 @@ class Reviewer:
 
         def noted() -> Iterator[Difference]:
             for difference in differences(self._differ, pairs):
-                changed.extend(locations := [*difference.locations()])
+                locations = [*difference.locations()]
+                changed.extend(() if difference.is_only_of_mode else locations)
                 warnings.extend(self._policy_warnings(difference) if any(map(self._book.is_policy, locations)) else ())
                 yield difference
 

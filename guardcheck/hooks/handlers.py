@@ -47,6 +47,7 @@ def answer(harness: Harness, options: Options, guard: Guard | None = None) -> Js
 
 def _answer(harness: Harness, event: Event, options: Options, guard: Guard) -> Json | None:
     session = _session(event, guard.root)
+    turns.follow_state_folder(session)
     if event.kind == "before_tool":
         verdict, text, _, approval = _before_tool(harness, event, options, guard, session)
         if approval:

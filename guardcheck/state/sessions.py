@@ -52,6 +52,17 @@ def prepare(session: Session) -> None:
         _prune(os.path.dirname(folder))
 
 
+def adopt(session: Session, folder: str) -> None:
+    """Take over the files of its earlier folder, which may be on another disk."""
+    import shutil
+
+    with suppress(OSError):
+        prepare(session)
+        with store.locked(session.folder):
+            shutil.copytree(folder, session.folder, dirs_exist_ok=True)
+            shutil.rmtree(folder)
+
+
 def _prune(sessions: str) -> None:
     oldest = time.time() - KEPT_DAYS * 24 * 3600
     for name in store.names_in(sessions):

@@ -6,7 +6,7 @@ A commit stands for most of them, so only those that git lists as edited or untr
 from __future__ import annotations
 
 import time
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 
 from commandmod.model import values
@@ -18,7 +18,7 @@ from filemod.git.process import Git, records
 from filemod.git.worktree import WorkTree
 from filemod.regenerable import Regenerable
 from filemod.sources.disk import DISK
-from guardcheck.hooks.watch.history import Position, following_head, position
+from guardcheck.hooks.watch.history import Position, following_head, following_merge, position, start_of_own_work
 from guardcheck.undo.copies import id_at, id_of_bytes
 from guardcheck.undo.entries import ABSENT, Entry, Gap, Kind, Scan, entry_at
 from guardcheck.undo.limits import time_limit
@@ -73,9 +73,19 @@ class Tree:
         if old != new and self._is_logged(baseline.head):
             following = following_head(baseline.head, locations, commits=True)
             locations -= following.difference(self._written_since(baseline, new) if merged and following else ())
+        locations -= following_merge(self._head(), locations)
         before = self._committed(old, locations - baseline.files.keys()) | baseline.files
         changes = {each: FileChange(before.get(each, ABSENT), self._now(each, baseline)) for each in locations}
         return {location: change for location, change in changes.items() if not _is_same(change)}
+
+    def rebased(self, baseline: Baseline, changes: Mapping[str, FileChange]) -> dict[str, FileChange]:
+        """The same, from the commit that a pull or a switch led to before the work began. Empty if there was none."""
+        old, now = baseline.head, self._head()
+        start = start_of_own_work(old, now) if old and now and self._is_logged(old) else ""
+        if not old or not start.strip("0") or start == old.commit:
+            return {}
+        before = self._committed(start, changes.keys() - baseline.files.keys()) | baseline.files
+        return {location: change._replace(before=before.get(location, ABSENT)) for location, change in changes.items()}
 
     def unignored(self, locations: Collection[str]) -> set[str]:
         if self._git is None:

@@ -12,7 +12,7 @@ from guardcheck.harnesses.event import Event, Result
 from guardcheck.hooks.turns import PROGRESS, SENT_BACK, TURN, UNDER_WAY, has, name_of
 from guardcheck.messages.markers import PREFIX
 from guardcheck.policy.model import BUILT_IN, PACKS, POLICY_NAME
-from guardcheck.state import Session
+from guardcheck.state import SESSIONS, Session, file_name, folder_without_repository
 
 if TYPE_CHECKING:
     from filemod.model import Forecast
@@ -20,6 +20,15 @@ if TYPE_CHECKING:
     from guardcheck.hooks.turns.calls import PendingCall
     from guardcheck.report import Report
     from guardcheck.rulebook.discovery import PolicySet
+
+
+def follow_state_folder(session: Session) -> None:
+    """After `git init` the project has another one, and what the conversation owes must not stay behind."""
+    earlier = os.path.join(folder_without_repository(session.root), SESSIONS, file_name(session.id))
+    if os.path.isdir(earlier) and earlier != session.folder:
+        from guardcheck.state import sessions
+
+        sessions.adopt(session, earlier)
 
 
 def at_start(guard: Guard, session: Session, event: Event) -> str:

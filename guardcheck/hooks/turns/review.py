@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 
 from commandmod.model import content, limits
 from filemod.forecast.differences import Difference
-from guardcheck.diff.judging import is_checkable, judge_differences
+from guardcheck.diff.judging import Offence, is_checkable, judge_differences
 from guardcheck.finding import Finding
 from guardcheck.hooks.turns import ACCEPTED, COPIES, TURN, name_of
-from guardcheck.hooks.turns.accepted import accepted
+from guardcheck.hooks.turns.accepted import Accepted, accepted
 from guardcheck.hooks.turns.baseline import Baseline, Tree
 from guardcheck.hooks.watch.versions import ROUTINE, differences, guessed_moves
 from guardcheck.policy.model import Rule
@@ -48,11 +48,17 @@ class Review:
             raise store.StoreError("the record of how the files stood is lost")
         known, files = accepted(self._session), self._tree.changes_since(baseline)
         files = {location: change for location, change in files.items() if not location.endswith(ROUTINE)}
+        offences = [each for each in self._offences(files, baseline, known) if not known.covers(*_subject(each))]
+        if offences and (rebased := self._tree.rebased(baseline, files)):  # what came with a pull is not this turn's
+            own = {*map(_subject, self._offences(rebased, baseline, known))}
+            offences = [each for each in offences if _subject(each) in own]
+        return [each.finding for each in offences]
+
+    def _offences(self, files: Mapping[str, FileChange], baseline: Baseline, known: Accepted) -> Iterator[Offence]:
         gone = (each for each, change in files.items() if change.after.kind is Kind.ABSENT)
         moves = guessed_moves(files) | {each: to for each in gone if _is_new(files.get(to := known.destination(each)))}
         found = _without_converted_line_ends(differences(files, moves, self._copies), baseline)
-        offences = judge_differences(self._book, found, _is_checkable)
-        return [each.finding for each in offences if not known.covers(each.finding.rule, each.location)]
+        return judge_differences(self._book, found, _is_checkable)
 
     def _is_guarded(self, location: str) -> bool:
         return bool(self._rules_on(location))
@@ -66,7 +72,7 @@ class Review:
         """Of the files that no commit holds and whose matches a rule counts. With undo off, no text is kept."""
         files = baseline.files if limits_of(self._book.found).enabled else {}
         files = {each: entry for each, entry in files.items() if entry.kind is Kind.FILE and entry.content}
-        files = {each: entry for each, entry in files.items() if any(map(_counts_matches, self._rules_on(each)))}
+        files = {each: files[each] for each in files if any(rule.counts_matches for rule in self._rules_on(each))}
         store.make_folder(folder := f"{self._folder}/{copies.COPIES}")
         needed, deadline = {entry.content for entry in files.values()}, time_limit()
         for name in store.names_in(folder):
@@ -80,8 +86,8 @@ class Review:
                     self._copies.keep(file)
 
 
-def _counts_matches(rule: FileRule) -> bool:
-    return bool(rule.must_not_add or rule.must_not_remove)
+def _subject(offence: Offence) -> tuple[str, str]:
+    return offence.finding.rule, offence.location
 
 
 def _is_checkable(rule: Rule) -> bool:

@@ -15,7 +15,7 @@ from guardcheck.guard import Guard, judge_forecast, rulebook_of
 from guardcheck.harnesses.event import HookError
 from guardcheck.hooks.turns.accepted import accept
 from guardcheck.hooks.watch.approvals import approved_since
-from guardcheck.hooks.watch.history import following_head, in_other_checkouts
+from guardcheck.hooks.watch.history import following_head, following_merge, in_other_checkouts
 from guardcheck.hooks.watch.snapshot import Snapshot
 from guardcheck.hooks.watch.versions import ROUTINE, differences, guessed_moves
 from guardcheck.messages.markers import marker
@@ -72,6 +72,7 @@ def _unexplained(steps: list[Change], session: Session, settled: Settled, before
         return ()
     approved, locations = approved_since(session, settled.opened.started), {step.location for step in steps}
     explained = following_head(before.head, locations, commits=before.commits)
+    explained |= following_merge(before.head, locations)
     explained |= in_other_checkouts(before.head, locations)
     explained |= {step.location for step in steps if step.data and step.location.endswith(ROUTINE)}
     return tuple(step for step in steps if step.location not in explained and not covers(approved, step.location))

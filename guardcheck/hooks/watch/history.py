@@ -7,6 +7,9 @@ from collections.abc import Collection
 
 from commandmod.model.tuples import NamedTuple
 from filemod.git import GitError, layout, open_repository
+from filemod.git.worktree import WorkTree
+from guardcheck.undo.copies import id_at
+from guardcheck.undo.limits import time_limit
 
 _REFTABLE = "refs/heads/.invalid"  # what HEAD says in a repository that keeps its refs in that format
 _WRITING = ("commit", "cherry-pick", "revert", "am:")  # how the reflog names the commands that write a commit
@@ -59,6 +62,25 @@ def following_head(before: Position | None, locations: Collection[str], *, commi
         return set()
     survey = repository.survey(moved) if moved else None
     return {location for location in moved if survey and not survey.is_uncommitted(location)}
+
+
+def following_merge(now: Position | None, locations: Collection[str]) -> set[str]:
+    """While a merge waits for its conflicts to be resolved: those that are as the other side has them."""
+    own = now and layout.git_directory(now.root)
+    theirs = layout.ref(own, "MERGE_HEAD") if own else None
+    if not now or not theirs:
+        return set()
+    try:
+        blobs, deadline = WorkTree(now.root, lambda: None).committed(theirs, locations), time_limit()
+    except GitError:
+        return set()
+    return {each for each, (blob, _) in blobs.items() if os.path.isfile(each) and id_at(each, deadline) == blob}
+
+
+def start_of_own_work(before: Position, now: Position) -> str:
+    """The commit on which the first was written since. With none written, the present one."""
+    written = _commits_since(before, layout.git_directory(now.root) or "")
+    return written[0][0] if written else now.commit
 
 
 def in_other_checkouts(own: Position | None, locations: Collection[str]) -> set[str]:

@@ -110,7 +110,9 @@ def test_an_untracked_repository_counts_as_a_submodule(project, sh, found):
 def test_a_change_needs_its_companion(project, sh, diff, found):
     needs = rule("require", "logged", when_changed=["/src/"], changed=["/CHANGELOG.md"])
     project.policy(needs).write({"src/a.py": "a\n", "CHANGELOG.md": ""}).commit()
-    sh("mv src/a.py a.py")
+    sh("chmod +x src/a.py")
+    assert found() == []
+    sh("mv src/a.py a.py; chmod +x CHANGELOG.md")
     assert found() == ["deny logged src/a.py"]
     assert "needs a change to /CHANGELOG.md too" in diff().out
     sh("echo moved >> CHANGELOG.md")

@@ -419,3 +419,11 @@ def test_a_commit_that_git_writes_is_a_change(project, line):
     agent = Agent(project).begun()
     assert project.run("bash", "-c", line).returncode == 0
     assert "owed tests" in agent.stop()
+
+
+@pytest.mark.parametrize("line", ["git init -q", "git init -q && git add -A && git -c user.name=a commit -qm first"])
+def test_a_debt_outlasts_the_making_of_a_repository(project, line):
+    agent = Agent(project.policy(rule("require", "tests", when_changed="src/**", run="pytest"))).begun()
+    agent.shell(EDIT)
+    agent.shell(line)
+    assert OWED in agent.stop()

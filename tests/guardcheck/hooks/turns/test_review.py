@@ -120,3 +120,26 @@ def test_text_is_kept_only_where_a_rule_counts_matches_in_it(project, undo, kept
     assert len([*project.root.glob(".git/guard-check/sessions/*/copies-*/copies/[!.]*")]) == kept
     project.write({".env": "KEY=2\n"})
     assert "changed frozen] .env" in agent.stop()
+
+
+@pytest.fixture
+def beside_a_branch(project):
+    project.policy(RULES).commit()
+    theirs = "echo '# noqa' >> src/app.py; echo x > db/001.sql; echo theirs > CONTRIBUTING.md"
+    project.run("bash", "-c", f"git switch -c side; {theirs}; git commit -am side; git switch -")
+    return project
+
+
+@pytest.mark.parametrize("then", ["", "git commit -am own", "git commit -am own; git switch -c new"])
+@pytest.mark.parametrize(("added", "told"), [("y = 1", False), ("# noqa", True)])
+def test_a_match_that_came_with_a_pull_is_not_laid_at_a_later_edit(beside_a_branch, added, told, then):
+    agent = Agent(beside_a_branch).begun()
+    beside_a_branch.run("bash", "-c", f"git merge side; echo '{added}' >> src/app.py; {then}")
+    assert ("changed no-noqa" in agent.stop()) == told
+
+
+def test_what_the_other_side_of_an_open_merge_brings_is_not_brought_up(beside_a_branch):
+    agent = Agent(beside_a_branch.write({"CONTRIBUTING.md": "ours\n"}).commit()).begun()
+    assert (agent.shell("git merge side"), agent.status, agent.stop()) == ("", 1, "")
+    beside_a_branch.write({"db/001.sql": "neither side's"})
+    assert "changed frozen" in agent.stop()
