@@ -163,6 +163,7 @@ class _Evaluation:
         return None if chosen is None else second
 
     def _binary(self, lowest: int) -> int | None:
+        late = self._late_variable()
         left = self._unary()
         while True:
             if self.pending[-1] in ("++", "--"):  # `1++2` adds
@@ -175,7 +176,16 @@ class _Evaluation:
                 right = self._only_if(needed, lambda: self._binary(level + 1))
                 left = int(bool(left)) if needed is False else self._apply(symbol, left, right)
             else:
-                left = self._apply(symbol, left, self._binary(level + (symbol != "**")))
+                right = self._binary(level + (symbol != "**"))
+                left = self._apply(symbol, self._load(late) if late else left, right)
+            late = None
+
+    def _late_variable(self) -> str | None:
+        """zsh looks at the first `i` of `i + i++` only when it adds. A value that assigns must not be read twice."""
+        token = self.pending[-1]
+        if not (self.variables.zsh and token.isidentifier()) or self.pending[-2] in ("++", "--"):
+            return None
+        return None if re.search(r"=|\+\+|--", values.show(self.variables.operand(token) or "")) else token
 
     def _unary(self) -> int | None:
         if not self.pending[-1]:

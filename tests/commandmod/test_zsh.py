@@ -59,6 +59,8 @@ f='[ab].txt c.md'; rm ${=~f}
 set -- a b; IFS=:; u="$@"; printf '[%s]' $u ${w:="$@"} > out; cat <<< "$@" >> out
 set -- a b; IFS=:; v=a:bc; case "$@" in a:b) echo ${v#$@} ${v/c/$@} > out;; esac
 seq 3 > a.txt > out
+i=2; echo $((i ** --i)) $((i + i++)) $((i + 0 + i++)) $((i * (i = 5))) $((u + u++)) > out
+v=a::b:; printf '[%s]' "${(@s.:.)v}" "${(s.:.)v}" "${(s.:.)v[@]}" ${(@s.:.)v} "${(@f)$(printf 'a\n\nb')}" > out
 set -e; f() { false && true }; f; touch y
 """.strip().splitlines()
 DOUBTED = r"""
