@@ -17,7 +17,8 @@ from guardcheck.state import Session
 # The files in a session's folder
 PROGRESS, BEGINNING = "progress", "beginning"  # of the conversation
 TURN, ACCEPTED, COPIES = "turn", "accepted", "copies"  # of its turn
-UNDER_WAY, SENT_BACK = "under-way", "sent-back"  # empty ones
+UNDER_WAY = "under-way"  # empty, or what the end of the turn has to tell of its start
+SENT_BACK = "sent-back"  # empty
 
 
 def name_of(session: Session, what: str) -> str:

@@ -25,10 +25,9 @@ def begin(guard: Guard, session: Session, *, prompted: bool, requiring: bool, re
 
 
 def begin_late(guard: Guard, session: Session) -> None:
-    """At a call, for a turn whose start was not seen. If that fails, the agent is told after the call."""
+    """At a call, for a turn whose start was not seen. If that fails, the end of the turn says so."""
     if trouble := _begin_review(guard, session):
-        sessions.save(session, name_of(session, UNDER_WAY), b"")
-        notices.once(session, trouble, heard_now=False)
+        sessions.save(session, name_of(session, UNDER_WAY), trouble.encode())
 
 
 def _begin_account(guard: Guard, session: Session) -> str:

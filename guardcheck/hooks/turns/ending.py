@@ -44,9 +44,9 @@ class Ending(NamedTuple):
 
 def end_turn(guard: Guard, session: Session, *, sent_back: bool) -> Ending:
     """An agent that was `sent_back` before is let go, since some harnesses would go round for ever."""
-    sessions.take(session, name_of(session, UNDER_WAY))
+    untold = sessions.take(session, name_of(session, UNDER_WAY))
     sent_back = sent_back or has(session, SENT_BACK)
-    troubles: list[str] = []
+    troubles = [untold.decode(errors="replace")] if untold else []
     findings = _owed(guard, session, troubles, again=sent_back) if has(session, PROGRESS) else []
     findings += _changed(guard, session, troubles) if has(session, TURN) else []
     findings = _on_record(session, findings)

@@ -93,7 +93,7 @@ def before_call(guard: Guard, session: Session, report: Report) -> None:
 def _may_begin_review(found: PolicySet, session: Session, forecast: Forecast) -> bool:
     """No prompt may have been seen, as in a worktree that was entered since. Or the rules lie further down."""
     if _has_own_rules(found, "file"):
-        return not has(session, UNDER_WAY)  # or else it was tried, and failed
+        return bool(forecast.steps or forecast.unknowns) and not has(session, UNDER_WAY)  # or it was tried already
     return bool(forecast.steps) and _meets_policy(found, forecast)
 
 

@@ -106,11 +106,17 @@ def test_a_project_without_rules_of_its_own_keeps_nothing(under, project):
     assert [each.name for each in project.root.glob(".git/guard-check/sessions/*/*")] == ["prompt"]
 
 
-def test_a_turn_whose_start_was_not_seen_counts_from_its_first_call(project):
+def test_a_turn_whose_start_was_not_seen_counts_from_the_first_call_that_may_change_a_file(project):
     agent = Agent(project.policy(RULES).commit())
-    agent.shell("ls")
+    agent.shell("lint")
     project.write({"db/001.sql": "x"})
     assert "changed frozen" in agent.stop()
+
+
+def test_if_that_count_can_not_begin_the_end_of_the_turn_says_so(project):
+    agent = Agent(project.policy(RULES).commit().write({".git/index": "broken"}))
+    agent.shell("lint")
+    assert "The changes of whole turns can't be checked" in agent.stop()
 
 
 @pytest.mark.parametrize(("undo", "kept"), [("", 1), ("[undo]\nenabled = false\n", 0)])
