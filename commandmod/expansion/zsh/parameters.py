@@ -89,7 +89,7 @@ def _look_up(expander: Expander, node: Parameter, flags: dict[str, str], quoted:
     elif held == values.UNKNOWN and (subscript or "k" in flags):
         return _Subject([values.UNKNOWN_WORDS], True, spread)
     if not isinstance(held, Array):
-        return _Subject([] if held is None else [held], spread=spread)
+        return _Subject([] if held is None else [held], spread="@" in flags)
     items = _entries(held, flags) if held.associative else list(held.items.values())
     return _Subject(items, True, spread)
 
