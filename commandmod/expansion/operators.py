@@ -24,8 +24,10 @@ def trim(value: Value, operator: str, tokens: Tokens) -> Value:
     return _blurred(value)
 
 
-def replace(value: Value, operator: str, tokens: Tokens, new: Sequence[str], spend: Callable[[int], None]) -> Value:
-    """`/`, `//`, `/#` and `/%`. What was matched goes between the items of `new`."""
+def replace(
+    value: Value, operator: str, tokens: Tokens, new: Sequence[str], spend: Callable[[int], None], *, zsh: bool
+) -> Value:
+    """`/`, `//`, `/#` and `/%`. What was matched goes between the items of `new`. In zsh an empty match counts."""
     if not isinstance(value, str):
         return _blurred(values.concat(value, *new))
     if operator == "/#":
@@ -34,9 +36,9 @@ def replace(value: Value, operator: str, tokens: Tokens, new: Sequence[str], spe
     if operator == "/%":
         length = max(patterns.ends(patterns.mirrored(tokens), value[::-1], {0}), default=None)
         return value if length is None else value[: len(value) - length] + value[len(value) - length :].join(new)
-    if (old := patterns.literal(tokens)) is not None:
-        if not old:
-            return value
+    if (old := patterns.literal(tokens)) == "" and not zsh:
+        return value
+    if old:
         spend(value.count(old) * len(old.join(new)))
         return value.replace(old, old.join(new), -1 if operator == "//" else 1)
     result: list[str] = []
@@ -45,15 +47,14 @@ def replace(value: Value, operator: str, tokens: Tokens, new: Sequence[str], spe
         found = patterns.ends(tokens, value, {start})
         spend((64 + (len(value) if None in tokens else 0)) * len(tokens) + sum(map(len, new)))
         end = max(found, default=start)
-        if end == start and (value or not found):
+        if found and (end > start or zsh or not value):
+            result.append(value[start:end].join(new))
+            if operator == "/":
+                return "".join(result) + value[end:]
+        if end == start:
             result.append(value[start : start + 1])
-            start += 1
-            continue
-        result.append(value[start:end].join(new))
-        start = end
-        if operator == "/":
-            break
-    return "".join(result) + value[start:]
+        start = max(end, start + 1)
+    return "".join(result)
 
 
 def change_case(value: Value, operator: str, matches: Callable[[str], bool]) -> Value:

@@ -233,7 +233,7 @@ def operation(expander: Expands, node: Parameter) -> Callable[[Value], Value]:
         size = len(values.prefix(value)) + len(values.suffix(value))
         context.spend(size * len(tokens) * (size if extglob and "(" in pattern else 8))
         if operator[0] == "/":
-            return operators.replace(value, operator, tokens, new, context.spend)
+            return operators.replace(value, operator, tokens, new, context.spend, zsh=expander.zsh)
         return operators.trim(value, operator, tokens)
 
     return change

@@ -59,6 +59,7 @@ f='[ab].txt c.md'; rm ${=~f}
 set -- a b; IFS=:; u="$@"; printf '[%s]' $u ${w:="$@"} > out; cat <<< "$@" >> out
 set -- a b; IFS=:; v=a:bc; case "$@" in a:b) echo ${v#$@} ${v/c/$@} > out;; esac
 seq 3 > a.txt > out
+v=abc e=; echo ${v//$e/X} ${v/$e/X} ${e//$e/X} ${v//(b|)/X} ${v//(c|)/X} ${v//*/X} ${v/?/X} > out
 i=2; echo $((i ** --i)) $((i + i++)) $((i + 0 + i++)) $((i * (i = 5))) $((u + u++)) > out
 v=a::b:; printf '[%s]' "${(@s.:.)v}" "${(s.:.)v}" "${(s.:.)v[@]}" ${(@s.:.)v} "${(@f)$(printf 'a\n\nb')}" > out
 set -e; f() { false && true }; f; touch y
