@@ -148,7 +148,8 @@ def test_the_journal_tells_each_thing_once(guarded, monkeypatch):
 
 def test_a_state_folder_that_cannot_be_made_changes_no_verdict(guarded):
     guarded.write({".git/guard-check": "a file in its place"})
-    assert guarded.event("UserPromptSubmit", prompt="hello") == (None, "")
+    verdict, notice = guarded.event("UserPromptSubmit", prompt="hello")
+    assert (verdict, "The changes of whole turns can't be checked" in notice) == (None, True)
     verdicts = [guarded.bash(line, agent_id="kid")[0] for line in ("ls", "make", "$A", "rm db/1.sql")]
     assert verdicts == [None, None, "ask", "deny"]
     assert guarded.event("SubagentStop", agent_id="kid") == (None, "")
