@@ -176,6 +176,10 @@ def _forecast(world: TreeWorld, found: Found, line: str = "", env: Collection[st
         from filemod.forecast import temporary_names
 
         steps, unknowns = [*temporary_names.honest_steps(ledger)], (*unknowns, *temporary_names.unknown_names(ledger))
+    if unknowns and any(each.source for each in ledger.provenance):
+        from filemod.forecast.unknown_entries import carried
+
+        unknowns = (*unknowns, *carried(unknowns, ledger))
     world.overlay.original.privileged = any(each.bin in _RAISING_RIGHTS and each.reached for each in invocations)
     tree = TreeBeforeAndAfter(world.overlay.original, ledger)
     if steps and any(each.kept_in for each in actions):

@@ -59,6 +59,7 @@ f='[ab].txt c.md'; rm ${=~f}
 set -- a b; IFS=:; u="$@"; printf '[%s]' $u ${w:="$@"} > out; cat <<< "$@" >> out
 set -- a b; IFS=:; v=a:bc; case "$@" in a:b) echo ${v#$@} ${v/c/$@} > out;; esac
 seq 3 > a.txt > out
+V=(a a c); w=${(u)V} x=${${(u)V}}; echo $w $x ${(u)V} > out
 v=abc e=; echo ${v//$e/X} ${v/$e/X} ${e//$e/X} ${v//(b|)/X} ${v//(c|)/X} ${v//*/X} ${v/?/X} > out
 i=2; echo $((i ** --i)) $((i + i++)) $((i + 0 + i++)) $((i * (i = 5))) $((u + u++)) > out
 v=a::b:; printf '[%s]' "${(@s.:.)v}" "${(s.:.)v}" "${(s.:.)v[@]}" ${(@s.:.)v} "${(@f)$(printf 'a\n\nb')}" > out
@@ -80,6 +81,8 @@ f() { { exit 1 } always { touch x } }; f; touch y
 trap 'echo e >> t' ERR; { false } always { touch x }
 trap 'echo e >> t' ERR; true | false
 install *.txt(om[1]) new
+cp =(echo a) sub/.; mv sub made
+touch sub/deep/$RANDOM; cp -r sub made; mv made/deep last
 mv *(L0) away/o.txt
 cp -T *.txt(om[1]) new
 ln -s *.txt(om[1]) new

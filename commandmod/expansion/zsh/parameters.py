@@ -219,7 +219,7 @@ def _flagged(expander: Expander, subject: _Subject, flags: dict[str, str], quote
         from commandmod.expansion.operators import transform
 
         items = _each(partial(transform, letter="U" if "U" in flags else "L"), items)
-    if "u" in flags:
+    if "u" in flags and expander.splitting:  # or the items are joined first
         known = all(isinstance(each, str) for each in items)
         items = [*dict.fromkeys(items if known or not array else map(values.repeated, items))]
     return _Subject(items, array, spread)
