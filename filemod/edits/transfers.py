@@ -259,6 +259,8 @@ def _put(
     edit: Edit, how: ops.Transfer, location: str, new: Present, place: Place, admission: Admission, *, sure: bool
 ) -> None:
     step = edit.place(how, place, admission, new, sure=sure, source=location if isinstance(new, Folder) else None)
+    if isinstance(new, Folder):
+        edit.ledger.carried.append((location, place.location, edit.step))
     if isinstance(new, File):
         edit.ledger.names.setdefault(new, []).append(place.location)
         edit.ledger.writes.append(Write(step, new, len(edit.ledger.writes)))
@@ -269,6 +271,7 @@ def _merge_into(
 ) -> Outcome:
     """Copy each entry of a folder into one that may exist already."""
     overlay, there = edit.overlay, edit.overlay.at(landing)
+    edit.ledger.carried.append((location, landing, edit.step))
     if None in options(there):
         overlay.put(landing, merge([Folder(), *(each for each in options(there) if optional or each)]))
         edit.record(landing, ChangeKind.CREATE, Folder(), sure=False)

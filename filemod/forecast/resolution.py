@@ -176,7 +176,7 @@ def _forecast(world: TreeWorld, found: Found, line: str = "", env: Collection[st
         from filemod.forecast import temporary_names
 
         steps, unknowns = [*temporary_names.honest_steps(ledger)], (*unknowns, *temporary_names.unknown_names(ledger))
-    if unknowns and any(each.source for each in ledger.provenance):
+    if unknowns and ledger.carried:
         from filemod.forecast.unknown_entries import carried
 
         unknowns = (*unknowns, *carried(unknowns, ledger))

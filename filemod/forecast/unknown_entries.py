@@ -12,11 +12,10 @@ from filemod.tree.ledger import Ledger
 def carried(unknowns: Sequence[Unknown], ledger: Ledger) -> Iterator[Unknown]:
     """Whichever of the two steps is written first, since a loop may turn them round."""
     made = [each.target for each in unknowns if each.target and "create" in each.target.accesses]
-    for step, (_, _, source) in zip(ledger.steps, ledger.provenance, strict=True) if made else ():
-        inside = [each for each in made if source and values.prefix(each.path).startswith(f"{source}/")]
-        if source and inside:
+    for source, landing, step in ledger.carried if made else ():
+        if inside := [each for each in made if values.prefix(each.path).startswith(f"{source}/")]:
             below = values.generalize(values.drop_prefix(each.path, len(source)) for each in inside)
             recursive = any(each.recursive for each in inside)
-            made.append(UnknownTarget(values.concat(step.location, below), frozenset({"create"}), recursive))
-            reason = f"brings files that are not known to {step.path}"
+            made.append(UnknownTarget(values.concat(landing, below), frozenset({"create"}), recursive))
+            reason = f"brings files that are not known to {ledger.shown(landing)}"
             yield Unknown(UnknownKind.TARGET, reason, step.span, made[-1], cause=step.cause)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable
 
 from commandmod.model.event import Unknown
+from commandmod.model.operations import Step
 from commandmod.model.tuples import NamedTuple
 from filemod.model import Attempt, Change, Read
 from filemod.tree.nodes import File
@@ -62,6 +63,7 @@ class Ledger:
         self.kept: list[Kept] = []
         self.returned: list[Returned] = []
         self.names: dict[File, list[str]] = {}  # where each has been linked or moved
+        self.carried: list[tuple[str, str, Step]] = []  # each folder that is copied or moved, and where to
         self.listed: set[str] = set()  # folders that a glob or a search has gone through
         self.clobbered: set[str] = set()  # files that are read only after being truncated for writing
         self.cut_short = False  # a search has met more files than we follow one by one

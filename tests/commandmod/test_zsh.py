@@ -81,6 +81,7 @@ f() { { exit 1 } always { touch x } }; f; touch y
 trap 'echo e >> t' ERR; { false } always { touch x }
 trap 'echo e >> t' ERR; true | false
 install *.txt(om[1]) new
+touch sub/$RANDOM; cp -r sub/. other
 cp =(echo a) sub/.; mv sub made
 touch sub/deep/$RANDOM; cp -r sub made; mv made/deep last
 mv *(L0) away/o.txt
