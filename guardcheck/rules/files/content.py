@@ -110,20 +110,24 @@ def _counted(
     """What a program will write is left to the check after the call, unless the policy is `strict`."""
     if pattern is None or not olds or (not adding and all(map(new.extends, olds))):
         return None
-    after = _count(pattern, new)
-    if adding and after.whole and not (after.lines or after.doubt):
+    more = _most(pattern, [new] if adding else olds)
+    if more.whole and not (more.lines or more.doubt):
         return None
-    before = max((_count(pattern, old) for old in olds), key=lambda each: len(each.lines))
-    more, fewer = (after, before) if adding else (before, after)
+    fewer = _most(pattern, olds if adding else [new])
+    after, before = (more, fewer) if adding else (fewer, more)
     if fewer.whole and len(more.lines) > len(fewer.lines):
         extra = unpaired(more.text, more.lines, fewer.text, fewer.lines)
         place = Lines(tuple(extra) if more.whole else ())
         return Breach(True, (Why.ADDS if adding else Why.REMOVES, pattern, place, shorten(extra[min(extra)], 120)))
-    if not more.lines and more.whole and not more.doubt:
-        return None
     if doubt := after.doubt or before.doubt:
         return Breach(False, doubt)
     return Breach(False, (Why.UNKNOWN_COUNT, pattern)) if strict and not (before.whole and after.whole) else None
+
+
+def _most(pattern: str, contents: Sequence[Content]) -> _Count:
+    if len(contents) == 1:
+        return _count(pattern, contents[0])
+    return max((_count(pattern, each) for each in contents), key=lambda each: len(each.lines))
 
 
 def _count(pattern: str, content: Content) -> _Count:
