@@ -31,6 +31,11 @@ def follow(call: Call, program: Program, words: Sequence[Value], arguments: Argu
     call.unsure = _why_unsure(call) or call.unsure
     if not program.opaque and (reason := why_incomplete(call)):
         call.incomplete(reason)
+    return _run(call, program, options)
+
+
+def _run(call: Call, program: Program, options: Arguments) -> Outcome:
+    undeclared = options.undeclared
     if program.builds:
         from commandmod.programs.building import note_build
 

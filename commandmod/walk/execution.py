@@ -65,9 +65,7 @@ class _Chosen(NamedTuple):
 
 def _follow(walk: Walk, chosen: _Chosen, words: Sequence[Value], state: State, span: Span) -> list[State]:
     frame, scope = walk.frame, state.scope
-    doubtful = not chosen.builtin and Partial in map(type, words) and any(map(_may_be_absent, words))
-    if frame.shell == "zsh" and not chosen.builtin and may_hide_programs(scope.variables.get("path")):
-        doubtful = True
+    doubtful = not chosen.builtin and _is_doubtful(words, walk, state)
     tested = frame.tested or scope.options.get("errexit", False) is not False or "ERR" in scope.traps
     run = frame.run.add() if frame.run.listed_as else frame.run  # a command of the shell has taken its place already
     with walk.descending(run=run, tested=tested, doubtful=frame.doubtful or doubtful):
@@ -79,6 +77,13 @@ def _follow(walk: Walk, chosen: _Chosen, words: Sequence[Value], state: State, s
     if walk.failing and walk.failing(call.invocation):
         return [failed for each in states for failed in each.end(False, 1)]
     return states
+
+
+def _is_doubtful(words: Sequence[Value], walk: Walk, state: State) -> bool:
+    """Whether a word may be absent, or zsh may not find the program."""
+    if Partial in map(type, words) and any(map(_may_be_absent, words)):
+        return True
+    return walk.frame.shell == "zsh" and bool(may_hide_programs(state.scope.variables.get("path")))
 
 
 def _as_if_present(words: Sequence[Value]) -> list[Value]:

@@ -10,7 +10,7 @@ from typing import Any
 
 from commandmod.model import values
 from commandmod.model.actions import Action
-from commandmod.model.event import Invocation, Span
+from commandmod.model.event import Invocation, Span, Unknown
 from commandmod.model.limits import LimitExceeded
 from commandmod.model.paths import within
 from filemod.model import SHOWN_BYTES, Change, ChangeKind, FileType, Forecast
@@ -35,9 +35,8 @@ def explanation(report: Report, style: Style, withheld: Callable[[str], bool]) -
     programs = Counter(_invocation(each, style) for each in report.invocations)
     runs = [[shown + _notes([f"{times:,} times"] * (times > 1), style)] for shown, times in programs.items()]
     actions = dict.fromkeys(_action(each, style) for each in report.actions)
-    omissions, left_out = (report.forecast.omissions, report.forecast.left_out) if report.forecast else ((), ())
-    doubts = [f"{each.kind.value:<9}{_about(each.reason, each.span, report, style)}" for each in unknowns]
-    doubts += [f"{'partial':<9}{_about(each.reason, each.span, report, style)}" for each in omissions]
+    left_out = report.forecast.left_out if report.forecast else ()
+    doubts = _doubts(report, unknowns, style)
     sections = (
         ("Programs", runs[:_ROWS], len(runs)),
         ("Can't start", [[_about(each.reason, each.span, report, style)] for each in left_out[:_ROWS]], len(left_out)),
@@ -47,15 +46,21 @@ def explanation(report: Report, style: Style, withheld: Callable[[str], bool]) -
         ("Citations", [[_citation(each)] for each in report.citations[:_ROWS]], len(report.citations)),
         ("Unknown", [[each] for each in doubts[:_ROWS]], len(doubts)),
     )
-    lines = []
-    for title, rows, total in sections:
-        if rows or title in ("Programs", "Changes"):
-            if total > len(rows):
-                more = [f"and {total - len(rows):,} more"]
-            else:
-                more = [] if rows else ["none" if report.complete else "none that are known"]
-            lines += [style.paint(title, "bold"), *(f"  {line}" for row in (*rows, more) for line in row), ""]
+    none = "none" if report.complete else "none that are known"
+    shown = ((title, rows, total) for title, rows, total in sections if rows or title in ("Programs", "Changes"))
+    lines = [line for section in shown for line in _section(*section, none, style)]
     return [*lines, style.paint("Approval", "bold"), f"  {approval_line(report)}", "", *verdict_lines(report, style)]
+
+
+def _section(title: str, rows: list[list[str]], total: int, none: str, style: Style) -> list[str]:
+    more = [f"and {total - len(rows):,} more"] if total > len(rows) else [] if rows else [none]
+    return [style.paint(title, "bold"), *(f"  {line}" for row in (*rows, more) for line in row), ""]
+
+
+def _doubts(report: Report, unknowns: Sequence[Unknown], style: Style) -> list[str]:
+    doubts = [(each.kind.value, each.reason, each.span) for each in unknowns]
+    doubts += [("partial", each.reason, each.span) for each in (report.forecast.omissions if report.forecast else ())]
+    return [f"{kind:<9}{_about(reason, span, report, style)}" for kind, reason, span in doubts]
 
 
 def _invocation(invocation: Invocation, style: Style) -> str:

@@ -70,16 +70,6 @@ def after_call(guard: Guard, session: Session, path: str) -> After:
     return After(settled.files, settled.complete, notice)
 
 
-def changed_since(guard: Guard, session: Session, moment: int) -> dict[str, FileChange]:
-    """What the conversation's calls have changed since then, in nanoseconds. A file that is as it was is left out."""
-    changed: dict[str, FileChange] = {}
-    for call in _settler(guard).calls(moment):
-        for location, change in call.files.items():
-            if call.caller.session == session.id or (call.reverses and location in changed):
-                changed[location] = change._replace(before=changed.get(location, change).before)
-    return {location: change for location, change in changed.items() if not change.before.is_like(change.after)}
-
-
 def end_turn(guard: Guard, session: Session) -> None:
     """An agent's calls that are still open now were refused or interrupted, or are of a tool with no hook after it."""
     caller = Caller(guard.root, session.id, session.agent)

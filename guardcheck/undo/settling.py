@@ -67,12 +67,12 @@ class Settler:
                     break
         retention.account(self._journal, self._limits, deadline)
 
-    def calls(self, since: int = 0) -> list[Call]:
+    def calls(self) -> list[Call]:
         """The project's, in the order of their ends, with what the open ones seem to have changed."""
         root = self._journal.root
         self._open = dict(self._unreported(lambda opened: opened.caller.root == root))
-        found = {each.call.number: each.call for each in self._open.values() if each.call and each.call.ended >= since}
-        found |= {call.number: call for call in self._journal.calls(since) if call.caller.root == root}
+        found = {each.call.number: each.call for each in self._open.values() if each.call}
+        found |= {call.number: call for call in self._journal.calls() if call.caller.root == root}
         return sorted(found.values(), key=lambda call: (call.ended, call.number))
 
     def close(self, call: Call) -> None:

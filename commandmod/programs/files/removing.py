@@ -19,17 +19,11 @@ from commandmod.world.protocols import Kind
 def _rm(call: Call) -> Outcome:
     options = call.options
     mode = options.last("force", "i", "interactive", *([] if call.bsd else ["I"]))
-    asks = mode not in (None, "force") and options.value("interactive") not in ("never", "no", "none")
     recursive = options.has("recursive")
     few = len(call.operands) <= 3 and not recursive and is_exact(call.operands)
-    agreed: Outcome = True
-    if asks and not (mode == "I" and few):
-        from commandmod.programs.files.prompts import consent
-
-        agreed = consent(call, once=mode == "I" or (few and len(call.operands) == 1))
-        call.complain()
-        if agreed is False and not call.world.blind:
-            return None
+    agreed = _consent(call, mode, few)
+    if agreed is False and not call.world.blind:
+        return None
     if not call.operands:
         return mode == "force"
     agreed = None if call.bsd and options.has("I") and not few else agreed  # it counts only those that exist
@@ -41,9 +35,23 @@ def _rm(call: Call) -> Outcome:
     )
     for directory in behind:
         remove(directory, optional=True)
-    # BSD's rm counts a refusal at its prompt, and under -f a file that is named as a directory, as a failure.
-    slashed = call.bsd and any(_passes_through_file(call, path) for path in call.operands)
-    return None if behind or (outcome and (slashed or (call.bsd and not agreed))) else outcome
+    return None if behind or (outcome and _may_fail_on_bsd(call, agreed)) else outcome
+
+
+def _consent(call: Call, mode: str | None, few: bool) -> Outcome:
+    """The answer to its prompt. True if it asks nothing."""
+    asks = mode not in (None, "force") and call.options.value("interactive") not in ("never", "no", "none")
+    if not asks or (mode == "I" and few):
+        return True
+    from commandmod.programs.files.prompts import consent
+
+    call.complain()
+    return consent(call, once=mode == "I" or (few and len(call.operands) == 1))
+
+
+def _may_fail_on_bsd(call: Call, agreed: Outcome) -> bool:
+    """It counts a refusal at its prompt, and under -f a file that is named as a directory, as a failure."""
+    return call.bsd and (not agreed or any(_passes_through_file(call, path) for path in call.operands))
 
 
 def _passes_through_file(call: Call, path: Value) -> bool:

@@ -163,14 +163,14 @@ def finish(
     if not (decides or call.output_used):
         return None
     wanted, style = request()
-    if style is None or any(isinstance(each, File) and may_be_own_output(call, each.data) for each in sources):
+    inputs = [each.data for each in sources if isinstance(each, File)]
+    if style is None or any(may_be_own_output(call, each) for each in inputs):
         return None
     if style.named is None:
         style = style._replace(named=has_tree or len(sources) > 1)
     search = _Search(call, wanted, style, follow)
     results = once(lambda: [result for each in sources for result in search.results(each)])
     ordered &= not has_tree
-    inputs = [each.data for each in sources if isinstance(each, File)]
     call.out("" if style.mode == "quiet" else Lazy(lambda: _output(results(), style, ordered), *inputs))
     if has_tree:
         call.complain()

@@ -61,10 +61,14 @@ def printed_variables(run: Invocation) -> list[str]:
     if run.bin in ("set", "export"):
         return [ENVIRONMENT] if run.argv[1:] in ((), ("-p",)) and not run.gaps else []
     if (run.bin or "").startswith(("python", "node", "ruby", "perl", "bun")):
-        code = [f"print({word})" if _has(run, "p print") else word for word in (*operands, run.stdin or "")]
-        whole = [ENVIRONMENT] if any(map(_PRINTED_ENVIRONMENT.search, code)) else []
-        return whole + [name for word in code for name in _PRINTED_VARIABLE.findall(word)]
+        return _printed_by_code(run, operands)
     return [ENVIRONMENT] if any(re.fullmatch(r"/proc/\w+/environ", word) for word in operands) else []
+
+
+def _printed_by_code(run: Invocation, operands: list[str]) -> list[str]:
+    code = [f"print({word})" if _has(run, "p print") else word for word in (*operands, run.stdin or "")]
+    whole = [ENVIRONMENT] if any(map(_PRINTED_ENVIRONMENT.search, code)) else []
+    return whole + [name for word in code for name in _PRINTED_VARIABLE.findall(word)]
 
 
 def selecting_patterns(run: Invocation) -> list[str] | None:

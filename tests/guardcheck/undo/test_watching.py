@@ -1,13 +1,8 @@
 """The check after the fact, where it shares undo's survey. tests/guardcheck/hooks has the rest."""
 
-import os
-import time
-
 import pytest
 
-from guardcheck.hooks.tracking import changed_since
 from guardcheck.hooks.watch import snapshot
-from guardcheck.state import Session
 from tests.support.projects import rule
 
 NO_TRACE = rule("file", "no-trace", paths=["**/*.py"], must_not_match="TRACE = 1")
@@ -97,15 +92,3 @@ def test_a_warning_stays_a_warning(project, agent):
     project.policy(rule("file", "docs", "warn", paths=["docs/**"]))
     text = agent.run("./job", "echo x > docs/index.md")
     assert text == "[guard-check: warn docs] docs/index.md changed during this call, which breaks the rule docs."
-
-
-def test_what_a_turn_changed_is_known_however_it_was_made(project, agent):
-    agent.run("rm TODO.md")
-    start = time.time_ns()
-    agent.run("./job", "echo x > README.md; touch passing")
-    agent.run("rm passing draft.txt")
-    agent.before(agent.call(tool="Write", file_path="new.txt", content="new"))
-    project.write({"new.txt": "new", "docs/index.md": "by a person"})
-    changed = changed_since(project.guard(), Session(str(project.root), "s1"), start)
-    kinds = {os.path.basename(location): change.kind for location, change in changed.items()}
-    assert kinds == {"README.md": "modify", "draft.txt": "delete", "new.txt": "create"}
