@@ -190,7 +190,7 @@ def _after_tool(harness: Harness, event: Event, guard: Guard, session: Session) 
     if path := end_call(undo_folder(guard.root), key):
         from guardcheck.hooks.tracking import after_call
 
-        notice = after_call(guard, session, path).notice
+        notice = after_call(guard, session, path)
     return notice or notices.due(session)
 
 

@@ -10,13 +10,12 @@ import signal
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from commandmod.model.tuples import NamedTuple
 from guardcheck.guard import Guard, in_force, rulebook_of, seen_from
 from guardcheck.messages.markers import marker
 from guardcheck.state import Session
 from guardcheck.undo import Saved, limits
 from guardcheck.undo.journal import Journal
-from guardcheck.undo.records import Caller, FileChange, OpenCall
+from guardcheck.undo.records import Caller, OpenCall
 
 if TYPE_CHECKING:
     from filemod.model import Forecast
@@ -25,12 +24,6 @@ if TYPE_CHECKING:
 
 _MARGIN_SECONDS = 1.5  # left of the hook's deadline, so that slow saving never turns into a refusal
 _UNDO, _BOTH = "Calls can't be undone", "Calls can't be undone, and guarded files are not checked after them"
-
-
-class After(NamedTuple):
-    changed: dict[str, FileChange]  # by absolute path, however the change was made
-    complete: bool  # False if a change may have gone unseen
-    notice: str = ""
 
 
 def before_call(guard: Guard, session: Session, key: str, report: Report, *, reports_end: bool) -> Saved:
@@ -57,17 +50,14 @@ def before_call(guard: Guard, session: Session, key: str, report: Report, *, rep
     return Saved(outcome.is_whole, _trouble(_UNDO, outcome.error) if outcome.error else "")
 
 
-def after_call(guard: Guard, session: Session, path: str) -> After:
-    """`path` is from `end_call`."""
+def after_call(guard: Guard, session: Session, path: str) -> str:
+    """What to tell the agent. `path` is from `end_call`."""
     settled = _settler(guard).finish(path, _deadline())
-    if settled is None:
-        return After({}, complete=True)  # an undo has dealt with it meanwhile
-    notice = ""
-    if settled.opened.notes:
-        from guardcheck.hooks.watch.comparison import compare
+    if settled is None or not settled.opened.notes:  # None if an undo has dealt with it meanwhile
+        return ""
+    from guardcheck.hooks.watch.comparison import compare
 
-        notice = compare(guard, session, settled, _deadline())
-    return After(settled.files, settled.complete, notice)
+    return compare(guard, session, settled, _deadline())
 
 
 def end_turn(guard: Guard, session: Session) -> None:
