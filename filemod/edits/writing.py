@@ -117,7 +117,10 @@ def touch(edit: Edit, how: ops.Touch) -> Outcome:
         if info.sure:
             return outcome
     if not how.create:
-        return None if info.disputed else True
+        # It passes over a missing file, but fails on a path through a file, or a link that loops.
+        in_folder = edit.tree.stat(edit.path.rpartition("/")[0] or "/").kind is Kind.DIRECTORY
+        is_missing = in_folder and edit.tree.stat(edit.path, False).kind is Kind.ABSENT
+        return True if is_missing and not info.disputed else None
     data = UNKNOWN_CONTENT if edit.overlay.disturbed else EMPTY
     return open_file(edit, ops.Write(data, existing="skip", parents=how.parents), edit.path)[0]
 
