@@ -85,19 +85,20 @@ def common_directory(own: str) -> str:
 
 def main_checkout(directory: str) -> str:
     """The same folder in the repository's main work tree. Outside a linked worktree, that is the folder itself."""
-    shared = _repository_of(find_top_level(directory)) or ""
+    shared = repository_of(find_top_level(directory)) or ""
     return counterpart(directory, os.path.dirname(shared)) if os.path.basename(shared) == ".git" else directory
 
 
 def counterpart(directory: str, other: str) -> str:
     """The same folder in the work tree that holds `other`, if that is another one of the same repository."""
     own, theirs = find_top_level(directory), find_top_level(other)
-    if not own or not theirs or own == theirs or _repository_of(own) != _repository_of(theirs):
+    if not own or not theirs or own == theirs or repository_of(own) != repository_of(theirs):
         return directory
     return os.path.normpath(os.path.join(theirs, os.path.relpath(os.path.realpath(directory), own)))
 
 
-def _repository_of(top: str | None) -> str | None:
+def repository_of(top: str | None) -> str | None:
+    """The git directory that this work tree shares with the others: the one with the configuration and the hooks."""
     own = top and git_directory(top)
     return own and common_directory(own)
 

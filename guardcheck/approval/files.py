@@ -21,16 +21,9 @@ def text_of(path: str) -> str | None:
         return None
 
 
-def git_folder(root: str) -> str | None:
-    """The one with the configuration and the hooks, also for a linked worktree."""
-    top = layout.find_top_level(root)
-    own = top and layout.git_directory(top)
-    return layout.common_directory(own) if own else None
-
-
 def git_settings(root: str, home: str) -> str:
     """The text of the repository's configuration and the user's."""
-    folder = git_folder(root)
+    folder = layout.repository_of(layout.find_top_level(root))
     paths = (*([f"{folder}/config"] if folder else []), f"{home}/.gitconfig", f"{home}/.config/git/config")
     return "\n".join(filter(None, map(text_of, paths)))
 

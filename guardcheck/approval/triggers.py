@@ -7,8 +7,9 @@ import re
 from functools import cached_property
 
 from commandmod.model.paths import within
+from filemod.git import layout
 from guardcheck.approval.candidate import Candidate
-from guardcheck.approval.files import git_folder, git_settings, text_of
+from guardcheck.approval.files import git_settings, text_of
 from guardcheck.harnesses import HARNESSES
 
 _BY_WHO_RUNS_THEM = {
@@ -63,7 +64,7 @@ class Triggers:
 
     @cached_property
     def _hook_folders(self) -> list[str]:
-        folder = git_folder(self._root)
+        folder = layout.repository_of(layout.find_top_level(self._root))
         chosen = (os.path.join(self._root, each) for each in _HOOKS_PATH.findall(self._git_settings) if each)
         return [*map(os.path.realpath, (*chosen, *([f"{folder}/hooks"] if folder else [])))]
 

@@ -68,9 +68,7 @@ def _git_directory(root: str) -> str | None:
     """The repository's own folder, if that is not `.git` in this root: in a worktree, or above a subproject."""
     if os.path.isdir(root + "/.git"):
         return None
-    top = layout.find_top_level(root)
-    own = top and layout.git_directory(top)
-    return layout.common_directory(own) if own else None
+    return layout.repository_of(layout.find_top_level(root))
 
 
 def ignores_case(root: str) -> bool:

@@ -49,9 +49,8 @@ class Session(NamedTuple):
 
 def state_folder(root: str) -> str:
     """In the repository's git directory, which its worktrees share, or else in the user's state folder."""
-    top = layout.find_top_level(root)
-    if top and (own := layout.git_directory(top)):
-        return os.path.join(layout.common_directory(own), "guard-check")
+    if repository := layout.repository_of(layout.find_top_level(root)):
+        return os.path.join(repository, "guard-check")
     return folder_without_repository(root)
 
 
